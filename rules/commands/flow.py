@@ -1,0 +1,71 @@
+"""Commands that run the table: turns, order, options, notes and free rolls."""
+
+from affray.rules import turns
+from affray.rules.actions import Action, Command, NamedRoll, Slot
+from affray.rules.dice import parse_dice
+from affray.rules.errors import AffrayError
+from affray.rules.fields import Field, read_all
+from affray.rules.fight import Fight
+from affray.rules.text import spelt
+
+
+def _order(fight: Fight, command: Command) -> None:
+    (who,), (other,) = command.who, command.targets
+    if who == other:
+        raise AffrayError(f"{fight.roster[who].name} can't be moved next to themselves.")
+    after = command.text == "after"
+
+    def move(order: turns.Order) -> turns.Order:
+        rest = [one for one in order if one != who]
+        rest.insert(rest.index(other) + after, who)
+        return tuple(rest)
+
+    turns.rearrange(fight, move)
+    fight.emit("order", who, other, words=(command.text,))
+
+
+def _option(fight: Fight, command: Command) -> None:
+    values = read_all(fight.rules.game.options, command.args, "option")
+    if not values:
+        raise AffrayError("Say which option to change, such as: option at_zero=down")
+    fight.rules = fight.rules.amended(values)
+    for name, value in values.items():
+        fight.emit("option", words=(name, spelt(value)))
+
+
+def _roll(fight: Fight, command: Command) -> None:
+    fight.emit("roll", sums=(fight.throw_sum("roll", parse_dice(command.text)),))
+
+
+ACTIONS = (
+    Action("start", "Start the fight", "", lambda fight, _: turns.start(fight), may_end_round=True),
+    Action("next", "Next turn", "space", lambda fight, _: turns.next_turn(fight), may_end_round=True),
+    Action("round", "End the round", ">", lambda fight, _: turns.pass_round(fight), may_end_round=True),
+    Action(
+        "order",
+        "Move in the order",
+        "m",
+        _order,
+        (
+            Slot("subjects", "WHO"),
+            Slot("before", "before", Field("place", "choice", choices=("before", "after"))),
+            Slot("target", "OTHER"),
+        ),
+    ),
+    Action("option", "Change an option", "", _option, open_args="NAME=VALUE"),
+    Action(
+        "note",
+        "Write a note",
+        "N",
+        lambda fight, command: fight.emit("note", words=(command.text,)),
+        (Slot("line", "TEXT", Field("note", "text", "anything; the players never see it")),),
+    ),
+    Action(
+        "roll",
+        "Roll dice",
+        "r",
+        _roll,
+        (Slot("value", "DICE", Field("dice", "dice", "such as 3d6 or d%")),),
+        rolls=(NamedRoll("roll"),),
+    ),
+)

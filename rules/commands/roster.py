@@ -1,0 +1,128 @@
+"""Adding, removing and editing combatants."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from affray.rules import entries, turns
+from affray.rules.actions import SUBJECTS, Action, Command, Slot
+from affray.rules.dice import parse_dice
+from affray.rules.errors import AffrayError
+from affray.rules.fields import by_keyword, read_all
+from affray.rules.fight import Fight
+from affray.rules.names import Namer
+from affray.rules.state import FELLED
+from affray.rules.text import fold, keyword, shown, spelt
+
+
+def _add(fight: Fight, command: Command) -> None:
+    game = fight.rules.game
+    given = read_all(entries.entry_fields(game), command.args, "field")
+    if "name" in given:
+        raise AffrayError("name: it comes straight after add, as in: add Guard hp=6")
+    if "from" in given and not command.entries:
+        raise AffrayError(f"from: there is no library to find {shown(given['from'])} in.")
+    namer = Namer((*fight.roster.values(), *fight.removed.values()))
+    spellings = {fold(combatant.side): combatant.side for combatant in fight.roster.values()}
+    for base in command.entries or ({"name": command.text},):
+        entry = entries.overlaid(game, base, given)
+        allies = [c for c in fight.roster.values() if fold(c.side) == fold(entry.get("side", "foes"))]
+        if allies and all(ally.real_dice for ally in allies):
+            entry.setdefault("real_dice", True)
+        entries.check_room(len(fight.roster), entry.get("count", 1))
+        names = namer.for_newcomers(entry["name"], entry.get("count", 1))
+        newcomers = entries.enlist(fight, entry, names, spellings)
+        turns.admit(fight, newcomers)
+        for index, who in enumerate(newcomers):
+            newcomer = fight.roster[who]
+            fight.emit("joins_more" if index else "joins", 0, who, (newcomer.hp,), words=(newcomer.side,))
+        _warn(fight, newcomers[0])
+    fight.standing_changed = True
+
+
+def _warn(fight: Fight, who: int) -> None:
+    for warning in fight.rules.game.warnings(fight.rules, fight.roster[who].sheet):
+        fight.emit("warning", who, words=(warning,))
+
+
+def _remove(fight: Fight, command: Command) -> None:
+    for who in command.who:
+        fight.emit("removed", 0, who)
+    leaving = {who: fight.roster.pop(who) for who in command.who}
+    fight.removed = {**fight.removed, **leaving}
+    fight.standing_changed = True
+    turns.rearrange(fight, lambda order: tuple(who for who in order if who not in leaving))
+    if fight.turn in leaving:
+        turns.hand_on(fight)
+
+
+def _set(fight: Fight, command: Command) -> None:
+    game = fight.rules.game
+    fields = (*entries.combatant_fields(game), *game.counters)
+    if not command.args:
+        raise AffrayError("Say what to set, such as: set ana hp=3 status=fled")
+    # An empty value takes one of the game's fields back to its default.
+    own = by_keyword(game.fields)
+    emptied = {
+        key: own[keyword(key)].name for key, raw in command.args.items() if keyword(key) in own and not raw
+    }
+    values = read_all(fields, {key: raw for key, raw in command.args.items() if key not in emptied}, "field")
+    for who in command.who:
+        described = [f"{name} = {spelt(value)}" for name, value in values.items()]
+        fight.emit("set", 0, who, words=(", ".join(described + [f"no {n}" for n in emptied.values()]),))
+        _set_sheet(fight, who, entries.sheet_of(game, values), set(emptied.values()))
+        _set_identity(fight, who, values)
+        _set_health(fight, who, values)
+        if counters := {field.name: values[field.name] for field in game.counters if field.name in values}:
+            fight.change(who, counters={**fight.roster[who].counters, **counters})
+
+
+def _set_sheet(fight: Fight, who: int, given: Mapping[str, Any], emptied: set[str]) -> None:
+    if given or emptied:
+        sheet = entries.overlaid(fight.rules.game, fight.roster[who].sheet, given)
+        fight.change(who, sheet={name: value for name, value in sheet.items() if name not in emptied})
+        fight.rules.profile(fight.roster[who])
+        _warn(fight, who)
+
+
+def _set_identity(fight: Fight, who: int, values: Mapping[str, Any]) -> None:
+    before = fight.roster[who]
+    if values.get("name", before.name) != before.name:
+        if any(fold(c.name) == fold(values["name"]) and c.id != who for c in fight.roster.values()):
+            raise AffrayError(f"name: someone is already called {shown(values['name'])}.")
+        fight.change(who, name=values["name"], former_names=(*before.former_names, before.name))
+    if "side" in values:
+        sides = [*(combatant.side for combatant in fight.roster.values()), *entries.SIDE.choices]
+        fight.change(who, side=entries.known_spelling(values["side"], sides))
+        fight.standing_changed = True
+    fight.change(
+        who, **{key: values[key] for key in ("kind", "real_dice", "hidden", "notes") if key in values}
+    )
+    if before.hidden and not fight.roster[who].hidden:
+        fight.emit("revealed", 0, who)
+
+
+def _set_health(fight: Fight, who: int, values: Mapping[str, Any]) -> None:
+    before = fight.roster[who]
+    status, max_hp = values.get("status", ""), values.get("max_hp", before.max_hp)
+    hp = values.get("hp", 0 if status == "dead" else min(before.hp, max_hp))
+    hp = entries.roll_hp(fight, parse_dice(hp)) if isinstance(hp, str) else hp
+    if hp > max_hp and "max_hp" in values:
+        raise AffrayError(f"hp: {hp} is more than max_hp, {max_hp}.")
+    if status == "active" and not hp:
+        raise AffrayError(f"{before.name} can't be active at 0. Set hp above 0 too.")
+    if status == "dead" and hp:
+        raise AffrayError("hp: the dead have 0. Leave out hp or status.")
+    fight.change(who, max_hp=max(hp, max_hp))
+    if "hp" in values or hp != before.hp:
+        fight.set_hp(who, hp, fate=status if status in FELLED else "")
+    if status and (hp or "hp" not in values or status in FELLED):
+        fight.set_status(who, status)
+
+
+ACTIONS = (
+    Action(
+        "add", "Add combatants", "n", _add, (Slot("value", "NAME", entries.NAME),), open_args="FIELD=VALUE"
+    ),
+    Action("remove", "Remove", "delete", _remove, (SUBJECTS,), may_end_round=True),
+    Action("set", "Edit", "=", _set, (SUBJECTS,), open_args="FIELD=VALUE"),
+)

@@ -1,0 +1,26 @@
+"""The one error family."""
+
+from collections.abc import Iterable
+
+from affray.rules.text import printable
+
+
+class AffrayError(Exception):
+    """Bad input or a refused command. The message is ready to show, one problem a line."""
+
+    def __init__(self, problems: str | Iterable[str]) -> None:
+        lines = [problems] if isinstance(problems, str) else problems
+        self.problems = tuple(printable(line) for line in lines)
+        super().__init__("\n".join(self.problems))
+
+    def at(self, place: str) -> list[str]:
+        """The problems, each headed by where it was found."""
+        return [f"{place}: {problem}" for problem in self.problems]
+
+
+class Forbidden(AffrayError):
+    """Something the rules forbid, which the GM may force."""
+
+    def __init__(self, reason: str) -> None:
+        self.reason = printable(reason)
+        super().__init__(f"{reason}. Add the word force to do it anyway.")

@@ -1,0 +1,128 @@
+"""Wizards' Realm's armed attack, and the three ways to meet it.
+
+A round's tally holds `attacked` (the attack is made), `yielded` (given up to dodge), `shocked` (lost to
+wounds), `defended` (active defences) and `exerted` (it was no round of rest).
+"""
+
+from affray.rules.actions import ACTOR, FORCE, MOD, Action, Command, NamedRoll
+from affray.rules.dice import D20
+from affray.rules.errors import AffrayError
+from affray.rules.events import Sum, Term, total
+from affray.rules.fields import Field
+from affray.rules.fight import Fight
+from affray.rules.rulebook import Rulebook
+from affray.rules.state import Combatant
+from affray.rules.strikes import attack_modifiers, check_actor, effect_terms, strike_action, unable
+from affray.rules.wizards_realm.saving_rolls import saving_roll
+from affray.rules.wizards_realm.sheet import Profile
+
+DEFENCES = 2
+_CHOICES = (
+    MOD,
+    Field("defense_mod", "number", "added to the Defense Rating", 0),
+    Field("unaware", "flag", "the target must make a Luck roll or be helpless"),
+    Field("passive", "flag", "the target saves its defence for another blow"),
+    Field("active", "flag", "the target defends, even a second time"),
+)
+
+
+def attack_spent(_: Rulebook, combatant: Combatant) -> str | None:
+    tally = combatant.tally
+    if reason := unable(combatant):
+        return reason
+    if "attacked" in tally:
+        return "has no attack left this combat-turn"
+    if "yielded" in tally:
+        return "gave up this combat-turn's attack to dodge"
+    return "lost this combat-turn's attack to wounds" if "shocked" in tally else None
+
+
+def weapon_barred(rules: Rulebook, combatant: Combatant) -> str | None:
+    return attack_spent(rules, combatant) or ("is disarmed" if combatant.has("disarmed") else None)
+
+
+def deal_margin(fight: Fight, attacker: Combatant, target: Combatant, margin: int) -> None:
+    if attacker.effects or fight.recording:
+        terms = (Term(margin), *effect_terms(attacker, "damage"))
+        margin = max(0, total(terms))
+        fight.emit("margin", sums=(terms,))
+    fight.harm(target.id, margin, attacker.id)
+
+
+def _manner_of_defence(fight: Fight, target: Combatant, command: Command, own: Profile) -> str:
+    args, defended = command.args, target.tally.get("defended", 0)
+    if args.get("passive") and args.get("active"):
+        raise AffrayError("A defence is active or passive, not both.")
+    if target.has("unconscious") or (args.get("unaware") and not saving_roll(fight, target, "luck", "luck")):
+        return "helpless"
+    if target.has("stunned") or defended >= DEFENCES:
+        if not args.get("active"):
+            return "passive"
+        fight.forbid(command, f"{target.name} has no active defence left")
+    if args.get("passive"):
+        return "passive"
+    question = "defend a second time, at the cost of fatigue?"
+    willing = (
+        not defended or args.get("active") or fight.choose("second", target, question, own.double_defense)
+    )
+    return "active" if willing else "passive"
+
+
+def _defence(fight: Fight, target: Combatant, manner: str, own: Profile, command: Command, beat: int) -> Sum:
+    extra = effect_terms(target, "defense")
+    if manner == "helpless":
+        return own.helpless + extra
+    if "defense_mod" in command.args:
+        extra += (Term(command.args["defense_mod"], "mod"),)
+    if manner == "passive":
+        return own.passive + extra
+    terms = (own.active_unarmed if target.has("disarmed") else own.active) + extra
+    fight.tally(target.id, defended=target.tally.get("defended", 0) + 1, exerted=1)
+    need = f"{beat - total(terms)} or more stops it all" if target.real_dice else ""
+    return (Term(fight.roll("defense", D20, target.id, need), "d20"), *terms)
+
+
+def _attack(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> None:
+    theirs: Profile = fight.rules.profile(target)
+    fight.tally(attacker.id, attacked=1, exerted=1)
+    manner = _manner_of_defence(fight, target, command, theirs)
+    terms = fight.rules.profile(attacker).attack + attack_modifiers(attacker, command)
+    if attacker.real_dice and not (target.real_dice and manner == "active"):
+        # The defence comes first here, so that the player can be told the number to beat.
+        defence = _defence(fight, target, manner, theirs, command, 0)
+        face = fight.roll(
+            "attack", D20, attacker.id, f"needs {max(1, total(defence) - total(terms) + 1)} or more"
+        )
+        rating = face + total(terms)
+    else:
+        face = fight.roll("attack", D20, attacker.id)
+        rating = face + total(terms)
+        defence = _defence(fight, target, manner, theirs, command, rating)
+    margin = rating - total(defence)
+    if fight.recording:
+        sums = ((Term(face, "d20"), *terms), defence)
+        words = ("" if manner == "active" else f" ({manner})",)
+        fight.emit(
+            "hit" if margin > 0 else "miss", attacker.id, target.id, (), sums, words, manner == "passive"
+        )
+    if margin > 0:
+        deal_margin(fight, attacker, target, margin)
+
+
+def _pickup_barred(rules: Rulebook, combatant: Combatant) -> str | None:
+    return attack_spent(rules, combatant) or (None if combatant.has("disarmed") else "has dropped nothing")
+
+
+def _pickup(fight: Fight, command: Command) -> None:
+    (who,) = command.who
+    if not fight.roster[who].has("disarmed"):
+        raise AffrayError(f"{fight.roster[who].name} has dropped nothing.")
+    check_actor(fight, command, _pickup_barred, who)
+    fight.tally(who, attacked=1)
+    fight.emit("pickup", who)
+    fight.lift(who, "disarmed")
+
+
+_ROLLS = (NamedRoll("attack", 20), NamedRoll("defense", 20), NamedRoll("luck", 20))
+ATTACK = strike_action("attack", "Attack", "a", _attack, weapon_barred, _CHOICES, _ROLLS)
+PICKUP = Action("pickup", "Pick up", "P", _pickup, (ACTOR,), (FORCE,), barred=_pickup_barred)
