@@ -71,6 +71,10 @@ def combatant_from(fields: Any) -> Combatant:
     return Combatant(**{name: _restored(name, value) for name, value in dict(fields).items()})
 
 
+def entry_from(pairs: Any) -> dict[str, Any]:
+    return {name: _restored(name, value) for name, value in _sheet(pairs).items()}
+
+
 class Player:
     """Applies recorded changes one after another, making a State only when asked."""
 

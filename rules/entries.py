@@ -1,7 +1,7 @@
 """Entries, as files and `add` give them, and the combatants made from them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -15,6 +15,9 @@ from affray.rules.fight import Fight
 from affray.rules.game import Game
 from affray.rules.state import STATUSES, Combatant, Effect, Sheet
 from affray.rules.text import fold
+
+if TYPE_CHECKING:
+    from affray.rules.rulebook import Rulebook
 
 NAME = Field("name", "name", "what they are called", aliases=("character", "monster", "creature"))
 COUNT = Field(
@@ -87,9 +90,9 @@ def named_effect(game: Game, effect: Effect) -> Effect:
     return replace(effect, name=known_spelling(effect.name, game.effects))
 
 
-def starting_hp(fight: Fight, entry: Entry) -> int | DiceSum:
+def starting_hp(rules: "Rulebook", entry: Entry) -> int | DiceSum:
     """The entry's hit points or their dice. Raises with whatever is wrong with the entry as a whole."""
-    rules, game = fight.rules, fight.rules.game
+    game = rules.game
     sheet = sheet_of(game, entry)
     game.profile(rules, sheet)
     hp = entry.get("hp", entry.get("max_hp"))
@@ -120,7 +123,7 @@ def check_room(present: int, more: int) -> None:
 def enlist(fight: Fight, entry: Entry, names: Sequence[str], spellings: dict[str, str]) -> tuple[int, ...]:
     """Put one combatant of each name on the roster. `spellings` keeps each side to one spelling."""
     game = fight.rules.game
-    source = starting_hp(fight, entry)
+    source = starting_hp(fight.rules, entry)
     side = entry.get("side", SIDE.default)
     shared: Mapping[str, Any] = {
         "side": spellings.setdefault(fold(side), known_spelling(side, SIDE.choices)),

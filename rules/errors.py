@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from affray.rules import limits
 from affray.rules.text import printable
 
 
@@ -11,6 +12,8 @@ class AffrayError(Exception):
     def __init__(self, problems: str | Iterable[str]) -> None:
         lines = [problems] if isinstance(problems, str) else problems
         self.problems = tuple(printable(line) for line in lines)
+        if len(self.problems) > limits.PROBLEMS:
+            self.problems = (*self.problems[: limits.PROBLEMS], "There are more problems. Mend these first.")
         super().__init__("\n".join(self.problems))
 
     def at(self, place: str) -> list[str]:

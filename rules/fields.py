@@ -162,6 +162,7 @@ _READERS: dict[str, Callable[[Field, object], Any]] = {
     "hit points": _read_hit_points,
     "hit dice": _read_hit_dice,
     "effects": _read_effects,
+    "section": lambda _, raw: raw,  # whoever declared it reads it
     "combatants": _read_text,  # the command parser resolves the names
 }
 
@@ -178,6 +179,8 @@ def read_each(
     values: dict[str, Any] = {}
     spellings: dict[str, str] = {}
     for key, value in raw.items():
+        if len(problems) > limits.PROBLEMS:
+            break
         field = known.get(keyword(key))
         if field is None:
             advice = suggestion(key, (field.name for field in known.values()))

@@ -14,6 +14,7 @@ STAND_IN_LEGEND = f"{STAND_IN_MARK} rests on a stand-in table or ruling, not the
 class Phrase(Struct):
     text: str
     tone: str
+    kind: str
 
 
 Line = list[Phrase]
@@ -65,13 +66,13 @@ def narrate(events: Iterable[Event], state: State, labels: bool = False) -> list
         wording = state.rules.wordings[event.kind]
         if not (text := sentence(event, state, labels)):
             continue
-        if wording.joins and lines and lines[-1][0].tone != "heading":
+        if wording.joins and lines and lines[-1][0].kind not in ("round", "turn"):
             last = lines[-1][-1]
             if last.text.endswith("."):
                 last.text = last.text[:-1] + wording.joins
-            lines[-1].append(Phrase(" " + text, wording.tone))
+            lines[-1].append(Phrase(" " + text, wording.tone, event.kind))
         else:
-            lines.append([Phrase(text, wording.tone)])
+            lines.append([Phrase(text, wording.tone, event.kind)])
     return lines
 
 

@@ -16,11 +16,16 @@ def is_players(state: State, combatant: Combatant) -> bool:
     return fold(combatant.side) == fold(state.rules.options["players_side"])
 
 
+def health_text(state: State, public: Combatant) -> str:
+    """A public combatant's health: numbers for the players' own, and a word for the rest."""
+    return f"{public.hp}/{public.max_hp}" if is_players(state, public) else HEALTH_WORDS[public.hp]
+
+
 def hidden_ids(state: State) -> frozenset[int]:
     return frozenset(c.id for c in (*state.combatants.values(), *state.removed.values()) if c.hidden)
 
 
-def _public_combatant(state: State, combatant: Combatant) -> Combatant:
+def public_combatant(state: State, combatant: Combatant) -> Combatant:
     hp, max_hp = combatant.hp, combatant.max_hp
     if not is_players(state, combatant):
         hp, max_hp = (3 if hp == max_hp else 2 if hp * 2 > max_hp else min(hp, 1)), 3
@@ -40,8 +45,8 @@ def _public_combatant(state: State, combatant: Combatant) -> Combatant:
 def public_state(state: State, also_hidden: Collection[int] = ()) -> State:
     """The state without secrets. A foe's `hp` becomes an index into HEALTH_WORDS."""
     secret = hidden_ids(state).union(also_hidden)
-    seen = {c.id: _public_combatant(state, c) for c in state.combatants.values() if c.id not in secret}
-    removed = {c.id: _public_combatant(state, c) for c in state.removed.values() if c.id not in secret}
+    seen = {c.id: public_combatant(state, c) for c in state.combatants.values() if c.id not in secret}
+    removed = {c.id: public_combatant(state, c) for c in state.removed.values() if c.id not in secret}
     public = State(
         state.rules, seen, removed, tuple(who for who in state.order if who in seen), (), state.round
     )

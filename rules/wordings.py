@@ -18,6 +18,8 @@ COMMON_WORDINGS = {
     "option": Wording("Option {w[0]} is now {w[1]}.", tone="notice"),
     "note": Wording("Note: {w[0]}", tone="notice"),
     "roll": Wording("Rolled {sum[0]}."),
+    "undo": Wording("Undone: {w[0]}", tone="notice"),
+    "redo": Wording("Redone: {w[0]}", tone="notice"),
     "rerolled": Wording("Rerolled by the GM:", tone="notice"),
     "forced": Wording("Forced, although {w[0]}.", tone="notice"),
     "not_needed": Wording("({w[0]}={w[1]} was not needed.)", tone="quiet", joins="."),

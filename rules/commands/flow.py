@@ -33,6 +33,15 @@ def _option(fight: Fight, command: Command) -> None:
         fight.emit("option", words=(name, spelt(value)))
 
 
+def _skip(fight: Fight, _: Command) -> None:
+    this_round, rules = fight.round, fight.rules
+    turns.next_turn(fight)
+    while fight.round == this_round and all(
+        action.barred(rules, fight.roster[fight.turn]) for action in rules.actions.values() if action.barred
+    ):
+        turns.next_turn(fight)
+
+
 def _roll(fight: Fight, command: Command) -> None:
     fight.emit("roll", sums=(fight.throw_sum("roll", parse_dice(command.text)),))
 
@@ -40,6 +49,7 @@ def _roll(fight: Fight, command: Command) -> None:
 ACTIONS = (
     Action("start", "Start the fight", "", lambda fight, _: turns.start(fight), may_end_round=True),
     Action("next", "Next turn", "space", lambda fight, _: turns.next_turn(fight), may_end_round=True),
+    Action("skip", "Next who can still act", "tab", _skip, may_end_round=True),
     Action("round", "End the round", ">", lambda fight, _: turns.pass_round(fight), may_end_round=True),
     Action(
         "order",

@@ -76,9 +76,9 @@ def _wound(
 
 def _equivalents(fight: Fight, attacker: Combatant, target: Combatant) -> Iterator[int]:
     for one in fight.roster.values():
-        if one.side == target.side and fold(one.kind) == fold(target.kind):
-            if not one.hidden and one.id != attacker.id:
-                yield one.id
+        alike = one.side == target.side and fold(one.kind) == fold(target.kind)
+        if alike and not one.hidden and one.id != attacker.id:
+            yield one.id
 
 
 def _spill(fight: Fight, attacker: Combatant, target: Combatant, command: Command, excess: int) -> None:

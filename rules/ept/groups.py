@@ -53,10 +53,10 @@ def announce_morale(fight: Fight) -> None:
     for kind, group in _groups(fight).items():
         left, percent = _standing(group)
         mark = len(table.cells) - table.index(percent)
-        if percent <= table.top and any(map(_checks_morale, left)):
-            if mark > fight.counters.get(f"morale {kind}", 0):
-                fight.counters = {**fight.counters, f"morale {kind}": mark}
-                fight.emit("morale_due", numbers=(len(left), len(group)), words=(left[0].kind,))
+        is_new = mark > fight.counters.get(f"morale {kind}", 0)
+        if is_new and percent <= table.top and any(map(_checks_morale, left)):
+            fight.counters = {**fight.counters, f"morale {kind}": mark}
+            fight.emit("morale_due", numbers=(len(left), len(group)), words=(left[0].kind,))
 
 
 def _group_called(fight: Fight, typed: str) -> list[Combatant]:

@@ -25,10 +25,10 @@ def note_change(fight: Fight, before: Combatant, wound: int) -> None:
     wounds, worst = tally.get("wounds", 0) + wound, max(tally.get("worst", 0), wound)
     fight.tally(who, wounds=wounds, worst=worst, start_hp=tally.get("start_hp", before.hp))
     lost, base = _loss(fight.rules, fight.roster[who])
-    if wound and 2 * lost >= base and fight.roster[who].status == "active":
-        if "attacked" not in tally and "shocked" not in tally:
-            fight.tally(who, shocked=1)
-            fight.emit("shocked", 0, who)
+    has_attack = "attacked" not in tally and "shocked" not in tally
+    if wound and has_attack and 2 * lost >= base and fight.roster[who].status == "active":
+        fight.tally(who, shocked=1)
+        fight.emit("shocked", 0, who)
 
 
 def roll_wounds(fight: Fight) -> None:

@@ -1,0 +1,70 @@
+"""Taking a side on to the next encounter."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from affray.rules.entries import check_room
+from affray.rules.errors import AffrayError
+from affray.rules.state import Combatant, State
+from affray.rules.text import fold, shown, suggestion
+from affray.saves import storage
+from affray.saves.encounter import load_encounter
+from affray.saves.history import History
+from affray.saves.opening import begin, with_lock
+from affray.saves.session import Session
+from affray.saves.session_file import is_session
+
+
+def _rested(combatant: Combatant) -> Combatant:
+    lasting = tuple(effect for effect in combatant.effects if not effect.turns)
+    return replace(combatant, effects=lasting, tally={}, counters={}, last_target=0, last_round=0, hp_dice="")
+
+
+def _joined(source: State, side: str, start: State) -> State:
+    if source.rules.game.id != start.rules.game.id:
+        raise AffrayError(
+            f"it is {start.rules.game.title}, but the fight to carry from is {source.rules.game.title}."
+        )
+    carried = {
+        fold(one.name): _rested(one) for one in source.combatants.values() if fold(one.side) == fold(side)
+    }
+    if not carried:
+        sides = dict.fromkeys(one.side for one in source.combatants.values())
+        raise AffrayError(f"there is no side {shown(side)} to carry. {suggestion(side, sides)}")
+    spelling = next(iter(carried.values())).side
+    for one in carried.values():
+        try:
+            start.rules.profile(one)
+        except AffrayError as error:
+            raise AffrayError(error.at(f"{one.name} doesn't fit its rules")) from None
+    roster = []
+    for one in start.combatants.values():
+        if fold(one.name) in carried and fold(one.side) != fold(side):
+            raise AffrayError(f"it has a {one.name} of its own, on the side {one.side}. Rename one.")
+        roster.append(
+            carried.pop(fold(one.name), replace(one, side=spelling) if fold(one.side) == fold(side) else one)
+        )
+    check_room(len(roster), len(carried))
+    numbered = {number: replace(one, id=number) for number, one in enumerate([*carried.values(), *roster], 1)}
+    return State(start.rules, numbered, order=tuple(numbered))
+
+
+def carry(source: State, side: str, to: Path) -> Session:
+    """The encounter's new session, saved. The carried take the place of any of the same name."""
+    if is_session(to):
+        raise AffrayError(f"{to}: it is a session. Name the encounter to carry them into.")
+    encounter = load_encounter(to)
+    saved = begin(encounter)
+    try:
+        history = History(_joined(source, side, saved.history.start), saved.history.start_drawn)
+    except AffrayError as error:
+        raise AffrayError(error.at(str(to))) from None
+    session = with_lock(storage.session_beside(to), lambda: Session(saved.path, saved.heading, history))
+    session.notices += encounter.warnings
+    try:
+        session.save()
+    except AffrayError:
+        session.close()
+        raise
+    return session

@@ -1,0 +1,40 @@
+"""Where the GM's settings, library and scratch fights live."""
+
+import os
+import re
+import unicodedata
+from pathlib import Path
+
+
+def _folder(kind: str) -> Path:
+    if override := os.environ.get("AFFRAY_HOME"):
+        return Path(override).expanduser()
+    import platformdirs
+
+    return Path(getattr(platformdirs, f"user_{kind}_dir")("affray", appauthor=False))
+
+
+def settings_file() -> Path:
+    return _folder("config") / "settings.toml"
+
+
+def default_house_rules(ruleset: str) -> Path:
+    return _folder("config") / "house-rules" / f"{ruleset}.toml"
+
+
+def memory_file() -> Path:
+    return _folder("data") / "memory.toml"
+
+
+def library_folder() -> Path:
+    return _folder("data") / "library"
+
+
+def fights_folder() -> Path:
+    return _folder("data") / "fights"
+
+
+def file_stem(title: str) -> str:
+    """A title as a file name that every system accepts."""
+    letters = "".join(c for c in unicodedata.normalize("NFKD", title.lower()) if not unicodedata.combining(c))
+    return re.sub(r"\W+", "-", letters).strip("-")[:50] or "untitled"

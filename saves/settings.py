@@ -1,0 +1,80 @@
+"""The GM's settings, which Affray only reads, and what it remembers between runs."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from affray.rules.errors import AffrayError
+from affray.rules.fields import Field, read_each
+from affray.rules.text import printable
+from affray.saves import home, storage
+from affray.saves.toml_reader import decode, parse_toml, read_bytes
+from affray.saves.toml_writer import section
+
+_RECENT_FIGHTS = 12
+_RECENT_COMMANDS = 200
+
+
+class Settings(Struct):
+    keys: dict[str, str] = {}  # an action's id, and its key
+    problems: list[str] = []
+
+
+def load_settings() -> Settings:
+    """Whatever can be read. A mistake here is reported, and never keeps the GM from a fight."""
+    path, settings = home.settings_file(), Settings()
+    if not storage.exists(path):
+        return settings
+    problems: list[str] = []
+    try:
+        values = read_each(
+            [Field("keys", "section")], parse_toml(decode(read_bytes(path)), problems), problems
+        )
+        keys = values.get("keys", {})
+        for action, key in keys.items() if isinstance(keys, dict) else [("keys", None)]:
+            if isinstance(key, str):
+                settings.keys[action] = key
+            else:
+                problems.append(f'{action}: under [keys], write each like: attack = "A"')
+    except AffrayError as error:
+        problems += error.problems
+    settings.problems = [printable(f"{path.name}: {problem}") for problem in problems]
+    return settings
+
+
+class Recent(Struct):
+    path: str
+    title: str
+    summary: str
+
+
+class Memory(Struct):
+    theme: str = ""
+    fights: list[Recent] = []  # the latest first
+    commands: list[str] = []  # the latest last
+
+    def note_fight(self, path: Path, title: str, summary: str) -> None:
+        place = str(path.absolute())
+        if printable(place) == place:
+            others = [fight for fight in self.fights if fight.path != place]
+            self.fights = [Recent(place, title, summary), *others][:_RECENT_FIGHTS]
+
+    def note_command(self, line: str) -> None:
+        if len(line) < 1_000:
+            self.commands = [*(one for one in self.commands if one != line), line][-_RECENT_COMMANDS:]
+
+    def save(self) -> None:
+        with suppress(AffrayError):  # a convenience: the fight's own banner tells of a full disk
+            storage.make_folder(home.memory_file().parent)
+            storage.write_atomically(
+                home.memory_file(), [section("", msgspec.to_builtins(self)).encode()], False
+            )
+
+
+def load_memory() -> Memory:
+    try:
+        return msgspec.convert(parse_toml(decode(read_bytes(home.memory_file()))), Memory)
+    except (AffrayError, msgspec.ValidationError):
+        return Memory()

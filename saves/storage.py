@@ -1,0 +1,127 @@
+"""Putting bytes on disk so that a crash leaves either the old file or the new one."""
+
+import os
+import stat
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from affray.rules.errors import AffrayError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+SESSION_SUFFIX = ".session.toml"
+
+
+class NotSaved(AffrayError):
+    """A file could not be written. Whatever was there before is untouched."""
+
+    def __init__(self, path: Path, error: OSError | ValueError) -> None:
+        self.reason = getattr(error, "strerror", None) or str(error)
+        super().__init__(f"{path}: it could not be saved ({self.reason}).")
+
+
+class InUse(AffrayError):
+    """Another process is writing the session."""
+
+
+def write_atomically(path: Path, chunks: Iterable[bytes | bytearray], durable: bool = True) -> None:
+    temporary = None
+    try:
+        target = path.resolve()  # a link stays a link
+        temporary = target.with_name(f".{target.name}.tmp")
+        with temporary.open("wb") as file:
+            file.writelines(chunks)
+            file.flush()
+            if durable:
+                os.fsync(file.fileno())
+        with suppress(OSError):
+            temporary.chmod(stat.S_IMODE(target.stat().st_mode))
+        temporary.replace(target)
+    except (OSError, ValueError) as error:
+        if temporary:
+            with suppress(OSError, ValueError):
+                temporary.unlink()
+        raise NotSaved(path, error) from None
+    if durable:
+        _sync_folder(target.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Windows can't open a folder, and some file systems can't sync one
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except (OSError, ValueError) as error:
+        raise NotSaved(folder, error) from None
+
+
+def exists(path: Path) -> bool:
+    return os.path.lexists(path)  # unlike Path.exists, this never raises
+
+
+def write_new(path: Path, text: str, overwrite: bool = False) -> None:
+    if exists(path) and not overwrite:
+        raise AffrayError(f"{path} exists already. Choose another name.")
+    make_folder(path.parent)
+    write_atomically(path, [text.encode()])
+
+
+def signature(path: Path) -> tuple[int, ...] | None:
+    """Something that changes whenever the file does."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def stem_of(path: Path) -> str:
+    return path.name.removesuffix(SESSION_SUFFIX) if path.name.endswith(SESSION_SUFFIX) else path.stem
+
+
+def session_beside(encounter: Path) -> Path:
+    return encounter.parent / (stem_of(encounter) + SESSION_SUFFIX)
+
+
+def unused_name(path: Path, label: str, taken: Iterable[Path] = ()) -> Path:
+    """A free name beside a session, such as ambush.kept-2.session.toml."""
+    reserved = set(taken)
+    names = (path.parent / f"{stem_of(path)}.{label}-{number}{SESSION_SUFFIX}" for number in count(1))
+    return next(name for name in names if name not in reserved and not exists(name))
+
+
+def take_lock(path: Path) -> "BaseFileLock":
+    """The right to write a session. The system frees it when the process ends, however that happens."""
+    from filelock import FileLock, Timeout  # slow to import, and readers don't need it
+
+    try:
+        target = path.resolve()
+        lock = FileLock(target.with_name(f".{target.name}.lock"), timeout=0, thread_local=False)
+        lock.acquire()
+    except Timeout:
+        raise InUse(
+            f"{path} is in use: another Affray has it open for writing. "
+            "Close that one, or look on with affray watch, show or replay."
+        ) from None
+    except (OSError, ValueError) as error:
+        raise NotSaved(path, error) from None
+    return lock
+
+
+def release_lock(lock: "BaseFileLock | None") -> None:
+    if lock:
+        # Removed while still held: filelock makes a waiting process look again at a file that has gone.
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
+        lock.release()

@@ -1,0 +1,3 @@
+from affray.tui.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,166 @@
+"""The command line: its grammar, and one place where errors become exit codes."""
+
+import io
+import os
+import sys
+from argparse import SUPPRESS, Action, ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NoReturn
+
+from affray.rules.errors import AffrayError
+from affray.rules.registry import GAMES
+from affray.rules.text import printable
+from affray.tui.console.output import warn
+
+_DESCRIPTION = """\
+An encounter tracker for the table.
+
+  affray                 the start screen: resume, open, new, demos
+  affray FILE [--fresh]  play an encounter, or resume its session"""
+_RULESETS = ", ".join(GAMES)
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
+
+
+class _Version(Action):
+    def __call__(self, parser: ArgumentParser, *_: object) -> None:  # type: ignore[override]
+        from importlib.metadata import version  # slow to import
+
+        print(f"affray {version('affray')}")
+        parser.exit()
+
+
+def _between(low: int, high: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not low <= int(text) <= high:
+            raise ArgumentTypeError(f"use {low:,} to {high:,}")
+        return int(text)
+
+    return number
+
+
+def _parser() -> tuple[ArgumentParser, list[str]]:
+    parser = _Parser("affray", description=_DESCRIPTION, formatter_class=RawDescriptionHelpFormatter)
+    parser.add_argument(
+        "--version", action=_Version, nargs=0, default=SUPPRESS, help="show the version and exit"
+    )
+    parser.set_defaults(handler="screen.launch:start")
+    commands = parser.add_subparsers(metavar="COMMAND")
+
+    def command(name: str, handler: str, help: str, file: str = "FILE") -> Callable[..., Any]:
+        sub = commands.add_parser(name, help=help, description=help.capitalize() + ".")
+        sub.set_defaults(handler=handler)
+        if file:
+            sub.add_argument("file", type=Path, metavar=file)
+        return sub.add_argument
+
+    def flag(add: Callable[..., Any], name: str, help: str) -> None:
+        add(name, action="store_true", help=help)
+
+    fresh, players = "start again, keeping the old session", "show only what the players may see"
+    add = command("play", "screen.launch:play", "play an encounter, or resume its session")
+    flag(add, "--fresh", fresh)
+    add = command("demo", "screen.launch:demo", "play a copy of a built-in encounter", "")
+    add("ruleset", nargs="?", default=next(iter(GAMES)), metavar="RULESET", help=_RULESETS)
+    flag(add, "--fresh", fresh)
+    add = command("do", "console.fights:do", "apply commands, print their log lines and save")
+    add(
+        "commands",
+        nargs="*",
+        default=[],
+        metavar="COMMAND",
+        help="one command each; with none, lines of stdin",
+    )
+    flag(add, "--fresh", fresh)
+    add = command("show", "console.fights:show", "print the roster")
+    add("--at", type=int, metavar="STEP", help="as it was after this many steps")
+    flag(add, "--json", "as JSON")
+    flag(command("replay", "screen.launch:replay", "step through a saved fight"), "--players", players)
+    command("watch", "screen.launch:watch", "follow a fight live, as the players may see it")
+    add = command("log", "console.fights:log", "print the recap and the log")
+    add("--format", choices=("text", "markdown"), default="text")
+    flag(add, "--players", players)
+    command("check", "console.files:check", "list a file's problems; for a session, run the rules again")
+    add = command("odds", "console.chances:odds", "the exact odds of WHO's next attack")
+    add("who", metavar="WHO")
+    add("target", metavar="TARGET")
+    add("words", nargs="*", default=[], metavar="WORD", help="choices, such as mod=2 or unaware")
+    add("--action", default="attack", help="another kind of attack, such as shoot")
+    flag(add, "--json", "as JSON")
+    add = command("sim", "console.chances:sim", "fight it out many times")
+    add("--fights", type=_between(1, 10**8), default=10_000, metavar="N", help="default: 10,000")
+    add("--seed", type=int, metavar="S", help="the same seed gives the same result")
+    add("--policy", choices=("random", "focused"), default="random", help="how targets are chosen")
+    add("--rounds", type=_between(1, 100_000), metavar="N", help="a stalemate is a draw after this many")
+    add("--jobs", type=_between(1, 256), metavar="N", help="processes to use; default: every core")
+    add("--vary", metavar="NAME.FIELD=A..B", help='try a range, such as "Ssú.count=4..12"')
+    add("--side", help="whose chances --vary charts; default: the players'")
+    flag(add, "--json", "as JSON")
+    add = command("carry", "console.fights:carry", "start TO's session with a side as FROM left it", "FROM")
+    add("to", type=Path, metavar="TO")
+    add("--side", help="default: party")
+    add = command("import", "console.files:import_roster", "turn a spreadsheet into an encounter", "CSV")
+    add("--ruleset", required=True, metavar="R", help=_RULESETS)
+    add("-o", "--output", type=Path, metavar="FILE", help="default: print it")
+    flag(add, "--library", "put it in your library instead")
+    flag(add, "--force", "replace a file that is there")
+    add = command("tables", "console.files:tables", "tables and options, with their origins", "")
+    add("ruleset", metavar="RULESET", help=_RULESETS)
+    add(
+        "--export",
+        nargs="?",
+        const="-",
+        metavar="FILE",
+        help="as a house-rules file to edit; default: print it",
+    )
+    add("-o", "--output", dest="export", metavar="FILE", help="the same as --export FILE")
+    flag(add, "--default", "export to your default house rules")
+    flag(add, "--force", "replace a file that is there")
+    return parser, list(commands.choices)
+
+
+def _run(arguments: list[str]) -> int:
+    parser, commands = _parser()
+    first = next((word for word in arguments if not word.startswith("-")), None)
+    if first is not None and first not in commands:
+        if first.isalpha() and not os.path.lexists(first):
+            parser.error(f"{first} is no command or file. The commands are {', '.join(commands)}.")
+        arguments.insert(0, "play")
+    args, extra = parser.parse_known_args(arguments)
+    # argparse won't take positional words that come after a flag.
+    trailing = getattr(args, "commands", getattr(args, "words", None))
+    if extra and (trailing is None or any(word.startswith("-") for word in extra)):
+        parser.error(f"unrecognized arguments: {' '.join(extra)}")
+    if trailing is not None:
+        trailing += extra
+    module, function = args.handler.split(":")  # imported late, so each command loads only what it needs
+    return int(getattr(import_module(f"affray.tui.{module}"), function)(args) or 0)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # What is redirected to a file must be UTF-8 for Affray and wikis to read it back.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+    try:
+        status = _run(list(sys.argv[1:] if arguments is None else arguments))
+        sys.stdout.flush()
+        return status
+    except AffrayError as error:
+        warn(*error.problems)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except MemoryError:
+        warn("There is not enough memory for that.")
+        return 1
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            warn(f"{error.filename or 'Output'}: {error.strerror or error}.")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails too
+        return 1

@@ -1,0 +1,117 @@
+"""`odds` and `sim`. Given an encounter, they read that file and not its session."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from affray.rules.entries import known_spelling
+from affray.rules.errors import AffrayError
+from affray.rules.odds import odds_of
+from affray.rules.parser import parse_command
+from affray.rules.simulation import ROUND_CAP, Plan, Results, check_plan
+from affray.rules.state import State
+from affray.rules.text import quote, shown, suggestion
+from affray.saves.encounter import Encounter, load_encounter
+from affray.saves.opening import fresh_seed
+from affray.saves.session_file import is_session, read_session
+from affray.saves.variations import variations
+from affray.tui.console.output import say, say_json, warn
+from affray.tui.reports import chances
+from affray.tui.workers import Simulation
+
+
+def _read(path: Path) -> tuple[State, Encounter | None]:
+    if is_session(path):
+        saved = read_session(path)
+        warn(*filter(None, [saved.damage]))
+        return saved.history.state, None
+    encounter = load_encounter(path)
+    warn(*encounter.warnings)
+    return _start(encounter), encounter
+
+
+def _start(encounter: Encounter) -> State:
+    return encounter.start(encounter.seed or 0)[0]
+
+
+def odds(args: Namespace) -> None:
+    state, encounter = _read(args.file)
+    verbs = [action.verb for action in state.rules.actions.values() if action.has_odds]
+    if args.action not in verbs:
+        raise AffrayError(
+            f"--action: there are no odds for {shown(args.action)}. {suggestion(args.action, verbs)}"
+        )
+    command = parse_command(" ".join([args.action, quote(args.who), quote(args.target), *args.words]), state)
+    if command.typed or command.several:
+        raise AffrayError("Odds are for one attacker and one target, before any dice are rolled.")
+    result = odds_of(state, command, hp_unrolled=bool(encounter and encounter.seed is None))
+    warn(*([f"Note: {result.barred}. These are the odds if the blow is forced."] if result.barred else []))
+    if args.json:
+        say_json(chances.odds_json(result))
+    else:
+        who, target = (state.combatants[ids[0]].name for ids in (command.who, command.targets))
+        say([f"{who} against {target}: {chances.odds_summary(result)}", "", *chances.damage_chart(result)])
+
+
+def _run(plans: list[Plan], fights: int, jobs: int | None) -> tuple[list[Results], bool]:
+    """Each plan's results, and whether the GM cancelled before they were all in."""
+    progress = sys.stderr.isatty()
+    with Simulation(plans, fights, jobs) as simulation:
+        try:
+            for results in simulation.updates():
+                if progress:
+                    done = sum(one.fights for one in results)
+                    sys.stderr.write(f"\r{done:,} of {fights * len(plans):,} fights; ctrl+c stops ")
+                    sys.stderr.flush()
+        except KeyboardInterrupt:
+            return simulation.results, True
+        finally:
+            sys.stderr.write("\r" + " " * 60 + "\r" if progress else "")
+    return simulation.results, False
+
+
+def _charted_side(state: State, wanted: str | None) -> str:
+    sides = state.sides_standing()
+    side = known_spelling(wanted or state.rules.options["players_side"], sides)
+    if side not in sides and wanted:
+        raise AffrayError(f"--side: there is no side {shown(wanted)}. {suggestion(wanted, sides)}")
+    return side if side in sides else sides[0]
+
+
+def sim(args: Namespace) -> int:
+    state, encounter = _read(args.file)
+    label, states = "", {0: state}
+    if args.vary is not None:
+        try:
+            if encounter is None:
+                raise AffrayError("it changes an encounter's entries. Name the encounter, not its session.")
+            label, varied = variations(encounter, args.vary)
+        except AffrayError as error:
+            raise AffrayError(error.at("--vary")) from None
+        states = {value: _start(one) for value, one in varied.items()}
+    seed = next(
+        one for one in (args.seed, encounter and encounter.seed, fresh_seed()) if isinstance(one, int)
+    )
+    unrolled = bool(encounter and encounter.seed is None)
+    plans = [Plan(one, seed, args.policy, args.rounds or ROUND_CAP, unrolled) for one in states.values()]
+    for plan in plans:
+        check_plan(plan)
+    side = _charted_side(plans[0].state, args.side)
+    results, cancelled = _run(plans, args.fights, args.jobs)
+    rows = [row for row in zip(states, plans, results, strict=True) if row[2].fights]
+    warn(
+        *(
+            ["Cancelled. The figures are for the fights that were finished." if rows else "Cancelled."]
+            * cancelled
+        )
+    )
+    if rows and label:
+        if args.json:
+            say_json({"vary": label, "results": [{"value": v, **chances.sim_json(p, r)} for v, p, r in rows]})
+        else:
+            say(chances.balance_lines(label, side, rows))
+    elif rows and args.json:
+        say_json(chances.sim_json(plans[0], results[0]))
+    elif rows:
+        say(chances.sim_lines(plans[0], results[0]))
+    return 130 if cancelled else 0

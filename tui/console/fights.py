@@ -1,0 +1,89 @@
+"""`do`, `show`, `log` and `carry`."""
+
+import codecs
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+
+from affray.rules import limits
+from affray.rules.errors import AffrayError
+from affray.rules.narration import STAND_IN_LEGEND, STAND_IN_MARK, narrate, plain
+from affray.rules.text import shown
+from affray.saves.carry import carry as carry_side
+from affray.saves.opening import open_session, read_fight
+from affray.saves.session import Session
+from affray.saves.story import Story
+from affray.tui.console.output import say, say_json, warn
+from affray.tui.reports.recap import recap_lines
+from affray.tui.reports.roster import roster_json, roster_lines
+
+
+def _stdin_batches() -> Iterator[list[str]]:
+    """Lines as they arrive: one at a time from a person, and many at once from a file."""
+    decoder, rest = codecs.getincrementaldecoder("utf-8-sig")("replace"), ""
+    while chunk := os.read(sys.stdin.fileno(), 2**16):
+        *lines, rest = (rest + decoder.decode(chunk)).split("\n")
+        yield lines
+        if len(rest) > limits.COMMAND_LENGTH:
+            break
+    yield [rest]
+
+
+def _pass_on_notices(session: Session) -> None:
+    warn(*session.notices)
+    session.notices.clear()
+
+
+def do(args: Namespace) -> None:
+    marked = False
+    with open_session(args.file, args.fresh) as session:
+        _pass_on_notices(session)
+        for batch in [args.commands] if args.commands else _stdin_batches():
+            told: list[str] = []
+            done, refusal = 0, None
+            for line in (line for line in batch if line.strip() and not line.lstrip().startswith("#")):
+                try:
+                    told += map(plain, narrate(session.run(line), session.state))
+                    done += 1
+                except AffrayError as error:
+                    refusal = AffrayError(error.at(f"Refused {shown(line.strip())}"))
+                    break
+            if done or not refusal:
+                session.save()  # before printing, so that whatever was printed is on disk
+            say(told)
+            marked = marked or any(STAND_IN_MARK in line for line in told)
+            sys.stdout.flush()
+            _pass_on_notices(session)
+            if refusal:
+                raise refusal
+    say([STAND_IN_LEGEND] if marked else [])
+
+
+def show(args: Namespace) -> None:
+    saved, warnings = read_fight(args.file)
+    history = saved.history
+    steps = history.position if args.at is None else args.at
+    if not 0 <= steps <= history.position:
+        raise AffrayError(f"--at: there is no step {steps}. Use 0 to {history.position}.")
+    warn(*warnings)
+    if args.json:
+        say_json(roster_json(history.state_at(steps), steps))
+    else:
+        say(roster_lines(saved.heading.title, history.state_at(steps), steps))
+
+
+def log(args: Namespace) -> None:
+    saved, warnings = read_fight(args.file)
+    # A warning about the encounter may name someone hidden.
+    warn(*(warnings if not args.players else filter(None, [saved.damage])))
+    say(recap_lines(saved.heading.title, Story(saved.history, args.players), args.format == "markdown"))
+
+
+def carry(args: Namespace) -> None:
+    saved, warnings = read_fight(args.file)
+    state = saved.history.state
+    warn(*warnings)
+    with carry_side(state, args.side or state.rules.options["players_side"], args.to) as session:
+        _pass_on_notices(session)
+        say([*roster_lines(session.heading.title, session.state, 0), "", f"Ready to play: {session.path}"])

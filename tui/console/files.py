@@ -1,0 +1,78 @@
+"""`check`, `import` and `tables`."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from affray.rules.errors import AffrayError
+from affray.rules.registry import game_named
+from affray.rules.rulebook import Rulebook
+from affray.rules.text import plural
+from affray.saves import home, house_rules, storage
+from affray.saves.audit import differences
+from affray.saves.encounter import encounter_text, load_encounter
+from affray.saves.opening import stale_warning
+from affray.saves.session_file import is_session, read_session
+from affray.saves.spreadsheet import read_spreadsheet
+from affray.tui.console.output import say, warn
+from affray.tui.reports.rules import rules_lines
+
+
+def _check_session(path: Path) -> int:
+    saved = read_session(path)
+    warn(*filter(None, [saved.damage, stale_warning(path, saved.heading)]))
+    found = list(differences(saved.history))
+    say(found)
+    steps = plural(len(saved.history), "step")
+    if found:
+        warn(
+            f"{path}: {len(found):,} of {steps} would now come out differently. The fight stays as recorded."
+        )
+    elif not saved.damage:
+        say([f"{path}: OK. The rules give the same result for its {steps}."])
+    return int(bool(found or saved.damage))
+
+
+def check(args: Namespace) -> int:
+    if is_session(args.file):
+        return _check_session(args.file)
+    encounter = load_encounter(args.file)
+    warn(*(f"Warning: {warning}" for warning in encounter.warnings))
+    count = sum(entry.get("count", 1) for entry in encounter.entries)
+    house = [name for name, table in encounter.rules.tables.items() if table.origin == "house" and table.rows]
+    tables = f", with house tables {', '.join(house)}" if house else ""
+    say([f"{args.file}: OK. {encounter.rules.game.title}, {plural(count, 'combatant')}{tables}."])
+    return 0
+
+
+def _deliver(text: str, path: Path | None, force: bool) -> None:
+    if path is None:
+        sys.stdout.write(text)
+        return
+    if storage.exists(path) and not force:
+        raise AffrayError(f"{path} exists already. Choose another name, or add --force to replace it.")
+    storage.write_new(path, text, overwrite=True)
+    say([f"Wrote {path}"])
+
+
+def import_roster(args: Namespace) -> None:
+    game = game_named(args.ruleset)
+    roster = read_spreadsheet(args.file, house_rules.default_rules(game))
+    warn(*roster.notes)
+    shelved = home.library_folder() / f"{home.file_stem(roster.title)}.toml"
+    text = encounter_text(roster.title, Rulebook(game), roster.entries)
+    _deliver(text, shelved if args.library else args.output, args.force)
+
+
+def tables(args: Namespace) -> None:
+    game = game_named(args.ruleset)
+    starting_over = args.default and args.force  # the way out of a default file that can't be read
+    rules = Rulebook(game) if starting_over else house_rules.default_rules(game)
+    if args.default:
+        _deliver(house_rules.export_text(rules), home.default_house_rules(game.id), args.force)
+    elif args.export:
+        _deliver(
+            house_rules.export_text(rules), None if args.export == "-" else Path(args.export), args.force
+        )
+    else:
+        say([game.title, "", *(text for text, _ in rules_lines(rules))])

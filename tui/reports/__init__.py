@@ -1,0 +1,1 @@
+"""Plain-text reports, shared by the command line and the screens."""

@@ -1,0 +1,88 @@
+"""Odds and simulations as text and as JSON."""
+
+from collections.abc import Sequence
+
+from affray.rules.odds import Odds
+from affray.rules.simulation import Plan, Results, interval
+from affray.rules.text import plural
+from affray.tui.reports.layout import aligned, bar, histogram, percent
+
+
+def odds_summary(odds: Odds) -> str:
+    hurt, kill = percent(float(odds.hit)), percent(float(odds.kill))
+    return f"{hurt} to hurt · mean damage {float(odds.mean_damage):.1f} · {kill} to kill"
+
+
+def damage_chart(odds: Odds) -> list[str]:
+    return histogram("Damage", {amount: float(chance) for amount, chance in odds.damage.items()})
+
+
+def odds_json(odds: Odds) -> dict[str, object]:
+    return {
+        "hit": float(odds.hit),
+        "mean_damage": float(odds.mean_damage),
+        "kill": float(odds.kill),
+        "damage": {str(amount): float(chance) for amount, chance in odds.damage.items()},
+    }
+
+
+def _sides(plan: Plan) -> list[str]:
+    return list(dict.fromkeys(one.side for one in plan.state.combatants.values()))
+
+
+def _estimate(count: int, fights: int, width: int) -> tuple[str, str, str]:
+    low, high = interval(count, fights)
+    return percent(count / fights), f"{low:.1%} to {high:.1%}", bar(count / fights, width)
+
+
+def _method(plan: Plan) -> str:
+    targets = "focused fire" if plan.policy == "focused" else "random targets"
+    return f"{targets}, seed {plan.seed}"
+
+
+def sim_lines(plan: Plan, results: Results, chart_rows: int = 12) -> list[str]:
+    fights, word = results.fights, plan.state.rules.game.round_word
+    wins = [(side, *_estimate(results.wins[side], fights, 30)) for side in plan.state.sides_standing()]
+    wins += [("a draw", *_estimate(results.draws, fights, 30))] if results.draws else []
+    lines = [f"{plural(fights, 'fight')}, {_method(plan)}", ""]
+    lines += aligned([("Winner", "Chance", "95% interval", ""), *wins], left=(0, 3))
+    lines += [
+        f"A stalemate is a draw after {plural(plan.round_cap, word.lower())}; {results.stalemates:,} got there."
+    ]
+    lines += [
+        "",
+        *histogram(f"{word}s", {n: count / fights for n, count in results.rounds.items()}, chart_rows, 30),
+    ]
+    down = results.felled != results.deaths
+    rows = [("Combatant", "Side", "Dies", "Falls" * down, "Largest blow taken")]
+    for who, one in plan.state.combatants.items():
+        dies, falls = percent(results.deaths[who] / fights), percent(results.felled[who] / fights)
+        rows.append((one.name, one.side, dies, falls * down, str(results.largest_blow[who])))
+    return [*lines, "", *aligned(rows, left=(0, 1))]
+
+
+def sim_json(plan: Plan, results: Results) -> dict[str, object]:
+    everyone = plan.state.combatants
+    return {
+        "fights": results.fights,
+        "wins": {side: results.wins[side] for side in _sides(plan)},
+        "draws": results.draws,
+        "deaths": {one.name: results.deaths[who] for who, one in everyone.items()},
+        "intervals": {side: interval(results.wins[side], results.fights) for side in _sides(plan)},
+        "rounds": {str(number): count for number, count in sorted(results.rounds.items())},
+        "largest_blow": {one.name: results.largest_blow[who] for who, one in everyone.items()},
+        "seed": plan.seed,
+        "policy": plan.policy,
+        "round_cap": plan.round_cap,
+    }
+
+
+def balance_lines(label: str, side: str, runs: Sequence[tuple[int, Plan, Results]]) -> list[str]:
+    rows = [(label, "Mean deaths", f"{side} wins", "95% interval", "")]
+    for value, plan, results in runs:
+        deaths = sum(results.deaths[who] for who, one in plan.state.combatants.items() if one.side == side)
+        rows.append(
+            (str(value), f"{deaths / results.fights:.2f}", *_estimate(results.wins[side], results.fights, 24))
+        )
+    _, plan, results = runs[0]
+    return [f"{plural(results.fights, 'fight')} each, {_method(plan)}", "", *aligned(rows, left=(4,))]

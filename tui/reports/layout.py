@@ -1,0 +1,51 @@
+"""Columns and charts in plain text."""
+
+from collections.abc import Collection, Sequence
+
+from rich.cells import cell_len
+
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+_LEVELS = " ▁▂▃▄▅▆▇█"
+
+
+def aligned(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> list[str]:
+    """Rows in columns, flush right except those in `left`."""
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+
+    def cell(index: int, text: str) -> str:
+        gap = " " * (widths[index] - cell_len(text))
+        return text + gap if index in left else gap + text
+
+    return ["  ".join(cell(index, text) for index, text in enumerate(row)).rstrip() for row in rows]
+
+
+def bar(share: float, width: int) -> str:
+    whole, part = divmod(round(share * width * 8), 8)
+    return ("█" * whole + _EIGHTHS[part]).rstrip() or ("▏" if share else "")
+
+
+def percent(share: float) -> str:
+    """Never rounds a possibility to 0% or 100%."""
+    if 0 < share < 0.0005 or 0.9995 <= share < 1:
+        return "<0.1%" if share < 0.5 else ">99.9%"
+    return f"{share:.1%}"
+
+
+def histogram(heading: str, shares: dict[int, float], most_rows: int = 24, width: int = 40) -> list[str]:
+    """A bar for each value, or for each run of values when there are many. Zero keeps its own row."""
+    low, high = min(filter(None, shares), default=1), max(shares)
+    size = max(1, -(-(high - low + 1) // most_rows))
+    bins = {"0": shares[0]} if 0 in shares else {}
+    for first in range(low, high + 1, size):
+        last = min(high, first + size - 1)
+        bins[str(first) if first == last else f"{first}-{last}"] = sum(
+            shares.get(n, 0) for n in range(first, last + 1)
+        )
+    tallest = max(bins.values())
+    rows = [(label, percent(share), bar(share / tallest, width)) for label, share in bins.items()]
+    return aligned([(heading, "Chance", ""), *rows], left=(2,))
+
+
+def sparkline(values: Sequence[int], width: int, top: int) -> str:
+    picked = (values[column * (len(values) - 1) // max(1, width - 1)] for column in range(width))
+    return "".join(_LEVELS[-(-8 * value // max(1, top))] for value in picked)

@@ -1,0 +1,82 @@
+"""The recap and the log, as plain text or Markdown."""
+
+import re
+from collections.abc import Iterator
+
+from affray.rules.narration import STAND_IN_LEGEND, STAND_IN_MARK, plain
+from affray.rules.recap import Recap
+from affray.rules.secrecy import health_text, is_players
+from affray.saves.story import Story
+from affray.tui.reports.layout import aligned
+
+# Whatever CommonMark, its table extension or a wiki might read as markup, a link or an emoji code.
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#$^{}@!]|:(?=\S)|(?<=www)\.|=(?==)|%(?=%)|^[-+=]", re.I)
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])")
+
+
+def literal(text: str) -> str:
+    """Text that Markdown will show as it is."""
+    return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
+
+
+def _score_rows(story: Story, recap: Recap) -> list[tuple[str, ...]]:
+    state = story.final
+    head = ("Name", "Side", "Status", state.rules.game.hp_word, "Dealt", "Taken", "Kills", "Experience")
+    rows = []
+    for score in recap.scores:
+        one = score.combatant
+        secret = story.players and not is_players(state, one)
+        status = "removed" if one.id in state.removed and one.status == "active" else one.status
+        health = health_text(state, one) if story.players else f"{one.hp}/{one.max_hp}"
+        numbers = (
+            None if story.players else score.dealt,
+            None if secret else score.taken,
+            score.kills,
+            score.experience,
+        )
+        rows.append((one.name, one.side, status, health, *("" if n is None else str(n) for n in numbers)))
+    used = [index for index in range(len(head)) if not index or any(row[index] for row in rows)]
+    return [tuple(row[index] for index in used) for row in (head, *rows)]
+
+
+def _log(story: Story) -> Iterator[tuple[str, bool]]:
+    """Each line, and whether it heads a round."""
+    for number in range(1, story.end + 1):
+        for line in story.lines(number):
+            if line[0].kind != "turn":
+                yield plain(line), line[0].tone == "heading"
+
+
+def _as_text(title: str, story: Story, recap: Recap) -> Iterator[str]:
+    game = story.final.rules.game
+    yield from (f"{title} ({game.title})", recap.outcome, "")
+    for number, points in recap.turning_points.items():
+        yield f"{f'{game.round_word} {number}' if number else 'Before the start'}: {' '.join(points)}"
+    yield from [""] * bool(recap.turning_points)
+    yield from aligned(_score_rows(story, recap), left=(0, 1, 2))
+    for index, (text, heading) in enumerate(_log(story)):
+        yield from [""] * (heading or not index)
+        yield text if heading else f"  {text}"
+
+
+def _as_markdown(title: str, story: Story, recap: Recap) -> Iterator[str]:
+    game = story.final.rules.game
+    yield from (f"# {literal(title)}", "", f"*{literal(game.title)}.* {literal(recap.outcome)}")
+    yield from ("", "## Turning points", "") if recap.turning_points else ()
+    for number, points in recap.turning_points.items():
+        yield f"- **{f'{game.round_word} {number}' if number else 'Before the start'}.** {literal(' '.join(points))}"
+    head, *rows = _score_rows(story, recap)
+    yield from ("", "## Combatants", "", f"| {' | '.join(head)} |")
+    yield "|" + "".join("---|" if index < 3 else "--:|" for index in range(len(head)))
+    yield from (f"| {' | '.join(map(literal, row))} |" for row in rows)
+    listing = False
+    for index, (text, heading) in enumerate(_log(story)):
+        yield from ("", "## Log") if not index else ()
+        yield from [""] * (heading or not listing)
+        yield f"### {text}" if heading else f"- {literal(text)}"
+        listing = not heading
+
+
+def recap_lines(title: str, story: Story, markdown: bool) -> list[str]:
+    lines = list((_as_markdown if markdown else _as_text)(title, story, story.recap()))
+    return lines + (["", STAND_IN_LEGEND] if any(STAND_IN_MARK in line for line in lines) else [])

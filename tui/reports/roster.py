@@ -1,0 +1,52 @@
+"""The roster as text and as JSON."""
+
+from affray.rules.state import Combatant, State
+from affray.rules.text import plural
+from affray.tui.reports.layout import aligned
+
+
+def round_title(state: State) -> str:
+    game = state.rules.game
+    if not state.round:
+        return "Not started"
+    clock = game.clock(state.round)
+    return f"{game.round_word} {state.round}" + (f" ({clock})" if clock else "")
+
+
+def conditions(state: State, combatant: Combatant) -> list[str]:
+    found = (
+        [combatant.status] if combatant.status != "active" else state.rules.game.tags(state.rules, combatant)
+    )
+    return [*found, *map(str, combatant.effects), *(["hidden"] if combatant.hidden else [])]
+
+
+def roster_lines(title: str, state: State, steps: int) -> list[str]:
+    game = state.rules.game
+    rows = [("", "Name", "Side", game.hp_word, *(column.heading for column in game.columns), "")]
+    for one in map(state.combatants.__getitem__, state.order):
+        numbers = (f"{one.hp}/{one.max_hp}", *game.cells(state.rules, one))
+        rows.append(
+            (">" * (one.id == state.turn), one.name, one.side, *numbers, ", ".join(conditions(state, one)))
+        )
+    heading = f"{title} ({game.title}). {round_title(state)}, {plural(steps, 'step')}."
+    return [heading, "", *aligned(rows, left=(0, 1, 2, len(rows[0]) - 1))]
+
+
+def roster_json(state: State, steps: int) -> dict[str, object]:
+    return {
+        "round": state.round,
+        "active": state.combatants[state.turn].name if state.turn else None,
+        "steps": steps,
+        "order": [state.combatants[who].name for who in state.order],
+        "combatants": [
+            {
+                "name": one.name,
+                "side": one.side,
+                "hp": one.hp,
+                "max_hp": one.max_hp,
+                "status": one.status,
+                "effects": [{"name": effect.name, "turns": effect.turns or None} for effect in one.effects],
+            }
+            for one in state.combatants.values()
+        ],
+    }

@@ -1,0 +1,38 @@
+"""The options and tables in force, with their origins."""
+
+from textwrap import wrap
+
+from affray.rules.rulebook import Rulebook
+from affray.rules.tables import ORIGINS
+from affray.rules.text import spelt
+from affray.tui.reports.layout import aligned
+
+
+def rules_lines(rules: Rulebook, width: int = 100) -> list[tuple[str, str]]:
+    """Each line with its style: heading, quiet or plain."""
+
+    def aside(text: str) -> list[tuple[str, str]]:
+        return [
+            (line, "quiet") for line in wrap(text, width, initial_indent="    ", subsequent_indent="    ")
+        ]
+
+    options = rules.game.options
+    settings = [
+        (f"{one.name} = {spelt(rules.options[one.name])}", f"[{rules.option_origin(one)}]") for one in options
+    ]
+    lines = [("Options", "heading")]
+    for option, line in zip(options, aligned(settings, left=(0, 1)), strict=True):
+        lines += [
+            (f"  {line}", "plain"),
+            *aside(option.help + (f": {', '.join(option.choices)}" * bool(option.choices))),
+        ]
+    for name, table in rules.tables.items():
+        shape = table.shape
+        lines += [("", "plain"), (f"{shape.title} ({name}) [{table.origin}]", "heading")]
+        lines += aside(shape.note) if table.origin == rules.game.tables[name].origin and shape.note else []
+        head = (shape.key, *(column.name for column in shape.columns))
+        wordy = [0, *(index for index, column in enumerate(shape.columns, 1) if column.kind != "number")]
+        rows = aligned([head, *((label, *map(spelt, row)) for label, row in table.rows.items())], wordy)
+        lines += [(f"  {row}", "plain" if index else "quiet") for index, row in enumerate(rows) if table.rows]
+    lines += [("", "plain"), ("Origins", "heading")]
+    return lines + [(f"  {line}", "plain") for line in aligned(list(ORIGINS.items()), left=(0, 1))]

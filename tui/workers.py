@@ -1,0 +1,99 @@
+"""Spreading simulated fights over the cores. Run as a module, this file is one worker.
+
+Plain subprocesses behave the same on every system and inside Textual, where multiprocessing doesn't.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from queue import SimpleQueue
+from threading import Thread
+from typing import IO, Self
+
+from affray.rules.errors import AffrayError
+from affray.rules.simulation import Plan, Results, simulate
+
+_REPORT_SECONDS = 0.15
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Simulation:
+    """Leaving the `with` block, or calling `cancel` from any thread, stops the workers."""
+
+    def __init__(
+        self, plans: Sequence[Plan], fights: int, jobs: int | None = None, polite: bool = False
+    ) -> None:
+        self.results = [Results() for _ in plans]
+        jobs = min(jobs or core_count(), fights)
+        self._orders = [(plans, range(first, fights, jobs), polite) for first in range(jobs)]
+        self._wanted = fights * len(plans)
+        self._reports: SimpleQueue[tuple[int, Results] | None] = SimpleQueue()
+        self._workers: list[subprocess.Popen[bytes]] = []
+        self._cancelled = False
+
+    def _converse(self, worker: "subprocess.Popen[bytes]", order: object) -> None:
+        # The pickles pass only between Affray and its own worker.
+        with suppress(EOFError, OSError, pickle.UnpicklingError), worker:
+            assert worker.stdin and worker.stdout
+            pickle.dump(order, worker.stdin)
+            worker.stdin.close()
+            while True:
+                self._reports.put(pickle.load(worker.stdout))
+        self._reports.put(None)
+
+    def updates(self) -> Iterator[list[Results]]:
+        """Start, and yield the results so far each time they grow."""
+        for order in self._orders:
+            pipe = subprocess.PIPE
+            worker = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+            )
+            self._workers.append(worker)
+            Thread(target=self._converse, args=(worker, order), daemon=True).start()
+        working = len(self._workers)
+        while working and not self._cancelled:
+            if report := self._reports.get():
+                self.results[report[0]].merge(report[1])
+                yield self.results
+            else:
+                working -= 1
+        if not self._cancelled and sum(one.fights for one in self.results) < self._wanted:
+            raise AffrayError(
+                "The simulation stopped early: a worker process ended, perhaps for lack of memory."
+            )
+
+    def cancel(self) -> None:
+        self._cancelled = True
+        for worker in self._workers:
+            worker.kill()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.cancel()
+
+
+def _work(orders: IO[bytes], reports: IO[bytes]) -> None:
+    plans, share, polite = pickle.load(orders)
+    if polite and hasattr(os, "nice"):
+        os.nice(15)
+    for index, plan in enumerate(plans):
+        left, batch = share, 1
+        while left:
+            began = time.monotonic()
+            pickle.dump((index, simulate(plan, left[:batch])), reports)
+            reports.flush()
+            left = left[batch:]
+            batch *= 2 if time.monotonic() - began < _REPORT_SECONDS else 1
+
+
+if __name__ == "__main__":
+    _work(sys.stdin.buffer, sys.stdout.buffer)
