@@ -31,7 +31,8 @@ def search_rank(name: str, typed: str) -> int | None:
         return 0
     if starts_like(name, typed):
         return 1
-    return 2 if fold(typed) in fold(name) else None
+    inside = fold(typed) in fold(name) and not (fold(typed)[-1].isdigit() and name[-1].isdigit())
+    return 2 if inside else None
 
 
 class Finder:

@@ -68,6 +68,10 @@ class Library:
             sources.insert(0, Source(title, f"party of {len(whole)}", tuple(whole), party=True))
         return sources
 
+    def reload(self) -> None:
+        vars(self).pop("_by_name", None)
+        self.problems = []
+
     def sources(self) -> list[Source]:
         return [sources[0] for sources in self._by_name.values()]
 

@@ -3,6 +3,7 @@
 import os
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -151,3 +152,19 @@ def new_encounter(title: str, game: Game, text: str = "") -> Path:
     )
     storage.write_new(path, text or encounter_text(title, Rulebook(game), ()))
     return path
+
+
+def rescue(session: Session) -> str:
+    """Get a session that is being left on to disk, somewhere, and say where."""
+    with suppress(AffrayError):
+        session.save()
+    if not session.unsaved:
+        return f"The fight is saved in {session.path}"
+    import tempfile
+
+    original = session.path
+    for folder in (home.fights_folder, lambda: Path(tempfile.gettempdir())):
+        with suppress(AffrayError, OSError):
+            session.save_as(storage.unused_name(folder() / original.name, "rescued"))
+            return f"{original} could not be written. The fight is rescued in {session.path}"
+    return f"{original} could not be written, nor could a rescue copy. It holds the fight as last saved."

@@ -18,6 +18,7 @@ from affray.rules.text import keyword, listed, shown
 from affray.saves.encounter import check_entries, printable_stem
 from affray.saves.toml_reader import decode, read_bytes
 
+SUFFIXES = (".csv", ".tsv", ".txt")
 _HEADER_WITHIN = 50
 _MOST_COLUMNS = 1_000
 _BLANKS = ("", "-", "–", "—", "n/a")

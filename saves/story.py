@@ -16,12 +16,13 @@ from affray.saves.history import History
 
 
 class Timeline(Struct):
-    """The places that a replay can stop at, each a number of steps."""
+    """The places that a replay can stop at, each a number of steps. `rounds` and `deaths` index them."""
 
     stops: list[int]
     rounds: list[int]
     deaths: list[int]
     strength: dict[str, list[int]]  # each side's hit points in the fight at each stop
+    peaks: dict[str, int]
 
 
 class Story:
@@ -48,8 +49,8 @@ class Story:
     def all_events(self) -> Iterator[Event]:
         return (event for number in range(1, self.end + 1) for event in self.events(number))
 
-    def lines(self, number: int, labels: bool = False) -> list[Line]:
-        return narrate(self.events(number), self.final, labels)
+    def lines(self, number: int, labels: bool = False, without: str = "") -> list[Line]:
+        return narrate((event for event in self.events(number) if event.kind != without), self.final, labels)
 
     def recap(self) -> Recap:
         return recap_of(self.all_events(), self.final, experience=not self.players)
@@ -72,7 +73,7 @@ class Story:
 
     @cached_property
     def timeline(self) -> Timeline:
-        timeline, player = Timeline([], [], [], {}), Player(self.history.start)
+        timeline, player = Timeline([], [], [], {}, {}), Player(self.history.start)
         counted: dict[int, tuple[str, int]] = {}
         totals: dict[str, int] = {}
         for number in range(self.end + 1):
@@ -96,9 +97,10 @@ class Story:
                 if side not in timeline.strength:
                     timeline.strength[side] = [0] * len(timeline.stops)
                 timeline.strength[side].append(strength)
+            timeline.rounds += [len(timeline.stops)] if "round" in kinds else []
+            timeline.deaths += [len(timeline.stops)] if kinds.intersection(FELLED) else []
             timeline.stops.append(number)
-            timeline.rounds += [number] if "round" in kinds else []
-            timeline.deaths += [number] if kinds.intersection(FELLED) else []
+        timeline.peaks = {side: max(values) for side, values in timeline.strength.items()}
         return timeline
 
 

@@ -29,9 +29,11 @@ def _entry_index(encounter: Encounter, typed: str) -> int:
 
 
 def variations(encounter: Encounter, spec: str) -> tuple[str, dict[int, Encounter]]:
-    """What is varied, and the encounter for each value of a spec such as `Ssú.count=4..12` or `…=10..50:5`."""
+    """What is varied, and the encounter for each value of a spec such as `Ssú.count=4..12`."""
     if (found := _SPEC.fullmatch(spec[:500])) is None:
-        raise AffrayError(f'{shown(spec)} is not a range. Write it like "Ssú.count=4..12", or "…=10..50:5".')
+        raise AffrayError(
+            f'{shown(spec)} is not a range. Write it like "Ssú.count=4..12", or 10..50:5 for fives.'
+        )
     game, index = encounter.rules.game, _entry_index(encounter, found[1])
     numeric = by_keyword(field for field in entry_fields(game) if field.kind in _NUMERIC)
     if (field := numeric.get(keyword(found[2]))) is None:

@@ -28,7 +28,7 @@ class _Parser(ArgumentParser):
 
 
 class _Version(Action):
-    def __call__(self, parser: ArgumentParser, *_: object) -> None:  # type: ignore[override]
+    def __call__(self, parser: ArgumentParser, *_: object) -> None:
         from importlib.metadata import version  # slow to import
 
         print(f"affray {version('affray')}")

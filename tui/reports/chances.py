@@ -46,9 +46,8 @@ def sim_lines(plan: Plan, results: Results, chart_rows: int = 12) -> list[str]:
     wins += [("a draw", *_estimate(results.draws, fights, 30))] if results.draws else []
     lines = [f"{plural(fights, 'fight')}, {_method(plan)}", ""]
     lines += aligned([("Winner", "Chance", "95% interval", ""), *wins], left=(0, 3))
-    lines += [
-        f"A stalemate is a draw after {plural(plan.round_cap, word.lower())}; {results.stalemates:,} got there."
-    ]
+    cap = plural(plan.round_cap, word.lower())
+    lines += [f"Stalemates, called as draws after {cap}: {results.stalemates:,}"]
     lines += [
         "",
         *histogram(f"{word}s", {n: count / fights for n, count in results.rounds.items()}, chart_rows, 30),

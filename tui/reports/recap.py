@@ -42,16 +42,19 @@ def _score_rows(story: Story, recap: Recap) -> list[tuple[str, ...]]:
 def _log(story: Story) -> Iterator[tuple[str, bool]]:
     """Each line, and whether it heads a round."""
     for number in range(1, story.end + 1):
-        for line in story.lines(number):
-            if line[0].kind != "turn":
-                yield plain(line), line[0].tone == "heading"
+        for line in story.lines(number, without="turn"):
+            yield plain(line), line[0].tone == "heading"
+
+
+def _when(story: Story, number: int) -> str:
+    return f"{story.final.rules.game.round_word} {number}" if number else "Before the start"
 
 
 def _as_text(title: str, story: Story, recap: Recap) -> Iterator[str]:
     game = story.final.rules.game
     yield from (f"{title} ({game.title})", recap.outcome, "")
     for number, points in recap.turning_points.items():
-        yield f"{f'{game.round_word} {number}' if number else 'Before the start'}: {' '.join(points)}"
+        yield f"{_when(story, number)}: {' '.join(points)}"
     yield from [""] * bool(recap.turning_points)
     yield from aligned(_score_rows(story, recap), left=(0, 1, 2))
     for index, (text, heading) in enumerate(_log(story)):
@@ -64,7 +67,7 @@ def _as_markdown(title: str, story: Story, recap: Recap) -> Iterator[str]:
     yield from (f"# {literal(title)}", "", f"*{literal(game.title)}.* {literal(recap.outcome)}")
     yield from ("", "## Turning points", "") if recap.turning_points else ()
     for number, points in recap.turning_points.items():
-        yield f"- **{f'{game.round_word} {number}' if number else 'Before the start'}.** {literal(' '.join(points))}"
+        yield f"- **{_when(story, number)}.** {literal(' '.join(points))}"
     head, *rows = _score_rows(story, recap)
     yield from ("", "## Combatants", "", f"| {' | '.join(head)} |")
     yield "|" + "".join("---|" if index < 3 else "--:|" for index in range(len(head)))

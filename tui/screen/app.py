@@ -1,0 +1,167 @@
+"""The Textual app. It hands every key to the view, in order, and paints what the view says."""
+
+import asyncio
+from collections.abc import Callable
+from threading import Thread
+
+from textual import events
+from textual.app import App, ComposeResult
+from textual.containers import Container, Vertical
+from textual.message import Message
+
+from affray.saves.settings import load_memory, load_settings
+from affray.tui.screen.host import Host, Stoppable
+from affray.tui.screen.panes.pane import Pane
+from affray.tui.screen.rows import Span, fit
+from affray.tui.screen.themes import NO_COLOUR, THEMES
+from affray.tui.screen.views.view import Content, View
+
+WIDE = (110, 28)  # from this size the panes sit side by side
+_CARD_ROWS = 11
+
+
+def keys_of(event: events.Key) -> list[str]:
+    """Each key as a character or a name. Escape and a key in one burst reach Textual as alt and that key."""
+    if event.key.startswith("alt+"):
+        rest = event.key.removeprefix("alt+")
+        letter = rest.removeprefix("shift+").upper() if rest.startswith("shift+") else rest
+        return ["escape", event.character if event.is_printable and event.character else letter]
+    return [event.character if event.is_printable and event.character else event.key]
+
+
+class AffrayApp(App[None]):
+    CSS_PATH = "affray.tcss"
+    TITLE = "Affray"
+    ENABLE_COMMAND_PALETTE = False
+
+    class Redraw(Message):
+        pass
+
+    def __init__(self, first_view: Callable[[Host], View]) -> None:
+        super().__init__()
+        self.settings = load_settings()
+        self.memory = load_memory()
+        for theme in THEMES:
+            self.register_theme(theme)
+        remembered = self.memory.theme if self.memory.theme in self.available_themes else THEMES[0].name
+        self.theme = NO_COLOUR if self.no_color else remembered
+        self.panes = {
+            id: Pane(id) for id in ("banner", "roster", "card", "log", "page", "controller", "footer")
+        }
+        self.crash: Exception | None = None
+        self._table = Container(id="table")
+        self._arranged: object = None
+        self._leaving = False
+        self._events: asyncio.AbstractEventLoop | None = None
+        self.farewells: list[str] = []
+        self.view = first_view(self)
+
+    def compose(self) -> ComposeResult:
+        yield self.panes["banner"]
+        with self._table:
+            with Vertical(id="left"):
+                yield self.panes["roster"]
+                yield self.panes["card"]
+            yield self.panes["log"]
+        yield self.panes["page"]
+        yield self.panes["controller"]
+        yield self.panes["footer"]
+
+    def on_load(self) -> None:
+        self._events = asyncio.get_running_loop()
+
+    def on_mount(self) -> None:
+        self._act(self.view.opened)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key):
+            for key in keys_of(event):
+                self._act(lambda key=key: self.view.press(key))  # type: ignore[misc]
+        elif isinstance(event, events.Paste):
+            self._act(lambda: self.view.paste(event.text))
+        else:
+            await super().on_event(event)
+
+    def on_pane_pressed(self, message: Pane.Pressed) -> None:
+        self._act(lambda: None if message.token == "resized" else self.view.click(message.token))
+
+    def on_affray_app_redraw(self) -> None:
+        self._act(lambda: None)
+
+    def _act(self, act: Callable[[], object]) -> None:
+        """Do something and redraw. A fault ends the app in good order, for launch.py to report."""
+        if self._leaving:
+            return
+        try:
+            if act() is not False:
+                self._draw()
+        except Exception as error:
+            self.crash = error
+            self.leave()
+
+    def _contents(self) -> dict[str, Content]:
+        view, prompt = self.view, self.view.prompt
+        contents = (
+            {"page": Content(prompt.page_title, prompt.page)}
+            if prompt and prompt.page_title
+            else view.panes()
+        )
+        if banner := view.banner():
+            contents["banner"] = Content("", lambda width, _: [[Span(fit(f" {banner}", width), "banner")]])
+        contents["controller"] = Content(view.controller_heading(), view.controller_rows)
+        return contents | {"footer": Content("", view.footer_rows)}
+
+    def _arrange(self, contents: dict[str, Content]) -> None:
+        width, height = self.size
+        wide = width >= WIDE[0] and height >= WIDE[1]
+        room = height - (7 if wide else 6) - ("banner" in contents)
+        wanted = max(2, self.view.roster_length()) + (3 if wide else 2)
+        if not wide or room - wanted < _CARD_ROWS:
+            contents.pop("card", None)
+        roster_height = wanted if "card" in contents else room if wide else min(wanted, room * 2 // 3)
+        if self._arranged != (arrangement := (wide, roster_height, set(contents))):
+            self._arranged = arrangement
+            self.screen.set_class(wide, "wide")
+            self.panes["roster"].styles.height = roster_height
+            self._table.display = "page" not in contents
+            for id, pane in self.panes.items():
+                pane.display = id in contents
+
+    def _draw(self) -> None:
+        contents = self._contents()
+        self._arrange(contents)
+        for id, content in contents.items():
+            self.panes[id].update(content.draw, content.heading)
+
+    def show(self, view: View) -> None:
+        self.view = view
+        view.opened()
+
+    def leave(self) -> None:
+        self._leaving = True
+        self.exit()
+
+    def leave_soon(self) -> None:
+        """Safe in a signal handler: the key in hand is finished, and saved, first."""
+        if self._events is None:
+            raise SystemExit(1)
+        self._events.call_soon_threadsafe(self.leave)
+
+    def switch_theme(self) -> None:
+        if not self.no_color:
+            self.theme = self.memory.theme = next(theme.name for theme in THEMES if theme.name != self.theme)
+            self.memory.save()
+
+    def every(self, seconds: float, tick: Callable[[], bool]) -> Stoppable:
+        return self.set_interval(seconds, lambda: self._act(tick))
+
+    def in_background(self, work: Callable[[], None]) -> None:
+        def run() -> None:
+            work()
+            self.redraw_soon()
+
+        self.call_after_refresh(Thread(target=run, daemon=True).start)
+
+    def redraw_soon(self) -> None:
+        if self.is_running:
+            self.post_message(self.Redraw())

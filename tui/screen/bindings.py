@@ -1,0 +1,43 @@
+"""A view's one table of actions, which feeds its keys, footer, help and palette."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+_KEY_NAME = re.compile(
+    r"[^\s]|ctrl\+[a-bd-gk-ln-pr-z]|f[0-9]{1,2}|(shift\+)?(tab|up|down|left|right)"
+    r"|space|enter|backspace|delete|insert|home|end|pageup|pagedown"
+)
+
+
+class Binding(NamedTuple):
+    id: str  # its name in the settings file
+    title: str
+    key: str
+    run: Callable[[], object]
+    group: str = ""  # its heading in the help
+    footer: str = ""  # its label in the footer, if it has a place there
+
+
+def rebound(bindings: Iterable[Binding], wanted: Mapping[str, str]) -> tuple[list[Binding], list[str]]:
+    """The bindings under the GM's keys, and what was wrong with those. A key goes to one action only."""
+    bindings, problems = list(bindings), []
+    chosen = {}
+    for binding in bindings:
+        if (key := wanted.get(binding.id)) is not None:
+            key = key if len(key) == 1 else key.lower()
+            if not key or _KEY_NAME.fullmatch(key):
+                chosen[binding.id] = key
+            else:
+                problems.append(
+                    f'{binding.id}: "{key}" is not a key to bind. Write one like "A", "f2" or "ctrl+d".'
+                )
+    holders: dict[str, str] = {}
+    keys = {}
+    for binding in sorted(bindings, key=lambda one: one.id not in chosen):
+        key = keys[binding.id] = chosen.get(binding.id, binding.key)
+        if key and (holder := holders.setdefault(key, binding.id)) != binding.id:
+            keys[binding.id] = ""
+            if holder in chosen:
+                problems.append(f"{holder} has taken {key} from {binding.id}, which now has no key.")
+    return [binding._replace(key=keys[binding.id]) for binding in bindings], problems

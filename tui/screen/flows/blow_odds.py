@@ -1,0 +1,36 @@
+"""The odds shown while a target is picked. They are worked out off the key's path."""
+
+from affray.rules.errors import AffrayError
+from affray.rules.odds import Abandoned, odds_of
+from affray.rules.parser import parse_command
+from affray.rules.state import State
+from affray.tui.reports.chances import odds_summary
+from affray.tui.screen.host import Host
+
+
+class BlowOdds:
+    def __init__(self, host: Host, state: State) -> None:
+        self._host = host
+        self._state = state
+        self._known: dict[str, str] = {}
+        self._wanted = ""
+
+    def summary(self, line: str) -> str:
+        """The command's odds if they are known; otherwise they will be by a later redraw."""
+        if line != self._wanted:
+            self._wanted = line
+            if line not in self._known:
+                self._host.in_background(lambda: self._work_out(line))
+        return self._known.get(line, "…")
+
+    def abandon(self) -> None:
+        self._wanted = ""
+
+    def _work_out(self, line: str) -> None:
+        try:
+            odds = odds_of(self._state, parse_command(line, self._state), wanted=lambda: self._wanted == line)
+            self._known[line] = odds_summary(odds)
+        except AffrayError as error:
+            self._known[line] = error.problems[0]
+        except Abandoned:
+            return

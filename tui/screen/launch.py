@@ -1,0 +1,98 @@
+"""Starting the app, and making sure that the fight is on disk however it ends."""
+
+import os
+import signal
+import sys
+import traceback
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from affray.rules.errors import AffrayError
+from affray.rules.registry import game_named
+from affray.saves.opening import demo_path, open_session, read_fight
+from affray.saves.story import Story
+from affray.tui.console.output import warn
+from affray.tui.screen.host import Host
+from affray.tui.screen.views.fight import FightView
+from affray.tui.screen.views.view import View
+
+if TYPE_CHECKING:
+    from affray.tui.screen.app import AffrayApp
+
+
+def _need_terminal() -> None:
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise AffrayError("The screen needs a terminal. In a script, use affray do, show or log.")
+
+
+def _exit_on_signals(app: "AffrayApp", received: list[int]) -> None:
+    def handle(number: int, _: object) -> None:
+        received.append(number)
+        app.leave_soon()
+
+    for name in ("SIGTERM", "SIGHUP", "SIGINT"):
+        if hasattr(signal, name):  # Windows has no SIGHUP
+            signal.signal(getattr(signal, name), handle)
+
+
+def _run(first_view: Callable[[Host], View]) -> int:
+    os.environ.setdefault(
+        "ESCDELAY", "25"
+    )  # Textual waits this many milliseconds to tell Escape from a sequence
+    from affray.tui.screen.app import AffrayApp
+
+    app = AffrayApp(first_view)
+    signals: list[int] = []
+    _exit_on_signals(app, signals)
+    try:
+        app.run()
+    finally:
+        app.view.close()
+        with suppress(OSError):  # after a hang-up there is nobody to tell
+            if app.crash:
+                warn("Affray met a fault of its own and has closed. Please report this:")
+                warn(*"".join(traceback.format_exception(app.crash)).splitlines())
+            warn(*app.farewells)
+    return 128 + signals[0] if signals else 1 if app.crash else app.return_code or 0
+
+
+def start(_: Namespace) -> int:
+    from affray.tui.screen.views.start import StartView
+
+    _need_terminal()
+    return _run(StartView)
+
+
+def play(args: Namespace) -> int:
+    with open_session(args.file, args.fresh) as session:
+        _need_terminal()
+        return _run(lambda host: FightView(host, session))
+
+
+def demo(args: Namespace) -> int:
+    args.file = demo_path(game_named(args.ruleset))
+    return play(args)
+
+
+def replay(args: Namespace) -> int:
+    from affray.tui.screen.views.replay import ReplayView
+
+    saved, warnings = read_fight(args.file)
+    _need_terminal()
+
+    def view(host: Host) -> View:
+        replaying = ReplayView(host, saved.path, saved.heading, Story(saved.history, args.players))
+        replaying.say(saved.damage if args.players else " ".join(warnings))
+        return replaying
+
+    return _run(view)
+
+
+def watch(args: Namespace) -> int:
+    from affray.tui.screen.views.watch import WatchView
+
+    read_fight(args.file)
+    _need_terminal()
+    return _run(lambda host: WatchView(host, args.file))

@@ -1,0 +1,34 @@
+"""One combatant in full: how the numbers add up."""
+
+from affray.rules.events import Sum, total
+from affray.rules.narration import terms_text
+from affray.rules.state import Combatant, State
+from affray.rules.text import spelt
+from affray.tui.reports.roster import conditions
+from affray.tui.screen.rows import Row, Span, fit, wrapped
+
+
+def _working(value: str | Sum) -> Row:
+    if isinstance(value, str):
+        return [Span(value)]
+    counting = tuple(term for term in value if term.value)
+    shown = len(counting) > 1 or any(term.label for term in counting)
+    return [Span(str(total(value)), "bold"), Span(f" = {terms_text(counting, labels=True)}" * shown, "quiet")]
+
+
+def card_rows(state: State, combatant: Combatant, width: int) -> list[Row]:
+    game = state.rules.game
+    now = ", ".join([f"{combatant.hp} of {combatant.max_hp}", *conditions(state, combatant)])
+    given = (f"{name} {spelt(value)}" for name, value in combatant.sheet.items())
+    lines = [
+        (game.hp_word, [Span(now)]),
+        *([("Notes", [Span(combatant.notes, "notice")])] if combatant.notes else []),
+        *((label, _working(value)) for label, value in game.workings(state.rules, combatant)),
+        ("Sheet", [Span(", ".join([f"side {combatant.side}", f"kind {combatant.kind}", *given]), "quiet")]),
+    ]
+    margin = max(len(label) for label, _ in lines) + 2
+    return [
+        row
+        for label, value in lines
+        for row in wrapped([Span(fit(label, margin), "quiet"), *value], width, margin)
+    ]

@@ -1,0 +1,64 @@
+"""The combat log. Only the steps in view are ever turned into text."""
+
+from collections.abc import Sequence
+
+from affray.rules.narration import Line
+from affray.saves.story import Story
+from affray.tui.screen.rows import Row, Span, wrapped
+
+_QUIET_ROWS = 3  # a crowd's initiative rolls would otherwise fill the pane
+
+
+class Log:
+    def __init__(self) -> None:
+        self.labels = False  # name each term of each sum
+        self.scrolled = 0
+        self.height = 1
+        self._drawn: dict[int, list[Row]] = {}
+        self._drawn_for: tuple[object, ...] = ()
+
+    def forget(self, number: int) -> None:
+        """Step `number` has been written anew."""
+        self._drawn.pop(number, None)
+
+    def scroll(self, rows: int) -> None:
+        self.scrolled = max(0, self.scrolled + rows)
+
+    def _rows_of(self, lines: Sequence[Line], width: int) -> list[Row]:
+        rows: list[Row] = []
+        for line in lines:
+            if line[0].tone == "heading":
+                rows.append(
+                    [Span(line[0].text + " ", "heading"), Span("─" * (width - len(line[0].text) - 1), "rule")]
+                )
+                continue
+            own = wrapped([Span(phrase.text, phrase.tone) for phrase in line], width, 2)
+            if line[0].tone == "quiet" and len(own) > _QUIET_ROWS and not self.labels:
+                own[_QUIET_ROWS - 1 :] = [[Span("  … (the rest shows with the workings)", "quiet")]]
+            rows += own
+        return rows
+
+    def _step(self, story: Story, number: int, width: int) -> list[Row]:
+        if number not in self._drawn:
+            lines = story.lines(number, self.labels, without="turn")
+            self._drawn[number] = self._rows_of(lines, width) if lines else []
+        return self._drawn[number]
+
+    def rows(
+        self, story: Story, upto: int, width: int, height: int, pending: Sequence[Line] = ()
+    ) -> list[Row]:
+        """The log as far as step `upto`, and then a step that is still being rolled."""
+        names = [one.name for one in story.final.combatants.values()]
+        if self._drawn_for != (drawn_for := (story.history, width, self.labels, names)):
+            self._drawn, self._drawn_for = {}, drawn_for
+        self.height = height
+        backwards = self._rows_of([line for line in pending if line[0].kind != "turn"], width)[::-1]
+        for number in range(upto, 0, -1):
+            if len(backwards) >= height + self.scrolled:
+                break
+            backwards += self._step(story, number, width)[::-1]
+        self.scrolled = max(0, min(self.scrolled, len(backwards) - height))
+        rows = backwards[self.scrolled : self.scrolled + height][::-1]
+        if self.scrolled:
+            rows[-1] = [Span(f"↓ {self.scrolled + 1} more", "notice")]
+        return rows or [[Span("Nothing has happened yet.", "quiet")]]

@@ -1,0 +1,46 @@
+"""The replay's place in the fight, and each side's hit points over time."""
+
+from rich.cells import cell_len
+
+from affray.saves.story import Timeline
+from affray.tui.reports.layout import sparkline
+from affray.tui.screen.rows import Row, Span, fit
+
+_FIGURE = 8
+
+
+def _margin(timeline: Timeline) -> int:
+    return min(12, max([5, *map(cell_len, timeline.strength)])) + 1
+
+
+def _column(timeline: Timeline, index: int, width: int) -> int:
+    return -(-index * (width - 1) // max(1, len(timeline.stops) - 1))
+
+
+def track_row(timeline: Timeline, index: int, width: int) -> Row:
+    margin = _margin(timeline)
+    span = max(2, width - margin - _FIGURE)
+    track = ["─"] * span
+    for places, glyph in ((timeline.rounds, "┼"), (timeline.deaths, "×")):
+        for place in places:
+            track[_column(timeline, place, span)] = glyph
+    here = _column(timeline, index, span)
+    before, after = "".join(track[:here]), "".join(track[here + 1 :])
+    return [Span(" " * margin), Span(before, "hit"), Span("●", "key"), Span(after, "quiet")]
+
+
+def chart_rows(timeline: Timeline, index: int, width: int, own_side: str, figures: bool) -> list[Row]:
+    margin = _margin(timeline)
+    span = max(2, width - margin - _FIGURE)
+    here = _column(timeline, index, span) + 1
+    rows = []
+    for side, values in timeline.strength.items():
+        chart, colour = sparkline(values, span, timeline.peaks[side]), "party" if side == own_side else "foes"
+        figure = str(values[index]) if figures or side == own_side else ""
+        parts = [
+            Span(chart[:here], colour),
+            Span(chart[here:], "rule"),
+            Span(fit(figure, _FIGURE, right=True)),
+        ]
+        rows.append([Span(fit(side, margin), colour), *parts])
+    return rows

@@ -1,0 +1,125 @@
+"""One line of text being typed, and a declared field being filled in."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+
+from affray.rules import limits
+from affray.rules.fields import Field
+from affray.rules.text import UNSAFE, fold, quote, spelt
+from affray.tui.screen.rows import Row, Span
+
+
+class Editor:
+    def __init__(self, text: str = "") -> None:
+        self.text = text
+        self.cursor = len(text)
+
+    def put(self, text: str) -> None:
+        self.text, self.cursor = text, len(text)
+
+    def insert(self, text: str) -> None:
+        text = UNSAFE.sub(" ", text)[: max(0, limits.COMMAND_LENGTH - len(self.text))]
+        self.text = self.text[: self.cursor] + text + self.text[self.cursor :]
+        self.cursor += len(text)
+
+    def _cut(self, start: int, end: int) -> None:
+        self.text, self.cursor = self.text[:start] + self.text[end:], start
+
+    def key(self, key: str) -> None:
+        cursor = self.cursor
+        word = self.text.rfind(" ", 0, len(self.text[:cursor].rstrip())) + 1
+        moves = {"left": cursor - 1, "right": cursor + 1, "home": 0, "ctrl+a": 0, "ctrl+left": word}
+        cuts = {"backspace": (max(0, cursor - 1), cursor), "delete": (cursor, cursor + 1)}
+        cuts |= {"ctrl+u": (0, cursor), "ctrl+w": (word, cursor), "ctrl+k": (cursor, len(self.text))}
+        if len(key) == 1:
+            self.insert(key)
+        elif key in cuts:
+            self._cut(*cuts[key])
+        elif key in moves or key in ("end", "ctrl+e"):
+            self.cursor = max(0, min(len(self.text), moves.get(key, len(self.text))))
+
+    def spans(self, width: int, focused: bool = True) -> Row:
+        """The text, slid along if need be to keep the cursor in view."""
+        if not focused:
+            return [Span(self.text[: width + 1], "bold")]
+        before = self.text[max(0, self.cursor - width) : self.cursor]
+        while before and cell_len(before) > width - 2:
+            before = before[1:]
+        under, after = (
+            self.text[self.cursor : self.cursor + 1],
+            self.text[self.cursor + 1 : self.cursor + width],
+        )
+        return [Span(before, "bold"), Span(under or " ", "cursor"), Span(after, "bold")]
+
+
+class Input(Editor):
+    """The first letter typed replaces what was there, as in a spreadsheet."""
+
+    def __init__(self, field: Field, value: object = None, suggestions: Sequence[str] = ()) -> None:
+        super().__init__(self._spelt(value))
+        self.field = field
+        self.initial = self.text
+        self.fixed = field.kind in ("flag", "choice")
+        self.suggestions = ("yes", "no") if field.kind == "flag" else tuple(suggestions or field.choices)
+        self.placeholder = self._spelt(field.default or (False if field.kind == "flag" else field.default))
+        self.untouched = True
+
+    @staticmethod
+    def _spelt(value: object) -> str:
+        return ("yes" if value else "no") if isinstance(value, bool) else spelt(value).replace("\n", " ")
+
+    def matches(self) -> list[str]:
+        typed = "" if self.untouched else fold(self.text)
+        return [one for one in self.suggestions if fold(one).startswith(typed)]
+
+    @property
+    def value(self) -> str:
+        """The text, with the start of a fixed choice filled out."""
+        found = self.matches() if self.fixed and self.text and not self.untouched else []
+        return found[0] if len(found) == 1 else self.text.strip()
+
+    def word(self) -> str:
+        """As a word of a command."""
+        value = self.value if self.field.kind == "combatants" and self.value else quote(self.value)
+        return f"{self.field.name}={value.replace(' ', '') if self.field.kind == 'combatants' else value}"
+
+    def _cycle(self, step: int) -> None:
+        found, now = self.matches() or list(self.suggestions), self.text or self.placeholder
+        index = found.index(now) + step if now in found and self.untouched else min(0, step)
+        self.put(found[index % len(found)])
+        self.untouched = True
+
+    def insert(self, text: str) -> None:
+        if self.untouched:
+            self.put("")
+        self.untouched = False
+        super().insert(text)
+
+    def key(self, key: str) -> None:
+        at_end = self.cursor == len(self.text)
+        if self.suggestions and (
+            (key == "right" and at_end) or (key == " " and self.fixed and self.untouched)
+        ):
+            self._cycle(1)
+        elif key == "left" and self.fixed:
+            self._cycle(-1)
+        else:
+            super().key(key)
+            self.untouched = False
+
+    def spans(self, width: int, focused: bool = True) -> Row:
+        if not self.text:
+            return [
+                *(super().spans(width) if focused else []),
+                Span(self.placeholder or "–" * (not focused), "quiet"),
+            ]
+        return (
+            [Span(self.text[: width + 1], "cursor")]
+            if focused and self.untouched
+            else super().spans(width, focused)
+        )
+
+    def hint(self) -> str:
+        offered = f"  → {', '.join(self.matches()[:20])}" if self.matches() else ""
+        return f"{self.field.name}: {self.field.help}{offered}"

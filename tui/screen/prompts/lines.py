@@ -1,0 +1,121 @@
+"""Lines that Tab completes: the `:` line, and a file's name."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from affray.rules.errors import AffrayError
+from affray.tui.screen.prompts.editor import Editor
+from affray.tui.screen.prompts.prompt import Prompt
+from affray.tui.screen.rows import Row, Span, row_width, sliding
+
+Completer = Callable[[str], tuple[int, list[str]]]
+"""From the text before the cursor, where its last word starts and what that could be."""
+
+
+class CompletingLine(Prompt):
+    def __init__(
+        self,
+        label: str,
+        accept: Callable[[str], object],
+        complete: Completer,
+        *,
+        hint: Callable[[str], str] = lambda _: "",
+        history: Sequence[str] = (),
+        text: str = "",
+        after_word: str = "",
+    ) -> None:
+        self.label = label
+        self.accept = accept
+        self.complete = complete
+        self.hint = hint
+        self.after_word = after_word
+        self.editor = Editor(text)
+        self.lines = [*history, text]
+        self.recalled = len(history)
+        self.cycle: tuple[int, list[str], int] | None = None  # start, candidates, and which is in place
+
+    def _offered(self) -> tuple[int, list[str], int]:
+        return self.cycle or (*self.complete(self.editor.text[: self.editor.cursor]), -1)
+
+    def _tab(self, step: int) -> None:
+        editor = self.editor
+        start, found, index = self._offered()
+        if not found:
+            return
+        index = (index + step) % len(found) if self.cycle else min(0, step) % len(found)
+        settled = len(found) == 1
+        head = (
+            editor.text[:start] + found[index] + (self.after_word if settled and found[0][-1] != "=" else "")
+        )
+        editor.text, editor.cursor = head + editor.text[editor.cursor :], len(head)
+        self.cycle = None if settled else (start, found, index)
+
+    def key(self, key: str) -> bool:
+        if key in ("tab", "shift+tab"):
+            self._tab(1 if key == "tab" else -1)
+            return False
+        self.cycle = None
+        if key == "enter":
+            self.accept(self.editor.text.strip())
+        elif key in ("up", "down"):
+            self.lines[self.recalled] = self.editor.text
+            self.recalled = max(0, min(len(self.lines) - 1, self.recalled + (1 if key == "down" else -1)))
+            self.editor.put(self.lines[self.recalled])
+        else:
+            self.editor.key(key)
+        return key == "enter"
+
+    def paste(self, text: str) -> None:
+        self.cycle = None
+        self.editor.insert(text.strip("\r\n"))
+
+    def rows(self, width: int) -> list[Row]:
+        line = [Span(self.label, "heading"), Span(" ")]
+        _, found, index = self._offered()
+        first = max(0, index - 20)
+        items = [
+            [Span(one, "chosen" if n == index else "quiet")]
+            for n, one in enumerate(found[first : first + 40], first)
+        ]
+        return [
+            line + self.editor.spans(width - row_width(line)),
+            sliding(items, max(0, index - first), width) if items else [],
+            [Span(self.hint(self.editor.text), "notice")],
+        ]
+
+    def keys(self) -> list[tuple[str, str]]:
+        return [
+            ("enter", "Accept"),
+            ("tab", "Complete"),
+            *([("↑↓", "History")] if len(self.lines) > 1 else []),
+        ]
+
+
+def _path_of(text: str) -> Path:
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+
+
+def file_line(
+    label: str, accept: Callable[[Path], object], suffixes: tuple[str, ...], text: str = ""
+) -> Prompt:
+    def complete(typed: str) -> tuple[int, list[str]]:
+        start = max(typed.rfind("/"), typed.rfind(os.sep)) + 1
+        try:
+            with os.scandir(_path_of(typed[:start])) as folder:
+                names = [one.name + "/" * one.is_dir() for one in folder if not one.name.startswith(".")]
+        except (OSError, ValueError):
+            names = []
+        begun = (name for name in names if name.lower().startswith(typed[start:].lower()))
+        return start, sorted(
+            (n for n in begun if n.lower().endswith(("/", *suffixes))), key=lambda n: (n[-1] == "/", n)
+        )
+
+    def accept_path(typed: str) -> None:
+        if not typed:
+            raise AffrayError("Type a file's name. Tab completes it.")
+        accept(
+            _path_of(typed.strip("\"'") if typed[0] == typed[-1] else typed)
+        )  # a dragged-in path has quotes
+
+    return CompletingLine(f"{label} ›", accept_path, complete, text=text)

@@ -1,0 +1,168 @@
+"""The everyday prompt: type something, or pick from a list that narrows as you type."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from rich.cells import cell_len
+
+from affray.rules.errors import AffrayError
+from affray.rules.names import search_rank
+from affray.rules.text import fold, shown
+from affray.tui.screen.prompts.editor import Editor, Input
+from affray.tui.screen.prompts.prompt import Prompt
+from affray.tui.screen.rows import Row, Span, clipped, fit, highlighted, row_width, sliding, window
+
+_NEARBY = 40  # more options than one row could show
+
+
+class Option(NamedTuple):
+    label: str
+    value: Any
+    detail: str = ""
+    who: int = 0
+
+
+Offer = Callable[[str], Sequence[Option]]
+
+
+def narrowing(options: Sequence[Option], details_too: bool = False) -> Offer:
+    def offer(typed: str) -> Sequence[Option]:
+        if not fold(typed):
+            return options
+        ranked = [(search_rank(option.label, typed), option) for option in options]
+        found = [option for rank in range(3) for its_rank, option in ranked if its_rank == rank]
+        by_detail = (
+            one for rank, one in ranked if details_too and rank is None and fold(typed) in fold(one.detail)
+        )
+        return [*found, *by_detail]
+
+    return offer
+
+
+def words(labels: Sequence[str], free: bool = False) -> Offer:
+    """Plain labels. With `free`, what is typed is on offer too, after the labels that it begins."""
+    fixed = narrowing([Option(label, label) for label in labels])
+
+    def offer(typed: str) -> Sequence[Option]:
+        begun = [option for option in fixed(typed) if fold(option.label).startswith(fold(typed))]
+        known = not fold(typed) or any(fold(option.label) == fold(typed) for option in begun)
+        return begun if known else [*begun, Option(typed, typed)]
+
+    return offer if free else fixed
+
+
+class Question(Prompt):
+    """`accept` gets the chosen option's value, or with no `offer` the text. `choices` sit a Tab away."""
+
+    def __init__(
+        self,
+        label: str,
+        accept: Callable[[Any], object],
+        offer: Offer | None = None,
+        *,
+        choices: Sequence[Input] = (),
+        hint: Callable[[Option | None], str] | str = "",
+        text: str = "",
+        page_title: str = "",
+    ) -> None:
+        self.label = label
+        self.accept = accept
+        self.offer = offer
+        self.choices = choices
+        self.hint = hint
+        self.page_title = page_title
+        self.editor = Editor(text)
+        self.focus = 0  # 0 is the editor, then each choice
+        self.index = 0
+        self.options = offer(text) if offer else ()
+
+    @property
+    def option(self) -> Option | None:
+        return self.options[self.index] if self.options else None
+
+    def aimed(self) -> int:
+        return self.option.who if self.option else 0
+
+    def _edit(self, change: Callable[[Editor], None]) -> None:
+        before = self.editor.text
+        change(self.choices[self.focus - 1] if self.focus else self.editor)
+        if self.offer and self.editor.text != before:
+            self.options, self.index = self.offer(self.editor.text), 0
+
+    def paste(self, text: str) -> None:
+        self._edit(lambda editor: editor.insert(text))
+
+    def pick(self, index: int) -> bool:
+        self.index = index
+        return self.key("enter")
+
+    def key(self, key: str) -> bool:
+        moves = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
+        moves |= {"left": -1, "right": 1} if not (self.focus or self.page_title) else {}
+        if key == "enter":
+            if self.offer and not self.option:
+                typed = self.editor.text
+                raise AffrayError(
+                    f"Nothing here matches {shown(typed)}." if typed else "Type something first."
+                )
+            self.accept(self.option.value if self.option else self.editor.text.strip())
+            return True
+        if key in ("tab", "shift+tab"):
+            self.focus = (self.focus + (1 if key == "tab" else -1)) % (len(self.choices) + 1)
+        elif key in moves and len(self.options) > 1:
+            self.index = (self.index + moves[key]) % len(self.options)
+        else:
+            self._edit(lambda editor: editor.key(key))
+        return False
+
+    def _option_row(self, width: int) -> Row:
+        shown_now = window(len(self.options), self.index, _NEARBY)
+        items = [
+            [
+                Span(f"[{label}]", "chosen", f"pick {index}")
+                if index == self.index
+                else Span(label, "", f"pick {index}")
+            ]
+            for index in shown_now
+            for label in [self.options[index].label]
+        ]
+        return sliding(items, self.index - shown_now.start, width)
+
+    def _choice_row(self, width: int) -> Row:
+        items = [
+            [
+                Span(f"{one.field.name} ", "key" if number == self.focus else ""),
+                *one.spans(24, number == self.focus),
+            ]
+            for number, one in enumerate(self.choices, 1)
+        ]
+        return [Span("tab ", "quiet", "tab"), *sliding(items, max(0, self.focus - 1), width - 4)]
+
+    def rows(self, width: int) -> list[Row]:
+        line = clipped([Span(self.label, "heading")], width * 3 // 4)
+        line += [Span(" › ", "quiet"), *self.editor.spans(width - row_width(line) - 3, not self.focus)]
+        if self.options and not self.page_title:
+            line += [Span("  "), *self._option_row(width - row_width(line) - 2)]
+        hint = self.hint if isinstance(self.hint, str) else self.hint(self.option)
+        hint = hint or (self.option.detail if self.option and not self.page_title else "")
+        rows = [line, self._choice_row(width)] if self.choices else [line]
+        rows += [[Span(hint, "notice")]] if hint else []
+        return rows + ([[Span(self.choices[self.focus - 1].hint(), "quiet")]] if self.focus else [])
+
+    def page(self, width: int, height: int) -> list[Row]:
+        visible = window(len(self.options), self.index, height)
+        label_width = min(width // 2, max((cell_len(option.label) for option in self.options), default=0))
+        rows = []
+        for index in visible:
+            option, click = self.options[index], f"pick {index}"
+            row = [Span("▸ " if index == self.index else "  ", "key", click)]
+            row += [
+                Span(fit(option.label, label_width), "", click),
+                Span(f"  {option.detail}", "quiet", click),
+            ]
+            rows.append(highlighted(row, width) if index == self.index else row)
+        return rows or [[Span("Nothing matches.", "quiet")]]
+
+    def keys(self) -> list[tuple[str, str]]:
+        keys = [("enter", "Accept"), *([("↑↓", "Pick, or type to narrow")] if self.offer else [])]
+        return keys + ([("tab", "Choices")] if self.choices else [])

@@ -1,0 +1,110 @@
+"""Styled text that is never parsed as markup."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+
+
+class Span(NamedTuple):
+    text: str
+    style: str = ""  # names from themes.py, with spaces between
+    click: str = ""  # a key that a click presses, or "pick N"
+
+
+Row = list[Span]
+
+
+def row_width(row: Iterable[Span]) -> int:
+    return sum(cell_len(span.text) for span in row)
+
+
+def fit(text: str, width: int, right: bool = False) -> str:
+    """Exactly `width` cells of text."""
+    gap = width - cell_len(text)
+    if gap < 0:
+        return set_cell_size(text, width - 1) + "…" if width > 0 else ""
+    return " " * gap + text if right else text + " " * gap
+
+
+def clipped(row: Row, width: int) -> Row:
+    if row_width(row) <= width:
+        return row
+    result: Row = []
+    for span in row:
+        if cell_len(span.text) >= width:
+            return [*result, span._replace(text=fit(span.text + "  ", width))]
+        result.append(span)
+        width -= cell_len(span.text)
+    return result
+
+
+def spread(left: Row, right: Row, width: int) -> Row:
+    """`right` at the far edge, with as much of it as there is room for."""
+    right = clipped(right, max(0, width - row_width(left) - 2))
+    return [*left, Span(" " * max(0, width - row_width(left) - row_width(right))), *right]
+
+
+def wrapped(row: Row, width: int, indent: int = 0) -> list[Row]:
+    if row_width(row) <= width and not any("\n" in span.text for span in row):
+        return [row]
+    indent = min(indent, width // 2)
+    rows: list[Row] = [[]]
+    used = 0
+    for span in row:
+        for word in re.findall(r"\n|[^ \n]+ *| +", span.text):
+            too_long = cell_len(word.rstrip()) > width - indent
+            for piece in chop_cells(word, max(2, width - indent)) if too_long else [word]:
+                if piece == "\n" or used + cell_len(piece.rstrip()) > width:
+                    rows.append([Span(" " * indent)])
+                    used = indent
+                if piece != "\n":
+                    last = rows[-1].pop() if rows[-1] and rows[-1][-1][1:] == span[1:] else Span("")
+                    rows[-1].append(Span(last.text + piece, span.style, span.click))
+                    used += cell_len(piece)
+    return rows
+
+
+def chip(key: str, label: str, enabled: bool = True) -> Row:
+    click = key if len(key) == 1 or key.isascii() else ""
+    return [
+        Span(key, "key" if enabled else "quiet", click),
+        Span(f" {label}", "" if enabled else "quiet", click),
+    ]
+
+
+def packed(items: Iterable[Row], width: int, gap: int = 2) -> list[Row]:
+    """Items side by side, going on to another row rather than splitting one."""
+    rows: list[Row] = []
+    used = width
+    for item in items:
+        if used + gap + row_width(item) > width:
+            rows.append(list(item))
+            used = row_width(item)
+        else:
+            rows[-1] += [Span(" " * gap), *item]
+            used += gap + row_width(item)
+    return rows
+
+
+def window(count: int, keep: int, height: int) -> range:
+    """Which of `count` rows to show so that row `keep` is among them."""
+    first = max(0, min(keep - height // 2, count - height))
+    return range(first, min(count, first + height))
+
+
+def sliding(items: Sequence[Row], keep: int, width: int) -> Row:
+    """One row of items, starting late enough to show item `keep`."""
+    first, used = keep, row_width(items[keep]) + 4
+    while first and (used := used + row_width(items[first - 1]) + 2) <= width:
+        first -= 1
+    row = [Span("… ", "quiet")] if first else []
+    for item in items[first : keep + width]:
+        row += [*item, Span("  ")]
+    return clipped(row[:-1], width)
+
+
+def highlighted(row: Row, width: int) -> Row:
+    filled = [*clipped(row, width), Span(" " * max(0, width - row_width(row)), click=row[0].click)]
+    return [span._replace(style=f"{span.style} selected") for span in filled]
