@@ -57,6 +57,7 @@ COMMON_WORDINGS = {
     "revealed": open_to_all("{target} appears.", "notice", ".", True),
     "removed": open_to_all("{target} is removed.", "quiet"),
     "set": Wording("{target}: {w[0]}.", tone="quiet"),
+    "set_more": Wording("{target} too.", tone="quiet", joins="."),
     "one_side_left": Wording("One side is left standing: {w[0]}.", tone="notice"),
     "nobody_left": Wording("Nobody is left standing.", tone="notice"),
 }

@@ -66,9 +66,13 @@ def _set(fight: Fight, command: Command) -> None:
         key: own[keyword(key)].name for key, raw in command.args.items() if keyword(key) in own and not raw
     }
     values = read_all(fields, {key: raw for key, raw in command.args.items() if key not in emptied}, "field")
+    described = [f"{name} = {spelt(value)}" for name, value in values.items()]
+    described += [f"no {name}" for name in emptied.values()]
     for who in command.who:
-        described = [f"{name} = {spelt(value)}" for name, value in values.items()]
-        fight.emit("set", 0, who, words=(", ".join(described + [f"no {n}" for n in emptied.values()]),))
+        if fight.events and fight.events[-1].kind in ("set", "set_more"):
+            fight.emit("set_more", 0, who)
+        else:
+            fight.emit("set", 0, who, words=(", ".join(described),))
         _set_sheet(fight, who, entries.sheet_of(game, values), set(emptied.values()))
         _set_identity(fight, who, values)
         _set_health(fight, who, values)

@@ -46,6 +46,11 @@ def histogram(heading: str, shares: dict[int, float], most_rows: int = 24, width
     return aligned([(heading, "Chance", ""), *rows], left=(2,))
 
 
-def sparkline(values: Sequence[int], width: int, top: int) -> str:
+def area_chart(values: Sequence[int], width: int, height: int, top: int) -> list[str]:
+    """Rows from the top down. A sliver is left free, so that one chart doesn't run into the one above."""
     picked = (values[column * (len(values) - 1) // max(1, width - 1)] for column in range(width))
-    return "".join(_LEVELS[-(-8 * value // max(1, top))] for value in picked)
+    eighths = [-(-(8 * height - 1) * value // max(1, top)) for value in picked]
+    return [
+        "".join(_LEVELS[max(0, min(8, level - 8 * row))] for level in eighths)
+        for row in reversed(range(height))
+    ]

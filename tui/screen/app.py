@@ -1,16 +1,20 @@
 """The Textual app. It hands every key to the view, in order, and paints what the view says."""
 
 import asyncio
+import os
+import sys
 from collections.abc import Callable
 from threading import Thread
 
 from textual import events
 from textual.app import App, ComposeResult
 from textual.containers import Container, Vertical
+from textual.driver import Driver
 from textual.message import Message
 
 from affray.saves.settings import load_memory, load_settings
 from affray.tui.screen.host import Host, Stoppable
+from affray.tui.screen.keyboard import key_of
 from affray.tui.screen.panes.pane import Pane
 from affray.tui.screen.rows import Span, fit
 from affray.tui.screen.themes import NO_COLOUR, THEMES
@@ -20,13 +24,12 @@ WIDE = (110, 28)  # from this size the panes sit side by side
 _CARD_ROWS = 11
 
 
-def keys_of(event: events.Key) -> list[str]:
-    """Each key as a character or a name. Escape and a key in one burst reach Textual as alt and that key."""
-    if event.key.startswith("alt+"):
-        rest = event.key.removeprefix("alt+")
-        letter = rest.removeprefix("shift+").upper() if rest.startswith("shift+") else rest
-        return ["escape", event.character if event.is_printable and event.character else letter]
-    return [event.character if event.is_printable and event.character else event.key]
+def _driver() -> type[Driver] | None:
+    if sys.platform == "win32":
+        return None
+    from affray.tui.screen.posix_driver import PosixDriver
+
+    return PosixDriver
 
 
 class AffrayApp(App[None]):
@@ -38,7 +41,8 @@ class AffrayApp(App[None]):
         pass
 
     def __init__(self, first_view: Callable[[Host], View]) -> None:
-        super().__init__()
+        # Without ansi_color, Textual would turn the terminal's own colours into black on black.
+        super().__init__(driver_class=_driver(), ansi_color="NO_COLOR" in os.environ or None)
         self.settings = load_settings()
         self.memory = load_memory()
         for theme in THEMES:
@@ -75,8 +79,8 @@ class AffrayApp(App[None]):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key):
-            for key in keys_of(event):
-                self._act(lambda key=key: self.view.press(key))  # type: ignore[misc]
+            if key := key_of(event):
+                self._act(lambda: self.view.press(key))
         elif isinstance(event, events.Paste):
             self._act(lambda: self.view.paste(event.text))
         else:

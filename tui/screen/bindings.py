@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 _KEY_NAME = re.compile(
     r"[^\s]|ctrl\+[a-bd-gk-ln-pr-z]|f[0-9]{1,2}|(shift\+)?(tab|up|down|left|right)"
@@ -14,9 +14,13 @@ class Binding(NamedTuple):
     id: str  # its name in the settings file
     title: str
     key: str
-    run: Callable[[], object]
-    group: str = ""  # its heading in the help
+    run: Callable[[Any], object]  # takes the view
     footer: str = ""  # its label in the footer, if it has a place there
+    group: str = ""  # its heading in the help
+
+
+def grouped(group: str, *bindings: Binding) -> list[Binding]:
+    return [binding._replace(group=group) for binding in bindings]
 
 
 def rebound(bindings: Iterable[Binding], wanted: Mapping[str, str]) -> tuple[list[Binding], list[str]]:

@@ -1,6 +1,5 @@
 """Starting the app, and making sure that the fight is on disk however it ends."""
 
-import os
 import signal
 import sys
 import traceback
@@ -38,9 +37,6 @@ def _exit_on_signals(app: "AffrayApp", received: list[int]) -> None:
 
 
 def _run(first_view: Callable[[Host], View]) -> int:
-    os.environ.setdefault(
-        "ESCDELAY", "25"
-    )  # Textual waits this many milliseconds to tell Escape from a sequence
     from affray.tui.screen.app import AffrayApp
 
     app = AffrayApp(first_view)

@@ -63,6 +63,8 @@ def wrapped(row: Row, width: int, indent: int = 0) -> list[Row]:
                     last = rows[-1].pop() if rows[-1] and rows[-1][-1][1:] == span[1:] else Span("")
                     rows[-1].append(Span(last.text + piece, span.style, span.click))
                     used += cell_len(piece)
+    for line in filter(None, rows):
+        line[-1] = line[-1]._replace(text=line[-1].text.rstrip())
     return rows
 
 

@@ -6,7 +6,7 @@ from affray.rules.narration import Line
 from affray.saves.story import Story
 from affray.tui.screen.rows import Row, Span, wrapped
 
-_QUIET_ROWS = 3  # a crowd's initiative rolls would otherwise fill the pane
+_QUIET_ROWS = 5  # a crowd's initiative rolls would otherwise fill the pane
 
 
 class Log:
@@ -24,6 +24,9 @@ class Log:
     def scroll(self, rows: int) -> None:
         self.scrolled = max(0, self.scrolled + rows)
 
+    def turn_page(self, pages_back: int) -> None:
+        self.scroll(pages_back * max(1, self.height - 1))
+
     def _rows_of(self, lines: Sequence[Line], width: int) -> list[Row]:
         rows: list[Row] = []
         for line in lines:
@@ -34,7 +37,7 @@ class Log:
                 continue
             own = wrapped([Span(phrase.text, phrase.tone) for phrase in line], width, 2)
             if line[0].tone == "quiet" and len(own) > _QUIET_ROWS and not self.labels:
-                own[_QUIET_ROWS - 1 :] = [[Span("  … (the rest shows with the workings)", "quiet")]]
+                own[_QUIET_ROWS - 1 :] = [[Span("  … the rest shows when the log names its terms", "quiet")]]
             rows += own
         return rows
 

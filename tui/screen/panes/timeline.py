@@ -3,10 +3,11 @@
 from rich.cells import cell_len
 
 from affray.saves.story import Timeline
-from affray.tui.reports.layout import sparkline
+from affray.tui.reports.layout import area_chart
 from affray.tui.screen.rows import Row, Span, fit
 
 _FIGURE = 8
+_TALLEST = 8
 
 
 def _margin(timeline: Timeline) -> int:
@@ -29,18 +30,22 @@ def track_row(timeline: Timeline, index: int, width: int) -> Row:
     return [Span(" " * margin), Span(before, "hit"), Span("●", "key"), Span(after, "quiet")]
 
 
-def chart_rows(timeline: Timeline, index: int, width: int, own_side: str, figures: bool) -> list[Row]:
+def chart_rows(
+    timeline: Timeline, index: int, width: int, own_side: str, figures: bool, height: int = 0
+) -> list[Row]:
+    """A chart for each side: one row each, or as tall as fits in `height`."""
     margin = _margin(timeline)
     span = max(2, width - margin - _FIGURE)
     here = _column(timeline, index, span) + 1
-    rows = []
+    tall = max(1, min(_TALLEST, height // max(1, len(timeline.strength)) - 1))
+    rows: list[Row] = []
     for side, values in timeline.strength.items():
-        chart, colour = sparkline(values, span, timeline.peaks[side]), "party" if side == own_side else "foes"
+        colour = "party" if side == own_side else "foes"
         figure = str(values[index]) if figures or side == own_side else ""
-        parts = [
-            Span(chart[:here], colour),
-            Span(chart[here:], "rule"),
-            Span(fit(figure, _FIGURE, right=True)),
-        ]
-        rows.append([Span(fit(side, margin), colour), *parts])
+        *upper, base = (
+            [Span(line[:here], colour), Span(line[here:], "rule")]
+            for line in area_chart(values, span, tall, timeline.peaks[side])
+        )
+        rows += [[]] * (tall > 1) + [[Span(" " * margin), *line] for line in upper]
+        rows.append([Span(fit(side, margin), colour), *base, Span(fit(figure, _FIGURE, right=True))])
     return rows

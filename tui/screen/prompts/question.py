@@ -131,7 +131,7 @@ class Question(Prompt):
     def _choice_row(self, width: int) -> Row:
         items = [
             [
-                Span(f"{one.field.name} ", "key" if number == self.focus else ""),
+                Span(f"{one.field.name}=", "key" if number == self.focus else ""),
                 *one.spans(24, number == self.focus),
             ]
             for number, one in enumerate(self.choices, 1)

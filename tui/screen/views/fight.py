@@ -44,12 +44,12 @@ class FightView(View):
         return self.session.state
 
     def table(self) -> Iterable[Binding]:
-        return fight_bindings(self)
+        return fight_bindings(self.state.rules.game)
 
     def opened(self) -> None:
         if not self._greeted:
             self._greeted = True
-            self.session.notices += [*self.host.settings.problems, *self.binding_problems]
+            self.session.notices += self.settings_problems()
             files.offer_fresh_start(self)
             self.save()
             self._remember()
@@ -193,12 +193,11 @@ class FightView(View):
         signs = "▸ has the turn   ▹ acts out of turn   ▌ selected   + marked   × out of the fight"
         names = "Names: ssu2 is Ssú 2; ssu* and a,b and @party name several."
         return [
-            *([[Span("Signs", "bold")], [Span(signs)], [Span(STAND_IN_LEGEND)], []]),
-            *(
-                [
-                    [Span("Commands", "bold")],
-                    [Span(names)],
-                    *([Span(f"  {usage}", "quiet")] for usage in usages),
-                ]
-            ),
+            [Span("Signs", "bold")],
+            [Span(signs)],
+            [Span(STAND_IN_LEGEND)],
+            [],
+            [Span("Commands", "bold")],
+            [Span(names)],
+            *([Span(f"  {usage}", "quiet")] for usage in usages),
         ]

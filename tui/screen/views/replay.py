@@ -1,8 +1,7 @@
 """A saved fight, read-only, with a timeline."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable
 from pathlib import Path
 
 from affray.rules.errors import AffrayError
@@ -11,7 +10,7 @@ from affray.saves.opening import branch
 from affray.saves.session_file import Heading
 from affray.saves.story import Story
 from affray.tui.reports.roster import round_title
-from affray.tui.screen.bindings import Binding
+from affray.tui.screen.bindings import Binding, grouped
 from affray.tui.screen.flows.files import once_saved
 from affray.tui.screen.host import Host, Stoppable
 from affray.tui.screen.panes.controller import turn_row
@@ -48,49 +47,25 @@ class ReplayView(View):
         return self.timeline.stops[self.index]
 
     def table(self) -> Iterable[Binding]:
-        rounds, deaths = self.timeline.rounds, self.timeline.deaths
-        rows: list[tuple[str, str, str, Callable[[], object], str]] = [
-            ("play", "Play or pause", "space", self._toggle, "Play"),
-            ("back", "One step back", "left", lambda: self.go(self.index - 1), ""),
-            ("forward", "One step on", "right", lambda: self.go(self.index + 1), "Step"),
-            ("round_back", "A round back", "up", partial(self._jump, rounds, -1), ""),
-            ("round_on", "A round on", "down", partial(self._jump, rounds, 1), "Round"),
-            ("first", "To the start", "home", partial(self.go, 0), ""),
-            ("last", "To the end", "end", lambda: self.go(len(self.timeline.stops)), ""),
-            ("death_on", "To the next death", "d", partial(self._death, deaths, 1), "Death"),
-            ("death_back", "To the death before", "D", partial(self._death, deaths, -1), ""),
-            ("faster", "Faster", "+", partial(self._pace, 1), ""),
-            ("slower", "Slower", "-", partial(self._pace, -1), ""),
-            ("search", "Search the log", "/", lambda: self.ask(Question("Search", self._search)), "Find"),
-            ("match_on", "Next match", "n", lambda: self._search(self.sought), ""),
-            ("match_back", "Match before", "N", lambda: self._search(self.sought, backwards=True), ""),
-            ("log_up", "Scroll the log back", "pageup", lambda: self.log.scroll(self.log.height - 1), ""),
-            ("log_down", "Scroll the log on", "pagedown", lambda: self.log.scroll(1 - self.log.height), ""),
-            ("roster_up", "Up the roster", "k", partial(self._browse, -1), ""),
-            ("roster_down", "Down the roster", "j", partial(self._browse, 1), ""),
-        ]
-        rows += [] if self.story.players else [("branch", "Play on from here", "b", self._branch, "Branch")]
-        return [Binding(id, title, key, run, "Replay", footer) for id, title, key, run, footer in rows]
+        return [one for one in REPLAY_BINDINGS if not (self.story.players and one.id == "branch")]
 
     def go(self, index: int) -> None:
         self.index = max(0, min(index, len(self.timeline.stops) - 1))
         self.state = self.story.state_at(self.position)
         self.log.scrolled = 0
 
-    def _jump(self, places: list[int], direction: int) -> None:
+    def jump(self, places: list[int], direction: int) -> None:
         ends = [0, *places, len(self.timeline.stops)]
-        self.go(
-            ends[
-                bisect_right(ends, self.index) if direction > 0 else max(0, bisect_left(ends, self.index) - 1)
-            ]
-        )
+        place = bisect_right(ends, self.index) if direction > 0 else bisect_left(ends, self.index) - 1
+        self.go(ends[max(0, place)])
 
-    def _death(self, deaths: list[int], direction: int) -> None:
+    def to_death(self, direction: int) -> None:
+        deaths = self.timeline.deaths
         if not any((death - self.index) * direction > 0 for death in deaths):
             raise AffrayError(f"Nobody falls {'after' if direction > 0 else 'before'} this.")
-        self._jump(deaths, direction)
+        self.jump(deaths, direction)
 
-    def _browse(self, step: int) -> None:
+    def browse(self, step: int) -> None:
         if order := self.state.order:
             here = self.selected if self.selected in order else self.state.turn or order[0]
             self.selected = order[(order.index(here) + step) % len(order)]
@@ -98,7 +73,7 @@ class ReplayView(View):
     def select(self, who: int) -> None:
         self.selected = who
 
-    def _search(self, text: str, backwards: bool = False) -> None:
+    def search(self, text: str, backwards: bool = False) -> None:
         self.sought = text
         if (number := self.story.find(text, self.position, backwards) if text else None) is None:
             raise AffrayError(
@@ -121,19 +96,19 @@ class ReplayView(View):
             self._pause()
         return True
 
-    def _toggle(self) -> None:
+    def play_or_pause(self) -> None:
         if self.playing:
             self._pause()
             return
         self.go(0 if self.position == self.timeline.stops[-1] else self.index)
         self._play()
 
-    def _pace(self, step: int) -> None:
+    def pace(self, step: int) -> None:
         self.speed = max(0, min(len(SPEEDS) - 1, self.speed + step))
         if self.playing:
             self._play()
 
-    def _branch(self) -> None:
+    def play_on_from_here(self) -> None:
         def play_on() -> None:
             session = branch(self.path, self.heading, self.story.history, self.position)
             session.notices.append(f"Playing on in {session.path.name}. The original is untouched.")
@@ -171,9 +146,9 @@ class ReplayView(View):
     def roster_length(self) -> int:
         return len(self.story.final.combatants)
 
-    def _charts(self, width: int) -> list[Row]:
+    def _charts(self, width: int, height: int = 0) -> list[Row]:
         own = self.state.rules.options["players_side"]
-        return chart_rows(self.timeline, self.index, width, own, figures=not self.story.players)
+        return chart_rows(self.timeline, self.index, width, own, not self.story.players, height)
 
     def panes(self) -> dict[str, Content]:
         state, story, focus = self.state, self.story, Focus(self.selected)
@@ -185,6 +160,7 @@ class ReplayView(View):
             "log": Content(
                 "Combat log", lambda width, height: self.log.rows(story, self.position, width, height)
             ),
+            "card": Content(f"{state.rules.game.hp_word} of each side, over the fight", self._charts),
         }
 
     def controller_heading(self) -> str:
@@ -200,3 +176,27 @@ class ReplayView(View):
         charts = self._charts(width)
         # A third side takes the place of the track, as the charts show the position too.
         return [top, *([track_row(self.timeline, self.index, width)] if len(charts) < 3 else []), *charts]
+
+
+REPLAY_BINDINGS = grouped(
+    "Replay",
+    Binding("play", "Play or pause", "space", ReplayView.play_or_pause, "Play"),
+    Binding("back", "One step back", "left", lambda view: view.go(view.index - 1)),
+    Binding("forward", "One step on", "right", lambda view: view.go(view.index + 1), "Step"),
+    Binding("round_back", "A round back", "up", lambda view: view.jump(view.timeline.rounds, -1)),
+    Binding("round_on", "A round on", "down", lambda view: view.jump(view.timeline.rounds, 1), "Round"),
+    Binding("first", "To the start", "home", lambda view: view.go(0)),
+    Binding("last", "To the end", "end", lambda view: view.go(len(view.timeline.stops))),
+    Binding("death_on", "To the next death", "d", lambda view: view.to_death(1), "Death"),
+    Binding("death_back", "To the death before", "D", lambda view: view.to_death(-1)),
+    Binding("faster", "Faster", "+", lambda view: view.pace(1)),
+    Binding("slower", "Slower", "-", lambda view: view.pace(-1)),
+    Binding("search", "Search the log", "/", lambda view: view.ask(Question("Search", view.search)), "Find"),
+    Binding("match_on", "Next match", "n", lambda view: view.search(view.sought)),
+    Binding("match_back", "Match before", "N", lambda view: view.search(view.sought, backwards=True)),
+    Binding("log_up", "Scroll the log back", "pageup", lambda view: view.log.turn_page(1)),
+    Binding("log_down", "Scroll the log on", "pagedown", lambda view: view.log.turn_page(-1)),
+    Binding("roster_up", "Up the roster", "k", lambda view: view.browse(-1)),
+    Binding("roster_down", "Down the roster", "j", lambda view: view.browse(1)),
+    Binding("branch", "Play on from here", "b", ReplayView.play_on_from_here, "Branch"),
+)

@@ -14,7 +14,7 @@ from affray.saves.encounter import encounter_text
 from affray.saves.house_rules import default_rules
 from affray.saves.opening import demo_path, new_encounter, open_session
 from affray.saves.spreadsheet import SUFFIXES, read_spreadsheet
-from affray.tui.screen.bindings import Binding
+from affray.tui.screen.bindings import Binding, grouped
 from affray.tui.screen.host import Host
 from affray.tui.screen.prompts.lines import file_line
 from affray.tui.screen.prompts.question import Option, Question, narrowing
@@ -35,87 +35,84 @@ class _Item(NamedTuple):
     binding: str  # the id of the action whose key it shows
     label: str
     detail: str
-    run: Callable[[], object]
+    run: Callable[["StartView"], object]
+
+
+def _standing_items() -> list[_Item]:
+    demos = [
+        _Item("Demos", f"demo_{name}", game_named(name).title, "", partial(StartView.demo, ruleset=name))
+        for name in GAMES
+    ]
+    return [
+        *demos,
+        _Item("Begin", "new", "New fight", "build the roster in the app", StartView.new),
+        _Item("Begin", "open", "Open a file", "an encounter or a session", StartView.open),
+        _Item("Begin", "import_new", "Import a spreadsheet", "a roster as CSV or TSV", StartView.import_new),
+    ]
+
+
+def start_bindings() -> list[Binding]:
+    keys = {"new": "n", "open": "o", "import_new": "i"}
+    keys |= {f"demo_{name}": digit for name, digit in zip(GAMES, "123456789", strict=False)}
+    return grouped(
+        "Start",
+        Binding("choose", "Go", "enter", lambda view: view.select(view.index), "Go"),
+        Binding("up", "The one above", "up", lambda view: view.move(-1)),
+        Binding("down", "The one below", "down", lambda view: view.move(1)),
+        *(Binding(one.binding, one.label, keys.get(one.binding, ""), one.run) for one in _standing_items()),
+    )
 
 
 class StartView(View):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.games = [game_named(name) for name in GAMES]
         self.index = 0
         fights = [fight for fight in host.memory.fights if storage.exists(Path(fight.path))]
         self.places = [fight.path for fight in fights]
         self.items = [
-            *(
-                _Item("Resume", "", one.title, one.summary, partial(self._play, Path(one.path)))
-                for one in fights
-            ),
-            *(
-                _Item("Demos", f"demo_{game.id}", game.title, "", partial(self._demo, game))
-                for game in self.games
-            ),
-            _Item("Begin", "new", "New fight", "build the roster in the app", self._new),
-            _Item("Begin", "open", "Open a file", "an encounter or a session", self._open),
-            _Item("Begin", "import_new", "Import a spreadsheet", "a roster as CSV or TSV", self._import),
-        ]
+            _Item("Resume", "", one.title, one.summary, partial(StartView.play, path=Path(one.path)))
+            for one in fights
+        ] + _standing_items()
 
     def table(self) -> Iterable[Binding]:
-        keys = {"new": "n", "open": "o", "import_new": "i"}
-        keys |= {f"demo_{game.id}": str(number) for number, game in enumerate(self.games[:9], 1)}
-        return (
-            Binding("choose", "Go", "enter", lambda: self.items[self.index].run(), "Start", "Go"),
-            Binding("up", "The one above", "up", partial(self._move, -1), "Start"),
-            Binding("down", "The one below", "down", partial(self._move, 1), "Start"),
-            *(
-                Binding(one.binding, one.label, keys.get(one.binding, ""), one.run, one.section)
-                for one in self.items
-                if one.binding
-            ),
-        )
+        return start_bindings()
 
     def opened(self) -> None:
-        self.say(" ".join([*self.host.settings.problems, *self.binding_problems]), "error")
+        self.say(" ".join(self.settings_problems()), "error")
 
-    def _move(self, step: int) -> None:
+    def move(self, step: int) -> None:
         self.index = (self.index + step) % len(self.items)
 
     def select(self, who: int) -> None:
         self.index = who
-        self.items[who].run()
+        self.items[who].run(self)
 
-    def _play(self, path: Path, notes: Iterable[str] = ()) -> None:
+    def play(self, path: Path, notes: Iterable[str] = ()) -> None:
         session = open_session(path)
         session.notices += notes
         self.host.show(FightView(self.host, session))
 
-    def _demo(self, game: Game) -> None:
-        self._play(demo_path(game))
+    def demo(self, ruleset: str) -> None:
+        self.play(demo_path(game_named(ruleset)))
 
-    def _open(self) -> None:
-        self.ask(file_line("Open", self._play, (".toml",)))
+    def open(self) -> None:
+        self.ask(file_line("Open", self.play, (".toml",)))
 
     def _with_game(self, then: Callable[[Game], None]) -> None:
-        self.ask(
-            Question(
-                "Game", then, narrowing([Option(game.title, game, game.id) for game in self.games], True)
-            )
-        )
+        options = [Option(game.title, game, game.id) for game in map(game_named, GAMES)]
+        self.ask(Question("Game", then, narrowing(options, details_too=True)))
 
-    def _new(self) -> None:
-        def ask_title(game: Game) -> None:
-            self.ask(
-                Question(
-                    "Title", lambda title: self._play(new_encounter(TITLE.read(title or "A new fight"), game))
-                )
-            )
+    def new(self) -> None:
+        def begin(game: Game, title: str) -> None:
+            self.play(new_encounter(TITLE.read(title or "A new fight"), game))
 
-        self._with_game(ask_title)
+        self._with_game(lambda game: self.ask(Question("Title", partial(begin, game))))
 
-    def _import(self) -> None:
+    def import_new(self) -> None:
         def accept(game: Game, path: Path) -> None:
             roster = read_spreadsheet(path, default_rules(game))
             text = encounter_text(roster.title, Rulebook(game), roster.entries)
-            self._play(new_encounter(roster.title, game, text), roster.notes)
+            self.play(new_encounter(roster.title, game, text), roster.notes)
 
         self._with_game(lambda game: self.ask(file_line("Import", partial(accept, game), SUFFIXES)))
 
@@ -125,7 +122,10 @@ class StartView(View):
         here = 0
         for index, item in enumerate(self.items):
             if not index or item.section != self.items[index - 1].section:
-                rows += [*[[]] * (height > 20 or not index), [Span(item.section, "bold")]]
+                rows += [
+                    *[[]] * (height > 20 or len(self.items) < 9 or not index),
+                    [Span(item.section, "bold")],
+                ]
             click = f"select {index}"
             row = [
                 Span(

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from affray.rules.errors import AffrayError, Forbidden
-from affray.tui.screen.bindings import Binding, rebound
+from affray.tui.screen.bindings import Binding, grouped, rebound
 from affray.tui.screen.host import Host
 from affray.tui.screen.prompts.pages import Reader
 from affray.tui.screen.prompts.prompt import Prompt
@@ -13,6 +13,13 @@ from affray.tui.screen.prompts.question import Option, Question, narrowing
 from affray.tui.screen.rows import Row, Span, chip, fit, packed, row_width, spread, wrapped
 
 FORCE_KEY = "ctrl+f"
+APP_BINDINGS = grouped(
+    "App",
+    Binding("help", "Help", "?", lambda view: view.show_help(), "Help"),
+    Binding("palette", "Palette of every action", "ctrl+p", lambda view: view.show_palette()),
+    Binding("theme", "Switch light and dark", "ctrl+t", lambda view: view.host.switch_theme()),
+    Binding("quit", "Quit", "q", lambda view: view.quit(), "Quit"),
+)
 
 
 class Content(NamedTuple):
@@ -66,21 +73,19 @@ class View:
 
     @cached_property
     def _bound(self) -> tuple[list[Binding], list[str]]:
-        shared = (
-            Binding("help", "Help", "?", self._help, "App", "Help"),
-            Binding("palette", "Palette of every action", "ctrl+p", self._palette, "App"),
-            Binding("theme", "Switch light and dark", "ctrl+t", self.host.switch_theme, "App"),
-            Binding("quit", "Quit", "q", self.quit, "App", "Quit"),
-        )
-        return rebound((*self.table(), *shared), self.host.settings.keys)
+        return rebound((*self.table(), *APP_BINDINGS), self.host.settings.keys)
 
     @property
     def bindings(self) -> list[Binding]:
         return self._bound[0]
 
-    @property
-    def binding_problems(self) -> list[str]:
-        return [f"settings.toml: {problem}" for problem in self._bound[1]]
+    def settings_problems(self) -> list[str]:
+        problems = self._bound[1]
+        if strangers := [id for id in self.host.settings.keys if id not in self.keys]:
+            from affray.tui.screen.keymap import unknown_actions  # it loads every screen and game
+
+            problems = problems + unknown_actions(strangers)
+        return [*self.host.settings.problems, *(f"settings.toml: {problem}" for problem in problems)]
 
     @cached_property
     def keys(self) -> dict[str, str]:
@@ -131,7 +136,7 @@ class View:
         elif binding := next(
             (one for one in self.bindings if one.key == ("space" if key == " " else key)), None
         ):
-            self.attempt(binding.run)
+            self.attempt(lambda: binding.run(self))
 
     def paste(self, text: str) -> None:
         if self.prompt:
@@ -157,28 +162,21 @@ class View:
     def footer_rows(self, width: int, _: int) -> list[Row]:
         if self.prompt:
             return packed((chip(*pair) for pair in (*self.prompt.keys(), ("esc", "Back"))), width)
-        own = [
-            chip(one.key, one.footer)
-            for one in self.bindings
-            if one.footer and one.key and one.group != "App"
-        ]
-        shared = [
-            chip(one.key, one.footer)
-            for one in self.bindings
-            if one.footer and one.key and one.group == "App"
-        ]
+        listed = [one for one in self.bindings if one.footer and one.key]
+        own = [chip(one.key, one.footer) for one in listed if one.group != "App"]
+        shared = [chip(one.key, one.footer) for one in listed if one.group == "App"]
         right = next(iter(packed(shared, width)), [])
         return [spread(next(iter(packed(own, width - row_width(right) - 2)), []), right, width)]
 
     def help_notes(self) -> list[Row]:
         return []
 
-    def _help(self) -> None:
+    def show_help(self) -> None:
         def content(width: int) -> list[Row]:
             rows: list[Row] = []
             for group in dict.fromkeys(one.group for one in self.bindings):
                 cells = (
-                    [Span(fit(one.key, 8, right=True), "key"), Span(" " + fit(one.title, 28))]
+                    [Span(fit(one.key or "–", 8, right=True), "key"), Span(" " + fit(one.title, 28))]
                     for one in self.bindings
                     if one.group == group
                 )
@@ -187,7 +185,7 @@ class View:
 
         self.ask(Reader("Help", content, f"{self.keys['palette']} finds any action by name."))
 
-    def _palette(self) -> None:
+    def show_palette(self) -> None:
         options = [
             Option(one.title, one, f"{fit(one.key, 9)}{one.id}")
             for one in self.bindings
@@ -196,6 +194,6 @@ class View:
 
         def run(binding: Binding) -> None:
             self.ask(None)
-            binding.run()
+            binding.run(self)
 
         self.ask(Question("Action", run, narrowing(options, details_too=True), page_title="Palette"))

@@ -1,0 +1,21 @@
+"""Every action that the settings file may bind, on any screen and in any game."""
+
+from collections.abc import Iterable
+
+from affray.rules.registry import GAMES, game_named
+from affray.rules.text import shown, suggestion
+from affray.tui.screen.bindings import Binding
+from affray.tui.screen.flows.table import fight_bindings
+from affray.tui.screen.views.replay import REPLAY_BINDINGS
+from affray.tui.screen.views.start import start_bindings
+from affray.tui.screen.views.view import APP_BINDINGS
+
+
+def every_binding() -> list[Binding]:
+    fighting = (binding for name in GAMES for binding in fight_bindings(game_named(name)))
+    return [*fighting, *REPLAY_BINDINGS, *start_bindings(), *APP_BINDINGS]
+
+
+def unknown_actions(ids: Iterable[str]) -> list[str]:
+    known = dict.fromkeys(binding.id for binding in every_binding())
+    return [f"there is no action {shown(id)}. {suggestion(id, known)}" for id in ids if id not in known]
