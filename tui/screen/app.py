@@ -135,7 +135,9 @@ class AffrayApp(App[None]):
         contents = self._contents()
         self._arrange(contents)
         for id, content in contents.items():
-            self.panes[id].update(content.draw, content.heading)
+            # A box pads its own title; a single rule doesn't.
+            padded = content.heading and not self.screen.has_class("wide")
+            self.panes[id].update(content.draw, f" {content.heading} " if padded else content.heading)
 
     def show(self, view: View) -> None:
         self.view = view

@@ -50,7 +50,7 @@ def fight_bindings(game: Game) -> list[Binding]:
             Binding("undo", "Undo", "u", lambda view: view.submit("undo"), "Undo"),
             Binding("redo", "Redo", "U", lambda view: view.submit("redo")),
             Binding("reroll", "Reroll the last step", "R", lambda view: view.submit("reroll")),
-            Binding("command", "Command line", ":", commands.command_line, "Command"),
+            Binding("command", "Command line", ":", commands.command_line, "Cmd"),
         ),
         *grouped(
             "Selecting",

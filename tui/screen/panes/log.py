@@ -32,7 +32,7 @@ class Log:
         for line in lines:
             if line[0].tone == "heading":
                 rows.append(
-                    [Span(line[0].text + " ", "heading"), Span("─" * (width - len(line[0].text) - 1), "rule")]
+                    [Span(line[0].text + " ", "heading"), Span("┄" * (width - len(line[0].text) - 1), "rule")]
                 )
                 continue
             own = wrapped([Span(phrase.text, phrase.tone) for phrase in line], width, 2)
