@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, count, pairwise
 from math import prod
 
 from msgspec import Struct
@@ -18,6 +18,7 @@ from affray.rules.rolls import SeededDice
 from affray.rules.state import Combatant, State
 
 MOST_TOTALS = 6_000
+_QUICK_SIDES, _QUICK_RUNS = 100, 450  # a few milliseconds' work
 Branches = tuple[tuple[int, int], ...]
 """Each total worth telling apart, with the number of ways to roll it."""
 
@@ -37,7 +38,7 @@ class Odds(Struct, frozen=True):
 
 
 class Abandoned(Exception):
-    """The odds are no longer wanted."""
+    """The odds are no longer wanted, or can't be had quickly."""
 
 
 @lru_cache(maxsize=64)
@@ -58,9 +59,10 @@ class _Explorer(Fight):
 
     recording = False
 
-    def __init__(self, state: State, target: int) -> None:
+    def __init__(self, state: State, target: int, quick: bool) -> None:
         super().__init__(state, SeededDice(0))
         self.target = target
+        self.quick = quick
         self.path: list[int] = []
         self.forks: list[Branches] = []
         self.out_of = 1
@@ -77,6 +79,8 @@ class _Explorer(Fight):
         each: bool = False,
         side: str = "",
     ) -> int:
+        if self.quick and sum(map(abs, pool)) > _QUICK_SIDES:
+            raise Abandoned
         self.forks.append(_branches(pool, cuts))
         self.out_of *= abs(prod(pool))
         if len(self.path) < len(self.forks):
@@ -108,9 +112,16 @@ def _chance_to_fell(target: Combatant, hp_unrolled: bool) -> Callable[[int], Fra
 
 
 def odds_of(
-    state: State, command: Command, hp_unrolled: bool = False, wanted: Callable[[], bool] = lambda: True
+    state: State,
+    command: Command,
+    hp_unrolled: bool = False,
+    wanted: Callable[[], bool] = lambda: True,
+    quick: bool = False,
 ) -> Odds:
-    """The odds of a one-on-one command. With `hp_unrolled`, dice for hit points are allowed for too."""
+    """The odds of a one-on-one command. With `hp_unrolled`, dice for hit points are allowed for too.
+
+    Raises Abandoned once they are not `wanted`, or with `quick` if they would hold up a key.
+    """
     action = state.rules.actions[command.verb]
     attacker, target = state.combatants[command.who[0]], state.combatants[command.targets[0]]
     if attacker is target:
@@ -120,10 +131,10 @@ def odds_of(
     reason = action.barred(state.rules, attacker) if action.barred else None
     pair = State(state.rules, {attacker.id: attacker, target.id: target}, round=max(1, state.round))
     forced = replace(command, args={**command.args, "force": True, "then": ()}, several=False)
-    explorer = _Explorer(pair, target.id)
+    explorer = _Explorer(pair, target.id, quick)
     weights: Counter[tuple[tuple[int, bool], int]] = Counter()
-    while True:
-        if not wanted():
+    for runs in count():
+        if not wanted() or (quick and runs > _QUICK_RUNS):
             raise Abandoned
         explorer.load(pair)
         action.run(explorer, forced)

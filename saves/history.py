@@ -27,6 +27,10 @@ class History:
     def _block(self, number: int) -> bytes:
         return bytes(self.text[self._ends[number - 1] + len(MARKER) : self._ends[number]])
 
+    def text_length(self, position: int) -> int:
+        """How much of `text` the first steps take."""
+        return self._ends[position]
+
     def step(self, number: int) -> Step:
         """Steps count from 1."""
         return steps.decode_step(self._block(number))

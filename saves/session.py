@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -19,6 +20,7 @@ from affray.rules.rolls import Dice, PromptedDice, Request, Roll, SeededDice
 from affray.rules.state import State
 from affray.rules.text import plural
 from affray.saves import session_file, storage
+from affray.saves.draft import Draft
 from affray.saves.history import History
 from affray.saves.library import Library
 from affray.saves.recruiting import with_entries
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
 LONG_STRETCH = 5
 """Dropping this many undone steps, or more, keeps a copy of the session that had them."""
 _OPENING_BYTES = 200
+DRAFT_FROM_BYTES = 2**18
 
 
 class _Rerolling:
@@ -68,6 +71,10 @@ class Session:
         self.lock: BaseFileLock | None = None
         self._header = session_file.header_text(heading, history)
         self._copies: dict[Path, tuple[bytes, str]] = {}  # to be kept before the file is next replaced
+        self._draft: Draft | None = None
+        self._draft_opening = self._draft_steps = (
+            0  # the length of its opening, and how many steps still hold
+        )
         if len(self._header) + len(history.text) > limits.SESSION_BYTES - _OPENING_BYTES:
             raise AffrayError(f"{path}: it would be over the limit of {limits.SESSION_BYTES // 2**20} MiB.")
 
@@ -140,6 +147,7 @@ class Session:
                 b"".join(self._chunks(len(history))), f"The session with its {plural(undone, 'undone step')}"
             )
         history.record(after, block, outcome.state)
+        self._draft_steps = min(self._draft_steps, after)
         self.unsaved = True
         return step.events
 
@@ -162,8 +170,33 @@ class Session:
             storage.write_atomically(path, [data])
             del self._copies[path]
             self.notices.append(f"{what} is kept as {path.name}.")
-        storage.write_atomically(self.path, self._chunks(self.history.position))
+        chunks = self._chunks(self.history.position)
+        if not self._finish_draft(bytes(chunks[0])):
+            self._drop_draft()
+            storage.write_atomically(self.path, chunks)
         self.on_disk, self.unsaved = storage.signature(self.path), False
+
+    def prepare_next_save(self) -> None:
+        """For a spare moment. It only saves time, so a failure is left for the save itself to report."""
+        if self.lock and not self.unsaved and len(self.history.text) >= DRAFT_FROM_BYTES:
+            self._drop_draft()
+            chunks = self._chunks(self.history.position)
+            with suppress(OSError):
+                self._draft = Draft(self.path, chunks)
+                self._draft_opening, self._draft_steps = len(chunks[0]), len(self.history)
+
+    def _finish_draft(self, opening: bytes) -> bool:
+        if self._draft and not self._draft.spent and len(opening) == self._draft_opening:
+            kept = self.history.text_length(self._draft_steps)
+            with suppress(OSError):
+                self._draft.finish(opening, len(opening) + len(self._header) + kept, self.history.text[kept:])
+                return True
+        return False
+
+    def _drop_draft(self) -> None:
+        if self._draft:
+            self._draft.close()
+        self._draft = None
 
     def save_as(self, path: Path) -> None:
         """Save under a new name, and go on saving there."""
@@ -183,6 +216,7 @@ class Session:
         vars(self).update(vars(moved))
 
     def close(self) -> None:
+        self._drop_draft()
         storage.release_lock(self.lock)
         self.lock = None
 

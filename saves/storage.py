@@ -28,26 +28,34 @@ class InUse(AffrayError):
     """Another process is writing the session."""
 
 
+def temporary_beside(target: Path) -> Path:
+    return target.with_name(f".{target.name}.tmp")
+
+
+def put_in_place(temporary: Path, target: Path, durable: bool) -> None:
+    with suppress(OSError):
+        temporary.chmod(stat.S_IMODE(target.stat().st_mode))
+    temporary.replace(target)
+    if durable:
+        _sync_folder(target.parent)
+
+
 def write_atomically(path: Path, chunks: Iterable[bytes | bytearray], durable: bool = True) -> None:
     temporary = None
     try:
         target = path.resolve()  # a link stays a link
-        temporary = target.with_name(f".{target.name}.tmp")
+        temporary = temporary_beside(target)
         with temporary.open("wb") as file:
             file.writelines(chunks)
             file.flush()
             if durable:
                 os.fsync(file.fileno())
-        with suppress(OSError):
-            temporary.chmod(stat.S_IMODE(target.stat().st_mode))
-        temporary.replace(target)
+        put_in_place(temporary, target, durable)
     except (OSError, ValueError) as error:
         if temporary:
             with suppress(OSError, ValueError):
                 temporary.unlink()
         raise NotSaved(path, error) from None
-    if durable:
-        _sync_folder(target.parent)
 
 
 def _sync_folder(folder: Path) -> None:

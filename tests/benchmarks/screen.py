@@ -118,7 +118,9 @@ def report(samples):
         unit, scale = ("MiB", 1) if ours[1] == "memory" else ("ms", 1000)
         value, base = (median(samples[name][measure]) * scale for name, measure in (ours, theirs))
         verdict = "" if value / base <= target else " MISSED"
-        print(f"| {label} | {value:.1f} {unit} | {base:.1f} {unit} | {value / base:.2f}{verdict} | {target} |")
+        print(
+            f"| {label} | {value:.1f} {unit} | {base:.1f} {unit} | {value / base:.2f}{verdict} | {target} |"
+        )
 
     print("| Measure | Affray | Against | Ratio | Target |\n|---|--:|--:|--:|--:|")
     row("launch, 20 combatants / baseline start", ("new", "start"), ("base", "start"), 1.4)

@@ -22,6 +22,7 @@ from affray.tui.screen.views.view import Content, View
 
 WIDE = (110, 28)  # from this size the panes sit side by side
 _CARD_ROWS = 11
+_PAUSE_SECONDS = 0.05
 
 
 def _driver() -> type[Driver] | None:
@@ -49,9 +50,14 @@ class AffrayApp(App[None]):
             self.register_theme(theme)
         remembered = self.memory.theme if self.memory.theme in self.available_themes else THEMES[0].name
         self.theme = NO_COLOUR if self.no_color else remembered
-        self.panes = {
-            id: Pane(id) for id in ("banner", "roster", "card", "log", "page", "controller", "footer")
-        }
+        panes = (
+            *(Pane(id) for id in ("card", "log", "page", "controller")),
+            Pane("roster", margin=0),
+            Pane("banner", framed=False, margin=0),
+            Pane("footer", framed=False),
+        )
+        self.panes = {str(pane.id): pane for pane in panes}
+        self._chore: asyncio.TimerHandle | None = None
         self.crash: Exception | None = None
         self._table = Container(id="table")
         self._arranged: object = None
@@ -87,7 +93,7 @@ class AffrayApp(App[None]):
             await super().on_event(event)
 
     def on_pane_pressed(self, message: Pane.Pressed) -> None:
-        self._act(lambda: None if message.token == "resized" else self.view.click(message.token))
+        self._act(lambda: self.view.click(message.token))
 
     def on_affray_app_redraw(self) -> None:
         self._act(lambda: None)
@@ -135,9 +141,7 @@ class AffrayApp(App[None]):
         contents = self._contents()
         self._arrange(contents)
         for id, content in contents.items():
-            # A box pads its own title; a single rule doesn't.
-            padded = content.heading and not self.screen.has_class("wide")
-            self.panes[id].update(content.draw, f" {content.heading} " if padded else content.heading)
+            self.panes[id].update(content.draw, content.heading, boxed=self.screen.has_class("wide"))
 
     def show(self, view: View) -> None:
         self.view = view
@@ -160,6 +164,11 @@ class AffrayApp(App[None]):
 
     def every(self, seconds: float, tick: Callable[[], bool]) -> Stoppable:
         return self.set_interval(seconds, lambda: self._act(tick))
+
+    def when_idle(self, chore: Callable[[], None]) -> None:
+        if self._chore:
+            self._chore.cancel()
+        self._chore = asyncio.get_running_loop().call_later(_PAUSE_SECONDS, chore)
 
     def in_background(self, work: Callable[[], None]) -> None:
         def run() -> None:

@@ -28,6 +28,9 @@ class Host(Protocol):
     def every(self, seconds: float, tick: Callable[[], bool]) -> Stoppable:
         """Call `tick` until stopped, and redraw whenever it returns True."""
 
+    def when_idle(self, chore: Callable[[], None]) -> None:
+        """Call `chore` at the next pause between keys, unless another chore takes its place first."""
+
     def in_background(self, work: Callable[[], None]) -> None:
         """Run `work` on another thread once the screen is drawn, and redraw when it ends."""
 

@@ -61,7 +61,6 @@ THEMES = [
     Theme(
         name,
         primary=colours["accent"],
-        secondary=colours["rule"],
         foreground=colours["foreground"],
         background=colours["background"],
         dark=name.endswith("dark"),
@@ -77,4 +76,5 @@ def style_of(names: str, theme: str) -> Style:
             return _STYLES[name].format(**_PALETTES[theme])
         return _UNCOLOURED.get(name, _STYLES[name].partition("{")[0])
 
-    return Style.parse(" ".join(map(one, names.split())) or "none")
+    base = "{foreground} on {background}".format(**_PALETTES[theme]) if theme in _PALETTES else ""
+    return Style.parse(" ".join([base, *map(one, names.split())]).strip() or "none")

@@ -1,4 +1,4 @@
-"""The odds shown while a target is picked. They are worked out off the key's path."""
+"""The odds shown while a target is picked. Any that take long are worked out off the key's path."""
 
 from affray.rules.errors import AffrayError
 from affray.rules.odds import Abandoned, odds_of
@@ -20,15 +20,18 @@ class BlowOdds:
         if line != self._wanted:
             self._wanted = line
             if line not in self._known:
+                self._work_out(line, quick=True)
+            if line not in self._known:
                 self._host.in_background(lambda: self._work_out(line))
         return self._known.get(line, "…")
 
     def abandon(self) -> None:
         self._wanted = ""
 
-    def _work_out(self, line: str) -> None:
+    def _work_out(self, line: str, quick: bool = False) -> None:
         try:
-            odds = odds_of(self._state, parse_command(line, self._state), wanted=lambda: self._wanted == line)
+            command = parse_command(line, self._state)
+            odds = odds_of(self._state, command, wanted=lambda: self._wanted == line, quick=quick)
             self._known[line] = odds_summary(odds)
         except AffrayError as error:
             self._known[line] = error.problems[0]

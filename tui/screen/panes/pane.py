@@ -1,69 +1,96 @@
-"""The one widget: it shows rows, and repaints only those that changed."""
+"""The one widget: it shows rows in a frame, and repaints only those that changed.
+
+It draws the frame itself because Textual's borders cost more than the rest of a key put together.
+"""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
-from textual.content import Content
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
 from affray.rules.text import printable
-from affray.tui.screen.rows import Row, clipped
+from affray.tui.screen.rows import Row, Span, clipped, row_width
 from affray.tui.screen.themes import style_of
 
 Draw = Callable[[int, int], list[Row]]
-_SPARE_REPAINTS = 6  # past this many changed rows, one repaint of them all is cheaper
+Line = tuple[Span, ...]
+_WALL = Span("│", "rule")
+
+
+def _top(heading: str, width: int, boxed: bool) -> Line:
+    left, right = ("╭─", "╮") if boxed else ("─", "")
+    title = clipped([Span(f" {heading} ", "heading")], width - 4) if heading else []
+    fill = "─" * (width - len(left + right) - row_width(title))
+    return Span(left, "rule"), *title, Span(fill + right, "rule")
+
+
+@lru_cache(maxsize=512)
+def _strip(line: Line, width: int, boxed: bool, theme: str) -> Strip:
+    """A row cut or filled to the width, with a box's right wall after it."""
+    row = clipped(list(line), width)
+    row += [Span(" " * (width - row_width(row))), *[_WALL] * boxed]
+    return Strip([Segment(printable(span.text), style_of(span.style, theme)) for span in row])
 
 
 class Pane(Widget):
     ALLOW_SELECT = False
 
     class Pressed(Message):
-        """A click on something that does something, or a turn of the wheel."""
+        """A click on something that does something, a turn of the wheel, or with no token a new size."""
 
-        def __init__(self, token: str) -> None:
+        def __init__(self, token: str = "") -> None:
             super().__init__()
             self.token = token
 
-    def __init__(self, id: str) -> None:
+    def __init__(self, id: str, framed: bool = True, margin: int = 1) -> None:
         super().__init__(id=id)
-        self.rows: list[Row] = []
-        self.heading = ""
-        self._draw: Draw = lambda width, height: []
+        self._framed = framed
+        self._margin = margin
+        self._lines: list[Line] = []
+        self._strips: list[Strip] = []
 
-    def update(self, draw: Draw, heading: str = "") -> None:
-        self._draw = draw
-        if heading != self.heading:
-            self.heading, self.border_title = heading, Content(printable(heading))
+    @property
+    def text(self) -> str:
+        return "\n".join(strip.text for strip in self._strips)
+
+    def update(self, draw: Draw, heading: str, boxed: bool) -> None:
         width, height = self.size
-        if not (width and height):
+        boxed, theme = boxed and self._framed, self.app.theme
+        inner_width, inner_height = width - 2 * (boxed + self._margin), height - self._framed - boxed
+        if inner_width < 1 or inner_height < 1:
+            self._lines, self._strips = [], []
             return
-        before, self.rows = self.rows, [clipped(row, width) for row in draw(width, height)[:height]]
-        changed = [y for y in range(height) if before[y : y + 1] != self.rows[y : y + 1]]
-        if len(changed) > _SPARE_REPAINTS:
-            self.refresh(Region(0, changed[0], width, changed[-1] - changed[0] + 1))
-        elif changed:
+        rows = draw(inner_width, inner_height)[:inner_height]
+        lead = (*[_WALL] * boxed, Span(" " * self._margin))
+        lines = [(*lead, *row) for row in rows] + [lead] * (inner_height - len(rows))
+        strips = [_strip(line, width - boxed, boxed, theme) for line in lines]
+        if self._framed:
+            lines.insert(0, _top(heading, width, boxed))
+            strips.insert(0, _strip(lines[0], width, False, theme))
+        if boxed:
+            strips.append(_strip((Span(f"╰{'─' * (width - 2)}╯", "rule"),), width, False, theme))
+        before, self._lines, self._strips = self._strips, lines, strips
+        changed = [y for y, strip in enumerate(strips) if y >= len(before) or before[y] is not strip]
+        if changed:
             self.refresh(*(Region(0, y, width, 1) for y in changed))
 
-    def render_line(self, y: int) -> Strip:
-        base, theme = self.rich_style, self.app.theme
-        row = self.rows[y] if y < len(self.rows) else []
-        segments = [Segment(printable(span.text), base + style_of(span.style, theme)) for span in row]
-        return Strip(segments).adjust_cell_length(self.size.width, base)
+    def render_lines(self, crop: Region) -> list[Strip]:
+        strips, blank = self._strips, _strip((), self.size.width, False, self.app.theme)
+        fitting = (strips[y] if y < len(strips) else blank for y in crop.line_range)
+        return [strip.crop_extend(crop.x, crop.right, style_of("", self.app.theme)) for strip in fitting]
 
     def on_resize(self) -> None:
-        self.post_message(self.Pressed("resized"))
+        self.post_message(self.Pressed())
 
     def on_click(self, event: events.Click) -> None:
-        offset = event.get_content_offset(self)
-        if offset is None or offset.y >= len(self.rows):
-            return
-        x = offset.x
-        for span in self.rows[offset.y]:
+        x = event.x
+        for span in self._lines[event.y] if event.y < len(self._lines) else ():
             if (x := x - cell_len(span.text)) < 0:
                 self.post_message(self.Pressed(span.click))
                 return

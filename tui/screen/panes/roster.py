@@ -114,8 +114,8 @@ def _row(state: State, group: Group, focus: Focus, widths: _Widths, players: boo
 def _widths(state: State, groups: list[Group], width: int, players: bool) -> _Widths:
     # Measured on whole kinds, so that the columns hold still as members fold and unfold.
     sample = list(state.combatants.values())[:300] + [group[0] for group in groups]
-    name = max((cell_len(one.name) for one in sample), default=0) + 1
-    side = max((cell_len(one.side) for one in sample), default=0)
+    name = max(map(cell_len, [one.name for one in sample]), default=0) + 1
+    side = max(map(cell_len, {one.side for one in sample}), default=0)
     health = max([5, *(2 * len(str(sum(one.max_hp for one in group))) + 1 for group in groups)])
     bar = width // (4 if players else 6 if width > 85 else 9)
     return _Widths(min(max(8, name), width // 4), min(max(4, side), 8), bar, max(health, 10 * players))

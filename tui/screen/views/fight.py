@@ -146,6 +146,7 @@ class FightView(View):
         try:
             self.session.save()
             self.save_failure = ""
+            self.host.when_idle(self.session.prepare_next_save)
         except AffrayError as error:
             self.save_failure = error.reason if isinstance(error, NotSaved) else "the session is in use"
         if notices := self.session.notices:
