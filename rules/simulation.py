@@ -130,8 +130,8 @@ class _Trial(Fight):
             last = self.round
             if self.turn:
                 self._take_turn(self.turn)
-            # The last round is played to its end, where fatigue may take the victor too.
-            (turns.next_turn if len(self.foes) > 1 else turns.pass_round)(self)
+            if len(self.foes) > 1:  # the blow that leaves one side ends the fight, before any fatigue
+                turns.next_turn(self)
             if self.standing_changed:
                 self._muster()
         self._record(last - first + 1)

@@ -32,9 +32,7 @@ class Encounter(Struct, frozen=True):
     rules: Rulebook
     entries: tuple[Entry, ...]  # with `from` worked in
     seed: int | None
-    sources: dict[
-        str, int
-    ]  # a checksum of each file it was read from, by its path from the encounter's folder
+    sources: dict[str, int]  # a checksum of each file that was read, by its path from the encounter
     warnings: tuple[str, ...]
 
     def start(self, seed: int) -> tuple[State, int]:

@@ -24,6 +24,7 @@ from affray.saves.toml_reader import decode, parse_toml, read_bytes
 from affray.saves.toml_writer import section, value_text
 
 FORMAT = 1
+_HEADER_END = b"\n]\n"
 _FORMAT_LINE = re.compile(r"(?:[^\[\n][^\n]*+\n|\n)*?format[ \t]*=[ \t]*([0-9]{1,9})")
 
 
@@ -160,7 +161,8 @@ def _salvaged_parts(data: bytes) -> tuple[dict[str, Any], list[bytes]]:
     try:
         document = parse_toml(decode(data))
     except AffrayError:
-        return parse_toml(decode(head)), blocks
+        header, end, _ = head.partition(_HEADER_END)
+        return parse_toml(decode(header + end)), list(map(steps.without_debris, blocks))
     stored, blocks = document.pop("step", []), []
     try:
         for number, values in enumerate(stored, 1):

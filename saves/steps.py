@@ -75,6 +75,12 @@ def is_whole(number: int, block: bytes) -> bool:
     return True
 
 
+def without_debris(block: bytes) -> bytes:
+    """A step less any remains of the next one."""
+    found = _LAYOUT.match(block)
+    return found[0] if found else block
+
+
 def _value(block: bytes, key: bytes) -> bytes:
     start = block.index(key) + len(key)
     return block[start : block.index(b"\n", start)]

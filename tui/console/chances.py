@@ -45,7 +45,8 @@ def odds(args: Namespace) -> None:
     if command.typed or command.several:
         raise AffrayError("Odds are for one attacker and one target, before any dice are rolled.")
     result = odds_of(state, command, hp_unrolled=bool(encounter and encounter.seed is None))
-    warn(*([f"Note: {result.barred}. These are the odds if the blow is forced."] if result.barred else []))
+    if result.barred:
+        warn(f"Note: {result.barred}. These are the odds if the blow is forced.")
     if args.json:
         say_json(chances.odds_json(result))
     else:
@@ -99,12 +100,8 @@ def sim(args: Namespace) -> int:
     side = _charted_side(plans[0].state, args.side)
     results, cancelled = _run(plans, args.fights, args.jobs)
     rows = [row for row in zip(states, plans, results, strict=True) if row[2].fights]
-    warn(
-        *(
-            ["Cancelled. The figures are for the fights that were finished." if rows else "Cancelled."]
-            * cancelled
-        )
-    )
+    if cancelled:
+        warn("Cancelled. The figures are for the fights that were finished." if rows else "Cancelled.")
     if rows and label:
         if args.json:
             say_json({"vary": label, "results": [{"value": v, **chances.sim_json(p, r)} for v, p, r in rows]})

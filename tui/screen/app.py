@@ -51,9 +51,9 @@ class AffrayApp(App[None]):
         remembered = self.memory.theme if self.memory.theme in self.available_themes else THEMES[0].name
         self.theme = NO_COLOUR if self.no_color else remembered
         panes = (
-            *(Pane(id) for id in ("card", "log", "page", "controller")),
-            Pane("roster", margin=0),
             Pane("banner", framed=False, margin=0),
+            Pane("roster", margin=0),
+            *(Pane(id) for id in ("card", "log", "page", "controller")),
             Pane("footer", framed=False),
         )
         self.panes = {str(pane.id): pane for pane in panes}

@@ -9,7 +9,7 @@ from functools import lru_cache
 from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -54,13 +54,23 @@ class Pane(Widget):
         self._margin = margin
         self._lines: list[Line] = []
         self._strips: list[Strip] = []
+        self._showing: tuple[Draw, str, bool] = (lambda width, height: [], "", False)
+        self._drawn_size = Size()
 
     @property
     def text(self) -> str:
         return "\n".join(strip.text for strip in self._strips)
 
     def update(self, draw: Draw, heading: str, boxed: bool) -> None:
-        width, height = self.size
+        before, self._showing = self._strips, (draw, heading, boxed)
+        self._redraw()
+        changed = [y for y, strip in enumerate(self._strips) if y >= len(before) or before[y] is not strip]
+        if changed:
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+
+    def _redraw(self) -> None:
+        draw, heading, boxed = self._showing
+        width, height = self._drawn_size = self.size
         boxed, theme = boxed and self._framed, self.app.theme
         inner_width, inner_height = width - 2 * (boxed + self._margin), height - self._framed - boxed
         if inner_width < 1 or inner_height < 1:
@@ -75,12 +85,11 @@ class Pane(Widget):
             strips.insert(0, _strip(lines[0], width, False, theme))
         if boxed:
             strips.append(_strip((Span(f"╰{'─' * (width - 2)}╯", "rule"),), width, False, theme))
-        before, self._lines, self._strips = self._strips, lines, strips
-        changed = [y for y, strip in enumerate(strips) if y >= len(before) or before[y] is not strip]
-        if changed:
-            self.refresh(*(Region(0, y, width, 1) for y in changed))
+        self._lines, self._strips = lines, strips
 
     def render_lines(self, crop: Region) -> list[Strip]:
+        if self._drawn_size != self.size:  # or a new layout would show an empty frame first
+            self._redraw()
         strips, blank = self._strips, _strip((), self.size.width, False, self.app.theme)
         fitting = (strips[y] if y < len(strips) else blank for y in crop.line_range)
         return [strip.crop_extend(crop.x, crop.right, style_of("", self.app.theme)) for strip in fitting]

@@ -114,8 +114,7 @@ def file_line(
     def accept_path(typed: str) -> None:
         if not typed:
             raise AffrayError("Type a file's name. Tab completes it.")
-        accept(
-            _path_of(typed.strip("\"'") if typed[0] == typed[-1] else typed)
-        )  # a dragged-in path has quotes
+        dragged_in = typed[0] == typed[-1] and typed[0] in "\"'"
+        accept(_path_of(typed[1:-1] if dragged_in else typed))
 
     return CompletingLine(f"{label} ›", accept_path, complete, text=text)

@@ -38,10 +38,8 @@ class WatchView(View):
         try:
             self._load()
             self.say("")
-        except AffrayError:
-            self.say(
-                "The fight can't be read just now. This is how it last stood."
-            )  # the cause might hold secrets
+        except AffrayError:  # its message might hold secrets
+            self.say("The fight can't be read just now. This is how it last stood.")
         return True
 
     def opened(self) -> None:

@@ -1,0 +1,61 @@
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from affray.saves import open_session
+from affray.tui.cli import main
+from tests.fights import Fight, write_encounter
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test has its own settings and its own working folder."""
+    (tmp_path / "table").mkdir()
+    monkeypatch.chdir(tmp_path / "table")
+    monkeypatch.setenv("AFFRAY_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    (tmp_path / "home").mkdir()
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def fight():
+    """Makes a started fight, in listed order unless the options say otherwise."""
+    made = []
+
+    def make(ruleset, *combatants, start=True, tables=None, **options):
+        path = write_encounter(ruleset, *combatants, file=f"fight{len(made)}.toml", tables=tables, **options)
+        made.append(Fight(open_session(path)))
+        if start:
+            made[-1].do("start")
+        return made[-1]
+
+    yield make
+    for one in made:
+        one.session.close()
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys):
+    def run(*arguments, expect=0):
+        try:
+            status = main(list(map(str, arguments)))
+        except SystemExit as stop:
+            status = stop.code
+        result = Result(status, *capsys.readouterr())
+        assert expect is None or status == expect, result
+        return result
+
+    return run

@@ -1,0 +1,120 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.fights import RULESETS, WR, creature, hero, orc, warrior, write, write_encounter
+from tests.terminal import AFFRAY
+
+
+@pytest.fixture
+def path():
+    return write_encounter("ept", warrior("Arjái"), creature("Ssú", count=2, hp=9))
+
+
+def test_show_json_follows_the_interface_and_writes_nothing(cli, path):
+    before = json.loads(cli("show", path, "--json").out)
+    assert (before["round"], before["active"], before["steps"]) == (0, None, 0)
+    assert list(Path().iterdir()) == [path]
+    cli(
+        "do",
+        path,
+        "start",
+        "damage ssu1 5",
+        "effect ssu1 stunned turns=2",
+        "effect ssu1 prone",
+        "order ssu2 before ssu1",
+    )
+    after = json.loads(cli("show", path, "--json").out)
+    assert (after["round"], after["active"], after["steps"]) == (1, "Arjái", 5)
+    assert after["order"] == ["Arjái", "Ssú 2", "Ssú 1"]
+    effects = [{"name": "stunned", "turns": 2}, {"name": "prone", "turns": None}]
+    assert after["combatants"][1] == {
+        "name": "Ssú 1",
+        "side": "foes",
+        "hp": 4,
+        "max_hp": 9,
+        "status": "active",
+        "effects": effects,
+    }
+    assert json.loads(cli("show", path, "--json", "--at=0").out) == before
+    assert "Use 0 to 5" in cli("show", path, "--at=6", expect=1).err
+
+
+def test_do_stops_at_the_first_refusal_and_keeps_what_came_before(cli, path):
+    result = cli("do", path, "damage ssu1 1", "damage nobody 1", "damage ssu2 1", expect=1)
+    assert "Ssú 1 takes 1" in result.out and len(result.err.splitlines()) == 1
+    assert "1 step." in cli("show", path).out
+
+
+def test_do_reads_lines_of_stdin(path):
+    result = subprocess.run(
+        [AFFRAY, "do", path], input="start\r\n\ndamage ssú1 2".encode(), capture_output=True, check=True
+    )
+    assert "Ssú 1 has 7 left" in result.stdout.decode()
+
+
+def test_odds_read_the_encounter_and_not_its_session(cli, path):
+    cli("do", path, "damage ssu1 8")
+    odds = json.loads(cli("odds", path, "arjai", "ssu1", "--json").out)
+    assert (odds["hit"], odds["damage"]["0"], odds["mean_damage"]) == (0.5, 0.5, 1.925)
+    assert odds["kill"] == pytest.approx(0.05 * (0.1 + 0.9 / 3))
+    assert "50.0% to kill" in cli("odds", "fight.session.toml", "arjai", "ssu1").out
+
+
+@pytest.mark.parametrize(
+    "arguments, status, message",
+    [
+        (["--version"], 0, "affray 1."),
+        (["--help"], 0, "affray FILE"),
+        (["shwo", "x"], 2, "no command or file"),
+        (["show"], 2, "required"),
+        (["sim", "fight.toml", "--fights=0"], 2, "use 1 to"),
+        (["missing.toml"], 1, "no such file"),
+        (["show", "\x1b[2J.toml"], 1, "\\x1b[2J.toml"),
+        (["check", "."], 1, "a folder"),
+        (["tables", "chess"], 1, "ept, wizards-realm, odnd"),
+        (["fight.toml"], 1, "needs a terminal"),
+    ],
+)
+def test_exit_codes(cli, path, arguments, status, message):
+    result = cli(*arguments, expect=status)
+    assert message in (result.err if status else result.out)
+    assert list(Path().iterdir()) == [path]
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_tables_show_their_origins(cli, ruleset):
+    told = cli("tables", ruleset).out
+    assert "[stand-in]" in told and "[article]" in told
+
+
+def test_headless_commands_load_no_textual(path):
+    write("a.csv", "name,hd\nA,1")
+    calls = [["do", "fight.toml", "start"], ["tables", "ept"], ["import", "a.csv", "--ruleset=ept"]]
+    calls += [[name, "fight.toml"] for name in ("show", "log", "check")]
+    calls += [["odds", "fight.toml", "arjai", "ssu1"], ["sim", "fight.toml", "--fights=1"]]
+    script = f"import sys; from affray.tui.cli import main; assert not any(map(main, {calls}))\n"
+    script += "sys.exit('textual' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=False).returncode == 0
+
+
+def test_carry_keeps_wounds_deaths_and_lasting_effects_but_not_fatigue(cli):
+    first = write_encounter(WR, hero(hp=11), hero("Bor"), orc())
+    second = write_encounter(WR, hero(hp=11), orc("Troll"), file="second.toml")
+    cli("do", first, "attack ana orc attack=1 defense=20", "round", "damage ana 8", "damage bor 99")
+    cli("do", first, "effect ana cursed attack=-1", "effect ana stunned turns=3")
+    cli("carry", first, second)
+    roster = {one["name"]: one for one in json.loads(cli("show", second, "--json").out)["combatants"]}
+    assert {name: (one["hp"], one["max_hp"], one["status"]) for name, one in roster.items()} == {
+        "Ana": (3, 11, "active"),
+        "Bor": (0, 20, "dead"),
+        "Troll": (20, 20, "active"),
+    }
+    assert roster["Ana"]["effects"] == [{"name": "cursed", "turns": None}]
+    assert "1/11" in cli("show", first).out and "1/11" not in cli("show", second).out
+    assert "kept as" in cli("carry", first, second).err
+    other_game = write_encounter("ept", creature(), file="third.toml")
+    assert "Wizards' Realm" in cli("carry", first, other_game, expect=1).err

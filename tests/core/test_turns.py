@@ -1,0 +1,95 @@
+import pytest
+
+from tests.fights import WR, creature, orc, warrior
+
+ABC = [creature(name) for name in "ABC"]
+
+
+def test_next_starts_the_fight_and_so_does_an_attack(fight):
+    for line in ("next", "attack a b hit=1"):
+        table = fight("ept", *ABC, start=False)
+        table.do(line)
+        assert (table.state.round, table.turn) == (1, "A")
+
+
+def test_removing_someone_earlier_skips_nobody(fight):
+    table = fight("ept", *ABC)
+    table.do("next", "remove a", "next")
+    assert (table.state.round, table.turn) == (1, "C")
+    table.do("next")
+    assert (table.state.round, table.turn) == (2, "B")
+
+
+def test_the_dead_hold_their_turn_and_the_removed_pass_it(fight):
+    table = fight("ept", *ABC)
+    table.do("damage a 99")
+    assert table.turn == "A"
+    table.do("next", "remove b")
+    assert table.turn == "C"
+    table.do("add D hd=1", "next", "remove d")
+    assert (table.state.round, table.turn) == (2, "C")
+
+
+def test_a_newcomer_leaves_the_order_made_by_hand(fight):
+    table = fight("ept", *ABC, initiative="side")
+    table.do("order c before a", "order b before a", "add D count=4 hd=1")
+    assert table.order == ["C", "B", "A", "D 1", "D 2", "D 3", "D 4"]
+    assert table.turn == "A"
+
+
+def test_a_newcomer_acts_only_if_their_place_is_still_to_come(fight):
+    table = fight("ept", warrior(), creature(), start=False, initiative="side")
+    table.do("start party=6 foes=1", "next", "add Bor side=party hd=1", "add Cur hd=1")
+    assert table.order == ["Ana", "Bor", "Thug", "Cur"]
+    assert [one.name for one in table.state.waiting()] == ["Cur"]
+
+
+def test_typed_initiative_holds_until_the_round_ends(fight):
+    table = fight(WR, orc(count=17), start=False, initiative="individual")
+    table.do("start " + " ".join(f"orc{n}={n}" for n in range(1, 18)))
+    typed = [f"Orc {n}" for n in range(17, 0, -1)]
+    for name in typed:
+        assert (table.order, table.turn) == (typed, name)
+        table.do("next")
+    assert table.order != typed
+
+
+@pytest.mark.parametrize("reroll, first", [(True, "Thug"), (False, "Ana")])
+def test_reroll_initiative(fight, reroll, first):
+    table = fight("ept", warrior(), creature(), start=False, initiative="side", reroll_initiative=reroll)
+    table.do("start party=5 foes=2", "round party=1 foes=6")
+    assert table.turn == first
+
+
+def test_tied_sides_roll_again(fight):
+    table = fight("ept", warrior(), creature(), start=False, initiative="side")
+    assert table.do("start party=3,1 foes=3,2").count("Initiative") == 2
+    assert table.turn == "Thug"
+
+
+def test_a_number_is_never_reused(fight):
+    table = fight("ept", creature("Ssú", count=3))
+    table.do("remove ssu3", "add ssu count=2", "add Chlén", "add chlen")
+    assert table.order == ["Ssú 1", "Ssú 2", "Ssú 4", "Ssú 5", "Chlén", "Chlén 2"]
+
+
+def test_a_one_turn_stun_costs_exactly_one_turn_whenever_it_falls(fight):
+    table = fight("ept", *ABC)
+    table.do("next", "effect a,b,c stunned turns=1")
+    lost = []
+    for _ in range(8):
+        table.do("next")
+        lost += [table.turn] if table.effects(table.turn) else []
+    assert lost == ["C", "A", "B"]
+
+
+def test_the_longer_duration_stands(fight):
+    table = fight("ept", *ABC)
+    table.do("effect b slow turns=3", "effect b Slow turns=1", "effect c slow", "effect c slow turns=9")
+    assert (table.effects("B"), table.effects("C")) == ({"slow": 3}, {"slow": 0})
+
+
+def test_skip_passes_those_who_have_acted(fight):
+    table = fight("ept", *ABC)
+    table.do("attack b a hit=1", "skip")
+    assert table.turn == "C"

@@ -1,0 +1,153 @@
+"""Any input gives a value or an AffrayError."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+import tomli_w
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from affray.rules import AffrayError
+from affray.rules.completion import completions
+from affray.rules.dice import parse_dice, parse_hit_dice
+from affray.rules.entries import entry_fields
+from affray.rules.narration import narrate
+from affray.rules.registry import game_named
+from affray.rules.rulebook import Rulebook
+from affray.rules.text import UNSAFE
+from affray.saves import open_session
+from affray.saves.audit import differences
+from affray.saves.encounter import parse_encounter
+from affray.saves.session_file import parse_session
+from affray.saves.spreadsheet import read_spreadsheet
+from affray.saves.story import Story
+from tests.fights import RULESETS, SAMPLES, seeded_demo, write
+
+FILE = Path("fuzz.toml")
+VALUES = [
+    "",
+    "0",
+    "1",
+    "-1",
+    "00",
+    "20",
+    "3,4",
+    "2d6",
+    "d%",
+    "1-1",
+    "1/2",
+    "true",
+    "dead",
+    "long",
+    '"',
+    "²",
+    "9" * 40,
+]
+scalars = (
+    st.sampled_from(VALUES)
+    | st.text(max_size=8)
+    | st.integers(-2, 30)
+    | st.floats()
+    | st.booleans()
+    | st.dates()
+)
+anything = st.recursive(
+    scalars,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(VALUES), inner, max_size=2),
+)
+
+
+def value_or_refusal(read):
+    try:
+        return read()
+    except AffrayError as error:
+        assert error.problems and not any(UNSAFE.search(problem) for problem in error.problems)
+
+
+@st.composite
+def mutated(draw, data):
+    for _ in range(draw(st.integers(1, 3))):
+        at = draw(st.integers(0, len(data)))
+        patch = draw(st.binary(max_size=3) | st.text('0123456789"[]{}=,.\n#-', max_size=3).map(str.encode))
+        data = data[:at] + patch + data[at + draw(st.integers(0, 6)) :]
+    return data
+
+
+@settings(max_examples=300)
+@given(st.text("0123456789dD%+- /²½", max_size=14) | st.text())
+def test_dice(text):
+    for parse in (parse_dice, parse_hit_dice):
+        if (value := value_or_refusal(lambda parse=parse: parse(text))) is not None:
+            assert parse(str(value)) == value
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_commands(ruleset):
+    with open_session(seeded_demo(ruleset)) as session:
+        rules = session.state.rules
+        keys = {one.name for action in rules.actions.values() for one in (*action.choices, *action.rolls)}
+        keys = sorted(keys | {field.name for field in (*entry_fields(rules.game), *rules.game.options)})
+        names = [f'"{one.name}"' for one in session.state.combatants.values()] + ["*", "@foes", "party", ","]
+        pairs = st.builds("{}={}".format, st.sampled_from(keys), st.sampled_from(VALUES + names))
+        words = pairs | st.sampled_from(keys + VALUES) | st.text(max_size=5)
+
+        @settings(max_examples=400)
+        @given(
+            st.sampled_from(sorted(rules.actions)),
+            st.lists(st.sampled_from(names), max_size=2),
+            st.lists(words, max_size=2),
+        )
+        def check(verb, who, rest):
+            line = " ".join([verb, *who, *rest])
+            assert completions(line, session.state)[0] <= len(line)
+            if (events := value_or_refusal(lambda: session.run(line))) is not None:
+                narrate(events, session.state)
+                assert list(differences(session.history)) == []
+                session.run("undo")
+
+        check()
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_encounter_values(ruleset):
+    game = game_named(ruleset)
+    fields = st.dictionaries(
+        st.sampled_from([field.name for field in entry_fields(game)]), anything, max_size=2
+    )
+    rows = st.dictionaries(
+        st.sampled_from(["1", "1-3", "7+", "long", "none", "dagger", "replace"]), anything, max_size=2
+    )
+    tables = st.dictionaries(st.sampled_from(sorted(game.tables)), rows | anything, max_size=1)
+    base = {"name": "A", "hp": 5} | ({"hd": 1} if any(field.name == "hd" for field in game.fields) else {})
+
+    @settings(max_examples=150)
+    @given(fields, tables)
+    def check(given_fields, given_tables):
+        text = tomli_w.dumps({"ruleset": ruleset, "tables": given_tables, "combatant": [base | given_fields]})
+        if encounter := value_or_refusal(lambda: parse_encounter(FILE, text.encode())):
+            assert encounter.start(1)[0].combatants
+
+    check()
+
+
+@settings(max_examples=200)
+@given(mutated((game_named("ept").folder / "demo.toml").read_bytes()) | st.binary())
+def test_encounter_bytes(data):
+    value_or_refusal(lambda: parse_encounter(FILE, data))
+
+
+@settings(max_examples=200)
+@given(mutated('Title\nName;HD;AC;Notes\nSsú;2+3;2;"a;b"\nQól;1;3;\n'.encode()) | st.binary())
+def test_spreadsheet_bytes(data):
+    value_or_refusal(lambda: read_spreadsheet(write("fuzz.csv", data), Rulebook(game_named("ept"))))
+
+
+@settings(max_examples=150)
+@given(st.data())
+def test_session_bytes(data):
+    sample = (SAMPLES / "format-1" / f"{data.draw(st.sampled_from(RULESETS))}.session.toml").read_bytes()
+    if saved := value_or_refusal(lambda: parse_session(FILE, data.draw(mutated(sample)))):
+        with suppress(AffrayError):
+            assert Story(saved.history).recap().outcome
+            list(differences(saved.history))
