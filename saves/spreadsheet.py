@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from itertools import islice
 from pathlib import Path
 
@@ -90,6 +91,18 @@ def _read_row(fields: tuple[Field, ...], cells: list[tuple[Field, str]], problem
     return read_each(fields, raw, problems)
 
 
+def _column_notes(header: list[str], columns: dict[int, Field], rows: list[list[str]]) -> list[str]:
+    filled = Counter(index for row in rows for index, cell in enumerate(row) if cell.lower() not in _BLANKS)
+    unused = [
+        cell or f"column {index + 1} (no heading)"
+        for index, cell in enumerate(header)
+        if index not in columns and (cell or filled[index])
+    ]
+    patchy = [header[i] for i, field in columns.items() if field.kind != "text" and filled[i] < len(rows)]
+    labelled = {"Columns not used": unused, "Columns whose empty cells take the default": patchy}
+    return [f"{label}: {listed(names, _MOST_COLUMNS)}." for label, names in labelled.items() if names]
+
+
 def _read_sheet(text: str, rules: Rulebook, title: str) -> Roster:
     fields = entry_fields(rules.game)
     known = by_keyword(fields)
@@ -126,13 +139,7 @@ def _read_sheet(text: str, rules: Rulebook, title: str) -> Roster:
         problems += [f"{place}: {problem}" for problem in own]
         placed.append((place, entry, not own))
     notes = [f"Above the header, not used: {listed(map(shown, above))}."] if above else []
-    filled = {index for _, row in body for index, cell in enumerate(row) if cell}
-    unused = [
-        cell or f"column {index + 1} (no heading)"
-        for index, cell in enumerate(header)
-        if index not in columns and (cell or index in filled)
-    ]
-    notes += [f"Columns not used: {listed(unused, _MOST_COLUMNS)}."] if unused else []
+    notes += _column_notes(header, columns, [row for _, row in body])
     entries = check_entries(rules, placed, problems, notes)
     if problems or not entries:
         raise AffrayError(problems or "there are no rows under the header.")

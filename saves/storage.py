@@ -2,6 +2,7 @@
 
 import os
 import stat
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 SESSION_SUFFIX = ".session.toml"
+_REPLACE_TRIES = 10 if os.name == "nt" else 1  # Windows won't replace a file while someone is reading it
 
 
 class NotSaved(AffrayError):
@@ -35,7 +37,14 @@ def temporary_beside(target: Path) -> Path:
 def put_in_place(temporary: Path, target: Path, durable: bool) -> None:
     with suppress(OSError):
         temporary.chmod(stat.S_IMODE(target.stat().st_mode))
-    temporary.replace(target)
+    for tries_left in reversed(range(_REPLACE_TRIES)):
+        try:
+            temporary.replace(target)
+            break
+        except PermissionError:
+            if not tries_left:
+                raise
+            time.sleep(0.02)
     if durable:
         _sync_folder(target.parent)
 

@@ -14,6 +14,8 @@ from affray.rules.state import FELLED, Combatant, State
 from affray.rules.text import fold
 from affray.saves.history import History
 
+_STRENGTH_FIELDS = frozenset(("hp", "max_hp", "status", "side", "hidden", "new", "removed"))
+
 
 class Timeline(Struct):
     """The places that a replay can stop at, each a number of steps. `rounds` and `deaths` index them."""
@@ -102,6 +104,3 @@ class Story:
             timeline.stops.append(number)
         timeline.peaks = {side: max(values) for side, values in timeline.strength.items()}
         return timeline
-
-
-_STRENGTH_FIELDS = frozenset(("hp", "max_hp", "status", "side", "hidden", "new", "removed"))

@@ -24,9 +24,7 @@ _OPTIONS = (
         "choice",
         "total a turn's wounds, or take its worst",
         "turn",
-        0,
-        0,
-        ("turn", "blow"),
+        choices=("turn", "blow"),
         origin="article",
     ),
     Field(
@@ -34,9 +32,7 @@ _OPTIONS = (
         "choice",
         "the points that a loss is measured against",
         "full",
-        0,
-        0,
-        ("full", "current"),
+        choices=("full", "current"),
     ),
     Field("wound_die", "number", "the sides of the die for the wound tables", 6, 2, 100),
 )

@@ -33,6 +33,11 @@ def test_wizards_realm_headings(cli):
     ]
 
 
+def test_empty_cells_are_pointed_out(cli):
+    result = cli("import", write("a.csv", CLEAN.replace("2+3,2", "2+3,n/a")), "--ruleset=ept")
+    assert result.err == "Columns whose empty cells take the default: ac.\n"
+
+
 def test_unused_columns_are_listed_and_the_result_plays(cli):
     result = cli("import", write("a.csv", "Name,HD,Treasure\nSsú,2,gems"), "--ruleset=ept", "-o", "a.toml")
     assert "Columns not used: Treasure." in result.err

@@ -77,6 +77,12 @@ async def test_an_edited_encounter_offers_to_resume_or_start_afresh(cli, path, a
         assert (screen["Ana"].hp, len(list(Path().glob("*.kept-*")))) == (hp, kept)
 
 
+async def test_a_fight_starts_afresh_from_the_app(path):
+    async with playing(path) as screen:
+        await screen.press("d5⏎A⏎")
+        assert screen["Ana"].hp == 20 and "kept as fight.kept-1" in screen.text
+
+
 async def test_the_simulation_leaves_the_session_alone(path, monkeypatch):
     monkeypatch.setattr("affray.tui.screen.flows.forecast.FIGHTS", 50)
     async with playing(path) as screen:

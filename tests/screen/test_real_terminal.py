@@ -113,6 +113,14 @@ def test_on_a_full_disk_play_goes_on_under_a_banner(path):
     assert len(commands(path)) == 3
 
 
+def test_a_simulation_shows_progress_and_can_be_cancelled(path):
+    with Terminal(AFFRAY, "sim", path, "--fights=100000000") as terminal:
+        terminal.wait_for("of 100,000,000 fights")
+        terminal.send("\x03")
+        assert terminal.finish() == 130
+        assert b"Cancelled" in terminal.output and b"95% interval" in terminal.output
+
+
 def _without_roots_right_to_write_anywhere():
     if os.geteuid() == 0:
         import ctypes

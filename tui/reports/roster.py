@@ -1,6 +1,6 @@
 """The roster as text and as JSON."""
 
-from affray.rules.state import Combatant, State
+from affray.rules.state import Combatant, Effect, State
 from affray.rules.text import plural
 from affray.tui.reports.layout import aligned
 
@@ -13,11 +13,15 @@ def round_title(state: State) -> str:
     return f"{game.round_word} {state.round}" + (f" ({clock})" if clock else "")
 
 
-def conditions(state: State, combatant: Combatant) -> list[str]:
+def _briefly(effect: Effect) -> str:
+    return f"{effect.name} ({effect.turns})" if effect.turns else effect.name
+
+
+def conditions(state: State, combatant: Combatant, brief: bool = False) -> list[str]:
     found = (
         [combatant.status] if combatant.status != "active" else state.rules.game.tags(state.rules, combatant)
     )
-    return [*found, *map(str, combatant.effects), *(["hidden"] if combatant.hidden else [])]
+    return [*found, *map(_briefly if brief else str, combatant.effects), *(["hidden"] if combatant.hidden else [])]
 
 
 def roster_lines(title: str, state: State, steps: int) -> list[str]:

@@ -7,7 +7,7 @@ from affray.rules.actions import Action
 from affray.rules.commands import COMMON_ACTIONS
 from affray.rules.game import Game
 from affray.tui.screen.bindings import Binding, grouped
-from affray.tui.screen.flows import commands, files, groups, lookups, overrules, selection
+from affray.tui.screen.flows import commands, files, groups, lookups, overrules, selection, sessions
 
 _OWN_FLOWS = {"add": overrules.add, "set": overrules.edit, "option": overrules.options}
 _TURNS = ("start", "next", "skip", "round")
@@ -73,11 +73,12 @@ def fight_bindings(game: Game) -> list[Binding]:
         *grouped(
             "Files",
             Binding("export", "Export the recap and log", "L", files.export),
-            Binding("carry", "Carry on to the next fight", "C", files.carry_on),
+            Binding("carry", "Carry on to the next fight", "C", sessions.carry_on),
             Binding("keep", "Save as an encounter", "K", files.save_encounter),
             Binding("shelve", "Save to the library", "B", files.shelve),
             Binding("import", "Import a spreadsheet", "I", files.import_roster),
-            Binding("save_as", "Save the session elsewhere", "Z", files.save_elsewhere),
-            Binding("fights", "Start screen: other fights", "O", files.start_screen),
+            Binding("save_as", "Save the session elsewhere", "Z", sessions.save_elsewhere),
+            Binding("restart", "Start this fight afresh", "A", sessions.restart),
+            Binding("fights", "Start screen: other fights", "O", sessions.start_screen),
         ),
     ]

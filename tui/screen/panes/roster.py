@@ -99,7 +99,7 @@ def _row(state: State, group: Group, focus: Focus, widths: _Widths, players: boo
     if players:
         notes = [one.status] * (not standing) + [effect.name for effect in one.effects]
     else:
-        game, notes = state.rules.game, conditions(state, one) + ["real dice"] * one.real_dice
+        game, notes = state.rules.game, conditions(state, one, brief=True) + ["real dice"] * one.real_dice
         cells = zip(game.cells(state.rules, (standing or group)[0]), game.columns, strict=True)
         row += [
             Span(" " + fit(cell * bool(standing), column.width + 1, right=True), tone)

@@ -15,7 +15,7 @@ from affray.saves.storage import NotSaved
 from affray.saves.story import Story
 from affray.tui.reports.roster import round_title
 from affray.tui.screen.bindings import Binding
-from affray.tui.screen.flows import files
+from affray.tui.screen.flows import sessions
 from affray.tui.screen.flows.dice import DiceQuestion
 from affray.tui.screen.flows.table import fight_bindings
 from affray.tui.screen.host import Host
@@ -50,7 +50,7 @@ class FightView(View):
         if not self._greeted:
             self._greeted = True
             self.session.notices += self.settings_problems()
-            files.offer_fresh_start(self)
+            sessions.offer_fresh_start(self)
             self.save()
             self._remember()
 
@@ -67,7 +67,7 @@ class FightView(View):
         self.session.close()
 
     def quit(self) -> None:
-        files.once_saved(self, self.host.leave)
+        sessions.once_saved(self, self.host.leave)
 
     def chosen(self) -> Combatant:
         if not self.selected:

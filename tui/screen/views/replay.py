@@ -11,7 +11,7 @@ from affray.saves.session_file import Heading
 from affray.saves.story import Story
 from affray.tui.reports.roster import round_title
 from affray.tui.screen.bindings import Binding, grouped
-from affray.tui.screen.flows.files import once_saved
+from affray.tui.screen.flows.sessions import once_saved
 from affray.tui.screen.host import Host, Stoppable
 from affray.tui.screen.panes.controller import turn_row
 from affray.tui.screen.panes.log import Log

@@ -1,0 +1,41 @@
+"""Plays part of the Petal Throne demo, and saves the screen as screenshot.svg beside this script."""
+
+import asyncio
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from affray.rules.registry import game_named
+from affray.saves import open_session
+from affray.tui.screen.app import AffrayApp
+from affray.tui.screen.views.fight import FightView
+
+COMMANDS = (
+    "start party=5 foes=2",
+    "attack arjai ssu2 hit=17 damage=6,5",
+    "attack mikusa hlaka hit=14 damage=4",
+    "attack mikusa hlaka hit=6",
+    "shoot hagarr ssu3 hit=9",
+    "effect ssu4 dazzled turns=3 attack=-2",
+    "attack ssu1,ssu3,ssu4,hlaka @party",
+    "round",
+)
+
+
+async def photograph(folder: Path) -> str:
+    encounter = folder / "demo.toml"
+    encounter.write_bytes(b"seed = 4\n" + (game_named("ept").folder / "demo.toml").read_bytes())
+    with open_session(encounter) as session:
+        for line in COMMANDS:
+            session.do(line)
+        app = AffrayApp(lambda host: FightView(host, session))
+        async with app.run_test(size=(130, 32)) as pilot:
+            await pilot.press("a")
+            return app.export_screenshot(simplify=True)
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as name:
+        os.environ["AFFRAY_HOME"] = name
+        svg = asyncio.run(photograph(Path(name)))
+    Path(__file__).with_name("screenshot.svg").write_text(svg, encoding="utf-8")
