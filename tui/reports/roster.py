@@ -21,7 +21,11 @@ def conditions(state: State, combatant: Combatant, brief: bool = False) -> list[
     found = (
         [combatant.status] if combatant.status != "active" else state.rules.game.tags(state.rules, combatant)
     )
-    return [*found, *map(_briefly if brief else str, combatant.effects), *(["hidden"] if combatant.hidden else [])]
+    return [
+        *found,
+        *map(_briefly if brief else str, combatant.effects),
+        *(["hidden"] if combatant.hidden else []),
+    ]
 
 
 def roster_lines(title: str, state: State, steps: int) -> list[str]:

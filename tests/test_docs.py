@@ -1,0 +1,100 @@
+"""The manual's files load, its commands print what it says, and its tables match the product."""
+
+import os
+import re
+import shlex
+import shutil
+
+import pytest
+
+from affray.rules.commands import COMMON_ACTIONS
+from affray.rules.registry import game_named
+from affray.rules.text import spelt
+from affray.saves.library import Library
+from affray.saves.settings import load_settings
+from affray.tui.screen.keymap import every_binding, unknown_actions
+from tests.exact_duels import first_dies
+from tests.fights import ROOT, RULESETS, write
+from tests.terminal import AFFRAY, Terminal
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(toml|csv|console|python)\n(.*?)^```", re.M | re.S)
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text("utf-8")
+
+
+def load_file(cli, home, name, text):
+    if name == "settings.toml":
+        write(home / name, text)
+        settings = load_settings()
+        assert settings.keys and not settings.problems and not unknown_actions(settings.keys)
+    elif name.startswith("library/"):
+        write(home / name, text)
+        library = Library(game_named("ept"))
+        assert library.sources()[0].party and not library.problems
+    elif write(name, text).suffix == ".toml":
+        assert cli("check", name).err == ""
+
+
+def run_command(cli, line, expected):
+    _, *arguments = shlex.split(line)
+    if arguments[0] not in ("demo", "replay", "watch") and not arguments[0].endswith(".toml"):
+        result = cli(*arguments)
+        for shown in expected:
+            assert shown.removesuffix(" ...") in result.out + result.err, line
+    elif os.name == "posix":
+        with Terminal(AFFRAY, *arguments) as terminal:
+            terminal.wait_for("q Quit")
+            terminal.send("q")
+            assert terminal.finish() == 0
+
+
+@pytest.mark.parametrize(
+    "path", [one for one in PAGES if BLOCK.search(one.read_text("utf-8"))], ids=lambda one: one.stem
+)
+def test_examples(cli, home, path):
+    shutil.copytree(ROOT / "examples", "examples", ignore=shutil.ignore_patterns("*.session.toml"))
+    for language, text in BLOCK.findall(path.read_text("utf-8")):
+        if language == "console":
+            for line, *expected in (part.splitlines() for part in re.split(r"(?m)^\$ ", text)[1:]):
+                run_command(cli, line, expected)
+        elif language == "python":
+            exec(text, {})
+        else:
+            heading, _, rest = text.partition("\n")
+            load_file(cli, home, heading.removeprefix("# "), rest)
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda one: one.stem)
+def test_links(path):
+    for file, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", path.read_text("utf-8")):
+        headings = re.findall(r"(?m)^#+ (.*)", (path.parent / file).read_text("utf-8"))
+        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_a_games_page_is_complete(ruleset):
+    game = game_named(ruleset)
+    wanted = [f"`{field.name}`" for field in game.fields]
+    wanted += [f"| `{action.key}` | `{action.usage()}` |" for action in game.actions]
+    wanted += [f"| `{name}` | {table.origin} |" for name, table in game.tables.items()]
+    options = (one for one in game.options if one.name != "players_side")
+    wanted += [f"| `{one.name}` | `{spelt(one.default)}` | {one.origin} |" for one in options]
+    assert [text for text in wanted if text not in page(ruleset)] == []
+
+
+def test_every_key_and_command_is_listed():
+    keyed = (one for one in every_binding() if one.key)
+    own = {action.verb for ruleset in RULESETS for action in game_named(ruleset).actions}
+    assert [
+        one.id for one in keyed if one.id not in own and f"| `{one.key}` | `{one.id}` |" not in page("keys")
+    ] == []
+    assert [action.verb for action in COMMON_ACTIONS if f"`{action.usage()}`" not in page("commands")] == []
+
+
+def test_the_exact_duels_on_martins_page():
+    assert 1 - first_dies(22, 22, 0, 0, False) == pytest.approx(0.539865, abs=1e-6)
+    off, on = (first_dies(36, 33, 3, 8, fatigue) * 10_000 for fatigue in (False, True))
+    assert f"{off:.1f} ({on:.1f})" in page("martin")
