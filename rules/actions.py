@@ -81,6 +81,5 @@ MOD = Field("mod", "number", "added to the roll", 0)
 RANGE = Field("range", "choice", "how far", "medium", choices=("short", "medium", "long"))
 
 ACTOR = Slot("actor", "WHO")
-TARGET = Slot("target", "TARGET")
 SUBJECTS = Slot("subjects", "WHO", several=True)
 INITIATIVE = NamedRoll("initiative", each=True, by_name=True)

@@ -131,7 +131,8 @@ def roll_to_hit(
     face_needed = total(needed) - total(bonuses)
     face_needed = min(face_needed, 20) if twenty_hits else face_needed
     cuts = (face_needed, 20) if twenty_hits else (face_needed,)
-    face = fight.roll("hit", D20, attacker.id, f"needs {max(1, face_needed)} or more", cuts)
+    need = f"needs {max(1, face_needed)} or more against {target.name}"
+    face = fight.roll("hit", D20, attacker.id, need, cuts)
     hit = face >= face_needed
     if fight.recording:
         kind = ("shot_" if shot_range else "") + ("hit" if hit else "miss")

@@ -8,6 +8,8 @@ from affray.rules.state import State
 from affray.saves import steps
 from affray.saves.steps import MARKER, Step
 
+_CHECKPOINT_BYTES, _CHECKPOINT_BYTES_EACH = 4096, 32
+
 
 class History:
     def __init__(self, start: State, drawn: int) -> None:
@@ -18,8 +20,6 @@ class History:
         self.text = bytearray()  # every step, ready to be saved
         self._ends = [0]
         self._checkpoints = {0: start}
-        # A checkpoint copies the roster, so a large one takes them less often.
-        self._stride = max(32, len(start.combatants) // 8)
 
     def __len__(self) -> int:
         return len(self._ends) - 1
@@ -69,8 +69,9 @@ class History:
         self._ends.append(len(self.text))
 
     def _due_checkpoint(self, roster_size: int) -> bool:
-        self._stride = max(self._stride, roster_size // 8)
-        return len(self) - next(reversed(self._checkpoints)) >= self._stride
+        """Replaying costs by the length of the steps. A checkpoint copies the roster, so it costs by that."""
+        since = len(self.text) - self._ends[next(reversed(self._checkpoints))]
+        return since >= max(_CHECKPOINT_BYTES, _CHECKPOINT_BYTES_EACH * roster_size)
 
     def load(self, blocks: list[bytes]) -> None:
         """Take in saved steps up to the first that is damaged, and stand after them."""

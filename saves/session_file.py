@@ -1,6 +1,7 @@
 """The session file: a header that stands alone, then the steps. docs/files.md describes it."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -155,21 +156,37 @@ def _parts(data: bytes) -> tuple[dict[str, Any], list[bytes]]:
     return _salvaged_parts(data)
 
 
-def _salvaged_parts(data: bytes) -> tuple[dict[str, Any], list[bytes]]:
-    """The same for a file that another program has saved again, or that is damaged."""
-    head, *blocks = data.replace(b"\r\n", b"\n").split(steps.MARKER)
+def _rewritten(number: int, values: dict[str, Any]) -> bytes:
+    """A step's values in Affray's own layout. Its checksum then tells whether they are intact."""
     try:
-        document = parse_toml(decode(data))
-    except AffrayError:
-        header, end, _ = head.partition(_HEADER_END)
-        return parse_toml(decode(header + end)), list(map(steps.without_debris, blocks))
-    stored, blocks = document.pop("step", []), []
-    try:
-        for number, values in enumerate(stored, 1):
-            blocks.append(steps.block_of(number, {"check": 0, **values}))
+        return steps.block_of(number, {"check": 0, **values})
     except (KeyError, TypeError, ValueError):
-        blocks.append(b"")
-    return document, blocks
+        return b""
+
+
+def _mended(blocks: list[bytes]) -> list[bytes]:
+    """The steps as far as the first that is beyond repair, and then the rest as they are."""
+    for number, block in enumerate(blocks, 1):
+        mended = steps.without_debris(block)
+        if not steps.is_whole(number, mended):
+            with suppress(AffrayError):
+                mended = _rewritten(number, parse_toml(decode(block)))
+            if not steps.is_whole(number, mended):
+                break
+        blocks[number - 1] = mended
+    return blocks
+
+
+def _salvaged_parts(data: bytes) -> tuple[dict[str, Any], list[bytes]]:
+    """The same for a file that is damaged, or that another program has saved again."""
+    head, *blocks = data.replace(b"\r\n", b"\n").split(steps.MARKER)
+    if not (blocks and steps.is_whole(1, blocks[0])):  # another layout takes a slow reading of it all
+        with suppress(AffrayError):
+            document = parse_toml(decode(data))
+            if isinstance(stored := document.pop("step", []), list):
+                return document, [_rewritten(number, values) for number, values in enumerate(stored, 1)]
+    header, end, _ = head.partition(_HEADER_END)
+    return parse_toml(decode(header + end)), _mended(blocks)
 
 
 def _history(parts: tuple[dict[str, Any], list[bytes]]) -> tuple[_Header, History]:

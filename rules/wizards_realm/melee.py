@@ -49,7 +49,9 @@ def deal_margin(fight: Fight, attacker: Combatant, target: Combatant, margin: in
     fight.harm(target.id, margin, attacker.id)
 
 
-def _manner_of_defence(fight: Fight, target: Combatant, command: Command, own: Profile) -> str:
+def _manner_of_defence(
+    fight: Fight, attacker: Combatant, target: Combatant, command: Command, own: Profile
+) -> str:
     args, defended = command.args, target.tally.get("defended", 0)
     if args.get("passive") and args.get("active"):
         raise AffrayError("A defence is active or passive, not both.")
@@ -61,14 +63,15 @@ def _manner_of_defence(fight: Fight, target: Combatant, command: Command, own: P
         fight.forbid(command, f"{target.name} has no active defence left")
     if args.get("passive"):
         return "passive"
-    question = "defend a second time, at the cost of fatigue?"
-    willing = (
-        not defended or args.get("active") or fight.choose("second", target, question, own.double_defense)
-    )
-    return "active" if willing else "passive"
+    if not defended or args.get("active"):
+        return "active"
+    question = f"Defend a second time, against {attacker.name}, at the cost of fatigue?"
+    return "active" if fight.choose("second", target, question, own.double_defense) else "passive"
 
 
-def _defence(fight: Fight, target: Combatant, manner: str, own: Profile, command: Command, beat: int) -> Sum:
+def _defence(
+    fight: Fight, target: Combatant, manner: str, own: Profile, command: Command, beat: int = 0
+) -> Sum:
     extra = effect_terms(target, "defense")
     if manner == "helpless":
         return own.helpless + extra
@@ -78,21 +81,20 @@ def _defence(fight: Fight, target: Combatant, manner: str, own: Profile, command
         return own.passive + extra
     terms = (own.active_unarmed if target.has("disarmed") else own.active) + extra
     fight.tally(target.id, defended=target.tally.get("defended", 0) + 1, exerted=1)
-    need = f"{beat - total(terms)} or more stops it all" if target.real_dice else ""
+    need = f"{max(1, beat - total(terms))} or more stops the blow" if target.real_dice and beat else ""
     return (Term(fight.roll("defense", D20, target.id, need), "d20"), *terms)
 
 
 def _attack(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> None:
     theirs: Profile = fight.rules.profile(target)
     fight.tally(attacker.id, attacked=1, exerted=1)
-    manner = _manner_of_defence(fight, target, command, theirs)
+    manner = _manner_of_defence(fight, attacker, target, command, theirs)
     terms = fight.rules.profile(attacker).attack + attack_modifiers(attacker, command)
     if attacker.real_dice and not (target.real_dice and manner == "active"):
         # The defence comes first here, so that the player can be told the number to beat.
-        defence = _defence(fight, target, manner, theirs, command, 0)
-        face = fight.roll(
-            "attack", D20, attacker.id, f"needs {max(1, total(defence) - total(terms) + 1)} or more"
-        )
+        defence = _defence(fight, target, manner, theirs, command)
+        need = f"needs {max(1, total(defence) - total(terms) + 1)} or more against {target.name}"
+        face = fight.roll("attack", D20, attacker.id, need)
         rating = face + total(terms)
     else:
         face = fight.roll("attack", D20, attacker.id)

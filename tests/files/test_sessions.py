@@ -85,6 +85,7 @@ def test_a_session_is_plain_toml_that_stands_alone(cli, path):
     [
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: text.encode("utf-8-sig"),
+        lambda text: text.replace("\nentries =", "\n# a remark\nentries  =").encode(),
         lambda text: text.encode("utf-16"),
         lambda text: tomli_w.dumps(tomllib.loads(text)).encode(),
     ],
@@ -172,7 +173,7 @@ def test_a_seek_replays_only_a_few_steps(fight, monkeypatch):
     for position in (1, 63, 500, 999):
         replayed.clear()
         assert history.state_at(position).round == (position + 1) // 2
-        assert len(replayed) < 32
+        assert len(replayed) < 40
 
 
 def test_a_save_written_ahead_is_the_same_file(fight, monkeypatch):

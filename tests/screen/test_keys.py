@@ -67,7 +67,7 @@ async def test_real_dice_are_asked_for_in_turn_with_the_number_needed():
         for keys, prompt in [
             (" ", "Ana: initiative d20"),
             ("20⏎oorc1⏎aana⏎", "Ana: defense d20, "),
-            ("20⏎oorc2⏎aana⏎", "defend a second time"),
+            ("20⏎oorc2⏎aana⏎", "Defend a second time, against Orc 2"),
             ("⏎20⏎/ana⏎vluck⏎", "Ana: roll d20, needs 11 or less"),
             ("⏎d5⏎>", "Ana: wound d6"),
             ("6⏎", "Ana: turns d6"),

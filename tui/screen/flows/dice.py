@@ -21,14 +21,15 @@ class DiceQuestion(Question):
             answer(read_roll(request, split_faces(name, text), "asked") if text else None)
 
         if request.pool:
-            label = f"{request.roller}: {name} {notation(request.pool)}" + f", {request.need}" * bool(
-                request.need
+            label = ", ".join(
+                filter(None, [f"{request.roller}: {name} {notation(request.pool)}", request.need])
             )
             what = "every face or the total" if len(request.pool) > 1 else "the face"
             super().__init__(label, rolled, hint=f"Type {what}. Enter alone rolls it for them.")
         else:
             super().__init__(
-                f"{request.roller}: {request.need}",
+                f"{request.roller} chooses",
                 lambda word: answer(Roll(name, "", int(word == "yes"), (), "asked")),
                 words(("yes", "no") if request.usual else ("no", "yes")),
+                hint=request.need,
             )

@@ -139,7 +139,7 @@ class Question(Prompt):
         return [Span("tab ", "quiet", "tab"), *sliding(items, max(0, self.focus - 1), width - 4)]
 
     def rows(self, width: int) -> list[Row]:
-        line = clipped([Span(self.label, "heading")], width * 3 // 4)
+        line = clipped([Span(self.label, "heading")], width * 3 // 4 if self.options else width - 12)
         line += [Span(" › ", "quiet"), *self.editor.spans(width - row_width(line) - 3, not self.focus)]
         if self.options and not self.page_title:
             line += [Span("  "), *self._option_row(width - row_width(line) - 2)]

@@ -134,7 +134,7 @@ class StartView(View):
                     click,
                 )
             ]
-            row += [Span(fit(item.label, 30), "", click), Span(f" {item.detail}", "quiet", click)]
+            row += [Span(fit(item.label, 34), "", click), Span(f" {item.detail}", "quiet", click)]
             here = len(rows) if index == self.index else here
             rows.append(highlighted(row, column) if index == self.index else row)
         margin = Span(" " * ((width - column) // 2))
