@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -38,4 +39,5 @@ if __name__ == "__main__":
     with TemporaryDirectory() as name:
         os.environ["AFFRAY_HOME"] = name
         svg = asyncio.run(photograph(Path(name)))
+    svg = re.sub(r"@font-face \{.*?\}", "", svg, flags=re.S)  # a picture shouldn't fetch anything
     Path(__file__).with_name("screenshot.svg").write_text(svg, encoding="utf-8")

@@ -24,9 +24,7 @@ COMMON_WORDINGS = {
     "forced": Wording("Forced, although {w[0]}.", tone="notice"),
     "not_needed": Wording("({w[0]}={w[1]} was not needed.)", tone="quiet", joins="."),
     "warning": Wording("Warning for {who}: {w[0]}", tone="notice"),
-    "group": Wording(
-        "Group of {n[0]}: {n[1]} of {n[2]} hit, for {n[3]} damage; {n[4]} felled.", tone="notice"
-    ),
+    "group": Wording("Group of {n[0]}: {n[1]} of {n[2]} hit, {n[3]} damage, {n[4]} felled.", tone="notice"),
     "damage": Wording("{sum[0]}.", tone="hit", joins="."),
     "damage_raised": Wording("{sum[0]}, so {n[0]}.", tone="hit", joins="."),
     "damaged": Wording("{target} takes {n[0]}.", tone="hit"),

@@ -49,9 +49,7 @@ def deal_margin(fight: Fight, attacker: Combatant, target: Combatant, margin: in
     fight.harm(target.id, margin, attacker.id)
 
 
-def _manner_of_defence(
-    fight: Fight, attacker: Combatant, target: Combatant, command: Command, own: Profile
-) -> str:
+def _manner_of_defence(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> str:
     args, defended = command.args, target.tally.get("defended", 0)
     if args.get("passive") and args.get("active"):
         raise AffrayError("A defence is active or passive, not both.")
@@ -66,12 +64,14 @@ def _manner_of_defence(
     if not defended or args.get("active"):
         return "active"
     question = f"Defend a second time, against {attacker.name}, at the cost of fatigue?"
-    return "active" if fight.choose("second", target, question, own.double_defense) else "passive"
+    usual = fight.rules.profile(target).double_defense
+    return "active" if fight.choose("second", target, question, usual) else "passive"
 
 
 def _defence(
-    fight: Fight, target: Combatant, manner: str, own: Profile, command: Command, beat: int = 0
+    fight: Fight, attacker: Combatant, target: Combatant, manner: str, command: Command, beat: int = 0
 ) -> Sum:
+    own: Profile = fight.rules.profile(target)
     extra = effect_terms(target, "defense")
     if manner == "helpless":
         return own.helpless + extra
@@ -81,25 +81,24 @@ def _defence(
         return own.passive + extra
     terms = (own.active_unarmed if target.has("disarmed") else own.active) + extra
     fight.tally(target.id, defended=target.tally.get("defended", 0) + 1, exerted=1)
-    need = f"{max(1, beat - total(terms))} or more stops the blow" if target.real_dice and beat else ""
+    need = f"{max(1, beat - total(terms))} or more stops {attacker.name}" if target.real_dice and beat else ""
     return (Term(fight.roll("defense", D20, target.id, need), "d20"), *terms)
 
 
 def _attack(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> None:
-    theirs: Profile = fight.rules.profile(target)
     fight.tally(attacker.id, attacked=1, exerted=1)
-    manner = _manner_of_defence(fight, attacker, target, command, theirs)
+    manner = _manner_of_defence(fight, attacker, target, command)
     terms = fight.rules.profile(attacker).attack + attack_modifiers(attacker, command)
     if attacker.real_dice and not (target.real_dice and manner == "active"):
         # The defence comes first here, so that the player can be told the number to beat.
-        defence = _defence(fight, target, manner, theirs, command)
+        defence = _defence(fight, attacker, target, manner, command)
         need = f"needs {max(1, total(defence) - total(terms) + 1)} or more against {target.name}"
         face = fight.roll("attack", D20, attacker.id, need)
         rating = face + total(terms)
     else:
         face = fight.roll("attack", D20, attacker.id)
         rating = face + total(terms)
-        defence = _defence(fight, target, manner, theirs, command, rating)
+        defence = _defence(fight, attacker, target, manner, command, rating)
     margin = rating - total(defence)
     if fight.recording:
         sums = ((Term(face, "d20"), *terms), defence)

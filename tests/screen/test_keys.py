@@ -78,6 +78,13 @@ async def test_real_dice_are_asked_for_in_turn_with_the_number_needed():
         assert (screen.state.round, screen["Ana"].effects[0].turns) == (2, 3)
 
 
+async def test_a_group_that_cannot_attack_is_not_suggested():
+    path = write_encounter(WR, hero(), orc(count=2, effects=["disarmed"]), orc("Wolf", count=2))
+    async with playing(path) as screen:
+        await screen.press(" g")
+        assert "[Wolf ×2]" in screen.text
+
+
 async def test_a_mistyped_entry_gets_a_message_and_stays(path):
     async with playing(path) as screen:
         for keys, typed, message in [

@@ -42,14 +42,13 @@ def group_attack(view: "FightView") -> None:
     }
     if not strikes:
         raise AffrayError("This game has no attack that a group can make.")
-    manner = Input(Field("with", "choice", "the kind of attack", next(iter(strikes)), choices=tuple(strikes)))
+    usual = next(iter(strikes.values()))
+    manner = Input(Field("with", "choice", "the kind of attack", usual.verb, choices=tuple(strikes)))
     players_side = state.rules.options["players_side"]
 
     def likelihood(option: Option) -> tuple[bool, ...]:
         group: Group = option.value
-        spent = all(
-            strike.barred and strike.barred(state.rules, one) for one in group for strike in strikes.values()
-        )
+        spent = all(usual.barred and usual.barred(state.rules, one) for one in group)
         return spent, group[0].side == players_side, actor not in group
 
     marked = [Option(f"marked ×{len(view.marked)}", view.subjects())] if view.marked else []
