@@ -1,5 +1,7 @@
 """A fight's steps and the undo position. Any state is a few recorded outcomes past a checkpoint."""
 
+from msgspec import DecodeError
+
 from affray.rules import limits
 from affray.rules.changes import Change, Player
 from affray.rules.errors import AffrayError
@@ -81,7 +83,7 @@ class History:
                 break
             try:
                 player.play(steps.changes_in(block))
-            except (KeyError, TypeError, ValueError):
+            except (KeyError, TypeError, ValueError, DecodeError):
                 self.seek(len(self))
                 return
             self._store(block if block.endswith(b"\n") else block + b"\n")

@@ -210,7 +210,7 @@ def parse_session(path: Path, data: bytes) -> Saved:
         header, history = _history(parts := _parts(data))
         if len(history) < len(parts[1]) == header.steps:
             header, history = _history(parts := _salvaged_parts(data))
-    except (AffrayError, KeyError, ValueError) as error:
+    except (AffrayError, KeyError, ValueError, msgspec.DecodeError) as error:
         raise AffrayError(
             f"{path}: it is damaged before its first step, so nothing can be recovered "
             f"({str(error).splitlines()[0][:200]}). It is untouched; "
