@@ -67,11 +67,11 @@ def test_examples(cli, home, path):
             load_file(cli, home, heading.removeprefix("# "), rest)
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda one: one.stem)
-def test_links(path):
-    for file, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", path.read_text("utf-8")):
-        headings = re.findall(r"(?m)^#+ (.*)", (path.parent / file).read_text("utf-8"))
-        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+def test_links():
+    for path in PAGES:
+        for file, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", path.read_text("utf-8")):
+            headings = re.findall(r"(?m)^#+ (.*)", (path.parent / file).read_text("utf-8"))
+            assert anchor in ["", *(heading.lower().replace(" ", "-") for heading in headings)], (path, file)
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)
