@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from affray.rules.actions import Action
-from affray.rules.entries import combatant_fields, entry_fields
+from affray.rules.entries import entry_fields, settable_fields
 from affray.rules.fields import Field
 from affray.rules.parser import HISTORY_VERBS, NAMING_ROLES, rolls_of
 from affray.rules.state import State
@@ -35,7 +35,7 @@ def _fields(action: Action, state: State) -> Sequence[Field]:
     game = state.rules.game
     open_ended = {
         "add": entry_fields(game),
-        "set": (*combatant_fields(game), *game.counters),
+        "set": settable_fields(game),
         "option": game.options,
     }
     return open_ended.get(action.verb, action.choices)
@@ -62,7 +62,7 @@ def _placed(action: Action, state: State, position: int, recruits: Iterable[str]
         return [name if name in flags else f"{name}=" for name in names]
     slot = action.slots[position]
     if slot.role in NAMING_ROLES:
-        sides = dict.fromkeys(one.side for one in state.combatants.values() if slot.several)
+        sides = state.sides() if slot.several else []
         return [*_names(state), *(f"@{_word_for(side)}" for side in sides)]
     if slot.role in ("effect", "held effect", "kind"):
         return map(_word_for, kinds_standing(state) if slot.role == "kind" else effect_labels(state))

@@ -48,6 +48,10 @@ def combatant_fields(game: Game) -> tuple[Field, ...]:
     return (*_LEADING, *game.fields, *_TRAILING)
 
 
+def settable_fields(game: Game) -> tuple[Field, ...]:
+    return (*combatant_fields(game), *game.counters)
+
+
 def entry_fields(game: Game) -> tuple[Field, ...]:
     return (*combatant_fields(game), COUNT, FROM, EFFECTS)
 

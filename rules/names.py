@@ -1,7 +1,7 @@
 """Finding combatants by what the GM types, and numbering new ones."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from affray.rules.errors import AffrayError
 from affray.rules.state import Combatant, State
@@ -23,6 +23,15 @@ def starts_like(name: str, typed: str) -> bool:
         return True
     rest = fold(name).removeprefix(stem + number)  # the number may be in the middle: "2nd guard"
     return rest != fold(name) and not rest[:1].isdigit()
+
+
+def index_named(names: Sequence[str], typed: str) -> int | None:
+    """A whole name wins, then the one name that `typed` abbreviates. Several are refused."""
+    found = [index for index, name in enumerate(names) if fold(name) == fold(typed)]
+    found = found or [index for index, name in enumerate(names) if starts_like(name, typed)]
+    if len(found) > 1:
+        raise AffrayError(f"{shown(typed)} could be {listed(names[index] for index in found)}. Say which.")
+    return found[0] if found else None
 
 
 def search_rank(name: str, typed: str) -> int | None:

@@ -126,8 +126,13 @@ class RecordedDice:
             if roll.source != "typed":
                 self._rolls[roll.name, roll.dice].append(roll)
 
+    def take(self, request: Request) -> Roll | None:
+        waiting = self._rolls[request.name, notation(request.pool)]
+        return waiting.popleft() if waiting else None
+
     def roll(self, request: Request) -> Roll:
-        dice = notation(request.pool)
-        if not self._rolls[request.name, dice]:
-            raise AffrayError(f"it needs a {request.name} roll ({dice}) that was not recorded.")
-        return self._rolls[request.name, dice].popleft()
+        if (roll := self.take(request)) is None:
+            raise AffrayError(
+                f"it needs a {request.name} roll ({notation(request.pool)}) that was not recorded."
+            )
+        return roll

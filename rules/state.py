@@ -75,5 +75,8 @@ class State(Struct, frozen=True):
         in_order = (self.combatants[who] for who in self.order)
         return [c for c in in_order if c.status == "active" and c.last_round < max(1, self.round)]
 
+    def sides(self) -> list[str]:
+        return list(dict.fromkeys(c.side for c in self.combatants.values()))
+
     def sides_standing(self) -> list[str]:
         return list(dict.fromkeys(c.side for c in self.combatants.values() if c.status == "active"))

@@ -30,8 +30,7 @@ def _joined(source: State, side: str, start: State) -> State:
         fold(one.name): _rested(one) for one in source.combatants.values() if fold(one.side) == fold(side)
     }
     if not carried:
-        sides = dict.fromkeys(one.side for one in source.combatants.values())
-        raise AffrayError(f"there is no side {shown(side)} to carry. {suggestion(side, sides)}")
+        raise AffrayError(f"there is no side {shown(side)} to carry. {suggestion(side, source.sides())}")
     spelling = next(iter(carried.values())).side
     for one in carried.values():
         try:

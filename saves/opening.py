@@ -61,18 +61,16 @@ def stale_warning(saved_at: Path, heading: Heading) -> str:
     return ""
 
 
-def _warnings(saved: Saved) -> list[str]:
-    stale = stale_warning(saved.path, saved.heading)
-    return list(
-        filter(None, [saved.damage, stale and f"{stale} It goes on as it was; --fresh starts again."])
-    )
+def going_on(stale: str) -> list[str]:
+    """A stale warning, if there is one, as it is told where nobody can be asked what to do."""
+    return [f"{stale} It goes on as it was; --fresh starts again."] if stale else []
 
 
 def read_fight(path: Path) -> tuple[Saved, list[str]]:
     """The fight at a path and any warnings, taking no lock and writing nothing."""
     if is_session(path) or storage.exists(storage.session_beside(path)):
         saved = read_session(session_path(path))
-        return saved, _warnings(saved)
+        return saved, [*filter(None, [saved.damage]), *going_on(stale_warning(saved.path, saved.heading))]
     encounter = load_encounter(path)
     return begin(encounter), list(encounter.warnings)
 
@@ -97,8 +95,9 @@ def _resume(path: Path) -> Session:
     saved = parse_session(path, data)
     session = Session(path, saved.heading, saved.history)
     session.on_disk, session.unsaved = on_disk, bool(saved.damage)
-    session.notices += _warnings(saved)
+    session.stale = stale_warning(path, saved.heading)
     if saved.damage:
+        session.notices.append(saved.damage)
         session.keep(data, "The damaged file")
     return session
 

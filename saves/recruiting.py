@@ -6,9 +6,9 @@ from affray.rules.actions import Command, Entry
 from affray.rules.entries import entry_fields, known_spelling, starting_hp, template_of
 from affray.rules.errors import AffrayError
 from affray.rules.fields import read_all
-from affray.rules.names import starts_like
+from affray.rules.names import index_named
 from affray.rules.state import State
-from affray.rules.text import fold, listed, shown, suggestion
+from affray.rules.text import fold, shown, suggestion
 from affray.saves.library import Library, Source
 
 IN_THE_FIGHT = "in this fight"
@@ -31,14 +31,6 @@ def sources_for(state: State, library: Library) -> list[Source]:
     return [*present.values(), *(one for one in library.sources() if fold(one.name) not in present)]
 
 
-def _find(sources: list[Source], name: str) -> Source | None:
-    found = [one for one in sources if fold(one.name) == fold(name)]
-    found = found or [one for one in sources if starts_like(one.name, name)]
-    if len(found) > 1:
-        raise AffrayError(f"{shown(name)} could be {listed(one.name for one in found)}. Say which.")
-    return found[0] if found else None
-
-
 def with_entries(command: Command, state: State, library: Library) -> Command:
     """An `add` with what it starts from. Fields that make a whole combatant by themselves inherit nothing."""
     given = read_all(entry_fields(state.rules.game), command.args, "field")
@@ -52,12 +44,13 @@ def with_entries(command: Command, state: State, library: Library) -> Command:
         else:
             return replace(command, entries=({"name": name},))
     wanted, sources = given.get("from", name), sources_for(state, library)
-    source = _find(sources, wanted)
-    if source is None:
-        advice = suggestion(wanted, (one.name for one in sources)) if not incomplete or not given else ""
+    names = [one.name for one in sources]
+    if (index := index_named(names, wanted)) is None:
+        advice = suggestion(wanted, names) if not incomplete or not given else ""
         lacking = [f"To add someone new, {' '.join(incomplete)}"] if incomplete else []
         message = " ".join(filter(None, [f"{shown(wanted)} is not in the library.", advice, *lacking]))
         raise AffrayError([message, *library.problems])
+    source = sources[index]
     entries: list[Entry] = [library.resolved(entry) for entry in source.entries]
     if not source.party:
         entries = [{**entries[0], "count": 1, "name": name if "from" in given else source.name}]

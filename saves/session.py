@@ -1,6 +1,5 @@
 """A fight in play: commands go in, steps are recorded, and the file follows."""
 
-from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -11,12 +10,11 @@ from msgspec.structs import replace
 from affray.rules import limits
 from affray.rules.actions import Command, Entry
 from affray.rules.changes import changes_between, entry_from, flattened
-from affray.rules.dice import notation
 from affray.rules.engine import resolve
 from affray.rules.errors import AffrayError
 from affray.rules.events import Event
 from affray.rules.parser import HISTORY_VERBS, clean_line, parse_command
-from affray.rules.rolls import Dice, PromptedDice, Request, Roll, SeededDice
+from affray.rules.rolls import Dice, PromptedDice, RecordedDice, Request, Roll, SeededDice
 from affray.rules.state import State
 from affray.rules.text import plural
 from affray.saves import session_file, storage
@@ -42,14 +40,10 @@ class _Rerolling:
 
     def __init__(self, rolls: Iterable[Roll], dice: Dice) -> None:
         self._dice = dice
-        self._before: defaultdict[tuple[str, str], deque[Roll]] = defaultdict(deque)
-        for roll in rolls:
-            if roll.source != "typed":
-                self._before[roll.name, roll.dice].append(roll)
+        self._recorded = RecordedDice(rolls)
 
     def roll(self, request: Request) -> Roll:
-        before = self._before[request.name, notation(request.pool)]
-        roll = before.popleft() if before else None
+        roll = self._recorded.take(request)
         return roll if roll and roll.source == "asked" else self._dice.roll(request)
 
 
@@ -66,15 +60,13 @@ class Session:
         self.history = history
         self.library = Library(history.start.rules.game)
         self.notices: list[str] = []  # for whoever shows this session to pass on
+        self.stale = ""  # what had changed in its encounter when it was resumed
         self.unsaved = True
         self.on_disk: tuple[int, ...] | None = None  # the file's signature when it was last read or written
         self.lock: BaseFileLock | None = None
         self._header = session_file.header_text(heading, history)
         self._copies: dict[Path, tuple[bytes, str]] = {}  # to be kept before the file is next replaced
         self._draft: Draft | None = None
-        self._draft_opening = self._draft_steps = (
-            0  # the length of its opening, and how many steps still hold
-        )
         if len(self._header) + len(history.text) > limits.SESSION_BYTES - _OPENING_BYTES:
             raise AffrayError(f"{path}: it would be over the limit of {limits.SESSION_BYTES // 2**20} MiB.")
 
@@ -112,8 +104,9 @@ class Session:
             raise AffrayError(f"There is nothing to {verb}.")
         history.seek(number - (verb == "undo"))
         self.unsaved = True
-        said = Event(verb, words=(history.step(number).command[:200],))
-        return (said, *history.events(number)) if verb == "redo" else (said,)
+        step = history.step(number)
+        said = Event(verb, words=(step.command[:200],))
+        return (said, *step.events) if verb == "redo" else (said,)
 
     def _reroll(self) -> tuple[Event, ...]:
         history = self.history
@@ -144,15 +137,17 @@ class Session:
         block = history.encode(after, step, limits.SESSION_BYTES - _OPENING_BYTES - len(self._header))
         if (undone := len(history) - history.position) >= LONG_STRETCH:
             self.keep(
-                b"".join(self._chunks(len(history))), f"The session with its {plural(undone, 'undone step')}"
+                b"".join((self._opening(len(history)), self._header, history.text)),
+                f"The session with its {plural(undone, 'undone step')}",
             )
         history.record(after, block, outcome.state)
-        self._draft_steps = min(self._draft_steps, after)
+        if self._draft:
+            self._draft.rewind(after)
         self.unsaved = True
         return step.events
 
-    def _chunks(self, position: int) -> list[bytes | bytearray]:
-        return [session_file.opening_text(len(self.history), position), self._header, self.history.text]
+    def _opening(self, position: int) -> bytes:
+        return session_file.opening_text(len(self.history), position)
 
     def keep(self, data: bytes, what: str) -> None:
         """Have the next save first put this beside the session."""
@@ -170,28 +165,20 @@ class Session:
             storage.write_atomically(path, [data])
             del self._copies[path]
             self.notices.append(f"{what} is kept as {path.name}.")
-        chunks = self._chunks(self.history.position)
-        if not self._finish_draft(bytes(chunks[0])):
+        opening = self._opening(self.history.position)
+        if not (self._draft and self._draft.finish(opening)):
             self._drop_draft()
-            storage.write_atomically(self.path, chunks)
+            storage.write_atomically(self.path, (opening, self._header, self.history.text))
         self.on_disk, self.unsaved = storage.signature(self.path), False
 
     def prepare_next_save(self) -> None:
         """For a spare moment. It only saves time, so a failure is left for the save itself to report."""
         if self.lock and not self.unsaved and len(self.history.text) >= DRAFT_FROM_BYTES:
             self._drop_draft()
-            chunks = self._chunks(self.history.position)
             with suppress(OSError):
-                self._draft = Draft(self.path, chunks)
-                self._draft_opening, self._draft_steps = len(chunks[0]), len(self.history)
-
-    def _finish_draft(self, opening: bytes) -> bool:
-        if self._draft and not self._draft.spent and len(opening) == self._draft_opening:
-            kept = self.history.text_length(self._draft_steps)
-            with suppress(OSError):
-                self._draft.finish(opening, len(opening) + len(self._header) + kept, self.history.text[kept:])
-                return True
-        return False
+                self._draft = Draft(
+                    self.path, self._opening(self.history.position), self._header, self.history
+                )
 
     def _drop_draft(self) -> None:
         if self._draft:

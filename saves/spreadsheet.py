@@ -14,9 +14,11 @@ from affray.rules.actions import Entry
 from affray.rules.entries import entry_fields
 from affray.rules.errors import AffrayError
 from affray.rules.fields import Field, by_keyword, read_each
+from affray.rules.game import Game
 from affray.rules.rulebook import Rulebook
 from affray.rules.text import keyword, listed, shown
-from affray.saves.encounter import check_entries, printable_stem
+from affray.saves import home
+from affray.saves.encounter import check_entries, encounter_text, printable_stem
 from affray.saves.toml_reader import decode, read_bytes
 
 SUFFIXES = (".csv", ".tsv", ".txt")
@@ -34,6 +36,12 @@ class Roster(Struct, frozen=True):
     title: str
     entries: tuple[Entry, ...]
     notes: tuple[str, ...]  # what was left unused, and warnings
+
+    def as_encounter(self, game: Game) -> str:
+        return encounter_text(self.title, Rulebook(game), self.entries)
+
+    def library_file(self) -> Path:
+        return home.library_folder() / f"{home.file_stem(self.title)}.toml"
 
 
 def _rows(text: str, delimiter: str, most: int | None = None) -> list[tuple[int, list[str]]]:

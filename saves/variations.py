@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from affray.rules.entries import entry_fields, overlaid
 from affray.rules.errors import AffrayError
 from affray.rules.fields import by_keyword
-from affray.rules.names import starts_like
-from affray.rules.text import fold, keyword, listed, shown, suggestion
+from affray.rules.names import index_named
+from affray.rules.text import keyword, shown, suggestion
 from affray.saves.encounter import Encounter, check_entries
 
 MOST_VALUES = 100
@@ -19,13 +19,9 @@ _NUMERIC = ("number", "number or name", "hit points", "hit dice")
 
 def _entry_index(encounter: Encounter, typed: str) -> int:
     names = [entry["name"] for entry in encounter.entries]
-    found = [index for index, name in enumerate(names) if fold(name) == fold(typed)]
-    found = found or [index for index, name in enumerate(names) if starts_like(name, typed)]
-    if len(found) > 1:
-        raise AffrayError(f"{shown(typed)} could be {listed(names[index] for index in found)}. Say which.")
-    if not found:
+    if (index := index_named(names, typed)) is None:
         raise AffrayError(f"no entry is called {shown(typed)}. {suggestion(typed, names)}")
-    return found[0]
+    return index
 
 
 def variations(encounter: Encounter, spec: str) -> tuple[str, dict[int, Encounter]]:

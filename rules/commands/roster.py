@@ -57,7 +57,7 @@ def _remove(fight: Fight, command: Command) -> None:
 
 def _set(fight: Fight, command: Command) -> None:
     game = fight.rules.game
-    fields = (*entries.combatant_fields(game), *game.counters)
+    fields = entries.settable_fields(game)
     if not command.args:
         raise AffrayError("Say what to set, such as: set ana hp=3 status=fled")
     # An empty value takes one of the game's fields back to its default.

@@ -77,6 +77,8 @@ def test_odds_read_the_encounter_and_not_its_session(cli, path):
         (["check", "."], 1, "a folder"),
         (["tables", "chess"], 1, "ept, wizards-realm, odnd"),
         (["fight.toml"], 1, "needs a terminal"),
+        (["watch", "fight.toml"], 1, "needs a terminal"),
+        (["watch", "missing.toml"], 1, "no such file"),
     ],
 )
 def test_exit_codes(cli, path, arguments, status, message):

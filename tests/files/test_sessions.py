@@ -8,6 +8,7 @@ import tomli_w
 
 from affray.rules import AffrayError
 from affray.rules.registry import game_named
+from affray.rules.rolls import Roll
 from affray.rules.tables import Table
 from affray.saves import open_session, session
 from affray.saves.opening import read_fight
@@ -67,6 +68,15 @@ def test_reroll_draws_new_dice_and_keeps_the_typed(fight):
     assert second.startswith("Rerolled by the GM:\nAna hits Thug: 19")
     assert first not in second
     assert table.session.history.position == 2
+
+
+def test_reroll_keeps_what_a_player_was_asked_for(fight):
+    table = fight("ept", warrior(damage="20d6", real_dice=True), creature(hp=500))
+    table.session.run("attack ana thug", [Roll("hit", "d20", 19, (19,), "asked"), None])
+    hit, damage = table.session.history.step(2).rolls
+    table.do("reroll")
+    kept, rerolled = table.session.history.step(2).rolls
+    assert kept == hit and rerolled.faces != damage.faces
 
 
 def test_a_session_is_plain_toml_that_stands_alone(cli, path):
@@ -152,6 +162,7 @@ def test_an_edited_encounter_is_reported(cli, path):
     write(path, path.read_text("utf-8").replace("hp = 20", "hp = 9"))
     result = cli("show", path)
     assert "fight.toml has changed" in result.err and "20/20" in result.out
+    assert cli("do", path, "next").err == result.err
 
 
 def test_a_second_writer_is_refused_and_readers_are_welcome(cli, path):

@@ -11,7 +11,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.narration import STAND_IN_LEGEND, STAND_IN_MARK, narrate, plain
 from affray.rules.text import shown
 from affray.saves.carry import carry as carry_side
-from affray.saves.opening import open_session, read_fight
+from affray.saves.opening import going_on, open_session, read_fight
 from affray.saves.session import Session
 from affray.saves.story import Story
 from affray.tui.console.output import say, say_json, warn
@@ -39,6 +39,7 @@ def do(args: Namespace) -> None:
     marked = False
     with open_session(args.file, args.fresh) as session:
         _pass_on_notices(session)
+        warn(*going_on(session.stale))
         for batch in [args.commands] if args.commands else _stdin_batches():
             told: list[str] = []
             done, refusal = 0, None

@@ -10,7 +10,7 @@ from affray.rules.rulebook import Rulebook
 from affray.rules.text import plural
 from affray.saves import home, house_rules, storage
 from affray.saves.audit import differences
-from affray.saves.encounter import encounter_text, load_encounter
+from affray.saves.encounter import load_encounter
 from affray.saves.opening import stale_warning
 from affray.saves.session_file import is_session, read_session
 from affray.saves.spreadsheet import read_spreadsheet
@@ -59,9 +59,7 @@ def import_roster(args: Namespace) -> None:
     game = game_named(args.ruleset)
     roster = read_spreadsheet(args.file, house_rules.default_rules(game))
     warn(*roster.notes)
-    shelved = home.library_folder() / f"{home.file_stem(roster.title)}.toml"
-    text = encounter_text(roster.title, Rulebook(game), roster.entries)
-    _deliver(text, shelved if args.library else args.output, args.force)
+    _deliver(roster.as_encounter(game), roster.library_file() if args.library else args.output, args.force)
 
 
 def tables(args: Namespace) -> None:

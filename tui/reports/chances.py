@@ -26,10 +26,6 @@ def odds_json(odds: Odds) -> dict[str, object]:
     }
 
 
-def _sides(plan: Plan) -> list[str]:
-    return list(dict.fromkeys(one.side for one in plan.state.combatants.values()))
-
-
 def _estimate(count: int, fights: int, width: int) -> tuple[str, str, str]:
     low, high = interval(count, fights)
     return percent(count / fights), f"{low:.1%} to {high:.1%}", bar(count / fights, width)
@@ -64,10 +60,10 @@ def sim_json(plan: Plan, results: Results) -> dict[str, object]:
     everyone = plan.state.combatants
     return {
         "fights": results.fights,
-        "wins": {side: results.wins[side] for side in _sides(plan)},
+        "wins": {side: results.wins[side] for side in plan.state.sides()},
         "draws": results.draws,
         "deaths": {one.name: results.deaths[who] for who, one in everyone.items()},
-        "intervals": {side: interval(results.wins[side], results.fights) for side in _sides(plan)},
+        "intervals": {side: interval(results.wins[side], results.fights) for side in plan.state.sides()},
         "rounds": {str(number): count for number, count in sorted(results.rounds.items())},
         "largest_blow": {one.name: results.largest_blow[who] for who, one in everyone.items()},
         "seed": plan.seed,

@@ -21,11 +21,6 @@ if TYPE_CHECKING:
     from affray.tui.screen.app import AffrayApp
 
 
-def _need_terminal() -> None:
-    if not (sys.stdin and sys.stdin.isatty()):
-        raise AffrayError("The screen needs a terminal. In a script, use affray do, show or log.")
-
-
 def _exit_on_signals(app: "AffrayApp", received: list[int]) -> None:
     def handle(number: int, _: object) -> None:
         received.append(number)
@@ -39,7 +34,9 @@ def _exit_on_signals(app: "AffrayApp", received: list[int]) -> None:
 def _run(first_view: Callable[[Host], View]) -> int:
     from affray.tui.screen.app import AffrayApp
 
-    app = AffrayApp(first_view)
+    app = AffrayApp(first_view)  # first, so that a bad file gets its own message
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise AffrayError("The screen needs a terminal. In a script, use affray do, show or log.")
     signals: list[int] = []
     _exit_on_signals(app, signals)
     try:
@@ -57,13 +54,11 @@ def _run(first_view: Callable[[Host], View]) -> int:
 def start(_: Namespace) -> int:
     from affray.tui.screen.views.start import StartView
 
-    _need_terminal()
     return _run(StartView)
 
 
 def play(args: Namespace) -> int:
     with open_session(args.file, args.fresh) as session:
-        _need_terminal()
         return _run(lambda host: FightView(host, session))
 
 
@@ -76,7 +71,6 @@ def replay(args: Namespace) -> int:
     from affray.tui.screen.views.replay import ReplayView
 
     saved, warnings = read_fight(args.file)
-    _need_terminal()
 
     def view(host: Host) -> View:
         replaying = ReplayView(host, saved.path, saved.heading, Story(saved.history, args.players))
@@ -89,6 +83,4 @@ def replay(args: Namespace) -> int:
 def watch(args: Namespace) -> int:
     from affray.tui.screen.views.watch import WatchView
 
-    read_fight(args.file)
-    _need_terminal()
     return _run(lambda host: WatchView(host, args.file))

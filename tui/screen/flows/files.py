@@ -109,8 +109,7 @@ def import_roster(view: "FightView") -> None:
 
     def accept(path: Path) -> None:
         roster = read_spreadsheet(path, view.state.rules)
-        shelf = home.library_folder() / f"{home.file_stem(roster.title)}.toml"
-        text = encounter_text(roster.title, Rulebook(view.state.rules.game), roster.entries)
+        shelf, text = roster.library_file(), roster.as_encounter(view.state.rules.game)
         choices = {"this fight": lambda: bring_in(roster), "the library": lambda: _write(view, shelf, text)}
         choose(view, f"Add {len(roster.entries)} rows to", " ".join(roster.notes), choices)
 

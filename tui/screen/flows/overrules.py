@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from affray.rules.entries import COUNT, NAME, combatant_fields
+from affray.rules.entries import COUNT, NAME, combatant_fields, settable_fields
 from affray.rules.fields import Field
 from affray.rules.state import STATUSES, Combatant
 from affray.rules.text import quote, spelt
@@ -83,8 +83,7 @@ def _values_of(one: Combatant, fields: Iterable[Field]) -> dict[str, object]:
 
 
 def edit(view: "FightView") -> None:
-    subjects, game = view.subjects(), view.state.rules.game
-    fields = (*combatant_fields(game), *game.counters)
+    subjects, fields = view.subjects(), settable_fields(view.state.rules.game)
     alone = len(subjects) == 1
     inputs = (
         _inputs(view, fields, _values_of(subjects[0], fields)) if alone else _inputs(view, fields[1:], {})
@@ -118,7 +117,7 @@ def status(view: "FightView") -> None:
     subjects = view.subjects()
     likeliest = ("fled", "surrendered", "captured") if subjects[0].status == "active" else ()
     offer = words(list(dict.fromkeys((*likeliest, *STATUSES))))
-    view.ask(Question(f"{names_label(subjects)}", lambda word: _set(view, subjects, f"status={word}"), offer))
+    view.ask(Question(names_label(subjects), lambda word: _set(view, subjects, f"status={word}"), offer))
 
 
 def hide(view: "FightView") -> None:
@@ -128,7 +127,7 @@ def hide(view: "FightView") -> None:
 
 def real_dice(view: "FightView") -> None:
     subjects, everyone = view.subjects(), view.state.combatants.values()
-    sides = dict.fromkeys((view.state.rules.options["players_side"], *(one.side for one in everyone)))
+    sides = dict.fromkeys((view.state.rules.options["players_side"], *view.state.sides()))
     groups = [(side, [one for one in everyone if one.side == side]) for side in sides]
     groups.insert(0 if view.marked else 1, (names_label(subjects), subjects))
 

@@ -8,7 +8,7 @@ from affray.rules.entries import NAME
 from affray.rules.errors import AffrayError
 from affray.saves import storage
 from affray.saves.encounter import encounter_text
-from affray.saves.opening import new_encounter, open_session, stale_warning
+from affray.saves.opening import new_encounter, open_session
 from affray.saves.session import Session
 from affray.tui.screen.flows.files import beside, choose
 from affray.tui.screen.prompts.lines import file_line
@@ -41,9 +41,7 @@ def _start_afresh(view: "FightView") -> None:
 
 
 def offer_fresh_start(view: "FightView") -> None:
-    session = view.session
-    if changed := stale_warning(session.path, session.heading):
-        session.notices[:] = [notice for notice in session.notices if changed not in notice]
+    if changed := view.session.stale:
         choices = {"resume": lambda: None, "start afresh": lambda: _start_afresh(view)}
         choose(view, "Go on", f"{changed} Starting afresh keeps a copy.", choices)
 
@@ -67,7 +65,7 @@ def carry_on(view: "FightView") -> None:
 
     state = view.state
     own = state.rules.options["players_side"]
-    sides = sorted(dict.fromkeys(one.side for one in state.combatants.values()), key=lambda side: side != own)
+    sides = sorted(state.sides(), key=lambda side: side != own)
 
     def into(side: str, path: Path) -> None:
         if storage.session_beside(path).absolute() == view.session.path.absolute():

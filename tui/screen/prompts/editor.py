@@ -62,7 +62,7 @@ class Input(Editor):
         self.initial = self.text
         self.fixed = field.kind in ("flag", "choice")
         self.suggestions = ("yes", "no") if field.kind == "flag" else tuple(suggestions or field.choices)
-        self.placeholder = self._spelt(field.default or (False if field.kind == "flag" else field.default))
+        self.placeholder = self._spelt(bool(field.default) if field.kind == "flag" else field.default)
         self.untouched = True
 
     @staticmethod
@@ -81,8 +81,8 @@ class Input(Editor):
 
     def word(self) -> str:
         """As a word of a command."""
-        value = self.value if self.field.kind == "combatants" and self.value else quote(self.value)
-        return f"{self.field.name}={value.replace(' ', '') if self.field.kind == 'combatants' else value}"
+        names = self.field.kind == "combatants" and self.value
+        return f"{self.field.name}={self.value.replace(' ', '') if names else quote(self.value)}"
 
     def _cycle(self, step: int) -> None:
         found, now = self.matches() or list(self.suggestions), self.text or self.placeholder

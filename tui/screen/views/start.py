@@ -7,10 +7,8 @@ from typing import NamedTuple
 
 from affray.rules.game import Game
 from affray.rules.registry import GAMES, game_named
-from affray.rules.rulebook import Rulebook
 from affray.saves import storage
 from affray.saves.documents import TITLE
-from affray.saves.encounter import encounter_text
 from affray.saves.house_rules import default_rules
 from affray.saves.opening import demo_path, new_encounter, open_session
 from affray.saves.spreadsheet import SUFFIXES, read_spreadsheet
@@ -111,8 +109,7 @@ class StartView(View):
     def import_new(self) -> None:
         def accept(game: Game, path: Path) -> None:
             roster = read_spreadsheet(path, default_rules(game))
-            text = encounter_text(roster.title, Rulebook(game), roster.entries)
-            self.play(new_encounter(roster.title, game, text), roster.notes)
+            self.play(new_encounter(roster.title, game, roster.as_encounter(game)), roster.notes)
 
         self._with_game(lambda game: self.ask(file_line("Import", partial(accept, game), SUFFIXES)))
 
