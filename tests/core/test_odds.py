@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 from fractions import Fraction
 from itertools import product
@@ -9,7 +10,7 @@ from icepool import map as combine
 from affray.rules import apply, parse_command
 from affray.rules.odds import Abandoned, odds_of
 from affray.rules.rolls import Roll, RollNeeded
-from tests.fights import WR, creature, hero, named, orc, warrior
+from tests.fights import WR, creature, hero, named, orc, warrior, write_encounter
 
 
 class Scripted:
@@ -94,3 +95,9 @@ def test_odds_that_would_hold_up_a_key_are_put_off(fight):
     state = fight("ept", warrior(damage="1000d6"), creature()).state
     with pytest.raises(Abandoned):
         odds_of(state, parse_command("attack ana thug", state), quick=True)
+
+
+def test_hit_points_that_are_still_to_be_rolled_count_towards_a_kill(cli):
+    path = write_encounter("odnd", creature("Ana", damage="3"), creature(hp="2d4"), seed=None)
+    odds = json.loads(cli("odds", path, "ana", "thug", "--json").out)
+    assert odds["kill"] == pytest.approx(11 / 20 * 3 / 16)

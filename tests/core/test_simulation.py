@@ -79,3 +79,9 @@ def test_vary_sizes_an_encounter(cli):
 def test_the_interval_is_wilsons():
     assert interval(0, 10) == pytest.approx((0, 0.2775), abs=1e-4)
     assert interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+
+
+def test_each_fight_rolls_the_hit_points_that_were_left_to_dice(cli):
+    sure = creature("Ana", side="party", damage="3", hit_bonus=20)
+    path = write_encounter("odnd", sure, creature(hp="d6", damage="0"), seed=None)
+    assert agrees(sim(cli, path, "--fights=400", "--seed=1")["rounds"].get("1", 0), 400, 0.5)

@@ -56,7 +56,7 @@ def start_of(text):
     ids=lambda _: "",
 )
 def test_a_hand_typed_file_reads_like_a_clean_one(variant):
-    assert variant != CLEAN
+    assert variant not in (CLEAN, CLEAN.encode())
     assert start_of(variant) == start_of(CLEAN)
 
 

@@ -1,6 +1,6 @@
 """Any input gives a value or an AffrayError."""
 
-from contextlib import suppress
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -131,23 +131,54 @@ def test_encounter_values(ruleset):
     check()
 
 
-@settings(max_examples=200)
-@given(mutated((game_named("ept").folder / "demo.toml").read_bytes()) | st.binary())
-def test_encounter_bytes(data):
-    value_or_refusal(lambda: parse_encounter(FILE, data))
+def test_encounter_bytes():
+    opened = Counter()
+
+    @settings(max_examples=200)
+    @given(mutated((game_named("ept").folder / "demo.toml").read_bytes()) | st.binary())
+    def check(data):
+        encounter = value_or_refusal(lambda: parse_encounter(FILE, data))
+        opened[encounter is not None] += 1
+        if encounter:
+            count = sum(entry.get("count", 1) for entry in encounter.entries)
+            assert len(encounter.start(1)[0].combatants) == count
+
+    check()
+    assert opened[True] and opened[False]
 
 
-@settings(max_examples=200)
-@given(mutated('Title\nName;HD;AC;Notes\nSsú;2+3;2;"a;b"\nQól;1;3;\n'.encode()) | st.binary())
-def test_spreadsheet_bytes(data):
-    value_or_refusal(lambda: read_spreadsheet(write("fuzz.csv", data), Rulebook(game_named("ept"))))
+def test_spreadsheet_bytes():
+    opened, game = Counter(), game_named("ept")
+
+    @settings(max_examples=200)
+    @given(mutated('Title\nName;HD;AC;Notes\nSsú;2+3;2;"a;b"\nQól;1;3;\n'.encode()) | st.binary())
+    def check(data):
+        roster = value_or_refusal(lambda: read_spreadsheet(write("fuzz.csv", data), Rulebook(game)))
+        opened[roster is not None] += 1
+        if roster:
+            assert parse_encounter(FILE, roster.as_encounter(game).encode()).entries == roster.entries
+
+    check()
+    assert opened[True] and opened[False]
 
 
-@settings(max_examples=150)
-@given(st.data())
-def test_session_bytes(data):
-    sample = (SAMPLES / "format-1" / f"{data.draw(st.sampled_from(RULESETS))}.session.toml").read_bytes()
-    if saved := value_or_refusal(lambda: parse_session(FILE, data.draw(mutated(sample)))):
-        with suppress(AffrayError):
-            assert Story(saved.history).recap().outcome
-            list(differences(saved.history))
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_session_bytes(ruleset):
+    sample = (SAMPLES / "format-1" / f"{ruleset}.session.toml").read_bytes()
+    whole, opened = parse_session(FILE, sample).history, Counter()
+
+    @settings(max_examples=60)
+    @given(mutated(sample))
+    def check(data):
+        saved = value_or_refusal(lambda: parse_session(FILE, data))
+        if saved and saved.history.start == whole.start:
+            history = saved.history
+            opened[len(history) == len(whole)] += 1
+            assert history.state == whole.state_at(history.position)
+            assert Story(history).recap().outcome
+            steps = range(1, len(history) + 1)
+            if all(history.step(n).command == whole.step(n).command for n in steps):
+                assert list(differences(history)) == []
+
+    check()
+    assert opened[True] and opened[False]
