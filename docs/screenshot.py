@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from affray.rules.registry import game_named
 from affray.saves import open_session
 from affray.tui.screen.app import AffrayApp
-from affray.tui.screen.views.fight import FightView
+from affray.tui.screen.fight.view import FightView
 
 COMMANDS = (
     "start party=5 foes=2",

@@ -1,13 +1,19 @@
-"""The one function that every change goes through."""
+"""The one path that every command takes: in play, in the odds and in a simulation."""
+
+from collections import deque
+from collections.abc import Sequence
 
 from msgspec import Struct
 
-from affray.rules import turns
-from affray.rules.actions import Command
-from affray.rules.events import Event
-from affray.rules.fight import Fight
-from affray.rules.rolls import Dice, Roll, RollNeeded
-from affray.rules.state import State
+from affray.rules.combat import turns
+from affray.rules.combat.fight import Fight
+from affray.rules.combat.morale import announce_morale
+from affray.rules.dice.sources import Dice, Request, Roll, Unanswered
+from affray.rules.game import game_of
+from affray.rules.model import kinds
+from affray.rules.model.command import Command
+from affray.rules.model.events import Event
+from affray.rules.model.state import State
 
 
 class Outcome(Struct, frozen=True):
@@ -16,33 +22,45 @@ class Outcome(Struct, frozen=True):
     rolls: tuple[Roll, ...]
 
 
+class RollNeeded(Exception):
+    """A player must answer. Apply the command again with one more answer."""
+
+    def __init__(self, request: Request, events: Sequence[Event]) -> None:
+        self.request = request
+        self.events = events  # the step so far
+
+
+def working_copy(state: State, dice: Dice, narrated: bool = True) -> Fight:
+    return Fight(game_of(state.rules), state, dice, narrated)
+
+
 def perform(fight: Fight, command: Command) -> None:
-    action = fight.rules.actions[command.verb]
-    if action.barred and not fight.round:
+    """One whole step. After a refusal the working copy is no good."""
+    action = game_of(fight.rules).verbs[command.verb]
+    fight.standing_changed = False
+    if command.typed:
+        fight.typed = {name: deque(typed.values) for name, typed in command.typed.items()}
+    if action.starts_fight and not fight.round:
         turns.start(fight)
     action.run(fight, command)
+    while fight.typed:
+        name = next(iter(fight.typed))
+        if left := fight.typed.pop(name):
+            fight.emit(kinds.NOT_NEEDED, words=(command.typed[name].label, ",".join(left)))
+    if fight.standing_changed and fight.game.morale:
+        announce_morale(fight, fight.game.morale)
 
 
 def resolve(state: State, command: Command, dice: Dice) -> Outcome:
-    fight = Fight(state, dice, {name: typed.values for name, typed in command.typed.items()})
+    fight = working_copy(state, dice)
     try:
         perform(fight, command)
-    except RollNeeded as needed:
-        needed.events = fight.events
-        raise
-    for name, left in fight.typed.items():
-        if left:
-            fight.emit("not_needed", words=(command.typed[name].label, ",".join(left)))
-    if fight.standing_changed:
-        fight.rules.game.statuses_changed(fight)
-        _announce_end(fight, state)
-    return Outcome(fight.state(), tuple(fight.events), tuple(fight.rolls))
-
-
-def _announce_end(fight: Fight, before: State) -> None:
-    sides = fight.state().sides_standing()
-    if len(sides) <= 1 and len(before.sides_standing()) > len(sides):
-        fight.emit("one_side_left" if sides else "nobody_left", words=tuple(sides))
+    except Unanswered as waiting:
+        raise RollNeeded(waiting.request, fight.events) from None
+    after = fight.state()
+    if fight.standing_changed and len(state.sides_standing()) > len(sides := after.sides_standing()) <= 1:
+        fight.emit(kinds.ONE_SIDE_LEFT if sides else kinds.NOBODY_LEFT, words=tuple(sides))
+    return Outcome(after, tuple(fight.events), tuple(fight.rolls))
 
 
 def apply(state: State, command: Command, dice: Dice) -> tuple[State, tuple[Event, ...]]:

@@ -1,23 +1,20 @@
-"""What a game declares and may hook. A game is a subpackage whose `GAME` is an instance of a subclass."""
+"""A whole game. Each is a package whose `GAME` is an instance of a subclass."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import ClassVar, Generic, TypeVar
 
-import tomli
 from msgspec import Struct
 
-from affray.rules.actions import Action, NamedRoll
-from affray.rules.dice import DiceSum
-from affray.rules.events import Sum, Wording
-from affray.rules.fields import Field
-from affray.rules.state import Combatant, Sheet
-from affray.rules.tables import Table, built_in_table
+from affray.rules.combat.action import Action, NamedRoll
+from affray.rules.combat.fight import Referee
+from affray.rules.model.combatant import Combatant, Sheet
+from affray.rules.model.events import Sum
+from affray.rules.model.fields import Field, Origin
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.verbs import COMMON_ACTIONS
 
-if TYPE_CHECKING:
-    from affray.rules.fight import Fight
-    from affray.rules.rulebook import Rulebook
+GameProfile = TypeVar("GameProfile", covariant=True)
 
 
 class Column(Struct, frozen=True):
@@ -25,7 +22,7 @@ class Column(Struct, frozen=True):
     width: int
 
 
-def common_options(initiative: str, reroll: bool, origins: Mapping[str, str] = {}) -> tuple[Field, ...]:
+def common_options(initiative: str, reroll: bool, origins: Mapping[str, Origin] = {}) -> tuple[Field, ...]:
     def choice(name: str, help: str, default: str, *choices: str) -> Field:
         return Field(name, "choice", help, default, choices=choices, origin=origins.get(name, "stand-in"))
 
@@ -37,76 +34,45 @@ def common_options(initiative: str, reroll: bool, origins: Mapping[str, str] = {
     )
 
 
-class Game:
-    id: ClassVar[str]
-    title: ClassVar[str]
-    folder: ClassVar[Path]  # holds tables.toml, library.toml and demo.toml
-    fields: ClassVar[tuple[Field, ...]]
-    options: ClassVar[tuple[Field, ...]]
+class Game(Referee, Generic[GameProfile]):
+    """To its data and its hooks it adds its actions, and what the screen shows of a combatant."""
+
     actions: ClassVar[tuple[Action, ...]]
     columns: ClassVar[tuple[Column, ...]] = ()
-    counters: ClassVar[tuple[Field, ...]] = ()  # counts that `set` may change
-    wordings: ClassVar[Mapping[str, Wording]] = {}
     round_rolls: ClassVar[tuple[NamedRoll, ...]] = ()
-    effects: ClassVar[tuple[str, ...]] = ("stunned", "unconscious", "prone")
-    displaces: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # giving a field drops these inherited ones
-    round_word: ClassVar[str] = "Round"
-    hp_word: ClassVar[str] = "HP"
-    late_effect: ClassVar[str] = ""  # its bearers act last
+    melee_verbs: ClassVar[tuple[str, ...]] = ("attack",)  # a turn in melee is the first that isn't barred
 
     @cached_property
-    def tables(self) -> dict[str, Table]:
-        source = (self.folder / "tables.toml").read_text(encoding="utf-8")
-        return {name: built_in_table(raw) for name, raw in tomli.loads(source).items()}
+    def verbs(self) -> dict[str, Action]:
+        """Its own actions and the common ones."""
+        return {action.verb: action for action in (*self.actions, *COMMON_ACTIONS)}
 
-    def with_defaults(self, sheet: Sheet) -> dict[str, Any]:
-        return {field.name: sheet.get(field.name, field.default) for field in self.fields}
+    def profile(self, rules: Rulebook, sheet: Sheet) -> GameProfile:
+        raise NotImplementedError
 
-    def profile(self, rules: "Rulebook", sheet: Sheet) -> Any:
-        """Whatever the game works out once from a sheet. Raises AffrayError for a sheet that is no good."""
-        return self.with_defaults(sheet)
+    def can_act(self, rules: Rulebook, combatant: Combatant) -> bool:
+        return any(not action.barred(rules, combatant) for action in self.verbs.values() if action.barred)
 
-    def warnings(self, rules: "Rulebook", sheet: Sheet) -> list[str]:
-        return []
-
-    def table_problems(self, rules: "Rulebook") -> list[str]:
-        return []
-
-    def hp_dice(self, rules: "Rulebook", sheet: Sheet) -> DiceSum | None:
-        """What to roll when `hp` is left out, or None if it is required."""
-        return None
-
-    def cells(self, rules: "Rulebook", combatant: Combatant) -> tuple[str, ...]:
+    def cells(self, rules: Rulebook, combatant: Combatant) -> tuple[str, ...]:
         """The roster's text under `columns`."""
         return ()
 
-    def tags(self, rules: "Rulebook", combatant: Combatant) -> list[str]:
+    def tags(self, rules: Rulebook, combatant: Combatant) -> list[str]:
         """Conditions to show beside the effects."""
         return []
 
-    def workings(self, rules: "Rulebook", combatant: Combatant) -> list[tuple[str, str | Sum]]:
+    def workings(self, rules: Rulebook, combatant: Combatant) -> list[tuple[str, str | Sum]]:
         """How the combatant's numbers add up."""
         return []
 
-    def clock(self, round_number: int) -> str:
-        """The time elapsed when that round starts, in a game that keeps it."""
-        return ""
-
-    def initiative_bonus(self, rules: "Rulebook", combatant: Combatant) -> Sum:
-        return ()
-
-    def ordinary_verb(self, combatant: Combatant) -> str:
-        """What a simulated combatant does with its turn."""
-        return "attack"
-
-    def hp_changed(self, fight: "Fight", before: Combatant, wound: int) -> None:
-        """Called after any change of hit points; `wound` is the damage, if it counts as one."""
-
-    def statuses_changed(self, fight: "Fight") -> None:
-        """Called at the end of a step that changed who is standing."""
-
-    def end_round(self, fight: "Fight") -> None:
-        """The game's end-of-round rules."""
-
-    def experience(self, rules: "Rulebook", victor: Combatant, slain: Sequence[Combatant]) -> int | None:
+    def experience(self, rules: Rulebook, victor: Combatant, slain: Sequence[Combatant]) -> int | None:
         return None
+
+
+AnyGame = Game[object]
+
+
+def game_of(rules: Rulebook) -> AnyGame:
+    """A rulebook knows its game only as data."""
+    assert isinstance(rules.game, Game)
+    return rules.game

@@ -2,13 +2,13 @@
 
 from importlib import import_module
 
-from affray.rules.fields import Field
-from affray.rules.game import Game
+from affray.rules.game import AnyGame
+from affray.rules.model.fields import Field
 
 GAMES = {
-    "ept": "affray.rules.ept",
-    "wizards-realm": "affray.rules.wizards_realm",
-    "odnd": "affray.rules.odnd",
+    "ept": "affray.rules.games.ept",
+    "wizards-realm": "affray.rules.games.wizards_realm",
+    "odnd": "affray.rules.games.odnd",
 }
 
 
@@ -16,6 +16,6 @@ def ruleset_field() -> Field:
     return Field("ruleset", "choice", choices=tuple(GAMES))
 
 
-def game_named(name: object) -> Game:
-    game: Game = import_module(GAMES[ruleset_field().read(name)]).GAME
+def game_named(name: object) -> AnyGame:
+    game: AnyGame = import_module(GAMES[ruleset_field().read(name)]).GAME
     return game

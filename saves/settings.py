@@ -7,11 +7,11 @@ import msgspec
 from msgspec import Struct
 
 from affray.rules.errors import AffrayError
-from affray.rules.fields import Field, read_each
+from affray.rules.model.fields import Field, read_each
 from affray.rules.text import printable
-from affray.saves import home, storage
-from affray.saves.toml_reader import decode, parse_toml, read_bytes
-from affray.saves.toml_writer import section
+from affray.saves.disk import atomic, folders
+from affray.saves.disk.read import decode, parse_toml, read_bytes
+from affray.saves.disk.write import toml_text
 
 _RECENT_FIGHTS = 12
 _RECENT_COMMANDS = 200
@@ -24,14 +24,12 @@ class Settings(Struct):
 
 def load_settings() -> Settings:
     """Whatever can be read. A mistake here is reported, and never keeps the GM from a fight."""
-    path, settings = home.settings_file(), Settings()
-    if not storage.exists(path):
+    path, settings = folders.settings_file(), Settings()
+    if not atomic.exists(path):
         return settings
     problems: list[str] = []
     try:
-        values = read_each(
-            [Field("keys", "section")], parse_toml(decode(read_bytes(path)), problems), problems
-        )
+        values = read_each([Field("keys", "section")], parse_toml(decode(read_bytes(path)).text), problems)
         keys = values.get("keys", {})
         for action, key in keys.items() if isinstance(keys, dict) else [("keys", None)]:
             if isinstance(key, str):
@@ -67,14 +65,14 @@ class Memory(Struct):
 
     def save(self) -> None:
         with suppress(AffrayError):  # a convenience: the fight's own banner tells of a full disk
-            storage.make_folder(home.memory_file().parent)
-            storage.write_atomically(
-                home.memory_file(), [section("", msgspec.to_builtins(self)).encode()], False
+            atomic.make_folder(folders.memory_file().parent)
+            atomic.write_atomically(
+                folders.memory_file(), [toml_text(msgspec.to_builtins(self)).encode()], False
             )
 
 
 def load_memory() -> Memory:
     try:
-        return msgspec.convert(parse_toml(decode(read_bytes(home.memory_file()))), Memory)
-    except (AffrayError, msgspec.ValidationError):
+        return msgspec.convert(parse_toml(read_bytes(folders.memory_file()).decode()), Memory)
+    except (AffrayError, UnicodeDecodeError, msgspec.ValidationError):
         return Memory()

@@ -6,7 +6,7 @@ import pytest
 import tomli_w
 
 from affray.rules import AffrayError
-from affray.rules.narration import narrate, plain
+from affray.rules.log.narration import narrate, plain
 from affray.rules.registry import game_named
 
 ROOT = Path(__file__).parents[1]

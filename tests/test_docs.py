@@ -7,10 +7,10 @@ import shutil
 
 import pytest
 
-from affray.rules.commands import COMMON_ACTIONS
 from affray.rules.registry import game_named
 from affray.rules.text import spelt
-from affray.saves.library import Library
+from affray.rules.verbs import COMMON_ACTIONS
+from affray.saves.encounters.library import Library
 from affray.saves.settings import load_settings
 from affray.tui.screen.keymap import every_binding, unknown_actions
 from tests.exact_duels import first_dies

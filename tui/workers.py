@@ -15,7 +15,7 @@ from threading import Thread
 from typing import IO, Self
 
 from affray.rules.errors import AffrayError
-from affray.rules.simulation import Plan, Results, simulate
+from affray.rules.forecast.simulation import Plan, Results, simulate
 
 _REPORT_SECONDS = 0.15
 

@@ -2,12 +2,23 @@
 
 from pathlib import Path
 
-from affray.rules.actions import MOD, NamedRoll
-from affray.rules.dice import D6
-from affray.rules.events import Term, Wording, total
-from affray.rules.fields import Field
+from affray.rules.combat.action import MOD, NamedRoll
+from affray.rules.combat.attacks import attack_modifiers, strike_action, unable
+from affray.rules.combat.saving_throws import save_action
+from affray.rules.dice.notation import D6
 from affray.rules.game import Column, Game, common_options
-from affray.rules.strikes import attack_modifiers, strike_action, unable
+from affray.rules.model.events import Check, EventKind, Term, declared_in, total
+from affray.rules.model.fields import Field
+from affray.rules.model.rulebook import per_sheet
+
+WHACK = EventKind("whack", "{who} whacks {target}: {sum[0]}.", "{who} whacks {target}.")
+YAWN = EventKind("yawn", "{who} yawns.")
+SIGH = EventKind("sigh", "{who} sighs.")
+
+
+@per_sheet
+def fluff_of(rules, sheet):
+    return Term(sheet.get("fluff", 0), "fluff")
 
 
 def _barred(rules, combatant):
@@ -16,25 +27,41 @@ def _barred(rules, combatant):
 
 def _swing(fight, attacker, target, command):
     fight.tally(attacker.id, swung=1)
-    fluff = Term(fight.rules.profile(attacker)["fluff"], "fluff")
+    fluff = fluff_of(fight.rules, attacker.sheet)
     terms = (fight.throw("swing", D6, attacker.id), fluff, *attack_modifiers(attacker, command))
-    fight.emit("whack", attacker.id, target.id, sums=(terms,))
+    fight.emit(WHACK, attacker.id, target.id, sums=(terms,))
     (damage,) = fight.rules.tables["feathers"].at(total(terms))
     fight.harm(target.id, damage, attacker.id)
 
 
-class PillowFight(Game):
+class PillowFight(Game[Term]):
     id = "pillows"
     title = "Pillow Fight"
     folder = Path(__file__).parent
     fields = (Field("fluff", "number", "added to a swing", 0),)
     options = common_options("listed", reroll=False)
-    actions = (strike_action("attack", "Swing", "a", _swing, _barred, (MOD,), (NamedRoll("swing", 6),)),)
+    saves = Field("kind", "choice", choices=("giggles",))
+    actions = (
+        strike_action("attack", "Swing", "a", _swing, _barred, (MOD,), (NamedRoll("swing", 6),)),
+        save_action(saves),
+    )
     columns = (Column("Fluff", 5),)
-    wordings = {"whack": Wording("{who} whacks {target}: {sum[0]}.", "{who} whacks {target}.")}  # noqa: RUF012
+    own_kinds = declared_in(globals())
+
+    def profile(self, rules, sheet):
+        return fluff_of(rules, sheet)
 
     def cells(self, rules, combatant):
-        return (str(rules.profile(combatant)["fluff"]),)
+        return (str(fluff_of(rules, combatant.sheet).value),)
+
+    def saving_throw(self, rules, combatant, kind):
+        return Check((Term(10),), label=kind)
+
+    def begin_turn(self, fight, who):
+        fight.emit(YAWN, who)
+
+    def end_turn(self, fight, who):
+        fight.emit(SIGH, who)
 
 
 GAME = PillowFight()

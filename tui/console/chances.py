@@ -4,17 +4,20 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from affray.rules.entries import known_spelling
+from affray.rules.combat.entries import known_spelling
 from affray.rules.errors import AffrayError
-from affray.rules.odds import odds_of
-from affray.rules.parser import parse_command
-from affray.rules.simulation import ROUND_CAP, Plan, Results, check_plan
-from affray.rules.state import State
-from affray.rules.text import quote, shown, suggestion
-from affray.saves.encounter import Encounter, load_encounter
-from affray.saves.opening import fresh_seed
-from affray.saves.session_file import is_session, read_session
-from affray.saves.variations import variations
+from affray.rules.forecast.odds import odds_of
+from affray.rules.forecast.simulation import ROUND_CAP, Plan, Results, check_plan
+from affray.rules.game import game_of
+from affray.rules.model.state import State
+from affray.rules.syntax.builder import Verbatim, line_of
+from affray.rules.syntax.parser import parse_command
+from affray.rules.text import shown, suggestion
+from affray.saves.encounters.encounter import Encounter, load_encounter
+from affray.saves.encounters.variations import variations
+from affray.saves.sessions.file_format import is_session
+from affray.saves.sessions.opening import fresh_seed
+from affray.saves.sessions.salvage import read_session
 from affray.tui.console.output import say, say_json, warn
 from affray.tui.reports import chances
 from affray.tui.workers import Simulation
@@ -36,12 +39,12 @@ def _start(encounter: Encounter) -> State:
 
 def odds(args: Namespace) -> None:
     state, encounter = _read(args.file)
-    verbs = [action.verb for action in state.rules.actions.values() if action.has_odds]
+    verbs = [action.verb for action in game_of(state.rules).verbs.values() if action.has_odds]
     if args.action not in verbs:
         raise AffrayError(
             f"--action: there are no odds for {shown(args.action)}. {suggestion(args.action, verbs)}"
         )
-    command = parse_command(" ".join([args.action, quote(args.who), quote(args.target), *args.words]), state)
+    command = parse_command(line_of(args.action, args.who, args.target, *map(Verbatim, args.words)), state)
     if command.typed or command.several:
         raise AffrayError("Odds are for one attacker and one target, before any dice are rolled.")
     result = odds_of(state, command, hp_unrolled=bool(encounter and encounter.seed is None))

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 
 from affray.rules import limits
 from affray.rules.errors import AffrayError
-from affray.rules.narration import STAND_IN_LEGEND, STAND_IN_MARK, narrate, plain
+from affray.rules.log.narration import STAND_IN_LEGEND, STAND_IN_MARK, narrate, plain
 from affray.rules.text import shown
-from affray.saves.carry import carry as carry_side
-from affray.saves.opening import going_on, open_session, read_fight
-from affray.saves.session import Session
-from affray.saves.story import Story
+from affray.saves.campaign.carry import carry as carry_side
+from affray.saves.sessions.opening import going_on, open_session, read_fight, session_path
+from affray.saves.sessions.playback import story_for
+from affray.saves.sessions.session import Session
 from affray.tui.console.output import say, say_json, warn
 from affray.tui.reports.recap import recap_lines
 from affray.tui.reports.roster import roster_json, roster_lines
@@ -78,7 +78,7 @@ def log(args: Namespace) -> None:
     saved, warnings = read_fight(args.file)
     # A warning about the encounter may name someone hidden.
     warn(*(warnings if not args.players else filter(None, [saved.damage])))
-    say(recap_lines(saved.heading.title, Story(saved.history, args.players), args.format == "markdown"))
+    say(recap_lines(saved.heading.title, story_for(saved.history, args.players), args.format == "markdown"))
 
 
 def carry(args: Namespace) -> None:
@@ -87,4 +87,10 @@ def carry(args: Namespace) -> None:
     warn(*warnings)
     with carry_side(state, args.side or state.rules.options["players_side"], args.to) as session:
         _pass_on_notices(session)
-        say([*roster_lines(session.heading.title, session.state, 0), "", f"Ready to play: {session.path}"])
+        say(
+            [
+                *roster_lines(session.heading.title, session.state, 0),
+                "",
+                f"Ready to play: {session_path(args.to)}",
+            ]
+        )

@@ -5,15 +5,17 @@ from argparse import Namespace
 from pathlib import Path
 
 from affray.rules.errors import AffrayError
+from affray.rules.model.rulebook import Rulebook
 from affray.rules.registry import game_named
-from affray.rules.rulebook import Rulebook
 from affray.rules.text import plural
-from affray.saves import home, house_rules, storage
-from affray.saves.audit import differences
-from affray.saves.encounter import load_encounter
-from affray.saves.opening import stale_warning
-from affray.saves.session_file import is_session, read_session
-from affray.saves.spreadsheet import read_spreadsheet
+from affray.saves.disk import atomic, folders
+from affray.saves.encounters import house_rules
+from affray.saves.encounters.encounter import load_encounter
+from affray.saves.importing.spreadsheet import read_spreadsheet
+from affray.saves.sessions.audit import differences
+from affray.saves.sessions.file_format import is_session
+from affray.saves.sessions.opening import stale_warning
+from affray.saves.sessions.salvage import read_session
 from affray.tui.console.output import say, warn
 from affray.tui.reports.rules import rules_lines
 
@@ -49,9 +51,9 @@ def _deliver(text: str, path: Path | None, force: bool) -> None:
     if path is None:
         sys.stdout.write(text)
         return
-    if storage.exists(path) and not force:
+    if atomic.exists(path) and not force:
         raise AffrayError(f"{path} exists already. Choose another name, or add --force to replace it.")
-    storage.write_new(path, text, overwrite=True)
+    atomic.write_new(path, text, overwrite=True)
     say([f"Wrote {path}"])
 
 
@@ -67,7 +69,7 @@ def tables(args: Namespace) -> None:
     starting_over = args.default and args.force  # the way out of a default file that can't be read
     rules = Rulebook(game) if starting_over else house_rules.default_rules(game)
     if args.default:
-        _deliver(house_rules.export_text(rules), home.default_house_rules(game.id), args.force)
+        _deliver(house_rules.export_text(rules), folders.default_house_rules(game.id), args.force)
     elif args.export:
         _deliver(
             house_rules.export_text(rules), None if args.export == "-" else Path(args.export), args.force

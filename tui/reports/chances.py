@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from affray.rules.odds import Odds
-from affray.rules.simulation import Plan, Results, interval
+from affray.rules.forecast.odds import Odds
+from affray.rules.forecast.simulation import Plan, Results, interval
 from affray.rules.text import plural
 from affray.tui.reports.layout import aligned, bar, histogram, percent
 

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from affray.rules.narration import STAND_IN_LEGEND, STAND_IN_MARK, plain
-from affray.rules.recap import Recap
-from affray.rules.secrecy import health_text, is_players
-from affray.saves.story import Story
+import msgspec
+
+from affray.rules.log.narration import STAND_IN_LEGEND, STAND_IN_MARK, plain
+from affray.rules.log.recap import Recap
+from affray.rules.text import spelt
+from affray.saves.sessions.playback import Telling
 from affray.tui.reports.layout import aligned
 
 # Whatever CommonMark, its table extension or a wiki might read as markup, a link or an emoji code.
@@ -19,39 +21,26 @@ def literal(text: str) -> str:
     return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
 
 
-def _score_rows(story: Story, recap: Recap) -> list[tuple[str, ...]]:
-    state = story.final
-    head = ("Name", "Side", "Status", state.rules.game.hp_word, "Dealt", "Taken", "Kills", "Experience")
-    rows = []
-    for score in recap.scores:
-        one = score.combatant
-        secret = story.players and not is_players(state, one)
-        status = "removed" if one.id in state.removed and one.status == "active" else one.status
-        health = health_text(state, one) if story.players else f"{one.hp}/{one.max_hp}"
-        numbers = (
-            None if story.players else score.dealt,
-            None if secret else score.taken,
-            score.kills,
-            score.experience,
-        )
-        rows.append((one.name, one.side, status, health, *("" if n is None else str(n) for n in numbers)))
+def _score_rows(story: Telling, recap: Recap) -> list[tuple[str, ...]]:
+    head = ("Name", "Side", "Status", story.game.hp_word, "Dealt", "Taken", "Kills", "Experience")
+    rows = [tuple(map(spelt, msgspec.structs.astuple(score))) for score in recap.scores]
     used = [index for index in range(len(head)) if not index or any(row[index] for row in rows)]
     return [tuple(row[index] for index in used) for row in (head, *rows)]
 
 
-def _log(story: Story) -> Iterator[tuple[str, bool]]:
+def _log(story: Telling) -> Iterator[tuple[str, bool]]:
     """Each line, and whether it heads a round."""
     for number in range(1, story.end + 1):
-        for line in story.lines(number, without="turn"):
+        for line in story.lines(number):
             yield plain(line), line[0].tone == "heading"
 
 
-def _when(story: Story, number: int) -> str:
-    return f"{story.final.rules.game.round_word} {number}" if number else "Before the start"
+def _when(story: Telling, number: int) -> str:
+    return f"{story.game.round_word} {number}" if number else "Before the start"
 
 
-def _as_text(title: str, story: Story, recap: Recap) -> Iterator[str]:
-    game = story.final.rules.game
+def _as_text(title: str, story: Telling, recap: Recap) -> Iterator[str]:
+    game = story.game
     yield from (f"{title} ({game.title})", recap.outcome, "")
     for number, points in recap.turning_points.items():
         yield f"{_when(story, number)}: {' '.join(points)}"
@@ -62,8 +51,8 @@ def _as_text(title: str, story: Story, recap: Recap) -> Iterator[str]:
         yield text if heading else f"  {text}"
 
 
-def _as_markdown(title: str, story: Story, recap: Recap) -> Iterator[str]:
-    game = story.final.rules.game
+def _as_markdown(title: str, story: Telling, recap: Recap) -> Iterator[str]:
+    game = story.game
     yield from (f"# {literal(title)}", "", f"*{literal(game.title)}.* {literal(recap.outcome)}")
     yield from ("", "## Turning points", "") if recap.turning_points else ()
     for number, points in recap.turning_points.items():
@@ -80,6 +69,6 @@ def _as_markdown(title: str, story: Story, recap: Recap) -> Iterator[str]:
         listing = not heading
 
 
-def recap_lines(title: str, story: Story, markdown: bool) -> list[str]:
+def recap_lines(title: str, story: Telling, markdown: bool) -> list[str]:
     lines = list((_as_markdown if markdown else _as_text)(title, story, story.recap()))
     return lines + (["", STAND_IN_LEGEND] if any(STAND_IN_MARK in line for line in lines) else [])

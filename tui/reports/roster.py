@@ -1,16 +1,10 @@
 """The roster as text and as JSON."""
 
-from affray.rules.state import Combatant, Effect, State
+from affray.rules.game import game_of
+from affray.rules.model.combatant import Combatant, Effect
+from affray.rules.model.state import State
 from affray.rules.text import plural
 from affray.tui.reports.layout import aligned
-
-
-def round_title(state: State) -> str:
-    game = state.rules.game
-    if not state.round:
-        return "Not started"
-    clock = game.clock(state.round)
-    return f"{game.round_word} {state.round}" + (f" ({clock})" if clock else "")
 
 
 def _briefly(effect: Effect) -> str:
@@ -19,7 +13,9 @@ def _briefly(effect: Effect) -> str:
 
 def conditions(state: State, combatant: Combatant, brief: bool = False) -> list[str]:
     found = (
-        [combatant.status] if combatant.status != "active" else state.rules.game.tags(state.rules, combatant)
+        [combatant.status]
+        if combatant.status != "active"
+        else game_of(state.rules).tags(state.rules, combatant)
     )
     return [
         *found,
@@ -29,14 +25,14 @@ def conditions(state: State, combatant: Combatant, brief: bool = False) -> list[
 
 
 def roster_lines(title: str, state: State, steps: int) -> list[str]:
-    game = state.rules.game
+    game = game_of(state.rules)
     rows = [("", "Name", "Side", game.hp_word, *(column.heading for column in game.columns), "")]
     for one in map(state.combatants.__getitem__, state.order):
         numbers = (f"{one.hp}/{one.max_hp}", *game.cells(state.rules, one))
         rows.append(
             (">" * (one.id == state.turn), one.name, one.side, *numbers, ", ".join(conditions(state, one)))
         )
-    heading = f"{title} ({game.title}). {round_title(state)}, {plural(steps, 'step')}."
+    heading = f"{title} ({game.title}). {state.round_title()}, {plural(steps, 'step')}."
     return [heading, "", *aligned(rows, left=(0, 1, 2, len(rows[0]) - 1))]
 
 

@@ -2,8 +2,8 @@
 
 from textwrap import wrap
 
-from affray.rules.rulebook import Rulebook
-from affray.rules.tables import ORIGINS
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.model.tables import ORIGINS
 from affray.rules.text import spelt
 from affray.tui.reports.layout import aligned
 

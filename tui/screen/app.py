@@ -3,7 +3,7 @@
 import asyncio
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from threading import Thread
 
 from textual import events
@@ -12,13 +12,15 @@ from textual.containers import Container, Vertical
 from textual.driver import Driver
 from textual.message import Message
 
+from affray.saves.sessions.session import Session
 from affray.saves.settings import load_memory, load_settings
+from affray.tui.screen.drawing.pane import Pane
+from affray.tui.screen.drawing.rows import Span, fit
+from affray.tui.screen.drawing.themes import NO_COLOUR, THEMES
+from affray.tui.screen.fight.view import FightView
 from affray.tui.screen.host import Host, Stoppable
-from affray.tui.screen.keyboard import key_of
-from affray.tui.screen.panes.pane import Pane
-from affray.tui.screen.rows import Span, fit
-from affray.tui.screen.themes import NO_COLOUR, THEMES
-from affray.tui.screen.views.view import Content, View
+from affray.tui.screen.terminal.keyboard import key_of
+from affray.tui.screen.view import Content, View
 
 WIDE = (110, 28)  # from this size the panes sit side by side
 _CARD_ROWS = 11
@@ -28,7 +30,7 @@ _PAUSE_SECONDS = 0.05
 def _driver() -> type[Driver] | None:
     if sys.platform == "win32":
         return None
-    from affray.tui.screen.posix_driver import PosixDriver
+    from affray.tui.screen.terminal.posix_driver import PosixDriver
 
     return PosixDriver
 
@@ -143,9 +145,35 @@ class AffrayApp(App[None]):
         for id, content in contents.items():
             self.panes[id].update(content.draw, content.heading, boxed=self.screen.has_class("wide"))
 
-    def show(self, view: View) -> None:
+    def _show(self, view: View) -> None:
         self.view = view
         view.opened()
+
+    # Views other than the fight's are imported when they are wanted, to keep the launch quick.
+
+    def play(self, session: Session) -> None:
+        self._show(FightView(self, session))
+
+    def show_start(self) -> None:
+        from affray.tui.screen.start import StartView
+
+        self._show(StartView(self))
+
+    def show_replay(self) -> None:
+        from affray.tui.screen.replay import ReplayView
+
+        fight = self.view
+        assert isinstance(fight, FightView)
+        self._show(ReplayView(self, fight.session.path, fight.session.heading, fight.story, behind=fight))
+
+    def return_to_fight(self) -> None:
+        assert self.view.behind
+        self._show(self.view.behind)
+
+    def unknown_actions(self, ids: Iterable[str]) -> list[str]:
+        from affray.tui.screen.keymap import unknown_actions
+
+        return unknown_actions(ids)
 
     def leave(self) -> None:
         self._leaving = True

@@ -1,12 +1,10 @@
 """What a view may ask of the app."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Callable, Iterable
+from typing import Protocol
 
+from affray.saves.sessions.session import Session
 from affray.saves.settings import Memory, Settings
-
-if TYPE_CHECKING:
-    from affray.tui.screen.views.view import View
 
 
 class Stoppable(Protocol):
@@ -18,8 +16,18 @@ class Host(Protocol):
     memory: Memory
     farewells: list[str]  # printed once the screen has closed
 
-    def show(self, view: "View") -> None:
-        """Put a view on screen. Closing the one before is the caller's business."""
+    def play(self, session: Session) -> None:
+        """Put a fight on screen. Closing the view before is the caller's business."""
+
+    def show_start(self) -> None: ...
+
+    def show_replay(self) -> None:
+        """Of the fight on screen, which waits behind it."""
+
+    def return_to_fight(self) -> None: ...
+
+    def unknown_actions(self, ids: Iterable[str]) -> list[str]:
+        """A problem for each id that no screen of any game has."""
 
     def leave(self) -> None: ...
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from affray.rules.registry import GAMES, game_named
 from affray.rules.text import shown, suggestion
 from affray.tui.screen.bindings import Binding
-from affray.tui.screen.flows.table import fight_bindings
-from affray.tui.screen.views.replay import REPLAY_BINDINGS
-from affray.tui.screen.views.start import start_bindings
-from affray.tui.screen.views.view import APP_BINDINGS
+from affray.tui.screen.fight.keys import fight_bindings
+from affray.tui.screen.replay import REPLAY_BINDINGS
+from affray.tui.screen.start import start_bindings
+from affray.tui.screen.view import APP_BINDINGS
 
 
 def every_binding() -> list[Binding]:

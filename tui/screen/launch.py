@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 
 from affray.rules.errors import AffrayError
 from affray.rules.registry import game_named
-from affray.saves.opening import demo_path, open_session, read_fight
-from affray.saves.story import Story
+from affray.saves.sessions.opening import demo_path, open_session, read_fight
+from affray.saves.sessions.playback import story_for
 from affray.tui.console.output import warn
+from affray.tui.screen.fight.view import FightView
 from affray.tui.screen.host import Host
-from affray.tui.screen.views.fight import FightView
-from affray.tui.screen.views.view import View
+from affray.tui.screen.view import View
 
 if TYPE_CHECKING:
     from affray.tui.screen.app import AffrayApp
@@ -52,7 +52,7 @@ def _run(first_view: Callable[[Host], View]) -> int:
 
 
 def start(_: Namespace) -> int:
-    from affray.tui.screen.views.start import StartView
+    from affray.tui.screen.start import StartView
 
     return _run(StartView)
 
@@ -68,12 +68,12 @@ def demo(args: Namespace) -> int:
 
 
 def replay(args: Namespace) -> int:
-    from affray.tui.screen.views.replay import ReplayView
+    from affray.tui.screen.replay import ReplayView
 
     saved, warnings = read_fight(args.file)
 
     def view(host: Host) -> View:
-        replaying = ReplayView(host, saved.path, saved.heading, Story(saved.history, args.players))
+        replaying = ReplayView(host, saved.path, saved.heading, story_for(saved.history, args.players))
         replaying.say(saved.damage if args.players else " ".join(warnings))
         return replaying
 
@@ -81,6 +81,6 @@ def replay(args: Namespace) -> int:
 
 
 def watch(args: Namespace) -> int:
-    from affray.tui.screen.views.watch import WatchView
+    from affray.tui.screen.watch import WatchView
 
     return _run(lambda host: WatchView(host, args.file))

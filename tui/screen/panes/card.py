@@ -1,11 +1,13 @@
 """One combatant in full: how the numbers add up."""
 
-from affray.rules.events import Sum, total
-from affray.rules.narration import terms_text
-from affray.rules.state import Combatant, State
+from affray.rules.game import game_of
+from affray.rules.log.narration import terms_text
+from affray.rules.model.combatant import Combatant
+from affray.rules.model.events import Sum, total
+from affray.rules.model.state import State
 from affray.rules.text import spelt
 from affray.tui.reports.roster import conditions
-from affray.tui.screen.rows import Row, Span, fit, wrapped
+from affray.tui.screen.drawing.rows import Row, Span, fit, wrapped
 
 
 def _working(value: str | Sum) -> Row:
@@ -17,7 +19,7 @@ def _working(value: str | Sum) -> Row:
 
 
 def card_rows(state: State, combatant: Combatant, width: int) -> list[Row]:
-    game = state.rules.game
+    game = game_of(state.rules)
     now = ", ".join([f"{combatant.hp} of {combatant.max_hp}", *conditions(state, combatant)])
     given = (f"{name} {spelt(value)}" for name, value in combatant.sheet.items())
     lines = [

@@ -1,30 +1,42 @@
 """The round controller: whose turn it is, who is next, and what the actor can do now."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from affray.rules.secrecy import health_text
-from affray.rules.state import Combatant, State
-from affray.rules.strikes import likely_targets
+from affray.rules.combat.attacks import likely_targets
+from affray.rules.game import game_of
+from affray.rules.log.player_view import PlayerView
+from affray.rules.model.combatant import Combatant
+from affray.rules.model.state import State
 from affray.rules.text import listed
 from affray.tui.reports.roster import conditions
-from affray.tui.screen.rows import Row, Span, chip, packed, spread
+from affray.tui.screen.drawing.rows import Row, Span, chip, packed, spread
 
 
-def turn_row(state: State, width: int, players: bool = False, out_of_turn: Combatant | None = None) -> Row:
-    waiting = [one.name for one in state.waiting()[:4]]
-    after = listed(waiting) or f"a new {state.rules.game.round_word.lower()}"
-    one = out_of_turn or state.combatants.get(state.turn)
-    if one is None:
-        return [Span("Nobody can act." if state.round else "The fight has not started.", "bold")]
-    if players:
-        details = [health_text(state, one)]
-    else:
-        details = [f"{one.hp}/{one.max_hp} {state.rules.game.hp_word}", *conditions(state, one)]
-    left = [
-        Span(f"{'▹' if out_of_turn else '▸'} {one.name}", "heading"),
-        Span(" out of turn" * bool(out_of_turn), "notice"),
-    ]
-    return spread([*left, Span(f"  {', '.join(details)}")], [Span("next: ", "quiet"), Span(after)], width)
+def _whose_turn(who: Row | None, waiting: Sequence[str], started: bool, round_word: str, width: int) -> Row:
+    if who is None:
+        return [Span("Nobody can act." if started else "The fight has not started.", "bold")]
+    after = listed(waiting[:4]) or f"a new {round_word.lower()}"
+    return spread(who, [Span("next: ", "quiet"), Span(after)], width)
+
+
+def turn_row(state: State, width: int, out_of_turn: Combatant | None = None) -> Row:
+    game, who = state.rules.game, None
+    if one := out_of_turn or state.combatants.get(state.turn):
+        details = [f"{one.hp}/{one.max_hp} {game.hp_word}", *conditions(state, one)]
+        who = [
+            Span(f"{'▹' if out_of_turn else '▸'} {one.name}", "heading"),
+            Span(" out of turn" * bool(out_of_turn), "notice"),
+            Span(f"  {', '.join(details)}"),
+        ]
+    return _whose_turn(
+        who, [one.name for one in state.waiting()[:4]], state.round > 0, game.round_word, width
+    )
+
+
+def players_turn_row(view: PlayerView, width: int) -> Row:
+    one = next((one for one in view.combatants if one.name == view.turn), None)
+    who = [Span(f"▸ {one.name}", "heading"), Span(f"  {one.health_text}")] if one else None
+    return _whose_turn(who, view.next, view.round > 0, view.round_word, width)
 
 
 def action_rows(state: State, actor: Combatant | None, keys: Mapping[str, str], width: int) -> list[Row]:
@@ -40,7 +52,7 @@ def action_rows(state: State, actor: Combatant | None, keys: Mapping[str, str], 
         ends = (("export", "Recap"), ("carry", "Next fight"), ("replay", "Replay"))
         return packed([verdict, *(chip(keys[id], label) for id, label in ends)], width)
     reasons = []
-    for index, action in enumerate(rules.game.actions if actor else ()):
+    for index, action in enumerate(game_of(rules).actions if actor else ()):
         reason = action.barred(rules, actor) if action.barred and actor else None
         targets = likely_targets(state, actor)[:1] if actor and not (index or reason) else []
         reasons += [reason] if action.barred else []

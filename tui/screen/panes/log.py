@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from affray.rules.narration import Line
-from affray.saves.story import Story
-from affray.tui.screen.rows import Row, Span, wrapped
+from affray.rules.log.narration import Line
+from affray.rules.model import kinds
+from affray.saves.sessions.playback import Telling
+from affray.tui.screen.drawing.rows import Row, Span, wrapped
 
 _QUIET_ROWS = 5  # a crowd's initiative rolls would otherwise fill the pane
 
@@ -41,21 +42,21 @@ class Log:
             rows += own
         return rows
 
-    def _step(self, story: Story, number: int, width: int) -> list[Row]:
+    def _step(self, story: Telling, number: int, width: int) -> list[Row]:
         if number not in self._drawn:
-            lines = story.lines(number, self.labels, without="turn")
+            lines = story.lines(number, self.labels)
             self._drawn[number] = self._rows_of(lines, width) if lines else []
         return self._drawn[number]
 
     def rows(
-        self, story: Story, upto: int, width: int, height: int, pending: Sequence[Line] = ()
+        self, story: Telling, upto: int, width: int, height: int, pending: Sequence[Line] = ()
     ) -> list[Row]:
         """The log as far as step `upto`, and then a step that is still being rolled."""
-        names = [one.name for one in story.final.combatants.values()]
+        names = story.names()
         if self._drawn_for != (drawn_for := (story.history, width, self.labels, names)):
             self._drawn, self._drawn_for = {}, drawn_for
         self.height = height
-        backwards = self._rows_of([line for line in pending if line[0].kind != "turn"], width)[::-1]
+        backwards = self._rows_of([line for line in pending if line[0].kind != kinds.TURN.name], width)[::-1]
         for number in range(upto, 0, -1):
             if len(backwards) >= height + self.scrolled:
                 break

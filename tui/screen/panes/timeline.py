@@ -1,10 +1,12 @@
 """The replay's place in the fight, and each side's hit points over time."""
 
+from collections.abc import Callable
+
 from rich.cells import cell_len
 
-from affray.saves.story import Timeline
+from affray.saves.sessions.playback import Timeline
 from affray.tui.reports.layout import area_chart
-from affray.tui.screen.rows import Row, Span, fit
+from affray.tui.screen.drawing.rows import Row, Span, fit
 
 _FIGURE = 8
 _TALLEST = 8
@@ -31,7 +33,7 @@ def track_row(timeline: Timeline, index: int, width: int) -> Row:
 
 
 def chart_rows(
-    timeline: Timeline, index: int, width: int, own_side: str, figures: bool, height: int = 0
+    timeline: Timeline, index: int, width: int, is_own: Callable[[str], bool], figures: bool, height: int = 0
 ) -> list[Row]:
     """A chart for each side: one row each, or as tall as fits in `height`."""
     margin = _margin(timeline)
@@ -40,8 +42,8 @@ def chart_rows(
     tall = max(1, min(_TALLEST, height // max(1, len(timeline.strength)) - 1))
     rows: list[Row] = []
     for side, values in timeline.strength.items():
-        colour = "party" if side == own_side else "foes"
-        figure = str(values[index]) if figures or side == own_side else ""
+        colour = "party" if is_own(side) else "foes"
+        figure = str(values[index]) if figures or is_own(side) else ""
         *upper, base = (
             [Span(line[:here], colour), Span(line[here:], "rule")]
             for line in area_chart(values, span, tall, timeline.peaks[side])

@@ -1,13 +1,14 @@
 """One line of text being typed, and a declared field being filled in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
 
 from affray.rules import limits
-from affray.rules.fields import Field
-from affray.rules.text import UNSAFE, fold, quote, spelt
-from affray.tui.screen.rows import Row, Span
+from affray.rules.model.fields import Field
+from affray.rules.syntax.builder import Value, Verbatim
+from affray.rules.text import UNSAFE, fold, spelt
+from affray.tui.screen.drawing.rows import Row, Span
 
 
 class Editor:
@@ -79,10 +80,10 @@ class Input(Editor):
         found = self.matches() if self.fixed and self.text and not self.untouched else []
         return found[0] if len(found) == 1 else self.text.strip()
 
-    def word(self) -> str:
-        """As a word of a command."""
+    def argument(self) -> Value:
+        """As the value of a command's NAME=VALUE."""
         names = self.field.kind == "combatants" and self.value
-        return f"{self.field.name}={self.value.replace(' ', '') if names else quote(self.value)}"
+        return Verbatim(self.value.replace(" ", "")) if names else self.value
 
     def _cycle(self, step: int) -> None:
         found, now = self.matches() or list(self.suggestions), self.text or self.placeholder
@@ -123,3 +124,11 @@ class Input(Editor):
     def hint(self) -> str:
         offered = f"  → {', '.join(self.matches()[:20])}" if self.matches() else ""
         return f"{self.field.name}: {self.field.help}{offered}"
+
+
+def filled(inputs: Iterable[Input]) -> dict[str, Value]:
+    return {one.field.name: one.argument() for one in inputs if one.value}
+
+
+def edited(inputs: Iterable[Input]) -> dict[str, Value]:
+    return {one.field.name: one.argument() for one in inputs if one.value != one.initial}

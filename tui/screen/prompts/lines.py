@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from affray.rules.errors import AffrayError
+from affray.tui.screen.drawing.rows import Row, Span, row_width, sliding
 from affray.tui.screen.prompts.editor import Editor
 from affray.tui.screen.prompts.prompt import Prompt
-from affray.tui.screen.rows import Row, Span, row_width, sliding
 
 Completer = Callable[[str], tuple[int, list[str]]]
 """From the text before the cursor, where its last word starts and what that could be."""

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from rich.cells import cell_len
 
 from affray.rules.errors import AffrayError
+from affray.tui.screen.drawing.rows import Row, Span, clipped, fit, highlighted, row_width, window, wrapped
 from affray.tui.screen.prompts.editor import Input
 from affray.tui.screen.prompts.prompt import Prompt
 from affray.tui.screen.prompts.question import Option
-from affray.tui.screen.rows import Row, Span, clipped, fit, highlighted, row_width, window, wrapped
 
 
 class Reader(Prompt):

@@ -1,7 +1,7 @@
 """What every prompt can do."""
 
 from affray.rules.errors import AffrayError
-from affray.tui.screen.rows import Row
+from affray.tui.screen.drawing.rows import Row
 
 
 class Prompt:

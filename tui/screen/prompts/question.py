@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from rich.cells import cell_len
 
 from affray.rules.errors import AffrayError
-from affray.rules.names import search_rank
+from affray.rules.model.names import search_rank
 from affray.rules.text import fold, shown
+from affray.tui.screen.drawing.rows import Row, Span, clipped, fit, highlighted, row_width, sliding, window
 from affray.tui.screen.prompts.editor import Editor, Input
 from affray.tui.screen.prompts.prompt import Prompt
-from affray.tui.screen.rows import Row, Span, clipped, fit, highlighted, row_width, sliding, window
 
 _NEARBY = 40  # more options than one row could show
 

@@ -1,0 +1,68 @@
+"""The declarations that the parser, the keys and the help are all built from."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec import Struct
+
+from affray.rules.combat.fight import Fight
+from affray.rules.model.combatant import Combatant
+from affray.rules.model.command import Command
+from affray.rules.model.fields import Field
+from affray.rules.model.rulebook import Rulebook
+
+Role = Literal["actor", "subjects", "target", "before", "kind", "effect", "held effect", "value", "line"]
+
+
+class Slot(Struct, frozen=True):
+    """A word of a command that is known by its position.
+
+    `actor`, `subjects` and `target` name combatants, and `before` is that word. The other roles
+    (`kind`, `effect`, `held effect`, `value`, `line`) take the rest as text, read by `field`.
+    """
+
+    role: Role
+    label: str
+    field: Field = Field("text", "text")
+    several: bool = False
+
+
+class NamedRoll(Struct, frozen=True):
+    name: str
+    sides: int = 0  # when it is always one die of this size
+    each: bool = False  # made once for each of several, so it takes a list
+    by_name: bool = False  # may be typed under a side's or a combatant's name
+
+
+Bar = Callable[[Rulebook, Combatant], str | None]
+"""Why the rules forbid this combatant an action just now, worded to follow their name."""
+
+
+class Action(Struct, frozen=True):
+    verb: str
+    title: str
+    key: str
+    run: Callable[[Fight, Command], None]
+    slots: tuple[Slot, ...] = ()
+    choices: tuple[Field, ...] = ()
+    rolls: tuple[NamedRoll, ...] = ()
+    barred: Bar | None = None
+    starts_fight: bool = False
+    may_end_round: bool = False
+    open_args: str = ""  # how the usage shows arguments that `run` reads for itself
+    has_odds: bool = False
+
+    def usage(self) -> str:
+        extras = [choice.name if choice.kind == "flag" else f"{choice.name}=" for choice in self.choices]
+        extras += [f"{roll.name}=" for roll in self.rolls] + self.open_args.split()
+        words = [self.verb, *(slot.label for slot in self.slots)]
+        return " ".join(words) + (f" [{' '.join(extras)}]" if extras else "")
+
+
+FORCE = Field("force", "flag", "do it although the rules forbid it")
+MOD = Field("mod", "number", "added to the roll", 0)
+RANGE = Field("range", "choice", "how far", "medium", choices=("short", "medium", "long"))
+
+ACTOR = Slot("actor", "WHO")
+SUBJECTS = Slot("subjects", "WHO", several=True)
+INITIATIVE_ROLL = NamedRoll("initiative", each=True, by_name=True)

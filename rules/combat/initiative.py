@@ -1,0 +1,51 @@
+"""Rolling for the turn order. Sorting is stable, so ties keep the order they had."""
+
+from affray.rules.combat.fight import Fight
+from affray.rules.dice.notation import D6, D20
+from affray.rules.model import kinds
+from affray.rules.model.events import Term, total
+
+
+def side_rollers(fight: Fight) -> dict[str, int]:
+    """Each side that is standing, with a member who rolls real dice if it has one."""
+    rollers: dict[str, int] = {}
+    for combatant in fight.active():
+        if combatant.side not in rollers or combatant.real_dice:
+            rollers[combatant.side] = combatant.id
+    return rollers
+
+
+def _ranked_sides(fight: Fight, rollers: dict[str, int]) -> list[str]:
+    if len(rollers) < 2:
+        return list(rollers)
+    by_roll: dict[int, dict[str, int]] = {}
+    for index, (side, who) in enumerate(rollers.items()):
+        roll = fight.roll("initiative", D6, who, "higher goes first", each=True, side=side)
+        by_roll.setdefault(roll, {})[side] = who
+        fight.emit(
+            kinds.SIDE_INITIATIVE_MORE if index else kinds.SIDE_INITIATIVE, numbers=(roll,), words=(side,)
+        )
+    return [side for roll in sorted(by_roll, reverse=True) for side in _ranked_sides(fight, by_roll[roll])]
+
+
+def _individual_scores(fight: Fight) -> dict[int, int]:
+    sums = {}
+    for combatant in fight.active():
+        roll = fight.roll("initiative", D20, combatant.id, "higher goes first", each=True)
+        sums[combatant.id] = (Term(roll, "d20"), *fight.game.initiative_bonus(fight.rules, combatant))
+    scores = {who: total(terms) for who, terms in sums.items()}
+    if fight.narrated:
+        for index, who in enumerate(sorted(scores, key=scores.__getitem__, reverse=True)):
+            fight.emit(kinds.INITIATIVE_MORE if index else kinds.INITIATIVE, who, sums=(sums[who],))
+    return scores
+
+
+def rolled_order(fight: Fight, order: tuple[int, ...]) -> tuple[int, ...]:
+    method = fight.rules.options["initiative"]
+    if method == "side":
+        ranks = {side: rank for rank, side in enumerate(_ranked_sides(fight, side_rollers(fight)))}
+        return tuple(sorted(order, key=lambda who: ranks.get(fight.roster[who].side, len(ranks))))
+    if method == "individual":
+        scores = _individual_scores(fight)
+        return tuple(sorted(order, key=lambda who: (who not in scores, -scores.get(who, 0))))
+    return order

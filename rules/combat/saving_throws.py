@@ -1,0 +1,77 @@
+"""Saving throws, and the roll against a number that morale shares with them."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from affray.rules.combat.action import MOD, SUBJECTS, Action, NamedRoll, Slot
+from affray.rules.combat.attacks import living
+from affray.rules.combat.fight import Fight
+from affray.rules.dice.notation import D20, Pool
+from affray.rules.model import kinds
+from affray.rules.model.command import Command
+from affray.rules.model.events import Check, Event, Sum, Term, total
+from affray.rules.model.fields import Field
+
+_KINDS = {
+    (True, False): kinds.SAVE_MADE,
+    (False, False): kinds.SAVE_FAILED,
+    (True, True): kinds.SAVE_MADE_UNDER,
+    (False, True): kinds.SAVE_FAILED_UNDER,
+}
+
+
+class Attempt(NamedTuple):
+    made: bool
+    roll: Sum
+    needed: Sum
+
+
+def face_needed(check: Check, modifiers: Sum = ()) -> int:
+    """What the dice alone must show. A plus always helps."""
+    return total(check.needed) + (total(modifiers) if check.under else -total(modifiers))
+
+
+def need_text(check: Check, modifiers: Sum = ()) -> str:
+    return f"needs {face_needed(check, modifiers)} or {'less' if check.under else 'more'}"
+
+
+def attempt(
+    fight: Fight, who: int, check: Check, name: str, modifiers: Sum = (), pool: Pool = D20, each: bool = False
+) -> Attempt:
+    face, need = face_needed(check, modifiers), need_text(check, modifiers)
+    rolled = fight.roll(name, pool, who, need, (face + check.under,), each=each)
+    dice = (
+        Term(rolled, "d20") if pool == D20 else Term(rolled, "", fight.rolls[-1].dice, fight.rolls[-1].faces)
+    )
+    if check.under:
+        return Attempt(rolled <= face, (dice,), check.needed + modifiers)
+    return Attempt(rolled >= face, (dice, *modifiers), check.needed)
+
+
+def roll_save(
+    fight: Fight, who: int, check: Check, name: str, modifiers: Sum = (), each: bool = False
+) -> bool:
+    made, roll, needed = attempt(fight, who, check, name, modifiers, each=each)
+    fight.emit(_KINDS[made, check.under], who, 0, (), (roll, needed), (check.label,), check.stand_in)
+    return made
+
+
+def saves_against(fight: Fight, who: int, kind: str, name: str) -> bool:
+    return roll_save(fight, who, fight.game.saving_throw(fight.rules, fight.roster[who], kind), name)
+
+
+def who_saved(events: Iterable[Event]) -> set[int]:
+    return {event.who for event in events if event.is_a(kinds.SAVE_MADE, kinds.SAVE_MADE_UNDER)}
+
+
+def _save(fight: Fight, command: Command) -> None:
+    for who in living(fight, command):
+        check = fight.game.saving_throw(fight.rules, fight.roster[who], command.text)
+        made = roll_save(fight, who, check, "roll", (Term(command.args.get("mod", 0), "mod"),), each=True)
+        if made and check.reminder:
+            fight.emit(check.reminder)
+
+
+def save_action(saves: Field, mod: Field = MOD) -> Action:
+    slots = (SUBJECTS, Slot("value", saves.name.upper(), saves))
+    return Action("save", "Save", "v", _save, slots, (mod,), (NamedRoll("roll", 20, each=True),))

@@ -1,0 +1,121 @@
+"""Turns and rounds. The turn belongs to a combatant, and each has at most one a round."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from affray.rules.combat.fight import Fight
+from affray.rules.combat.initiative import rolled_order
+from affray.rules.errors import AffrayError
+from affray.rules.model import kinds
+from affray.rules.model.combatant import changed
+
+Order = tuple[int, ...]
+
+
+def start(fight: Fight) -> None:
+    if fight.round:
+        raise AffrayError("The fight has already started.")
+    if not any(fight.active()):
+        raise AffrayError("Nobody is here to fight. Add a combatant first.")
+    _begin_round(fight, roll=True)
+
+
+def next_turn(fight: Fight) -> None:
+    if not fight.round:
+        start(fight)
+        return
+    _finish_turn(fight, fight.turn)
+    hand_on(fight)
+
+
+def pass_round(fight: Fight) -> None:
+    if not fight.round:
+        start(fight)
+        return
+    _finish_turn(fight, fight.turn)
+    for combatant in fight.state().waiting():
+        _finish_turn(fight, combatant.id)
+    _end_round(fight)
+
+
+def hand_on(fight: Fight) -> None:
+    if not _give_turn(fight):
+        _end_round(fight)
+
+
+def _give_turn(fight: Fight) -> bool:
+    roster, this_round = fight.roster, fight.round
+    for who in fight.order:
+        combatant = roster[who]
+        if combatant.last_round != this_round and combatant.status == "active":
+            roster[who] = changed(combatant, last_round=this_round)
+            fight.turn = who
+            fight.emit(kinds.TURN, who)
+            fight.game.begin_turn(fight, who)
+            return True
+    return False
+
+
+def _finish_turn(fight: Fight, who: int) -> None:
+    if not who:
+        return
+    fight.game.end_turn(fight, who)
+    if not (effects := fight.roster[who].effects):
+        return
+    ticked = tuple(
+        replace(effect, mid_turn=False, turns=effect.turns - (effect.turns > 1 and not effect.mid_turn))
+        for effect in effects
+    )
+    fight.change(who, effects=ticked)
+    for effect in effects:
+        if effect.turns == 1 and not effect.mid_turn:
+            fight.lift(who, effect.name)
+
+
+def _end_round(fight: Fight) -> None:
+    fight.turn = 0
+    fight.game.end_round(fight)
+    roster = fight.roster
+    for who, combatant in roster.items():
+        if combatant.tally:
+            roster[who] = changed(combatant, tally={})
+    _begin_round(fight, fight.rules.options["reroll_initiative"])
+
+
+def _begin_round(fight: Fight, roll: bool) -> None:
+    fight.round += 1
+    fight.emit(kinds.ROUND, 0, 0, (fight.round,))
+    order = fight.usual_order or fight.order
+    if roll:
+        order = rolled_order(fight, order)
+    fight.order, fight.usual_order = order, ()
+    late_effect, roster = fight.game.late_effect, fight.roster
+    if late_effect and (
+        late := {who for who in order if roster[who].effects and roster[who].has(late_effect)}
+    ):
+        fight.order, fight.usual_order = tuple(sorted(order, key=late.__contains__)), order
+    _give_turn(fight)
+
+
+def rearrange(fight: Fight, change: Callable[[Order], Order]) -> None:
+    """Make the same change to this round's order and to the one that later rounds return to."""
+    fight.order = change(fight.order)
+    if fight.usual_order:
+        fight.usual_order = change(fight.usual_order)
+
+
+def admit(fight: Fight, newcomers: Order) -> None:
+    """Newcomers, all of one side, go last in that side; last of all when the order is as listed."""
+    side = fight.roster[newcomers[0]].side
+
+    def insert(order: Order) -> Order:
+        place = len(order)
+        if fight.rules.options["initiative"] != "listed":
+            allies = [index for index, who in enumerate(order) if fight.roster[who].side == side]
+            place = allies[-1] + 1 if allies else place
+        return order[:place] + newcomers + order[place:]
+
+    rearrange(fight, insert)
+    for who in newcomers:
+        fight.seat(who)

@@ -1,0 +1,105 @@
+"""Dice notation: parsing it and writing it. Rolling is in sources.py."""
+
+import re
+from functools import lru_cache
+from itertools import groupby
+
+from msgspec import Struct
+
+from affray.rules import limits
+from affray.rules.errors import AffrayError
+from affray.rules.text import shown
+
+Pool = tuple[int, ...]
+"""The sides of each die thrown; a negative entry is a die that is subtracted."""
+
+D6: Pool = (6,)
+D20: Pool = (20,)
+D100: Pool = (100,)
+
+_TERM = re.compile(r"([+-])(?:([0-9]{0,12})d([0-9]{1,12}|%)|([0-9]{1,12}))(?=[+-]|$)")
+_HIT_DICE = re.compile(r"([0-9]{1,4})(?:d6)?([+-][0-9]{1,4})?")
+
+
+def tidy_sum(text: str) -> str:
+    """Lower case, plain minus signs, and no spaces except between two digits, where one is a mistake."""
+    plain = " ".join(text.lower().replace("−", "-").replace("–", "-").split())
+    return re.sub(r"(?<![0-9]) | (?![0-9])", "", plain)
+
+
+def span(pool: Pool) -> tuple[int, int]:
+    """The lowest and highest totals."""
+    return sum(min(1, sides) for sides in pool), sum(max(-1, sides) for sides in pool)
+
+
+@lru_cache(maxsize=256)
+def notation(pool: Pool) -> str:
+    parts = []
+    for sides, dice in groupby(pool):
+        count = len(list(dice))
+        parts.append(f"{'-' if sides < 0 else '+'}{count if count > 1 else ''}d{abs(sides)}")
+    return "".join(parts).lstrip("+")
+
+
+class DiceSum(Struct, frozen=True):
+    pool: Pool = ()
+    plus: int = 0
+
+    def __str__(self) -> str:
+        if not self.pool:
+            return str(self.plus)
+        return notation(self.pool) + (f"{self.plus:+}" if self.plus else "")
+
+
+@lru_cache(maxsize=256)
+def parse_dice(text: str) -> DiceSum:
+    """Read `2d6+1`, `d%`, `1D8 - 1` or a plain number."""
+    if len(text) > limits.TEXT_LENGTH or text.count("+") + text.count("-") >= limits.DICE_TERMS:
+        raise AffrayError(f"{shown(text)} is too long: a roll has at most {limits.DICE_TERMS} terms.")
+    source = tidy_sum(text)
+    source = source if source[:1] in ("+", "-") else "+" + source
+    pool: list[int] = []
+    plus = position = 0
+    while position < len(source):
+        term = _TERM.match(source, position)
+        if term is None:
+            raise AffrayError(f"{shown(text)} is not a number or dice. Write something like 7 or 2d6+1.")
+        position = term.end()
+        sign = -1 if term[1] == "-" else 1
+        if term[4]:
+            plus += sign * int(term[4])
+            continue
+        count, sides = int(term[2] or 1), 100 if term[3] == "%" else int(term[3])
+        if not 1 <= count <= limits.DICE - len(pool):
+            raise AffrayError(f"{shown(text)}: a roll has 1 to {limits.DICE:,} dice.")
+        if not 1 <= sides <= limits.DIE_SIDES:
+            raise AffrayError(f"{shown(text)}: a die has 1 to {limits.DIE_SIDES:,} sides.")
+        pool += [sign * sides] * count
+    if abs(plus) > limits.HIT_POINTS:
+        raise AffrayError(f"{shown(text)} is over the limit of {limits.HIT_POINTS:,}.")
+    return DiceSum(tuple(pool), plus)
+
+
+class HitDice(Struct, frozen=True):
+    """Whole six-sided dice and a plus or minus. No whole dice means half a die."""
+
+    whole: int
+    plus: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.whole or '1/2'}{f'{self.plus:+}' if self.plus else ''}"
+
+    def hit_points(self) -> DiceSum:
+        return DiceSum(D6 * self.whole or (3,), self.plus)
+
+
+def parse_hit_dice(text: str) -> HitDice:
+    source = tidy_sum(text)
+    if source in ("1/2", "½", "0.5"):
+        return HitDice(0)
+    found = _HIT_DICE.fullmatch(source)
+    if found is None or not 1 <= int(found[1]) <= limits.DICE:
+        raise AffrayError(
+            f'{shown(text)} is not hit dice. Write 1 to {limits.DICE:,} dice like 2, "2+3" or "1-1".'
+        )
+    return HitDice(int(found[1]), int(found[2] or 0))

@@ -1,0 +1,138 @@
+"""Where faces come from: typed by the GM, asked of a player, drawn from the seed, or on record."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+from affray.rules.dice.notation import Pool, notation, span
+from affray.rules.errors import AffrayError
+from affray.rules.text import plural, shown
+
+_MASK = 2**64 - 1
+RollSource = Literal["rolled", "typed", "asked"]  # by Affray, in the command, or at a prompt
+
+
+class Request(Struct, frozen=True):
+    """One named roll, or with no dice a yes-or-no choice whose `need` is the question."""
+
+    name: str
+    pool: Pool
+    roller: str = ""
+    real_dice: bool = False
+    need: str = ""
+    cuts: tuple[int, ...] = ()  # if given, all that matters is which of these the total reaches
+    usual: bool = False
+
+
+class Roll(Struct, frozen=True, array_like=True):
+    """What a request got. `faces` is empty when only the total was given."""
+
+    name: str
+    dice: str
+    total: int
+    faces: tuple[int, ...]
+    source: RollSource
+
+
+class Dice(Protocol):
+    def roll(self, request: Request) -> Roll: ...
+
+
+def split_faces(name: str, text: str) -> tuple[str, ...]:
+    values = tuple(re.split(r"[,\s]+", text.strip()))
+    if not all(re.fullmatch(r"-?[0-9]{1,7}", value) for value in values):
+        raise AffrayError(f"{name}: {shown(text)} is not a roll. Give a face, every face (3,4) or one total.")
+    return values
+
+
+def read_face(name: str, text: str, sides: int) -> int:
+    # Real dice print 100 as 00, and 10 as 0.
+    face = sides if (text, sides) in (("00", 100), ("0", 10)) else int(text)
+    if not 1 <= face <= sides:
+        raise AffrayError(f"{name}: a d{sides} has no {text}.")
+    return face
+
+
+def _signed_total(pool: Pool, faces: Sequence[int]) -> int:
+    return sum(face if sides > 0 else -face for sides, face in zip(pool, faces, strict=True))
+
+
+def read_roll(request: Request, values: Sequence[str], source: RollSource) -> Roll:
+    """Check typed values against the dice: every face, or one total."""
+    name, pool, dice = request.name, request.pool, notation(request.pool)
+    if len(values) == len(pool):
+        faces = tuple(read_face(name, value, abs(sides)) for value, sides in zip(values, pool, strict=True))
+        return Roll(name, dice, _signed_total(pool, faces), faces, source)
+    if len(values) != 1:
+        or_total = " or one total" if len(pool) > 1 else ""
+        raise AffrayError(f"{name} is {dice}: give {plural(len(pool), 'face')}{or_total}, not {len(values)}.")
+    low, high = span(pool)
+    if not low <= int(values[0]) <= high:
+        raise AffrayError(f"{name}: {dice} totals {low} to {high}, not {values[0]}.")
+    return Roll(name, dice, int(values[0]), (), source)
+
+
+class SeededDice:
+    """The nth die of a seed is a pure function of both (SplitMix64), so rewinding is setting `drawn`."""
+
+    def __init__(self, seed: int, drawn: int = 0) -> None:
+        self.seed = seed
+        self.drawn = drawn
+
+    def _face(self, sides: int) -> int:
+        self.drawn += 1
+        bits = (self.seed + self.drawn * 0x9E3779B97F4A7C15) & _MASK
+        bits = ((bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9) & _MASK
+        bits = ((bits ^ (bits >> 27)) * 0x94D049BB133111EB) & _MASK
+        return (bits ^ (bits >> 31)) % sides + 1
+
+    def roll(self, request: Request) -> Roll:
+        faces = tuple(self._face(abs(sides)) for sides in request.pool)
+        total = _signed_total(request.pool, faces) if faces else int(request.usual)
+        return Roll(request.name, notation(request.pool), total, faces, "rolled")
+
+
+class Unanswered(Exception):
+    """The dice have no answer yet for this request."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+
+
+class PromptedDice:
+    """Gives the answers so far to those who roll real dice. An answer of None is rolled for them."""
+
+    def __init__(self, answers: Iterable[Roll | None], otherwise: Dice) -> None:
+        self._answers = deque(answers)
+        self._otherwise = otherwise
+
+    def roll(self, request: Request) -> Roll:
+        if not request.real_dice:
+            return self._otherwise.roll(request)
+        if not self._answers:
+            raise Unanswered(request)
+        return self._answers.popleft() or self._otherwise.roll(request)
+
+
+class RecordedDice:
+    """Plays a step's rolls back by name. Those typed in the command come from the command again."""
+
+    def __init__(self, rolls: Iterable[Roll]) -> None:
+        self._rolls: defaultdict[tuple[str, str], deque[Roll]] = defaultdict(deque)
+        for roll in rolls:
+            if roll.source != "typed":
+                self._rolls[roll.name, roll.dice].append(roll)
+
+    def take(self, request: Request) -> Roll | None:
+        waiting = self._rolls[request.name, notation(request.pool)]
+        return waiting.popleft() if waiting else None
+
+    def roll(self, request: Request) -> Roll:
+        if (roll := self.take(request)) is None:
+            raise AffrayError(
+                f"it needs a {request.name} roll ({notation(request.pool)}) that was not recorded."
+            )
+        return roll

@@ -1,0 +1,1 @@
+"""Odds and simulation: the engine, run on other dice."""

@@ -1,0 +1,154 @@
+"""The exact odds of one blow, found by performing its command once for every way the dice can fall."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import lru_cache
+from itertools import accumulate, count, pairwise
+from math import prod
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from affray.rules.combat.fight import Fight
+from affray.rules.dice.notation import Pool, notation, parse_dice, span
+from affray.rules.dice.sources import Request, Roll
+from affray.rules.engine import perform, working_copy
+from affray.rules.errors import AffrayError
+from affray.rules.game import game_of
+from affray.rules.model.combatant import FELLED, Combatant, changed
+from affray.rules.model.command import Command
+from affray.rules.model.state import State
+
+MOST_TOTALS = 6_000
+_QUICK_SIDES, _QUICK_RUNS = 100, 450  # a few milliseconds' work
+Branches = tuple[tuple[int, int], ...]
+"""Each total worth telling apart, with the number of ways to roll it."""
+
+
+class Odds(Struct, frozen=True):
+    damage: dict[int, Fraction]  # not capped at the target's hit points
+    kill: Fraction
+    barred: str = ""  # why the blow would have to be forced
+
+    @property
+    def hit(self) -> Fraction:
+        return 1 - self.damage.get(0, Fraction())
+
+    @property
+    def mean_damage(self) -> Fraction:
+        return sum((damage * chance for damage, chance in self.damage.items()), Fraction())
+
+
+class Abandoned(Exception):
+    """The odds are no longer wanted, or can't be had quickly."""
+
+
+@lru_cache(maxsize=64)
+def _branches(pool: Pool, cuts: tuple[int, ...] = ()) -> Branches:
+    low, high = span(pool)
+    if high - low >= MOST_TOTALS:
+        raise AffrayError(f"{notation(pool)} has over {MOST_TOTALS:,} totals: too many for exact odds.")
+    ways = [1]
+    for sides in map(abs, pool):
+        running = [0] * sides + list(accumulate(ways + [0] * (sides - 1)))
+        ways = [upto - before for before, upto in zip(running, running[sides:], strict=False)]
+    starts = sorted({low, *(cut for cut in cuts if low < cut <= high)}) if cuts else range(low, high + 1)
+    return tuple((first, sum(ways[first - low : end - low])) for first, end in pairwise([*starts, high + 1]))
+
+
+class _EveryWay:
+    """Dice that follow `path`, an index into each roll's branches, and extend it with first branches."""
+
+    def __init__(self, quick: bool) -> None:
+        self.quick = quick
+        self.path: list[int] = []
+        self.forks: list[Branches] = []
+        self.ways = self.out_of = 1
+
+    def roll(self, request: Request) -> Roll:
+        pool = request.pool
+        if not pool:
+            return Roll(request.name, "", request.usual, (), "rolled")
+        if self.quick and sum(map(abs, pool)) > _QUICK_SIDES:
+            raise Abandoned
+        self.forks.append(_branches(pool, request.cuts))
+        if len(self.path) < len(self.forks):
+            self.path.append(0)
+        result, ways = self.forks[-1][self.path[len(self.forks) - 1]]
+        self.ways *= ways
+        self.out_of *= abs(prod(pool))
+        return Roll(request.name, "", result, (), "rolled")
+
+    def advance(self) -> bool:
+        while self.path and self.path[-1] == len(self.forks[len(self.path) - 1]) - 1:
+            self.path.pop()
+        if self.path:
+            self.path[-1] += 1
+        self.forks, self.ways, self.out_of = [], 1, 1
+        return bool(self.path)
+
+
+def endings(
+    state: State, command: Command, wanted: Callable[[], bool] = lambda: True, quick: bool = False
+) -> Iterator[tuple[Fight, int, int]]:
+    """How the fight stands after each way that the dice can fall, in so many ways out of so many.
+
+    Raises Abandoned once they are not `wanted`, or with `quick` if they would hold up a key.
+    """
+    dice = _EveryWay(quick)
+    for runs in count():
+        if not wanted() or (quick and runs > _QUICK_RUNS):
+            raise Abandoned
+        fight = working_copy(state, dice, narrated=False)
+        perform(fight, command)
+        yield fight, dice.ways, dice.out_of
+        if not dice.advance():
+            return
+
+
+def _possible_hp(target: Combatant, hp_unrolled: bool) -> dict[int, Fraction]:
+    if not (hp_unrolled and target.hp_dice and target.hp == target.max_hp):
+        return {target.hp: Fraction(1)}
+    dice, chances = parse_dice(target.hp_dice), defaultdict[int, Fraction](Fraction)
+    out_of = abs(prod(dice.pool))
+    for rolled, ways in _branches(dice.pool):
+        chances[max(1, rolled + dice.plus)] += Fraction(ways, out_of)
+    return chances
+
+
+def odds_of(
+    state: State,
+    command: Command,
+    hp_unrolled: bool = False,
+    wanted: Callable[[], bool] = lambda: True,
+    quick: bool = False,
+) -> Odds:
+    """The odds of a one-on-one command. With `hp_unrolled`, dice for hit points are allowed for too."""
+    action = game_of(state.rules).verbs[command.verb]
+    attacker, target = state.combatants[command.who[0]], state.combatants[command.targets[0]]
+    if attacker is target:
+        raise AffrayError(f"{target.name} is both attacker and target.")
+    if target.status != "active":
+        raise AffrayError(f"{target.name} is out of the fight ({target.status}).")
+    reason = action.barred(state.rules, attacker) if action.barred else None
+    # Struck at the most that it could have, what it loses tells which lesser rolls would have died.
+    possible = _possible_hp(target, hp_unrolled)
+    target = changed(target, hp=max(possible), max_hp=max(target.max_hp, *possible))
+    pair = State(state.rules, {attacker.id: attacker, target.id: target}, round=max(1, state.round))
+    forced = replace(command, args={**command.args, "force": True, "then": ()}, several=False)
+    weights: Counter[tuple[int, int, int]] = Counter()
+    for fight, ways, out_of in endings(pair, forced, wanted, quick):
+        after = fight.roster[target.id]
+        dealt = sum(amount for who, amount in fight.wounds if who == target.id)
+        weights[dealt, target.hp - (0 if after.status in FELLED else after.hp), out_of] += ways
+    levels = sorted(possible)
+    at_most = [Fraction(), *accumulate(possible[hp] for hp in levels)]
+    damage: dict[int, Fraction] = {}
+    kill = Fraction()
+    for (dealt, lost, out_of), ways in sorted(weights.items()):
+        chance = Fraction(ways, out_of)
+        damage[dealt] = damage.get(dealt, 0) + chance
+        kill += chance * at_most[bisect_right(levels, lost)]
+    return Odds(damage, kill, f"{attacker.name} {reason}" if reason else "")

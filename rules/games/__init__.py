@@ -1,0 +1,1 @@
+"""A package for each game. Each is imported only when it is played."""

@@ -1,0 +1,111 @@
+"""Empire of the Petal Throne (1975)."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from affray.rules.combat.attacks import effect_terms
+from affray.rules.dice.notation import DiceSum
+from affray.rules.game import Column, Game, common_options
+from affray.rules.games import attack_table
+from affray.rules.games.ept import blows, checks, groups
+from affray.rules.games.ept.kinds import KINDS
+from affray.rules.games.ept.sheet import FIELDS, Profile, Weapon, profile_of, talent_terms, warnings_about
+from affray.rules.model.combatant import Combatant, Sheet
+from affray.rules.model.events import Check, Sum, total
+from affray.rules.model.fields import Field
+from affray.rules.model.rulebook import Rulebook
+
+_OPTIONS = (
+    *common_options("side", reroll=False, origins={"initiative": "transcribed"}),
+    Field("metal_improves_ac", "flag", "any metal armour is one class better", False, origin="transcribed"),
+    Field(
+        "extra_dice", "choice", "the die for two or more", "d6", choices=("d6", "weapon"), origin="article"
+    ),
+    Field("minimum_damage", "number", "the least that a hit does", 1, low=0),
+    Field("double_weapon_plus", "flag", "a natural 20 doubles the weapon's plus too", False),
+    Field(
+        "capture_save",
+        "choice",
+        "when a captive may save",
+        "near_limit",
+        choices=("near_limit", "never", "always"),
+    ),
+)
+
+
+def _damage_text(rules: Rulebook, own: Profile, weapon: Weapon, bonus: int) -> str:
+    """The weapon's damage against the weakest foes and, if it differs, the strongest."""
+    plus = weapon.dice.plus + own.damage_bonus.value + bonus
+    most, least = (DiceSum(blows.damage_pool(rules, own, weapon, column), plus) for column in (0, 7))
+    return f"{weapon.name}, {most}" + (f" down to {least}" if least != most else "")
+
+
+class PetalThrone(Game[Profile]):
+    id = "ept"
+    title = "Empire of the Petal Throne"
+    folder = Path(__file__).parent
+    fields = FIELDS
+    options = _OPTIONS
+    actions = (*blows.ACTIONS, *checks.ACTIONS, *groups.ACTIONS)
+    columns = (Column("AC", 3), Column("Rank", 4), Column("Att", 3))
+    own_kinds = KINDS
+    saves = checks.SAVE_KINDS
+    morale = groups.PetalThroneMorale()
+    displaces = attack_table.DISPLACES | {"weapon": ("damage",)}
+
+    def profile(self, rules: Rulebook, sheet: Sheet) -> Profile:
+        return profile_of(rules, sheet)
+
+    def warnings(self, rules: Rulebook, sheet: Sheet) -> list[str]:
+        return warnings_about(rules, sheet)
+
+    def table_problems(self, rules: Rulebook) -> list[str]:
+        usual = (field.default for field in FIELDS if field.table)
+        missing = [name for name in usual if not rules.tables["weapons"].label(name)]
+        return [f"table weapons: there is no row for {name}, which is a default. Add it." for name in missing]
+
+    def hp_dice(self, rules: Rulebook, sheet: Sheet) -> DiceSum:
+        return profile_of(rules, sheet).hit_dice.hit_points()
+
+    def cells(self, rules: Rulebook, combatant: Combatant) -> tuple[str, ...]:
+        own = profile_of(rules, combatant.sheet)
+        magic = f"{own.armour_bonus.value:+}" if own.armour_bonus.value else ""
+        left = max(0, own.blows - attack_table.blows_made(combatant))
+        return f"{own.armour_class}{magic}", attack_table.rank_label(combatant.sheet), str(left)
+
+    def tags(self, rules: Rulebook, combatant: Combatant) -> list[str]:
+        return ["surprised"] if combatant.tally.get("surprised") else []
+
+    def workings(self, rules: Rulebook, combatant: Combatant) -> list[tuple[str, str | Sum]]:
+        own = profile_of(rules, combatant.sheet)
+        values = self.with_defaults(combatant.sheet)
+        talents = talent_terms(rules, values, "damage")
+        melee = (own.weapon, own.off_hand) if own.off_hand else (own.weapon,)
+        saves = ", ".join(
+            f"{kind} {total(self.saving_throw(rules, combatant, kind).needed)}" for kind in checks.SAVES
+        )
+        return [
+            ("Needs", attack_table.numbers_by_class(rules, own.rank)),
+            (
+                "To hit",
+                (*talent_terms(rules, values, "hit"), own.hit_terms[1], *effect_terms(combatant, "attack")),
+            ),
+            ("Damage bonus", (*talents, own.damage_bonus, *effect_terms(combatant, "damage"))),
+            ("Melee", "; ".join(_damage_text(rules, own, weapon, total(talents)) for weapon in melee)),
+            ("Missile", _damage_text(rules, own, own.missile, 0)),
+            ("Hit dice", f"{own.hit_dice}, column {own.column}"),
+            ("Saves", saves),
+            ("Feats", f"under {checks.average_text(own.feat_total)}"),
+        ]
+
+    def saving_throw(self, rules: Rulebook, combatant: Combatant, kind: str) -> Check:
+        return checks.saving_throw(rules, combatant, kind)
+
+    def experience(self, rules: Rulebook, victor: Combatant, slain: Sequence[Combatant]) -> int | None:
+        if not (level := profile_of(rules, victor.sheet).level):
+            return None
+        per_die, divisor = rules.tables["experience"].at(level)
+        return int(per_die * sum(profile_of(rules, one.sheet).hit_dice.whole for one in slain) // divisor)
+
+
+GAME = PetalThrone()

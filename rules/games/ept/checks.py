@@ -1,0 +1,97 @@
+"""Petal Throne's physical actions, captures and saving throws."""
+
+from affray.rules.combat.action import ACTOR, FORCE, Action, NamedRoll, Slot
+from affray.rules.combat.attacks import check_actor, strike_action
+from affray.rules.combat.fight import Fight
+from affray.rules.combat.saving_throws import save_action, saves_against
+from affray.rules.dice.notation import D100
+from affray.rules.games.attack_table import blows_made
+from affray.rules.games.ept import kinds
+from affray.rules.games.ept.blows import cannot_act
+from affray.rules.games.ept.sheet import profile_of
+from affray.rules.model.combatant import Combatant
+from affray.rules.model.command import Command
+from affray.rules.model.events import Check, Term
+from affray.rules.model.fields import Field
+from affray.rules.model.rulebook import Rulebook
+
+SAVES = ("poison", "spells", "paralysis", "eyes")
+_NEAR_LIMIT = 20
+_SYNONYMS = {"spell": "spells", "eye": "eyes"}
+SAVE_KINDS = Field("kind", "choice", "what they save against", choices=SAVES, synonyms=_SYNONYMS)
+_EASIER = Field("mod", "number", "added to the number to roll under", 0)
+
+
+def _barred(_: Rulebook, combatant: Combatant) -> str | None:
+    return cannot_act(combatant, 1)
+
+
+def average_text(three_talents: int) -> str:
+    return f"{three_talents / 3:.1f}".removesuffix(".0")
+
+
+def _physical_action(fight: Fight, actor: Combatant, command: Command) -> tuple[int, int]:
+    """The roll, and three times the limit: the average is never rounded."""
+    own = profile_of(fight.rules, actor.sheet)
+    fight.tally(actor.id, blows=max(own.blows, blows_made(actor)))
+    limit = own.feat_total + 3 * command.args.get("mod", 0)
+    return fight.roll("roll", D100, actor.id, f"needs under {average_text(limit)}"), limit
+
+
+def _feat(fight: Fight, command: Command) -> None:
+    (who,) = command.who
+    check_actor(fight, command, _barred, who)
+    roll, limit = _physical_action(fight, fight.roster[who], command)
+    kind = kinds.FEAT_DONE if 3 * roll < limit else kinds.FEAT_FAILED
+    fight.emit(kind, who, numbers=(roll,), words=(command.text, average_text(limit)))
+
+
+def _capture(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> None:
+    roll, limit = _physical_action(fight, attacker, command)
+    seized = 3 * roll < limit
+    fight.emit(
+        kinds.SEIZED if seized else kinds.NOT_SEIZED,
+        attacker.id,
+        target.id,
+        (roll,),
+        (),
+        (average_text(limit),),
+    )
+    when = fight.rules.options["capture_save"]
+    may_save = when == "always" or (when == "near_limit" and 3 * (roll + _NEAR_LIMIT) >= limit)
+    if seized and not (may_save and saves_against(fight, target.id, "paralysis", "save")):
+        fight.set_status(target.id, "captured", attacker.id)
+
+
+def saving_throw(rules: Rulebook, combatant: Combatant, kind: str) -> Check:
+    own = profile_of(rules, combatant.sheet)
+    table = rules.tables["warrior_saves" if own.profession in ("warrior", "") else "other_saves"]
+    needed = Term(table.at(own.level or own.hit_dice.whole)[SAVES.index(kind)], "table")
+    reminder = kinds.SAVE_STILL_COSTS if kind in ("poison", "eyes") else None
+    return Check((needed,), stand_in=not own.level, label=kind, reminder=reminder)
+
+
+ACTIONS = (
+    strike_action(
+        "capture",
+        "Capture",
+        "c",
+        _capture,
+        _barred,
+        (_EASIER,),
+        (NamedRoll("roll", 100), NamedRoll("save", 20)),
+        has_odds=False,
+    ),
+    Action(
+        "feat",
+        "Feat",
+        "f",
+        _feat,
+        (ACTOR, Slot("value", '"TEXT"', Field("feat", "name", "what they try"))),
+        (_EASIER, FORCE),
+        (NamedRoll("roll", 100),),
+        _barred,
+        starts_fight=True,
+    ),
+    save_action(SAVE_KINDS),
+)

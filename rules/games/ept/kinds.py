@@ -1,0 +1,44 @@
+"""Petal Throne's own kinds of event, and how they read."""
+
+from affray.rules.games import attack_table
+from affray.rules.model.events import EventKind, declared_in
+
+NATURAL_20 = EventKind("natural_20", "Natural 20; kill roll {n[0]}.", "A natural 20.", tone="hit", joins=".")
+INSTANT_DEATH = EventKind(
+    "instant_death",
+    "Natural 20; kill roll {n[0]}: instant death.",
+    "A killing blow.",
+    tone="grave",
+    joins=".",
+)
+SPILL = EventKind(
+    "spill", "{n[0]} spills to {target}.", "the blow carries on to {target}.", tone="hit", joins=";"
+)
+FEAT_DONE = EventKind(
+    "feat_done", "{who} succeeds ({w[0]}): {n[0]}, under {w[1]}.", "{who} succeeds ({w[0]}).", tone="good"
+)
+FEAT_FAILED = EventKind(
+    "feat_failed", "{who} fails ({w[0]}): {n[0]}, not under {w[1]}.", "{who} fails ({w[0]})."
+)
+SEIZED = EventKind(
+    "seized", "{who} seizes {target}: {n[0]}, under {w[0]}.", "{who} seizes {target}.", tone="hit"
+)
+NOT_SEIZED = EventKind(
+    "not_seized", "{who} fails to seize {target}: {n[0]}, not under {w[0]}.", "{who} fails to seize {target}."
+)
+# These two are met only in sessions of format 1.
+SAVED = EventKind(
+    "saved", "{who} saves against {w[0]}: {terms[0]} against {n[0]}.", "{who} saves.", tone="good"
+)
+NOT_SAVED = EventKind(
+    "not_saved", "{who} fails to save against {w[0]}: {terms[0]} against {n[0]}.", "{who} fails to save."
+)
+SAVE_STILL_COSTS = EventKind(
+    "save_still_costs", "It still costs the lesser of half damage and 2d6.", tone="notice", joins="."
+)
+SURPRISE = EventKind("surprise", "Surprise: {w[0]} {n[0]}.")
+SURPRISE_MORE = EventKind("surprise_more", "{w[0]} {n[0]}.", joins=",")
+SURPRISED = EventKind("surprised", "Surprised, with no attack this round: {w[0]}.", tone="notice", joins=".")
+NO_SURPRISE = EventKind("no_surprise", "Nobody is surprised.", joins=".")
+
+KINDS = attack_table.KINDS | declared_in(globals())

@@ -1,0 +1,126 @@
+"""Wizards' Realm (1981)."""
+
+from pathlib import Path
+
+from affray.rules.combat.action import NamedRoll
+from affray.rules.combat.attacks import effect_terms
+from affray.rules.combat.fight import Fight
+from affray.rules.game import Column, Game, common_options
+from affray.rules.games.wizards_realm import attrition, melee, other_attacks, saving_rolls
+from affray.rules.games.wizards_realm.kinds import KINDS
+from affray.rules.games.wizards_realm.sheet import FIELDS, Profile, profile_of, warnings_about
+from affray.rules.model.combatant import Combatant, Sheet
+from affray.rules.model.events import Check, Sum, Term
+from affray.rules.model.fields import Field
+from affray.rules.model.rulebook import Rulebook
+
+_SECONDS_A_TURN = 6
+_OPTIONS = (
+    *common_options("individual", reroll=True, origins={"at_zero": "article"}),
+    Field("fatigue", "flag", "long exertion costs Survival Points", True, origin="article"),
+    Field("wound_shock", "flag", "heavy wounds cost the attack and call for a roll", True, origin="article"),
+    Field(
+        "wound_span",
+        "choice",
+        "total a turn's wounds, or take its worst",
+        "turn",
+        choices=("turn", "blow"),
+        origin="article",
+    ),
+    Field(
+        "wound_base",
+        "choice",
+        "the points that a loss is measured against",
+        "full",
+        choices=("full", "current"),
+    ),
+    Field("wound_die", "number", "the sides of the die for the wound tables", 6, 2, 100),
+)
+
+
+class WizardsRealm(Game[Profile]):
+    id = "wizards-realm"
+    title = "Wizards' Realm"
+    folder = Path(__file__).parent
+    fields = FIELDS
+    options = _OPTIONS
+    actions = (melee.ATTACK, *other_attacks.ACTIONS, melee.PICKUP, saving_rolls.SAVE)
+    columns = (Column("AN", 2), Column("DN", 2), Column("Fat", 5), Column("Def", 3))
+    counters = (Field("fatigue", "number", "combat-turns of exertion so far", 0, 0, 100_000),)
+    own_kinds = KINDS
+    saves = saving_rolls.ATTRIBUTE
+    melee_verbs = ("attack", "pickup")
+    round_rolls = (NamedRoll("wound", each=True), NamedRoll("turns", each=True))
+    effects = (*Game.effects, "disarmed", "lost initiative")
+    round_word = "Combat-turn"
+    hp_word = "SP"
+    late_effect = "lost initiative"
+
+    def profile(self, rules: Rulebook, sheet: Sheet) -> Profile:
+        return profile_of(rules, sheet)
+
+    def warnings(self, rules: Rulebook, sheet: Sheet) -> list[str]:
+        return warnings_about(rules, sheet)
+
+    def table_problems(self, rules: Rulebook) -> list[str]:
+        sides = rules.options["wound_die"]
+        return [
+            f"table {name}: its rows end at {rules.tables[name].top}, but wound_die is {sides}. "
+            "Fill the gap, drop the extra rows, or change that option."
+            for name in attrition.WOUND_TABLES
+            if rules.tables[name].top != sides
+        ]
+
+    def cells(self, rules: Rulebook, combatant: Combatant) -> tuple[str, ...]:
+        own = profile_of(rules, combatant.sheet)
+        fatigue = f"{combatant.counters.get('fatigue', 0)}/{own.attributes['constitution']}"
+        dazed = combatant.has("stunned") or combatant.has("unconscious")
+        left = 0 if dazed else max(0, melee.DEFENCES - combatant.tally.get("defended", 0))
+        return (
+            str(own.attack_number),
+            str(own.defense_number),
+            fatigue if rules.options["fatigue"] else "",
+            str(left),
+        )
+
+    def tags(self, rules: Rulebook, combatant: Combatant) -> list[str]:
+        tags = ["danger of death"] if 0 < combatant.hp <= attrition.DANGER else []
+        return tags + (["attack lost"] if {"shocked", "yielded"} & combatant.tally.keys() else [])
+
+    def workings(self, rules: Rulebook, combatant: Combatant) -> list[tuple[str, str | Sum]]:
+        own = profile_of(rules, combatant.sheet)
+        strength, dexterity, agility, constitution, _ = (
+            Term(n, name.title()) for name, n in own.attributes.items()
+        )
+        guard = effect_terms(combatant, "defense")
+        return [
+            ("Agility", (Term(agility.value + own.burden), Term(-own.burden, "armour over Strength"))),
+            ("Attack Number", (strength, dexterity, agility)),
+            ("Defense Number", (strength, constitution, agility)),
+            ("Attack, d20 +", own.attack + effect_terms(combatant, "attack")),
+            ("Active, d20 +", (own.active_unarmed if combatant.has("disarmed") else own.active) + guard),
+            ("Passive", own.passive + guard),
+            ("Helpless", own.helpless + guard),
+        ]
+
+    def clock(self, round_number: int) -> str:
+        minutes, seconds = divmod(_SECONDS_A_TURN * max(0, round_number - 1), 60)
+        return f"{minutes}:{seconds:02}"
+
+    def initiative_bonus(self, rules: Rulebook, combatant: Combatant) -> Sum:
+        return (Term(profile_of(rules, combatant.sheet).attributes["agility"], "Agility"),)
+
+    def saving_throw(self, rules: Rulebook, combatant: Combatant, kind: str) -> Check:
+        return saving_rolls.saving_roll(rules, combatant, kind)
+
+    def hp_changed(self, fight: Fight, before: Combatant, wound: int) -> None:
+        attrition.note_change(fight, before, wound)
+
+    def end_round(self, fight: Fight) -> None:
+        if fight.rules.options["wound_shock"]:
+            attrition.roll_wounds(fight)
+        if fight.rules.options["fatigue"]:
+            attrition.tire(fight)
+
+
+GAME = WizardsRealm()

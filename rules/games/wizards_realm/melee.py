@@ -1,0 +1,141 @@
+"""Wizards' Realm's armed attack, and the three ways to meet it.
+
+A round's tally holds `attacked` (the attack is made), `yielded` (given up to dodge), `shocked` (lost to
+wounds), `defended` (active defences) and `exerted` (it was no round of rest).
+"""
+
+from affray.rules.combat.action import ACTOR, FORCE, MOD, Action, NamedRoll
+from affray.rules.combat.attacks import attack_modifiers, check_actor, effect_terms, strike_action, unable
+from affray.rules.combat.fight import Fight
+from affray.rules.combat.saving_throws import saves_against
+from affray.rules.dice.notation import D20
+from affray.rules.errors import AffrayError
+from affray.rules.games.wizards_realm import kinds
+from affray.rules.games.wizards_realm.sheet import profile_of
+from affray.rules.model.combatant import Combatant
+from affray.rules.model.command import Command
+from affray.rules.model.events import Sum, Term, total
+from affray.rules.model.fields import Field
+from affray.rules.model.rulebook import Rulebook
+
+DEFENCES = 2
+_CHOICES = (
+    MOD,
+    Field("defense_mod", "number", "added to the Defense Rating", 0),
+    Field("unaware", "flag", "the target must make a Luck roll or be helpless"),
+    Field("passive", "flag", "the target saves its defence for another blow"),
+    Field("active", "flag", "the target defends, even a second time"),
+)
+
+
+def attack_spent(_: Rulebook, combatant: Combatant) -> str | None:
+    tally = combatant.tally
+    if reason := unable(combatant):
+        return reason
+    if "attacked" in tally:
+        return "has no attack left this combat-turn"
+    if "yielded" in tally:
+        return "gave up this combat-turn's attack to dodge"
+    return "lost this combat-turn's attack to wounds" if "shocked" in tally else None
+
+
+def weapon_barred(rules: Rulebook, combatant: Combatant) -> str | None:
+    return attack_spent(rules, combatant) or ("is disarmed" if combatant.has("disarmed") else None)
+
+
+def deal_margin(fight: Fight, attacker: Combatant, target: Combatant, margin: int) -> None:
+    if attacker.effects or fight.narrated:
+        terms = (Term(margin), *effect_terms(attacker, "damage"))
+        margin = max(0, total(terms))
+        fight.emit(kinds.MARGIN, sums=(terms,))
+    fight.harm(target.id, margin, attacker.id)
+
+
+def _manner_of_defence(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> str:
+    args, defended = command.args, target.tally.get("defended", 0)
+    if args.get("passive") and args.get("active"):
+        raise AffrayError("A defence is active or passive, not both.")
+    if target.has("unconscious") or (
+        args.get("unaware") and not saves_against(fight, target.id, "luck", "luck")
+    ):
+        return "helpless"
+    if target.has("stunned") or defended >= DEFENCES:
+        if not args.get("active"):
+            return "passive"
+        fight.forbid(command, f"{target.name} has no active defence left")
+    if args.get("passive"):
+        return "passive"
+    if not defended or args.get("active"):
+        return "active"
+    question = f"Defend a second time, against {attacker.name}, at the cost of fatigue?"
+    usual = profile_of(fight.rules, target.sheet).double_defense
+    return "active" if fight.choose("second", target, question, usual) else "passive"
+
+
+def _defence(
+    fight: Fight, attacker: Combatant, target: Combatant, manner: str, command: Command, beat: int = 0
+) -> Sum:
+    own = profile_of(fight.rules, target.sheet)
+    extra = effect_terms(target, "defense")
+    if manner == "helpless":
+        return own.helpless + extra
+    if "defense_mod" in command.args:
+        extra += (Term(command.args["defense_mod"], "mod"),)
+    if manner == "passive":
+        return own.passive + extra
+    terms = (own.active_unarmed if target.has("disarmed") else own.active) + extra
+    fight.tally(target.id, defended=target.tally.get("defended", 0) + 1, exerted=1)
+    need = f"{max(1, beat - total(terms))} or more stops {attacker.name}" if target.real_dice and beat else ""
+    return (Term(fight.roll("defense", D20, target.id, need), "d20"), *terms)
+
+
+def _attack(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> None:
+    fight.tally(attacker.id, attacked=1, exerted=1)
+    manner = _manner_of_defence(fight, attacker, target, command)
+    terms = profile_of(fight.rules, attacker.sheet).attack + attack_modifiers(attacker, command)
+    if attacker.real_dice and not (target.real_dice and manner == "active"):
+        # The defence comes first here, so that the player can be told the number to beat.
+        defence = _defence(fight, attacker, target, manner, command)
+        need = f"needs {max(1, total(defence) - total(terms) + 1)} or more against {target.name}"
+        face = fight.roll("attack", D20, attacker.id, need)
+        rating = face + total(terms)
+    else:
+        face = fight.roll("attack", D20, attacker.id)
+        rating = face + total(terms)
+        defence = _defence(fight, attacker, target, manner, command, rating)
+    margin = rating - total(defence)
+    if fight.narrated:
+        sums = ((Term(face, "d20"), *terms), defence)
+        words = ("" if manner == "active" else f" ({manner})",)
+        fight.emit(
+            kinds.HIT if margin > 0 else kinds.MISS,
+            attacker.id,
+            target.id,
+            (),
+            sums,
+            words,
+            manner == "passive",
+        )
+    if margin > 0:
+        deal_margin(fight, attacker, target, margin)
+
+
+def _pickup_barred(rules: Rulebook, combatant: Combatant) -> str | None:
+    return attack_spent(rules, combatant) or (None if combatant.has("disarmed") else "has dropped nothing")
+
+
+def _pickup(fight: Fight, command: Command) -> None:
+    (who,) = command.who
+    if not fight.roster[who].has("disarmed"):
+        raise AffrayError(f"{fight.roster[who].name} has dropped nothing.")
+    check_actor(fight, command, _pickup_barred, who)
+    fight.tally(who, attacked=1)
+    fight.emit(kinds.PICKUP, who)
+    fight.lift(who, "disarmed")
+
+
+_ROLLS = (NamedRoll("attack", 20), NamedRoll("defense", 20), NamedRoll("luck", 20))
+ATTACK = strike_action("attack", "Attack", "a", _attack, weapon_barred, _CHOICES, _ROLLS)
+PICKUP = Action(
+    "pickup", "Pick up", "P", _pickup, (ACTOR,), (FORCE,), barred=_pickup_barred, starts_fight=True
+)

@@ -1,0 +1,131 @@
+"""Wizards' Realm's punches, wrestling and ranged fire, none of which uses a defence."""
+
+from affray.rules.combat.action import MOD, RANGE, NamedRoll
+from affray.rules.combat.attacks import attack_modifiers, effect_terms, strike_action
+from affray.rules.combat.fight import Fight
+from affray.rules.combat.saving_throws import attempt, saves_against
+from affray.rules.dice.notation import D20
+from affray.rules.games.wizards_realm import kinds
+from affray.rules.games.wizards_realm.melee import attack_spent, deal_margin, weapon_barred
+from affray.rules.games.wizards_realm.saving_rolls import EASIER, saving_roll
+from affray.rules.games.wizards_realm.sheet import profile_of
+from affray.rules.model.combatant import Combatant, Effect
+from affray.rules.model.command import Command
+from affray.rules.model.events import Sum, Term, total
+from affray.rules.model.fields import Field
+
+_DODGE = Field("dodge", "flag", "the target tries an Agility saving roll")
+_SIZE = Field("size", "choice", "of the target", "normal", choices=("small", "normal", "large"))
+
+
+def _senseless(combatant: Combatant) -> bool:
+    return combatant.has("stunned") or combatant.has("unconscious")
+
+
+def _attribute(fight: Fight, combatant: Combatant, name: str) -> Term:
+    return Term(profile_of(fight.rules, combatant.sheet).attributes[name], name.title())
+
+
+def _effort(fight: Fight, combatant: Combatant, attribute: str, name: str, die: bool, need: str = "") -> Sum:
+    """An attribute, with a d20 for one who can make the effort."""
+    if not die:
+        return (_attribute(fight, combatant, attribute),)
+    fight.tally(combatant.id, exerted=1)
+    return (Term(fight.roll(name, D20, combatant.id, need), "d20"), _attribute(fight, combatant, attribute))
+
+
+def _resist(fight: Fight, target: Combatant, attribute: str, attack: Sum, die: bool) -> Sum:
+    need = f"{total(attack) - _attribute(fight, target, attribute).value} or more holds them off"
+    return _effort(fight, target, attribute, "defense", die and not _senseless(target), need)
+
+
+def _may_dodge(fight: Fight, target: Combatant, command: Command) -> bool:
+    if command.args.get("dodge") and _senseless(target):
+        fight.forbid(command, f"{target.name} is in no state to dodge")
+    return bool(command.args.get("dodge"))
+
+
+def _dodges(fight: Fight, attacker: Combatant, target: Combatant) -> bool:
+    fight.tally(target.id, exerted=1)
+    if made := saves_against(fight, target.id, "agility", "agility"):
+        fight.emit(kinds.DODGED, attacker.id, target.id)
+    return made
+
+
+def _punch(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> None:
+    dodging = _may_dodge(fight, target, command)
+    if dodging and "attacked" in target.tally:
+        fight.forbid(command, f"{target.name} has attacked this combat-turn, and can't dodge")
+    fight.tally(attacker.id, attacked=1, exerted=1)
+    if dodging:
+        fight.tally(target.id, yielded=1)
+        if _dodges(fight, attacker, target):
+            return
+    attack = _effort(fight, attacker, "strength", "attack", True) + attack_modifiers(attacker, command)
+    defence = _resist(fight, target, "constitution", attack, not dodging)
+    margin = total(attack) - total(defence)
+    fight.emit(
+        kinds.PUNCH if margin > 0 else kinds.PUNCH_MISS, attacker.id, target.id, sums=(attack, defence)
+    )
+    if margin > 0:
+        deal_margin(fight, attacker, target, margin)
+
+
+def _wrestle(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> None:
+    fight.tally(attacker.id, attacked=1, exerted=1)
+    attack = _effort(fight, attacker, "strength", "attack", not _senseless(attacker))
+    attack += attack_modifiers(attacker, command)
+    defence = _resist(fight, target, "strength", attack, True)
+    margin = total(attack) - total(defence)
+    kind = kinds.THROWS if margin > 0 else kinds.THROWN if margin else kinds.GRAPPLES
+    fight.emit(kind, attacker.id, target.id, sums=(attack, defence))
+    if margin:
+        fight.place(target.id if margin > 0 else attacker.id, Effect("prone"))
+
+
+def _shoot(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> None:
+    dodging = _may_dodge(fight, target, command)
+    fight.tally(attacker.id, attacked=1, exerted=1)
+    shot_range, size = command.args.get("range", RANGE.default), command.args.get("size", _SIZE.default)
+    ranges, sizes = fight.rules.tables["range"], fight.rules.tables["size"]
+    conditions = (Term(ranges.named(shot_range)[0], "range"), Term(sizes.named(size)[0], "size"))
+    aim, modifiers = (
+        saving_roll(fight.rules, attacker, "dexterity"),
+        conditions + attack_modifiers(attacker, command),
+    )
+    on_target, roll, limit = attempt(fight, attacker.id, aim, "aim", modifiers)
+    stand_in = ranges.stand_in or (sizes.stand_in and size != _SIZE.default)
+    kind = kinds.SHOT_HIT if on_target else kinds.SHOT_MISS
+    fight.emit(kind, attacker.id, target.id, (total(roll),), (limit,), (shot_range,), stand_in)
+    if not on_target or (dodging and _dodges(fight, attacker, target)):
+        return
+    theirs = profile_of(fight.rules, target.sheet)
+    terms = (
+        Term(
+            profile_of(fight.rules, attacker.sheet).missile_damage[RANGE.choices.index(shot_range)], "missile"
+        ),
+        Term(-theirs.armour.value, "armour"),
+        Term(-theirs.attributes["constitution"], "Constitution"),
+        *effect_terms(attacker, "damage"),
+    )
+    terms = (fight.throw("attack", D20, attacker.id, f"{max(1, 1 - total(terms))} or more hurts"), *terms)
+    fight.emit(kinds.MARGIN if total(terms) > 0 else kinds.NO_MARGIN, sums=(terms,))
+    fight.harm(target.id, max(0, total(terms)), attacker.id)
+
+
+_ATTACK, _DEFENSE, _AGILITY, _AIM = (NamedRoll(name, 20) for name in ("attack", "defense", "agility", "aim"))
+ACTIONS = (
+    strike_action(
+        "shoot",
+        "Shoot",
+        "s",
+        _shoot,
+        weapon_barred,
+        (RANGE, _SIZE, _DODGE, EASIER),
+        (_AIM, _AGILITY, _ATTACK),
+    ),
+    strike_action("punch", "Punch", "p", _punch, attack_spent, (_DODGE, MOD), (_ATTACK, _DEFENSE, _AGILITY)),
+    strike_action(
+        "wrestle", "Wrestle", "w", _wrestle, attack_spent, (MOD,), (_ATTACK, _DEFENSE), has_odds=False
+    ),
+)

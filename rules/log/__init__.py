@@ -1,0 +1,1 @@
+"""What is told of a fight, to the GM and to the players."""

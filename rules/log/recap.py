@@ -1,0 +1,140 @@
+"""A fight summed up: for the GM from its events, and for the players from what they saw."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterable, Sequence
+
+from msgspec import Struct
+
+from affray.rules.game import game_of
+from affray.rules.log.narration import sentence
+from affray.rules.log.player_view import Sighting, seen
+from affray.rules.model import kinds
+from affray.rules.model.combatant import FELLED, Combatant
+from affray.rules.model.events import Event
+from affray.rules.model.rulebook import GameData
+from affray.rules.model.state import State
+from affray.rules.text import listed, plural
+
+
+class Score(Struct, frozen=True):
+    name: str
+    side: str
+    status: str
+    health: str
+    dealt: int | None
+    taken: int | None
+    kills: int
+    experience: int | None = None
+
+
+class Recap(Struct, frozen=True):
+    outcome: str
+    turning_points: dict[int, list[str]]  # by round
+    scores: list[Score]
+
+
+class _Tally:
+    """Combatants go by id for the GM, and by name for the players. Damage is the hit points really lost."""
+
+    def __init__(self, game: GameData) -> None:
+        self._game = game
+        self.round = 0
+        self.dealt: Counter[Hashable] = Counter()
+        self.taken: Counter[Hashable] = Counter()
+        self.felled_by: dict[Hashable, Hashable] = {}
+        self.points: dict[int, list[str]] = {}
+
+    def count(self, kind: str, who: Hashable, target: Hashable, number: int) -> None:
+        if kind == kinds.ROUND.name:
+            self.round = number
+        elif kind in (kinds.HARM.name, kinds.LAST_HARM.name):
+            self.dealt[who] += number
+            self.taken[target] += number
+        elif kind == kinds.ACTIVE.name:
+            self.felled_by.pop(target, None)
+        elif kind in FELLED and who:
+            self.felled_by[target] = who
+
+    def turning_point(self, kind: str, text: str, who: str, target: str) -> None:
+        text = f"{target} arrives." if kind in (kinds.JOINS.name, kinds.JOINS_MORE.name) else text
+        told = f"{text[:-1]}, at the hands of {who}." if who else text
+        self.points.setdefault(self.round, []).append(told)
+
+    def last_turning_round(self) -> int:
+        return max(1, max(self.points, default=self.round))
+
+    def outcome(self, sides: Sequence[str]) -> str:
+        word = self._game.round_word.lower()
+        if not self.round:
+            return "The fight has not started."
+        if len(sides) > 1:
+            return f"Undecided in {word} {self.round}. Still standing: {listed(sides)}."
+        end = f"Won by {sides[0]}" if sides else "Nobody was left standing"
+        return f"{end} after {plural(self.last_turning_round(), word)}."
+
+
+def _status(state: State, one: Combatant) -> str:
+    return "removed" if one.id in state.removed and one.status == "active" else one.status
+
+
+def _everyone(state: State) -> list[Combatant]:
+    return [one for _, one in sorted({**state.combatants, **state.removed}.items())]
+
+
+def recap_of(events: Iterable[Event], state: State) -> Recap:
+    """`state` is how the fight stands after the events."""
+    game = game_of(state.rules)
+    tally = _Tally(game)
+    for event in events:
+        tally.count(event.kind, event.who, event.target, event.numbers[0] if event.numbers else 0)
+        if game.kinds[event.kind].turning_point:
+            who = state.anyone(event.who).name if event.who else ""
+            tally.turning_point(event.kind, sentence(event, state), who, state.anyone(event.target).name)
+    everyone, victims = _everyone(state), defaultdict(list)
+    for one in everyone:
+        victims[tally.felled_by.get(one.id)].append(one)
+    scores = [
+        Score(
+            one.name,
+            one.side,
+            _status(state, one),
+            f"{one.hp}/{one.max_hp}",
+            tally.dealt[one.id],
+            tally.taken[one.id],
+            len(victims[one.id]),
+            game.experience(state.rules, one, victims[one.id]),
+        )
+        for one in everyone
+    ]
+    return Recap(tally.outcome(state.sides_standing()), tally.points, scores)
+
+
+def players_recap(sighted: Iterable[Sighting], state: State, hidden: Collection[int]) -> Recap:
+    game = state.rules.game
+    tally = _Tally(game)
+    for one in sighted:
+        tally.count(one.kind, one.who, one.target, one.number)
+        if game.kinds[one.kind].turning_point:
+            tally.turning_point(one.kind, one.text, one.who, one.target)
+    kills = Counter(tally.felled_by.values())
+    known = [
+        (seen(state.rules, one), _status(state, one)) for one in _everyone(state) if one.id not in hidden
+    ]
+    scores = [
+        Score(
+            one.name,
+            one.side,
+            status,
+            one.health_text,
+            None,
+            tally.taken[one.name] if one.own else None,
+            kills[one.name],
+        )
+        for one, status in known
+    ]
+    sides = list(dict.fromkeys(one.side for one, status in known if status == "active"))
+    # Whether anyone lurks is not theirs to know, so it is won only if play stopped at the last turning point.
+    if len(sides) < 2 and tally.round > max(1, max(tally.points, default=0)):
+        outcome = f"{game.round_word} {tally.round} is under way. In sight: {listed(sides) or 'nobody'}."
+        return Recap(outcome, tally.points, scores)
+    return Recap(tally.outcome(sides), tally.points, scores)

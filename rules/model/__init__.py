@@ -1,0 +1,1 @@
+"""The data of a fight. Nothing here resolves a rule."""

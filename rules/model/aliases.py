@@ -1,0 +1,63 @@
+"""The players' names for combatants. Their numbers run on without the gaps that the hidden would leave."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+
+from affray.rules.model.combatant import Combatant, changed
+from affray.rules.text import fold
+
+
+def _parts(name: str) -> tuple[str, int]:
+    found = re.fullmatch(r"(.+) ([0-9]{1,6})", name)
+    return (found[1], int(found[2])) if found else (name, 1)
+
+
+def aliases_for(everyone: Collection[Combatant], appearing: Collection[int]) -> dict[int, str]:
+    """`known_as` for those who now come into sight for the first time."""
+    if not any(one.hidden or one.known_as for one in everyone):
+        return {}
+    unseen: defaultdict[str, list[int]] = defaultdict(list)
+    taken: defaultdict[str, set[int]] = defaultdict(set)
+    arriving: defaultdict[str, list[Combatant]] = defaultdict(list)
+    for one in everyone:
+        stem, number = _parts(one.known_as if one.known_as and one.id not in appearing else one.name)
+        if one.id in appearing:
+            arriving[fold(stem)].append(one)
+        elif one.hidden and not one.known_as:
+            for stem, number in map(_parts, {one.name, *one.former_names}):
+                unseen[fold(stem)].append(number)
+        else:
+            taken[fold(stem)].add(number)
+    aliases = {}
+    for key, group in arriving.items():
+        gaps, used, highest = sorted(unseen[key]), taken[key], max(taken[key], default=0)
+        for one in group:
+            stem, own = _parts(one.name)
+            number = own - bisect_left(gaps, own)
+            number = highest + 1 if number in used and (gaps or own in used) else number
+            used.add(number)
+            highest = max(highest, number)
+            alone = len(group) == 1 and number == 1
+            aliases[one.id] = (
+                stem if alone and (gaps or stem == one.name) else "" if number == own else f"{stem} {number}"
+            )
+            aliases[one.id] *= aliases[one.id] != one.name
+    return aliases
+
+
+def introduced(roster: Mapping[int, Combatant], removed: Iterable[Combatant] = ()) -> dict[int, Combatant]:
+    """A roster that the players have yet to see, with their names for it."""
+    visible = {who for who, one in roster.items() if not one.hidden}
+    # Whoever was struck off before the start is as unknown to them as the hidden.
+    unknown = (
+        changed(one, hidden=True, known_as="")
+        for one in (*removed, *roster.values())
+        if one.id not in visible
+    )
+    aliases = aliases_for([*unknown, *(one for who, one in roster.items() if who in visible)], visible)
+    return {
+        who: one if one.known_as == aliases.get(who, "") else changed(one, known_as=aliases.get(who, ""))
+        for who, one in roster.items()
+    }

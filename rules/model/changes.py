@@ -1,0 +1,82 @@
+"""A step's outcome as plain data, and applying it again without running any rule.
+
+A change is `[id, field, value]`, where id 0 is the fight itself. stored.py spells the values.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import replace
+
+from affray.rules.model.combatant import Combatant, Sheet
+from affray.rules.model.command import Entry
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.model.state import State
+from affray.rules.model.stored import codec_for
+
+Change = tuple[int, str, Any]
+
+_FIGHT_FIELDS = ("order", "usual_order", "round", "turn", "counters")
+_FIGHT = {name: codec_for(State.__annotations__[name]) for name in _FIGHT_FIELDS}
+_COMBATANT = {name: codec_for(kind) for name, kind in Combatant.__annotations__.items()}
+_store_combatant, _restore_combatant = codec_for(Combatant)
+_store_options, _restore_options = codec_for(Sheet)
+_EFFECTS, _OPEN = _COMBATANT["effects"], codec_for(Any)
+
+
+def changes_between(before: State, after: State) -> list[Change]:
+    changes: list[Change] = []
+    gone = {} if after.removed is before.removed else after.removed
+    for who, now in (*after.combatants.items(), *((w, c) for w, c in gone.items() if w in before.combatants)):
+        was = before.combatants.get(who)
+        if was is None:
+            changes.append((who, "new", _store_combatant(now)))
+        elif was is not now:
+            differing = (name for name in now.__struct_fields__ if getattr(was, name) != getattr(now, name))
+            changes += [(who, name, _COMBATANT[name][0](getattr(now, name))) for name in differing]
+        if who in gone:
+            changes.append((who, "removed", True))
+    for name in _FIGHT_FIELDS:
+        if getattr(before, name) != getattr(after, name):
+            changes.append((0, name, _FIGHT[name][0](getattr(after, name))))
+    if after.rules is not before.rules:
+        changes.append((0, "options", _store_options(after.rules.options)))
+    return changes
+
+
+def stored_entry(entry: Entry) -> list[Any]:
+    return [[name, (_EFFECTS if name == "effects" else _OPEN)[0](value)] for name, value in entry.items()]
+
+
+def entry_from(pairs: Any) -> dict[str, Any]:
+    return {name: (_EFFECTS if name == "effects" else _OPEN)[1](value) for name, value in pairs}
+
+
+class Player:
+    """Applies recorded changes one after another, making a State only when asked."""
+
+    def __init__(self, state: State) -> None:
+        self.rules = state.rules
+        self.roster = dict(state.combatants)
+        self.removed = state.removed
+        self.fields = {name: getattr(state, name) for name in _FIGHT_FIELDS}
+
+    def play(self, changes: Iterable[Change]) -> None:
+        roster = self.roster
+        leaving = {}
+        for who, name, value in changes:
+            if name == "options":
+                self.rules = Rulebook(self.rules.game, _restore_options(value), self.rules.tables)
+            elif not who:
+                self.fields[name] = _FIGHT[name][1](value)
+            elif name == "new":
+                roster[who] = _restore_combatant(value)
+            elif name == "removed":
+                leaving[who] = roster.pop(who)
+            else:
+                roster[who] = replace(roster[who], **{name: _COMBATANT[name][1](value)})
+        if leaving:
+            self.removed = {**self.removed, **leaving}
+
+    def state(self) -> State:
+        return State(self.rules, dict(self.roster), self.removed, **self.fields)

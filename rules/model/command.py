@@ -1,0 +1,25 @@
+"""A command, once its line has been read."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct
+
+Entry = Mapping[str, Any]
+"""One [[combatant]] of an encounter or a library, with its values read."""
+
+
+class Typed(Struct, frozen=True):
+    label: str  # as the GM wrote it
+    values: tuple[str, ...]
+
+
+class Command(Struct, frozen=True):
+    verb: str
+    who: tuple[int, ...] = ()
+    targets: tuple[int, ...] = ()
+    text: str = ""
+    args: Mapping[str, Any] = {}
+    typed: Mapping[str, Typed] = {}
+    several: bool = False  # a name was given as a list or a pattern
+    entries: tuple[Entry, ...] = ()  # what `add` starts from

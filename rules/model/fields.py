@@ -1,0 +1,219 @@
+"""Declared fields, and the one lenient reader that files, forms, commands and tables all use."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from affray.rules import limits
+from affray.rules.dice.notation import parse_dice, parse_hit_dice, span, tidy_sum
+from affray.rules.errors import AffrayError
+from affray.rules.model.combatant import Effect
+from affray.rules.text import UNSAFE, fold, keyword, shown, suggestion
+
+Origin = Literal["article", "transcribed", "stand-in", "house"]
+FieldKind = Literal[
+    "name",
+    "text",
+    "number",
+    "numbers",
+    "number or name",
+    "flag",
+    "choice",
+    "dice",
+    "hit points",
+    "hit dice",
+    "effects",
+    "section",
+    "combatants",
+]
+_YES = ("true", "yes", "y", "on", "1", "x")
+_NO = ("false", "no", "n", "off", "0", "none")
+
+
+class Field(Struct, frozen=True):
+    """A named value of a combatant, an option, a command or a table's column."""
+
+    name: str
+    kind: FieldKind
+    help: str = ""
+    default: Any = None
+    low: int = -limits.MODIFIER
+    high: int = limits.MODIFIER
+    choices: tuple[str, ...] = ()  # for a name, only suggestions
+    synonyms: Mapping[str, str] = {}
+    aliases: tuple[str, ...] = ()
+    table: str = ""  # the table whose row names are suggested
+    length: int = 0  # how many numbers, if that is fixed
+    origin: Origin = "stand-in"  # of an option's default
+
+    def read(self, raw: object) -> Any:
+        try:
+            return _READERS[self.kind](self, raw)
+        except AffrayError as error:
+            raise AffrayError(error.at(self.name)) from None
+
+
+def _text(raw: object, most: int) -> str:
+    if isinstance(raw, bool) or not isinstance(raw, str | int) or (isinstance(raw, int) and abs(raw) > 2**63):
+        raise AffrayError(f"expected text in quotes, not {shown(raw)}.")
+    if len(str(raw)) > most:
+        raise AffrayError(f"{len(str(raw)):,} characters is over the limit of {most:,}.")
+    return unicodedata.normalize("NFC", str(raw))
+
+
+def _refuse_controls(text: str) -> None:
+    if found := UNSAFE.search(text):
+        raise AffrayError(f"{shown(text)} holds the control character U+{ord(found[0]):04X}. Remove it.")
+
+
+def _read_name(_: Field, raw: object) -> str:
+    text = _text(raw, limits.NAME_LENGTH)
+    _refuse_controls(text)
+    if not fold(text):
+        raise AffrayError("it is empty. Give it a value or leave it out.")
+    return " ".join(text.split())
+
+
+def _read_text(_: Field, raw: object) -> str:
+    text = _text(raw, limits.TEXT_LENGTH).replace("\r\n", "\n").replace("\t", " ").strip()
+    _refuse_controls(text.replace("\n", " "))
+    return text
+
+
+def _whole(raw: object) -> object:
+    return int(raw) if isinstance(raw, float) and raw.is_integer() else raw
+
+
+def _read_number(field: Field, raw: object) -> int:
+    value = _whole(raw)
+    if isinstance(value, str) and (found := re.fullmatch(r"([+-]?[0-9]{1,30})([.,]00?)?", tidy_sum(value))):
+        value = int(found[1])
+    if isinstance(value, bool) or not isinstance(value, int):
+        raise AffrayError(f"{shown(raw)} is not a whole number. Write digits only, such as 4.")
+    if not field.low <= value <= field.high:
+        raise AffrayError(f"{shown(value)} is out of range. Use {field.low:,} to {field.high:,}.")
+    return value
+
+
+def _read_numbers(field: Field, raw: object) -> tuple[int, ...]:
+    items = re.split(r"\s*[,/;]\s*|\s+", raw.strip("[] ")) if isinstance(raw, str) else raw
+    values = list(items) if isinstance(items, list | tuple) else [items]
+    if not (len(values) == field.length if field.length else 1 <= len(values) <= 100):
+        raise AffrayError(f"expected {field.length or '1 to 100'} numbers, not {len(values)}.")
+    return tuple(_read_number(field, value) for value in values)
+
+
+def _read_number_or_name(field: Field, raw: object) -> int | str:
+    named = isinstance(raw, str) and any(letter.isalpha() for letter in raw)
+    return _read_name(field, raw) if named else _read_number(field, raw)
+
+
+def _read_flag(_: Field, raw: object) -> bool:
+    word = fold(str(raw)) if isinstance(raw, str) or raw in (0, 1) else ""
+    if word not in _YES + _NO:
+        raise AffrayError(f"expected true or false, not {shown(raw)}.")
+    return word in _YES
+
+
+def _read_choice(field: Field, raw: object) -> str:
+    text = _text(raw, limits.TEXT_LENGTH)
+    for spelling in (*field.choices, *field.synonyms):
+        if keyword(spelling) == keyword(text):
+            return field.synonyms.get(spelling, spelling)
+    raise AffrayError(f"{shown(text)} is unknown. {suggestion(text, field.choices)}")
+
+
+def _read_dice(_: Field, raw: object) -> str:
+    return str(parse_dice(_text(_whole(raw), limits.TEXT_LENGTH)))
+
+
+def _read_hit_points(field: Field, raw: object) -> int | str:
+    if not (isinstance(raw, str) and "d" in raw.lower()):
+        return _read_number(field, raw)
+    dice = parse_dice(raw)
+    if span(dice.pool)[1] + dice.plus > field.high:
+        raise AffrayError(f"{shown(raw)} could roll over the limit of {field.high:,}.")
+    return str(dice)
+
+
+def _read_hit_dice(_: Field, raw: object) -> str:
+    return str(parse_hit_dice("1/2" if raw == 0.5 else _text(_whole(raw), limits.NAME_LENGTH)))
+
+
+EFFECT_NAME = Field("name", "name")
+EFFECT_FIELDS = (
+    Field("turns", "number", "how many of the bearer's turns it lasts", low=1, high=100_000),
+    Field("attack", "number", "added to the bearer's attack rolls"),
+    Field("defense", "number", "added to the number needed to hit them, or their Defense Rating"),
+    Field("damage", "number", "added to the bearer's damage on a hit"),
+)
+
+
+def _read_effects(_: Field, raw: object) -> tuple[Effect, ...]:
+    items = raw.split(",") if isinstance(raw, str) else raw
+    if not isinstance(items, list | tuple) or len(items) > limits.EFFECTS:
+        raise AffrayError(f'expected a list of up to {limits.EFFECTS}, such as ["prone"].')
+    effects = []
+    for item in items:
+        given = item if isinstance(item, dict) else {"name": item}
+        values = read_all((EFFECT_NAME, *EFFECT_FIELDS), given)
+        if "name" not in values:
+            raise AffrayError("an effect needs a name.")
+        effects.append(Effect(**values))
+    return tuple(effects)
+
+
+_READERS: dict[FieldKind, Callable[[Field, object], Any]] = {
+    "name": _read_name,
+    "text": _read_text,
+    "number": _read_number,
+    "numbers": _read_numbers,
+    "number or name": _read_number_or_name,
+    "flag": _read_flag,
+    "choice": _read_choice,
+    "dice": _read_dice,
+    "hit points": _read_hit_points,
+    "hit dice": _read_hit_dice,
+    "effects": _read_effects,
+    "section": lambda _, raw: raw,  # whoever declared it reads it
+    "combatants": _read_text,  # the command parser resolves the names
+}
+
+
+def by_keyword(fields: Iterable[Field]) -> dict[str, Field]:
+    return {keyword(name): field for field in fields for name in (field.name, *field.aliases)}
+
+
+def read_each(
+    fields: Iterable[Field], raw: Mapping[str, object], problems: list[str], noun: str = "key"
+) -> dict[str, Any]:
+    """The values that can be read, under their declared names. The rest add to `problems`."""
+    known = by_keyword(fields)
+    values: dict[str, Any] = {}
+    spellings: dict[str, str] = {}
+    for key, value in raw.items():
+        if len(problems) > limits.PROBLEMS:
+            break
+        field = known.get(keyword(key))
+        if field is None:
+            advice = suggestion(key, (field.name for field in known.values()))
+            problems.append(f"unknown {noun} {shown(key)}. {advice}")
+        elif spellings.setdefault(field.name, key) != key:
+            problems.append(f"{field.name}: given twice, as {spellings[field.name]} and {key}. Keep one.")
+        else:
+            try:
+                values[field.name] = field.read(value)
+            except AffrayError as error:
+                problems += error.problems
+    return values
+
+
+def read_all(fields: Iterable[Field], raw: Mapping[str, object], noun: str = "key") -> dict[str, Any]:
+    problems: list[str] = []
+    values = read_each(fields, raw, problems, noun)
+    if problems:
+        raise AffrayError(problems)
+    return values

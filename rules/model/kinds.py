@@ -1,0 +1,107 @@
+"""The kinds of event that are common to all games, and how they read."""
+
+from affray.rules.model.events import EventKind, Tone, declared_in
+
+
+def open_to_all(name: str, text: str, tone: Tone = "plain", joins: str = "") -> EventKind:
+    return EventKind(name, text, text, tone=tone, joins=joins)
+
+
+def _turning_point(name: str, text: str, tone: Tone) -> EventKind:
+    return EventKind(name, text, text, tone=tone, joins=".", turning_point=True, befalls=True)
+
+
+ROUND = open_to_all("round", "{round} {n[0]}{clock}", "heading")
+TURN = open_to_all("turn", "{who} is up.", "quiet")
+SIDE_INITIATIVE = EventKind("side_initiative", "Initiative: {w[0]} {n[0]}.", tone="quiet")
+SIDE_INITIATIVE_MORE = EventKind("side_initiative_more", "{w[0]} {n[0]}.", tone="quiet", joins=",")
+INITIATIVE = EventKind("initiative", "Initiative: {who} {sum[0]}.", tone="quiet")
+INITIATIVE_MORE = EventKind("initiative_more", "{who} {sum[0]}.", tone="quiet", joins=",")
+ORDER = EventKind("order", "{who} now goes {w[0]} {target}.", tone="quiet")
+OPTION = EventKind("option", "Option {w[0]} is now {w[1]}.", tone="notice")
+NOTE = EventKind("note", "Note: {w[0]}", tone="notice")
+ROLL = EventKind("roll", "Rolled {sum[0]}.")
+UNDO = EventKind("undo", "Undone: {w[0]}", tone="notice")
+REDO = EventKind("redo", "Redone: {w[0]}", tone="notice")
+REROLLED = EventKind("rerolled", "Rerolled by the GM:", tone="notice")
+FORCED = EventKind("forced", "Forced, although {w[0]}.", tone="notice")
+NOT_NEEDED = EventKind("not_needed", "({w[0]}={w[1]} was not needed.)", tone="quiet", joins=".")
+WARNING = EventKind("warning", "Warning for {who}: {w[0]}", tone="notice")
+GROUP = EventKind(
+    "group", "Group of {n[0]}: {n[1]} of {n[2]} hit, {n[3]} damage, {n[4]} felled.", tone="notice"
+)
+DAMAGE = EventKind("damage", "{sum[0]}.", tone="hit", joins=".")
+DAMAGE_RAISED = EventKind("damage_raised", "{sum[0]}, so {n[0]}.", tone="hit", joins=".")
+DAMAGED = EventKind("damaged", "{target} takes {n[0]}.", tone="hit")
+HALF_DAMAGE = EventKind("half_damage", "{target} saved, and takes {n[0]} of {n[1]}.", tone="hit")
+HARM = EventKind(
+    "harm",
+    "{target} has {n[1]} left.",
+    "{target} is hurt.",
+    "{target} loses {n[0]} and has {n[1]} left.",
+    joins=".",
+    befalls=True,
+)
+LAST_HARM = EventKind("last_harm", "", party="{target} loses {n[0]}.", joins=".", befalls=True)
+HEALED = EventKind(
+    "healed",
+    "{target} heals {n[0]}, to {n[1]} of {n[2]}.",
+    "{target} is healed.",
+    "{target} heals {n[0]}, to {n[1]} of {n[2]}.",
+    "good",
+    befalls=True,
+)
+EFFECT = EventKind("effect", "{target}: {w[1]}.", "{target}: {w[0]}.", tone="notice", joins=".", befalls=True)
+EFFECT_ENDS = EventKind(
+    "effect_ends", "{target}: {w[0]} ends.", "{target}: {w[0]} ends.", tone="quiet", befalls=True
+)
+ACTIVE = _turning_point("active", "{target} is back in the fight.", "good")
+DOWN = _turning_point("down", "{target} is down.", "grave")
+DEAD = _turning_point("dead", "{target} dies.", "grave")
+FLED = _turning_point("fled", "{target} flees.", "notice")
+SURRENDERED = _turning_point("surrendered", "{target} surrenders.", "notice")
+CAPTURED = _turning_point("captured", "{target} is captured.", "notice")
+JOINS = EventKind(
+    "joins", "Joining {w[0]}: {target} ({n[0]} {hp}).", "{target} arrives.", turning_point=True, befalls=True
+)
+JOINS_MORE = EventKind(
+    "joins_more", "{target} ({n[0]}).", "{target} arrives.", joins=",", turning_point=True, befalls=True
+)
+REVEALED = _turning_point("revealed", "{target} appears.", "notice")
+REMOVED = open_to_all("removed", "{target} is removed.", "quiet")
+SET = EventKind("set", "{target}: {w[0]}.", tone="quiet")
+SET_MORE = EventKind("set_more", "{target} too.", tone="quiet", joins=".")
+ONE_SIDE_LEFT = EventKind("one_side_left", "One side is left standing: {w[0]}.", tone="notice")
+NOBODY_LEFT = EventKind("nobody_left", "Nobody is left standing.", tone="notice")
+# In a saving throw and a morale check, the first sum is the roll and the second what it needed.
+SAVE_MADE = EventKind(
+    "save_made", "{who} saves against {w[0]}: {terms[0]} against {terms[1]}.", "{who} saves.", tone="good"
+)
+SAVE_FAILED = EventKind(
+    "save_failed",
+    "{who} fails to save against {w[0]}: {terms[0]} against {terms[1]}.",
+    "{who} fails to save.",
+)
+SAVE_MADE_UNDER = EventKind(
+    "save_made_under",
+    "{who} saves on {w[0]}: {terms[0]}, needing {sum[1]} or less.",
+    "{who} saves on {w[0]}.",
+)
+SAVE_FAILED_UNDER = EventKind(
+    "save_failed_under",
+    "{who} fails on {w[0]}: {terms[0]}, needing {sum[1]} or less.",
+    "{who} fails on {w[0]}.",
+)
+MORALE_DUE = EventKind("morale_due", "{w[0]}: {n[0]} of {n[1]} left. A morale check is due.", tone="notice")
+MORALE_HOLDS = EventKind("morale_holds", "Morale of {w[0]} holds: {sum[0]} against {terms[1]}.")
+MORALE_BREAKS = EventKind(
+    "morale_breaks", "Morale of {w[0]} breaks: {sum[0]} against {terms[1]}.", tone="notice"
+)
+MORALE_HOLDS_UNDER = EventKind(
+    "morale_holds_under", "Morale of {w[0]} holds: {sum[0]}, needing {sum[1]} or less."
+)
+MORALE_BREAKS_UNDER = EventKind(
+    "morale_breaks_under", "Morale of {w[0]} breaks: {sum[0]}, needing {sum[1]} or less.", tone="notice"
+)
+
+KINDS = declared_in(globals())

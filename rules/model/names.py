@@ -1,0 +1,122 @@
+"""Finding combatants by what the GM types, and numbering new ones."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from affray.rules.errors import AffrayError
+from affray.rules.model.combatant import Combatant
+from affray.rules.model.state import State
+from affray.rules.text import fold, listed, shown, suggestion
+
+
+def split_number(folded: str) -> tuple[str, str]:
+    stem = folded.rstrip("0123456789")
+    return stem, folded[len(stem) :]
+
+
+def starts_like(name: str, typed: str) -> bool:
+    """Whether `typed` abbreviates the name. A trailing number must match exactly."""
+    stem, number = split_number(fold(typed))
+    if not number:
+        return fold(name).startswith(stem)
+    name_stem, name_number = split_number(fold(name))
+    if name_number == number and name_stem.startswith(stem):
+        return True
+    rest = fold(name).removeprefix(stem + number)  # the number may be in the middle: "2nd guard"
+    return rest != fold(name) and not rest[:1].isdigit()
+
+
+def index_named(names: Sequence[str], typed: str) -> int | None:
+    """A whole name wins, then the one name that `typed` abbreviates. Several are refused."""
+    found = [index for index, name in enumerate(names) if fold(name) == fold(typed)]
+    found = found or [index for index, name in enumerate(names) if starts_like(name, typed)]
+    if len(found) > 1:
+        raise AffrayError(f"{shown(typed)} could be {listed(names[index] for index in found)}. Say which.")
+    return found[0] if found else None
+
+
+def search_rank(name: str, typed: str) -> int | None:
+    """How well a name answers a search as you type: lower is better, and None is not at all."""
+    if fold(name) == fold(typed):
+        return 0
+    if starts_like(name, typed):
+        return 1
+    inside = fold(typed) in fold(name) and not (fold(typed)[-1].isdigit() and name[-1].isdigit())
+    return 2 if inside else None
+
+
+class Finder:
+    def __init__(self, state: State) -> None:
+        self._everyone = list(state.combatants.values())
+        self._whole = {fold(combatant.name): combatant for combatant in self._everyone}
+
+    def is_name(self, typed: str) -> bool:
+        return fold(typed) in self._whole
+
+    def one(self, typed: str) -> Combatant:
+        if whole := self._whole.get(fold(typed)):
+            return whole
+        found = [c for c in self._everyone if fold(typed) and starts_like(c.name, typed)]
+        if len(found) > 1:
+            raise AffrayError(f"{shown(typed)} could be {listed(c.name for c in found)}. Say which.")
+        if not found:
+            raise AffrayError(f"Nobody is called {shown(typed)}. {suggestion(typed, self._names())}")
+        return found[0]
+
+    def several(self, typed: str) -> list[Combatant] | None:
+        """Those that a pattern (`ssu*`) or a side (`@party`) names; None if it is just one name."""
+        if self.is_name(typed):
+            return None
+        side = [c for c in self._everyone if fold(c.side) == fold(typed.removeprefix("@"))]
+        if typed.endswith("*"):
+            found = [c for c in self._everyone if fold(c.name).startswith(fold(typed[:-1]))]
+        elif typed.startswith("@") or (side and not any(starts_like(name, typed) for name in self._names())):
+            found = side
+        else:
+            return None
+        if not found:
+            raise AffrayError(f"Nobody matches {shown(typed)}.")
+        return found
+
+    def _names(self) -> list[str]:
+        return [combatant.name for combatant in self._everyone]
+
+
+class Namer:
+    """Hands out names, never using a number twice."""
+
+    def __init__(self, everyone: Iterable[Combatant]) -> None:
+        self._used: set[str] = set()
+        self._highest: dict[str, int] = {}
+        for combatant in everyone:
+            for name in (combatant.name, *combatant.former_names):
+                self._take(name)
+
+    def _take(self, name: str) -> str:
+        self._used.add(fold(name))
+        if found := re.fullmatch(r"(.+) ([0-9]{1,6})", name):
+            self._highest[fold(found[1])] = max(self._highest.get(fold(found[1]), 0), int(found[2]))
+        return name
+
+    def _numbered(self, name: str, count: int, after: int = 0) -> list[str]:
+        first = max(after, self._highest.get(fold(name), 0)) + 1
+        return [f"{name} {number}" for number in range(first, first + count)]
+
+    def as_listed(self, name: str, count: int) -> list[str]:
+        """Names for an entry of a file, where a clash is a mistake."""
+        names = self._numbered(name, count) if count > 1 else [name]
+        if clash := next((one for one in names if fold(one) in self._used), None):
+            raise AffrayError(f"name: two combatants are called {shown(clash)}. Rename one, or use count.")
+        return [self._take(one) for one in names]
+
+    def for_newcomers(self, name: str, count: int) -> list[str]:
+        """Names for arrivals: only a lone first one goes without a number."""
+        if count == 1 and fold(name) not in self._used and fold(name) not in self._highest:
+            return [self._take(name)]
+        name = re.sub(r" [0-9]+$", "", name) if fold(name) in self._used else name
+        names: list[str] = []
+        while len(names) < count:
+            (candidate,) = self._numbered(name, 1, after=int(fold(name) in self._used))
+            names += [] if fold(candidate) in self._used else [candidate]
+            self._take(candidate)
+        return names

@@ -1,0 +1,1 @@
+"""Command lines: reading, completing and spelling them."""

@@ -1,0 +1,42 @@
+"""The one place that spells a command line. Whatever it is given reaches the parser as that value."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from affray.rules.combat.action import FORCE
+from affray.rules.model.combatant import Combatant
+from affray.rules.model.state import State
+from affray.rules.text import quote, spelt
+
+
+class Verbatim(NamedTuple):
+    """Text that is already in the command's own syntax, such as a list of names that the GM typed."""
+
+    text: str
+
+
+Value = str | int | bool | Verbatim | Combatant | Sequence[Combatant]
+
+
+def _word(value: Value) -> str:
+    if isinstance(value, Verbatim):
+        return value.text
+    if isinstance(value, int):
+        return spelt(value)
+    if isinstance(value, str):
+        return quote(value)
+    return quote(value.name) if isinstance(value, Combatant) else ",".join(map(_word, value))
+
+
+def line_of(verb: str, *slots: Value, args: Mapping[str, Value] = {}) -> str:
+    return " ".join([verb, *map(_word, slots), *(f"{name}={_word(value)}" for name, value in args.items())])
+
+
+def forced(line: str) -> str:
+    return f"{line} {FORCE.name}"
+
+
+def group_word(state: State, group: Sequence[Combatant]) -> Value:
+    """Several combatants: their side, if they are all of it that stands."""
+    side = [one for one in state.combatants.values() if one.side == group[0].side and one.status == "active"]
+    return f"@{group[0].side}" if side == list(group) else group

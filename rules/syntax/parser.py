@@ -1,0 +1,153 @@
+"""Reading a line of text as a command, by the action's declaration."""
+
+from typing import Any
+
+from affray.rules import limits
+from affray.rules.combat.action import INITIATIVE_ROLL, Action, NamedRoll, Slot
+from affray.rules.dice.sources import read_face, split_faces
+from affray.rules.errors import AffrayError
+from affray.rules.game import game_of
+from affray.rules.model.command import Command, Typed
+from affray.rules.model.fields import by_keyword
+from affray.rules.model.names import Finder
+from affray.rules.model.state import State
+from affray.rules.syntax.tokens import Word, split_words
+from affray.rules.text import UNSAFE, fold, keyword, shown, suggestion
+
+HISTORY_VERBS = ("undo", "redo", "reroll")
+NAMING_ROLES = ("actor", "subjects", "target")
+
+
+def clean_line(line: str) -> str:
+    if len(line) > limits.COMMAND_LENGTH:
+        raise AffrayError(f"That command is over the limit of {limits.COMMAND_LENGTH:,} characters.")
+    line = line.replace("\t", " ").strip()
+    if found := UNSAFE.search(line):
+        raise AffrayError(f"The command holds the control character U+{ord(found[0]):04X}. Remove it.")
+    return line
+
+
+def rolls_of(action: Action, state: State) -> tuple[NamedRoll, ...]:
+    """The rolls that this action might make now."""
+    if action.may_end_round:
+        return (*action.rolls, *game_of(state.rules).round_rolls, INITIATIVE_ROLL)
+    return (*action.rolls, INITIATIVE_ROLL) if action.starts_fight and not state.round else action.rolls
+
+
+def parse_command(line: str, state: State) -> Command:
+    verb, _, rest = clean_line(line).partition(" ")
+    action = game_of(state.rules).verbs.get(verb.lower())
+    if action is None:
+        advice = suggestion(verb, [*game_of(state.rules).verbs, *HISTORY_VERBS])
+        raise AffrayError(f"{state.rules.game.title} has no command {shown(verb)}. {advice}")
+    if action.slots and action.slots[0].role == "line" and rest:
+        return Command(action.verb, text=action.slots[0].field.read(rest))
+    return _Reader(action, state).read(split_words(rest))
+
+
+class _Reader:
+    def __init__(self, action: Action, state: State) -> None:
+        self.action = action
+        self.state = state
+        self.finder = Finder(state)
+        self.choices = by_keyword(action.choices)
+        self.rolls = {keyword(roll.name): roll for roll in rolls_of(action, state)}
+        self.args: dict[str, Any] = {}
+        self.typed: dict[str, Typed] = {}
+        self.several = False
+
+    def read(self, words: list[Word]) -> Command:
+        placed: list[Word] = []
+        for word in words:
+            flag = self.choices.get(keyword(word.text)) if word.bare else None
+            if word.key is not None:
+                self._read_pair(word.key, word)
+            elif flag and flag.kind == "flag" and len(placed) >= len(self.action.slots):
+                self.args[flag.name] = True
+            else:
+                placed.append(word)
+        named: dict[str, tuple[int, ...]] = {}
+        text = ""
+        for index, slot in enumerate(self.action.slots):
+            if not placed:
+                raise AffrayError(f"{slot.label} is missing. Write: {self.action.usage()}")
+            if slot.role in NAMING_ROLES:
+                still_needed = len(self.action.slots) - index - 1
+                named["targets" if slot.role == "target" else "who"] = self._take_names(
+                    slot, placed, still_needed
+                )
+            else:
+                count = 1 if slot.role == "before" else len(placed)
+                text = slot.field.read(" ".join(word.text for word in placed[:count]))
+                del placed[:count]
+        if placed:
+            raise AffrayError(f"{shown(placed[0].text)} makes no sense here. Write: {self.action.usage()}")
+        if self.several and self.action.barred and any(roll.name in self.typed for roll in self.action.rolls):
+            raise AffrayError(
+                "A group's dice can't be typed in the command. Attack one at a time to type them."
+            )
+        who, targets = named.get("who", ()), named.get("targets", ())
+        return Command(self.action.verb, who, targets, text, self.args, self.typed, self.several)
+
+    def _take_names(self, slot: Slot, placed: list[Word], still_needed: int) -> tuple[int, ...]:
+        # A whole name may be typed with its spaces and no quotes.
+        for count in range(min(8, len(placed) - still_needed), 1, -1):
+            spaced = " ".join(word.text for word in placed[:count])
+            if all(word.bare for word in placed[:count]) and self.finder.is_name(spaced):
+                del placed[:count]
+                return (self.finder.one(spaced).id,)
+        word = placed.pop(0)
+        found, several = self._names(word)
+        if several and len(found) > 1 and not slot.several:
+            raise AffrayError(
+                f"{self.action.verb} takes one {slot.label}, but {shown(word.text)} is several."
+            )
+        self.several |= several and slot.several
+        return found
+
+    def _names(self, word: Word) -> tuple[tuple[int, ...], bool]:
+        if self.finder.is_name(word.text):
+            return (self.finder.one(word.text).id,), False
+        found: dict[int, None] = {}
+        several = len(word.parts) > 1
+        for text, quoted in dict.fromkeys((part.text.strip(), part.quoted) for part in word.parts):
+            group = None if quoted and not text.startswith("@") else self.finder.several(text)
+            several |= group is not None
+            found |= {combatant.id: None for combatant in group or [self.finder.one(text)]}
+        return tuple(found), several
+
+    def _read_pair(self, key: str, word: Word) -> None:
+        if choice := self.choices.get(keyword(key)):
+            value = self._names(word)[0] if choice.kind == "combatants" else choice.read(word.text)
+            _put(self.args, choice.name, value, key)
+        elif self.action.open_args:
+            _put(self.args, key, word.text, key)
+        else:
+            name, sides = self._roll_called(key)
+            values = split_faces(key, word.text)
+            for value in values if sides else ():
+                read_face(key, value, sides)
+            _put(self.typed, name, Typed(key, values), key)
+
+    def _roll_called(self, key: str) -> tuple[str, int]:
+        if roll := self.rolls.get(keyword(key)):
+            return roll.name, roll.sides
+        known = [
+            *(choice.name for choice in self.action.choices),
+            *(roll.name for roll in self.rolls.values()),
+        ]
+        if any(roll.by_name for roll in self.rolls.values()):
+            sides = {fold(combatant.side): combatant.side for combatant in self.state.combatants.values()}
+            individual = self.state.rules.options["initiative"] == "individual"
+            if fold(key) in sides and not (individual and self.finder.is_name(key)):
+                return f"@{fold(key)}", 0
+            if self.finder.is_name(key) or (individual and self.action.may_end_round):
+                return f"#{self.finder.one(key).id}", 0
+            known += sides.values()
+        raise AffrayError(f"{self.action.verb} has no roll or choice {shown(key)}. {suggestion(key, known)}")
+
+
+def _put(into: dict[str, Any], name: str, value: object, key: str) -> None:
+    if name in into:
+        raise AffrayError(f"{key} is given twice. Keep one.")
+    into[name] = value

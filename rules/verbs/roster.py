@@ -1,0 +1,156 @@
+"""Adding, removing and editing combatants."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from affray.rules.combat import entries, turns
+from affray.rules.combat.action import SUBJECTS, Action, Slot
+from affray.rules.combat.fight import Fight
+from affray.rules.dice.notation import parse_dice
+from affray.rules.errors import AffrayError
+from affray.rules.model import kinds
+from affray.rules.model.aliases import aliases_for, introduced
+from affray.rules.model.combatant import FELLED
+from affray.rules.model.command import Command
+from affray.rules.model.fields import by_keyword, read_all
+from affray.rules.model.names import Namer
+from affray.rules.text import fold, keyword, shown, spelt
+
+
+def _add(fight: Fight, command: Command) -> None:
+    game = fight.game
+    given = read_all(entries.entry_fields(game), command.args, "field")
+    if "name" in given:
+        raise AffrayError("name: it comes straight after add, as in: add Guard hp=6")
+    if "from" in given and not command.entries:
+        raise AffrayError(f"from: there is no library to find {shown(given['from'])} in.")
+    namer = Namer((*fight.roster.values(), *fight.removed.values()))
+    spellings = {fold(combatant.side): combatant.side for combatant in fight.roster.values()}
+    arrivals: list[int] = []
+    for base in command.entries or ({"name": command.text},):
+        entry = entries.overlaid(game, base, given)
+        allies = [c for c in fight.roster.values() if fold(c.side) == fold(entry.get("side", "foes"))]
+        if allies and all(ally.real_dice for ally in allies):
+            entry.setdefault("real_dice", True)
+        entries.check_room(len(fight.roster), entry.get("count", 1))
+        names = namer.for_newcomers(entry["name"], entry.get("count", 1))
+        newcomers = entries.enlist(fight, entry, names, spellings)
+        turns.admit(fight, newcomers)
+        for index, who in enumerate(newcomers):
+            newcomer = fight.roster[who]
+            fight.emit(
+                kinds.JOINS_MORE if index else kinds.JOINS, 0, who, (newcomer.hp,), words=(newcomer.side,)
+            )
+        _warn(fight, newcomers[0])
+        arrivals += newcomers
+    _introduce(fight, arrivals)
+    fight.standing_changed = True
+
+
+def _introduce(fight: Fight, arrivals: Iterable[int]) -> None:
+    """Give the players their names for those who have come into sight."""
+    if not fight.round:
+        fight.roster = introduced(fight.roster, (one for one in fight.removed.values() if one.hidden))
+        return
+    appearing = {who for who in arrivals if not (fight.roster[who].hidden or fight.roster[who].known_as)}
+    for who, alias in aliases_for([*fight.roster.values(), *fight.removed.values()], appearing).items():
+        fight.change(who, known_as=alias)
+
+
+def _warn(fight: Fight, who: int) -> None:
+    for warning in fight.game.warnings(fight.rules, fight.roster[who].sheet):
+        fight.emit(kinds.WARNING, who, words=(warning,))
+
+
+def _remove(fight: Fight, command: Command) -> None:
+    for who in command.who:
+        fight.emit(kinds.REMOVED, 0, who)
+    leaving = {who: fight.roster.pop(who) for who in command.who}
+    fight.removed = {**fight.removed, **leaving}
+    fight.standing_changed = True
+    turns.rearrange(fight, lambda order: tuple(who for who in order if who not in leaving))
+    if fight.turn in leaving:
+        turns.hand_on(fight)
+
+
+def _set(fight: Fight, command: Command) -> None:
+    game = fight.game
+    fields = entries.settable_fields(game)
+    if not command.args:
+        raise AffrayError("Say what to set, such as: set ana hp=3 status=fled")
+    # An empty value takes one of the game's fields back to its default.
+    own = by_keyword(game.fields)
+    emptied = {
+        key: own[keyword(key)].name for key, raw in command.args.items() if keyword(key) in own and not raw
+    }
+    values = read_all(fields, {key: raw for key, raw in command.args.items() if key not in emptied}, "field")
+    described = [f"{name} = {spelt(value)}" for name, value in values.items()]
+    described += [f"no {name}" for name in emptied.values()]
+    unseen = [who for who in command.who if fight.roster[who].hidden]
+    for who in command.who:
+        if fight.events and fight.events[-1].is_a(kinds.SET, kinds.SET_MORE):
+            fight.emit(kinds.SET_MORE, 0, who)
+        else:
+            fight.emit(kinds.SET, 0, who, words=(", ".join(described),))
+        _set_sheet(fight, who, entries.sheet_of(game, values), set(emptied.values()))
+        _set_identity(fight, who, values)
+        _set_health(fight, who, values)
+        if counters := {field.name: values[field.name] for field in game.counters if field.name in values}:
+            fight.change(who, counters={**fight.roster[who].counters, **counters})
+    if values.keys() & {"hidden", "name"}:
+        _introduce(fight, unseen)
+
+
+def _set_sheet(fight: Fight, who: int, given: Mapping[str, Any], emptied: set[str]) -> None:
+    if given or emptied:
+        sheet = entries.overlaid(fight.game, fight.roster[who].sheet, given)
+        fight.change(who, sheet={name: value for name, value in sheet.items() if name not in emptied})
+        fight.game.profile(fight.rules, fight.roster[who].sheet)
+        _warn(fight, who)
+
+
+def _set_identity(fight: Fight, who: int, values: Mapping[str, Any]) -> None:
+    before = fight.roster[who]
+    if values.get("name", before.name) != before.name:
+        if any(fold(c.name) == fold(values["name"]) and c.id != who for c in fight.roster.values()):
+            raise AffrayError(f"name: someone is already called {shown(values['name'])}.")
+        fight.change(who, name=values["name"], former_names=(*before.former_names, before.name), known_as="")
+    if "side" in values:
+        sides = [*(combatant.side for combatant in fight.roster.values()), *entries.SIDE.choices]
+        fight.change(who, side=entries.known_spelling(values["side"], sides))
+        fight.standing_changed = True
+    fight.change(
+        who, **{key: values[key] for key in ("kind", "real_dice", "hidden", "notes") if key in values}
+    )
+    now = fight.roster[who]
+    if before.hidden and not now.hidden:
+        fight.emit(kinds.REVEALED, 0, who)
+    elif now.hidden and not before.hidden:
+        fight.change(who, known_as=now.known_as or now.name)  # their number stays theirs
+
+
+def _set_health(fight: Fight, who: int, values: Mapping[str, Any]) -> None:
+    before = fight.roster[who]
+    status, max_hp = values.get("status", ""), values.get("max_hp", before.max_hp)
+    hp = values.get("hp", 0 if status == "dead" else min(before.hp, max_hp))
+    hp = entries.roll_hp(fight, parse_dice(hp)) if isinstance(hp, str) else hp
+    if hp > max_hp and "max_hp" in values:
+        raise AffrayError(f"hp: {hp} is more than max_hp, {max_hp}.")
+    if status == "active" and not hp:
+        raise AffrayError(f"{before.name} can't be active at 0. Set hp above 0 too.")
+    if status == "dead" and hp:
+        raise AffrayError("hp: the dead have 0. Leave out hp or status.")
+    fight.change(who, max_hp=max(hp, max_hp))
+    if "hp" in values or hp != before.hp:
+        fight.set_hp(who, hp, fate=status if status in FELLED else None)
+    if status and (hp or "hp" not in values or status in FELLED):
+        fight.set_status(who, status)
+
+
+ACTIONS = (
+    Action(
+        "add", "Add combatants", "n", _add, (Slot("value", "NAME", entries.NAME),), open_args="FIELD=VALUE"
+    ),
+    Action("remove", "Remove", "delete", _remove, (SUBJECTS,), may_end_round=True),
+    Action("set", "Edit", "=", _set, (SUBJECTS,), open_args="FIELD=VALUE"),
+)

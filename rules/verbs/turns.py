@@ -1,0 +1,81 @@
+"""Commands that run the table: turns, order, options, notes and free rolls."""
+
+from affray.rules.combat import turns
+from affray.rules.combat.action import Action, NamedRoll, Slot
+from affray.rules.combat.fight import Fight
+from affray.rules.dice.notation import parse_dice
+from affray.rules.errors import AffrayError
+from affray.rules.model import kinds
+from affray.rules.model.command import Command
+from affray.rules.model.fields import Field, read_all
+from affray.rules.text import spelt
+
+
+def _order(fight: Fight, command: Command) -> None:
+    (who,), (other,) = command.who, command.targets
+    if who == other:
+        raise AffrayError(f"{fight.roster[who].name} can't be moved next to themselves.")
+    after = command.text == "after"
+
+    def move(order: turns.Order) -> turns.Order:
+        rest = [one for one in order if one != who]
+        rest.insert(rest.index(other) + after, who)
+        return tuple(rest)
+
+    turns.rearrange(fight, move)
+    fight.emit(kinds.ORDER, who, other, words=(command.text,))
+
+
+def _option(fight: Fight, command: Command) -> None:
+    values = read_all(fight.game.options, command.args, "option")
+    if not values:
+        raise AffrayError("Say which option to change, such as: option at_zero=down")
+    fight.rules = fight.rules.amended(values)
+    for name, value in values.items():
+        fight.emit(kinds.OPTION, words=(name, spelt(value)))
+
+
+def _skip(fight: Fight, _: Command) -> None:
+    this_round = fight.round
+    turns.next_turn(fight)
+    while fight.round == this_round and not fight.game.can_act(fight.rules, fight.roster[fight.turn]):
+        turns.next_turn(fight)
+
+
+def _roll(fight: Fight, command: Command) -> None:
+    fight.emit(kinds.ROLL, sums=(fight.throw_sum("roll", parse_dice(command.text)),))
+
+
+ACTIONS = (
+    Action("start", "Start the fight", "", lambda fight, _: turns.start(fight), may_end_round=True),
+    Action("next", "Next turn", "space", lambda fight, _: turns.next_turn(fight), may_end_round=True),
+    Action("skip", "Next who can still act", "tab", _skip, may_end_round=True),
+    Action("round", "End the round", ">", lambda fight, _: turns.pass_round(fight), may_end_round=True),
+    Action(
+        "order",
+        "Move in the order",
+        "m",
+        _order,
+        (
+            Slot("subjects", "WHO"),
+            Slot("before", "before", Field("place", "choice", choices=("before", "after"))),
+            Slot("target", "OTHER"),
+        ),
+    ),
+    Action("option", "Change an option", "", _option, open_args="NAME=VALUE"),
+    Action(
+        "note",
+        "Write a note",
+        "N",
+        lambda fight, command: fight.emit(kinds.NOTE, words=(command.text,)),
+        (Slot("line", "TEXT", Field("note", "text", "anything; the players never see it")),),
+    ),
+    Action(
+        "roll",
+        "Roll dice",
+        "r",
+        _roll,
+        (Slot("value", "DICE", Field("dice", "dice", "such as 3d6 or d%")),),
+        rolls=(NamedRoll("roll"),),
+    ),
+)

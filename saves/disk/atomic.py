@@ -1,0 +1,127 @@
+"""Putting bytes on disk so that a crash leaves either the old file or the new one."""
+
+import os
+import stat
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from affray.rules.errors import AffrayError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+_REPLACE_TRIES = 10 if os.name == "nt" else 1  # Windows won't replace a file while someone is reading it
+
+
+class NotSaved(AffrayError):
+    """A file could not be written. Whatever was there before is untouched."""
+
+    def __init__(self, path: Path, error: OSError | ValueError) -> None:
+        self.reason = getattr(error, "strerror", None) or str(error)
+        super().__init__(f"{path}: it could not be saved ({self.reason}).")
+
+
+class InUse(AffrayError):
+    """Another process is writing the session."""
+
+
+def temporary_beside(target: Path) -> Path:
+    return target.with_name(f".{target.name}.tmp")
+
+
+def put_in_place(temporary: Path, target: Path, durable: bool) -> None:
+    with suppress(OSError):
+        temporary.chmod(stat.S_IMODE(target.stat().st_mode))
+    for tries_left in reversed(range(_REPLACE_TRIES)):
+        try:
+            temporary.replace(target)
+            break
+        except PermissionError:
+            if not tries_left:
+                raise
+            time.sleep(0.02)
+    if durable:
+        _sync_folder(target.parent)
+
+
+def write_atomically(path: Path, chunks: Iterable[bytes | bytearray], durable: bool = True) -> None:
+    temporary = None
+    try:
+        target = path.resolve()  # a link stays a link
+        temporary = temporary_beside(target)
+        with temporary.open("wb") as file:
+            file.writelines(chunks)
+            file.flush()
+            if durable:
+                os.fsync(file.fileno())
+        put_in_place(temporary, target, durable)
+    except (OSError, ValueError) as error:
+        if temporary:
+            with suppress(OSError, ValueError):
+                temporary.unlink()
+        raise NotSaved(path, error) from None
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Windows can't open a folder, and some file systems can't sync one
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except (OSError, ValueError) as error:
+        raise NotSaved(folder, error) from None
+
+
+def exists(path: Path) -> bool:
+    return os.path.lexists(path)  # unlike Path.exists, this never raises
+
+
+def write_new(path: Path, text: str, overwrite: bool = False) -> None:
+    if exists(path) and not overwrite:
+        raise AffrayError(f"{path} exists already. Choose another name.")
+    make_folder(path.parent)
+    write_atomically(path, [text.encode()])
+
+
+def signature(path: Path) -> tuple[int, ...] | None:
+    """Something that changes whenever the file does."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def take_lock(path: Path) -> "BaseFileLock":
+    """The right to write a session. The system frees it when the process ends, however that happens."""
+    from filelock import FileLock, Timeout  # slow to import, and readers don't need it
+
+    try:
+        target = path.resolve()
+        lock = FileLock(target.with_name(f".{target.name}.lock"), timeout=0, thread_local=False)
+        lock.acquire()
+    except Timeout:
+        raise InUse(
+            f"{path} is in use: another Affray has it open for writing. "
+            "Close that one, or look on with affray watch, show or replay."
+        ) from None
+    except (OSError, ValueError) as error:
+        raise NotSaved(path, error) from None
+    return lock
+
+
+def release_lock(lock: "BaseFileLock | None") -> None:
+    if lock:
+        # Removed while still held: filelock makes a waiting process look again at a file that has gone.
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
+        lock.release()

@@ -1,0 +1,123 @@
+"""The one reader of users' text files: from bytes to text to TOML."""
+
+import re
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import tomli
+
+from affray.rules import limits
+from affray.rules.errors import AffrayError
+from affray.rules.text import listed, shown
+
+# Left to choose among every encoding, the library misreads Windows-1252.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_OTHER_FORMATS = {
+    b"PK\x03\x04": "a workbook or zip file",
+    b"\xd0\xcf\x11\xe0": "an old Office file",
+    b"{\\rtf": "rich text",
+    b"%PDF": "a PDF",
+    b"\x1f\x8b": "compressed",
+}
+STRING_OR_COMMENT = (
+    r'"""(?:[^"\\]|\\.|"(?!""))*+"*'
+    r"|'''(?:[^']|'(?!''))*+'*"
+    r"""|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#[^\n]*"""
+)
+_CURLY = re.compile("[“”„«»‘’]")
+_ODD_SPACES = re.compile("[\u00a0\u2000-\u200b\u202f\u3000\ufeff]")
+_PAIR = re.compile(r"""\s*([\w\-" .]{1,200}?)\s*([=:])\s*(.*)""")
+
+
+class Decoded(NamedTuple):
+    text: str  # with plain line ends
+    encoding: str
+
+    def doubts(self, names: Iterable[str]) -> list[str]:
+        """A warning if the names rest on a guess: any 8-bit file passes for Windows-1252."""
+        guessed = [name for name in names if self.encoding == "cp1252" and not name.isascii()]
+        advice = "If those are wrong, save it as UTF-8."
+        return [f"It is not UTF-8. Read as Windows-1252, it names {listed(guessed)}. {advice}"] * bool(
+            guessed
+        )
+
+
+def read_bytes(path: Path, most: int = limits.INPUT_BYTES) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise AffrayError(f"{path}: it is {'a folder' if path.is_dir() else 'not an ordinary file'}.")
+        if status.st_size > most:
+            raise AffrayError(f"{path}: {status.st_size:,} bytes is over the limit of {most // 2**20} MiB.")
+        return path.read_bytes()
+    except FileNotFoundError:
+        raise AffrayError(f"{path}: there is no such file.") from None
+    except (OSError, ValueError) as error:
+        raise AffrayError(
+            f"{path}: it can't be read ({getattr(error, 'strerror', None) or error})."
+        ) from None
+
+
+def decode(data: bytes) -> Decoded:
+    from charset_normalizer import from_bytes  # slow to import, and Affray's own files don't need it
+
+    for magic, kind in _OTHER_FORMATS.items():
+        if data.startswith(magic):
+            raise AffrayError(f"it is {kind}, not plain text. Save it as plain text (a spreadsheet as CSV).")
+    # The usual threshold would refuse good text that is rich in signs, as stat lines are.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=3, preemptive_behaviour=False)
+    found = min(readings, key=lambda one: one.encoding != "utf_8", default=None)  # its best, UTF-8 first
+    if found is None:
+        raise AffrayError("the text is cut short or in an unknown encoding. Save it as UTF-8.")
+    text = str(found).lstrip("\ufeff").removesuffix("\x1a")
+    return Decoded(text.replace("\r\n", "\n").replace("\r", "\n"), found.encoding)
+
+
+def _valid_alone(line: str) -> bool:
+    try:
+        return bool(tomli.loads(line))
+    except (ValueError, RecursionError):
+        return False
+
+
+def _hint(line: str) -> str:
+    """What is probably wrong with a line, if it is one of the usual slips."""
+    pair, outside = _PAIR.fullmatch(line), re.sub(STRING_OR_COMMENT, "", line)
+    value = pair[3].partition("#")[0].strip() if pair else ""
+    if _CURLY.search(line if line.count('"') % 2 else outside):
+        return 'curly quotes. Use straight ones (").'
+    if _ODD_SPACES.search(outside):
+        return "an invisible or no-break space. Retype the line's spaces."
+    if control := re.search("[\x00-\x08\x0b-\x1f\x7f]", line):
+        return f"it holds the control character U+{ord(control[0]):04X}. Remove it."
+    if _valid_alone(line):
+        if pair:
+            return "given twice, or a bracket above is not closed. Keep one, or start a new [[combatant]]."
+        return f"{line.strip()[:60]} is declared twice. Keep one; each combatant takes [[two brackets]]."
+    if not pair:
+        return ""
+    if pair[2] == ":":
+        return "write = instead of the colon."
+    if " " in pair[1] and '"' not in pair[1]:
+        return f"a key has no spaces. Write {pair[1].replace(' ', '_')}."
+    if value and not re.search(r"""["\\\[\]{}]|^'""", value):
+        return f"put the value in quotes: {pair[1]} = {shown(value)}"
+    if line.count('"') % 2:
+        return 'a quote is not closed. Add the other ".'
+    return "" if value else "the value is missing. Give one, or delete the line."
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
+        line = text.split("\n")[error.lineno - 1]
+        key = f"{pair[1]}: " if (pair := _PAIR.fullmatch(line)) else ""
+        hint = _hint(line) or f"this is not valid TOML ({error.msg[:100]}): {shown(line.strip())}"
+        raise AffrayError(f"line {error.lineno}: {key}{hint}") from None
+    except RecursionError:
+        raise AffrayError("brackets or dotted keys are nested far too deep.") from None
+    except ValueError:
+        raise AffrayError("a number is far too long.") from None

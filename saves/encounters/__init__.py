@@ -1,0 +1,1 @@
+"""What the GM writes: encounters, libraries and house rules."""

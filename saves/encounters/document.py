@@ -1,0 +1,64 @@
+"""What encounters, library files and house rules have in common: a ruleset, and known top-level keys."""
+
+import re
+from typing import Any
+
+from affray.rules import limits
+from affray.rules.combat.entries import entry_fields
+from affray.rules.errors import AffrayError
+from affray.rules.model.fields import Field, read_each
+from affray.rules.model.rulebook import GameData
+from affray.rules.registry import GAMES, game_named, ruleset_field
+from affray.rules.text import keyword, listed, shown
+from affray.saves.disk.read import STRING_OR_COMMENT, parse_toml
+
+TITLE = Field("title", "name")
+# TOML would file [[Combatant]] and [[combatant]] in two lists, and lose the order between them.
+_HEADER = re.compile(rf"{STRING_OR_COMMENT}|^[ \t]*\[\[[ \t]*(combatant)[ \t]*\]\]", re.I | re.M | re.S)
+
+
+def read_document(
+    text: str, fields: tuple[Field, ...], sections: tuple[str, ...], problems: list[str]
+) -> dict[str, Any]:
+    """The top-level values, with `sections` left unread. Lesser problems are added to `problems`."""
+    raw = parse_toml(_HEADER.sub(lambda found: f"[[{found[1].lower()}]]" if found[1] else found[0], text))
+    known = (ruleset_field(), *fields, *(Field(name, "section") for name in sections))
+    values = read_each(known, raw, problems)
+    if not any(keyword(key) == "ruleset" for key in raw):
+        problems.append(f'ruleset: it is missing. Put ruleset = "ept" at the top; there are {listed(GAMES)}.')
+    for name in {"options", "tables"} & values.keys():
+        if not isinstance(values[name], dict):
+            problems.append(f"{name}: expected a section headed [{name}], not {shown(values.pop(name))}.")
+    return values
+
+
+def game_in(values: dict[str, Any], problems: list[str]) -> GameData:
+    if "ruleset" not in values:
+        raise AffrayError(problems)
+    return game_named(values["ruleset"])
+
+
+def place_of(number: int, raw: dict[str, Any]) -> str:
+    name = next((value for key, value in raw.items() if keyword(key) == "name"), None)
+    return f"combatant {number}" + (f" ({shown(name)})" if isinstance(name, str) else "")
+
+
+def read_entries(game: GameData, raw: object, problems: list[str]) -> list[tuple[str, dict[str, Any], bool]]:
+    """Each [[combatant]]: its place in the file, its values, and whether all of them could be read."""
+    items = [raw] if isinstance(raw, dict) else raw
+    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+        problems.append("combatant: expected sections, each headed [[combatant]].")
+        return []
+    if len(items) > limits.COMBATANTS:
+        raise AffrayError(f"{len(items):,} combatants is over the limit of {limits.COMBATANTS:,}.")
+    fields, entries = entry_fields(game), []
+    for number, item in enumerate(items, 1):
+        if len(problems) > limits.PROBLEMS:
+            break
+        own: list[str] = []
+        entry = read_each(fields, item, own)
+        if not any(keyword(key) in ("name", "from") for key in item) and "name" not in entry:
+            own.append('name: it is missing. Add one, such as name = "Guard".')
+        problems += [f"{place_of(number, item)}: {problem}" for problem in own]
+        entries.append((place_of(number, item), entry, not own))
+    return entries

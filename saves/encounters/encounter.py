@@ -1,0 +1,147 @@
+"""Encounter files: what the GM writes, and playing never changes."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from msgspec import Struct, structs
+
+from affray.rules import limits
+from affray.rules.combat import entries
+from affray.rules.dice.sources import SeededDice
+from affray.rules.engine import working_copy
+from affray.rules.errors import AffrayError
+from affray.rules.model.aliases import introduced
+from affray.rules.model.command import Entry
+from affray.rules.model.fields import Field
+from affray.rules.model.names import Namer
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.model.state import State
+from affray.saves.disk.paths import stem_of
+from affray.saves.disk.read import decode, read_bytes
+from affray.saves.disk.write import entry_text, toml_text
+from affray.saves.encounters import house_rules
+from affray.saves.encounters.document import TITLE, game_in, read_document, read_entries
+from affray.saves.encounters.library import PARTY, Library
+
+SEED = Field("seed", "number", low=-(2**63), high=2**63 - 1)
+_HOUSE_RULES = Field("house_rules", "text", aliases=("house",))
+
+
+class Encounter(Struct, frozen=True):
+    path: Path
+    title: str
+    rules: Rulebook
+    entries: tuple[Entry, ...]  # with `from` worked in
+    seed: int | None
+    sources: dict[str, int]  # a checksum of each file that was read, by its path from the encounter
+    warnings: tuple[str, ...]
+
+    def start(self, seed: int) -> tuple[State, int]:
+        """The state before any command, and how many dice its hit points took."""
+        dice = SeededDice(seed)
+        fight = working_copy(State(self.rules), dice)
+        spellings: dict[str, str] = {}
+        for entry, names in zip(self.entries, _names_of(self.entries), strict=True):
+            entries.enlist(fight, entry, names, spellings)
+        fight.roster, fight.order = introduced(fight.roster), tuple(fight.roster)
+        return fight.state(), dice.drawn
+
+
+def _names_of(listed: Iterable[Entry]) -> list[list[str]]:
+    namer = Namer(())
+    return [namer.as_listed(entry["name"], entry.get("count", 1)) for entry in listed]
+
+
+def check_entries(
+    rules: Rulebook, placed: Sequence[tuple[str, Entry, bool]], problems: list[str], warnings: list[str]
+) -> list[Entry]:
+    """The entries with `from` worked in. Each comes with its place, and whether its values were all read."""
+    library, namer, count = Library(rules.game), Namer(()), 0
+    local = [entry for _, entry, _ in placed]
+    result: list[Entry] = []
+    for place, given, whole in placed:
+        if len(problems) > limits.PROBLEMS:
+            break
+        try:
+            entry = library.resolved(given, local)
+            entries.check_room(count, entry.get("count", 1))
+            count += entry.get("count", 1)
+            if "name" in entry:
+                namer.as_listed(entry["name"], entry.get("count", 1))
+            if whole:
+                entries.starting_hp(rules, entry)
+                found = rules.game.warnings(rules, entries.sheet_of(rules.game, entry))
+                warnings += [f"{place}: {warning}" for warning in found]
+                result.append(entry)
+        except AffrayError as error:
+            problems += error.at(place)
+    warnings += [problem for problem in library.problems if not problems]
+    return result
+
+
+def parse_encounter(path: Path, data: bytes) -> Encounter:
+    """Raises with all of the file's problems at once."""
+    problems: list[str] = []
+    warnings: list[str] = []
+    elsewhere: list[str] = []
+    sources = {path.name: zlib.crc32(data)}
+    try:
+        fields = (TITLE, SEED, PARTY, _HOUSE_RULES)
+        decoded = decode(data)
+        values = read_document(decoded.text, fields, ("combatant", *house_rules.SECTIONS), problems)
+        rules = Rulebook(game_in(values, problems))
+        try:
+            rules = house_rules.default_rules(rules.game)
+            if name := values.get("house_rules"):
+                house_data = read_bytes(path.parent / name)
+                sources[name] = zlib.crc32(house_data)
+                rules = house_rules.read_house_rules(path.parent / name, house_data, rules)
+        except AffrayError as error:
+            elsewhere += error.problems
+        rules = house_rules.amended(rules, values, problems)
+        placed = read_entries(rules.game, values.get("combatant", []), problems)
+        if values.get("party"):
+            placed = [(place, {"side": "party", **entry}, whole) for place, entry, whole in placed]
+        listed = check_entries(rules, placed, problems, warnings)
+        if problems or elsewhere:
+            raise AffrayError(problems)
+    except AffrayError as error:
+        raise AffrayError([*elsewhere, *error.at(str(path))]) from None
+    title = values.get("title") or TITLE.read(printable_stem(path))
+    warnings += decoded.doubts(entry["name"] for entry in listed)
+    noted = tuple(f"{path}: {warning}" for warning in warnings)
+    return Encounter(path, title, rules, tuple(listed), values.get("seed"), sources, noted)
+
+
+def printable_stem(path: Path) -> str:
+    """A file's name as a title."""
+    stem = "".join(letter for letter in stem_of(path) if letter.isprintable())[: limits.NAME_LENGTH]
+    return stem if any(letter.isalnum() for letter in stem) else "Untitled"
+
+
+def load_encounter(path: Path) -> Encounter:
+    return parse_encounter(path, read_bytes(path))
+
+
+def encounter_text(title: str, rules: Rulebook, listed: Iterable[Entry], party: bool = False) -> str:
+    """An encounter file. Only the options and tables that differ from the game's own are written."""
+    game = rules.game
+    text = toml_text({"title": title, "ruleset": game.id} | ({"party": True} if party else {}))
+    if options := {
+        one.name: rules.options[one.name] for one in game.options if rules.options[one.name] != one.default
+    }:
+        text += "\n" + toml_text({"options": options})
+    for name, table in rules.tables.items():
+        text += house_rules.table_text(name, table) if table.rows != game.tables[name].rows else ""
+    for entry in listed:
+        effects = [
+            {key: value for key, value in structs.asdict(effect).items() if value and key != "mid_turn"}
+            for effect in entry.get("effects", ())
+        ]
+        text += entry_text("combatant", {**entry, "effects": effects} if effects else entry)
+    if len(text.encode()) > limits.INPUT_BYTES:
+        raise AffrayError(
+            f"That would be over the limit of {limits.INPUT_BYTES // 2**20} MiB for an encounter."
+        )
+    return text

@@ -1,0 +1,81 @@
+"""House-rules files: laying one over a game's rules, and writing one to start from."""
+
+from pathlib import Path
+from textwrap import fill
+from typing import Any
+
+from affray.rules.errors import AffrayError
+from affray.rules.model.rulebook import GameData, Rulebook
+from affray.rules.model.tables import Table
+from affray.saves.disk import folders
+from affray.saves.disk.atomic import exists
+from affray.saves.disk.read import decode, read_bytes
+from affray.saves.disk.write import toml_text
+from affray.saves.encounters.document import TITLE, game_in, read_document
+
+SECTIONS = ("options", "tables")
+
+_PREFACE = """\
+# House rules for {title}.
+#
+# Change what differs from your book. A table that you change is shown as "house"; the rest keep their
+# origin. You may delete any option or table that you leave alone. Without `replace = true` a table needs
+# only the rows that differ, and a row only its cells: "1-3" = {{ column = 12 }}.
+#
+# For one encounter, put  house_rules = "this-file.toml"  at its top.
+# For all your encounters, write the file with:  affray tables {id} --export --default
+"""
+
+
+def amended(rules: Rulebook, values: dict[str, Any], problems: list[str]) -> Rulebook:
+    """The rules with a document's options and tables, or as they were if those have problems."""
+    try:
+        return rules.amended(values.get("options", {}), values.get("tables", {}))
+    except AffrayError as error:
+        problems += error.problems
+        return rules
+
+
+def read_house_rules(path: Path, data: bytes, rules: Rulebook | None = None) -> Rulebook:
+    problems: list[str] = []
+    try:
+        values = read_document(decode(data).text, (TITLE,), SECTIONS, problems)
+        rules = rules or Rulebook(game_in(values, problems))
+        if values.get("ruleset", rules.game.id) != rules.game.id:
+            raise AffrayError(f"ruleset: these rules are for {values['ruleset']}, not {rules.game.id}.")
+        rules = amended(rules, values, problems)
+        if problems:
+            raise AffrayError(problems)
+    except AffrayError as error:
+        raise AffrayError(error.at(str(path))) from None
+    return rules
+
+
+def default_rules(game: GameData) -> Rulebook:
+    """The game under the GM's standing house rules, if there are any."""
+    path = folders.default_house_rules(game.id)
+    return read_house_rules(path, read_bytes(path), Rulebook(game)) if exists(path) else Rulebook(game)
+
+
+def _comment(text: str) -> str:
+    return fill(text, 100, initial_indent="# ", subsequent_indent="# ") + "\n"
+
+
+def table_text(name: str, table: Table) -> str:
+    shape = table.shape
+    text = "\n" + _comment(f"{shape.title}. Origin: {table.origin}. {shape.note}".strip())
+    text += _comment(f"{shape.key} = [{', '.join(column.name for column in shape.columns)}]")
+    for column in shape.columns:
+        text += _comment(f"{column.name} is one of: {', '.join(column.choices)}") if column.choices else ""
+    text += toml_text({"tables": {name: {"replace": True, **table.rows}}})
+    return text + (f"# {shape.example}\n" if shape.example else "")
+
+
+def export_text(rules: Rulebook) -> str:
+    game = rules.game
+    text = _PREFACE.format(title=game.title, id=game.id) + f"\n{toml_text({'ruleset': game.id})}\n[options]\n"
+    for option in game.options:
+        choices = f": {', '.join(option.choices)}" if option.choices else ""
+        text += _comment(f"{option.help}{choices} ({rules.option_origin(option)})")
+        text += toml_text({option.name: rules.options[option.name]})
+    return text + "".join(table_text(name, table) for name, table in rules.tables.items())

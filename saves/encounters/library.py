@@ -1,0 +1,104 @@
+"""Entries to start a combatant from: each game's built-in ones, and the GM's own entries and parties."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from affray.rules import limits
+from affray.rules.combat.entries import overlaid
+from affray.rules.errors import AffrayError
+from affray.rules.model.command import Entry
+from affray.rules.model.fields import Field
+from affray.rules.model.rulebook import GameData
+from affray.rules.text import fold, shown, suggestion
+from affray.saves.disk import folders
+from affray.saves.disk.read import decode, read_bytes
+from affray.saves.encounters.document import TITLE, read_document, read_entries
+
+PARTY = Field("party", "flag")
+
+
+class Source(Struct, frozen=True):
+    """One thing that `add` can bring in: an entry, or a whole party."""
+
+    name: str
+    origin: str
+    entries: tuple[Entry, ...]
+    party: bool = False
+
+
+class Library:
+    def __init__(self, game: GameData) -> None:
+        self.game = game
+        self.problems: list[str] = []  # a broken file is reported, and the rest still serve
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Source]]:
+        """Under each name, the GM's entries come before the built-in one."""
+        try:
+            own = sorted(folders.library_folder().glob("*.toml"))
+        except OSError as error:
+            own = []
+            self.problems.append(f"{folders.library_folder()}: it can't be read ({error.strerror}).")
+        found: dict[str, list[Source]] = {}
+        for path in (*own, self.game.folder / "library.toml"):
+            for source in self._read(path):
+                found.setdefault(fold(source.name), []).append(source)
+        return found
+
+    def _read(self, path: Path) -> list[Source]:
+        problems: list[str] = []
+        try:
+            data = read_bytes(path)
+            text = data.decode() if path.parent == self.game.folder else decode(data).text
+            values = read_document(text, (TITLE, PARTY), ("combatant",), problems)
+            if values.get("ruleset") == self.game.id:
+                entries = read_entries(self.game, values.get("combatant", []), problems)
+            else:
+                entries, problems = [], [] if "ruleset" in values else problems
+        except AffrayError as error:
+            values, entries, problems = {}, [], [p.removeprefix(f"{path}: ") for p in error.problems]
+        self.problems += [f"{path}: {problem}" for problem in problems]
+        title, whole = values.get("title", path.stem), [entry for _, entry, ok in entries if ok]
+        if values.get("party"):
+            whole = [{"side": "party", **entry} for entry in whole]
+        sources = [Source(entry.get("name") or entry["from"], title, (entry,)) for entry in whole]
+        if values.get("party") and whole and len(whole) == len(entries):
+            sources.insert(0, Source(title, f"party of {len(whole)}", tuple(whole), party=True))
+        return sources
+
+    def reload(self) -> None:
+        vars(self).pop("_by_name", None)
+        self.problems = []
+
+    def sources(self) -> list[Source]:
+        return [sources[0] for sources in self._by_name.values()]
+
+    def _base(self, name: str, used: Sequence[Entry], local: Iterable[Entry]) -> Entry:
+        shelved = (source.entries[0] for source in self._by_name.get(fold(name), ()) if not source.party)
+        nearby = (entry for entry in local if fold(entry.get("name", "")) == fold(name))
+        candidates = [*shelved] or [*nearby]
+        # An entry may build on the one of its own name that it hides.
+        if base := next((one for one in candidates if not any(one is entry for entry in used)), None):
+            return base
+        if candidates and len(used) > 1:
+            raise AffrayError(f"from: {shown(name)} leads back to itself in a circle. Remove one from.")
+        advice = suggestion(name, (source.name for source in self.sources()))
+        raise AffrayError([f"from: {shown(name)} is not in the library. {advice}", *self.problems])
+
+    def resolved(self, entry: Entry, local: Sequence[Entry] = ()) -> dict[str, Any]:
+        """The entry laid over whatever it is `from`, which may also be a `local` entry of its own file."""
+        chain = [entry]
+        while "from" in chain[-1]:
+            if len(chain) > limits.FROM_CHAIN:
+                raise AffrayError(f"from: the chain is over the limit of {limits.FROM_CHAIN} entries.")
+            chain.append(self._base(chain[-1]["from"], chain, local))
+        result: dict[str, Any] = {}
+        for link in reversed(chain):
+            result.pop("count", None)
+            result = overlaid(self.game, result, link)
+        result.pop("from", None)
+        return result

@@ -1,0 +1,1 @@
+"""Combatants from what the GM already keeps."""

@@ -1,0 +1,1 @@
+"""What Affray writes: a fight's every step."""

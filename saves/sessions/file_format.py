@@ -1,0 +1,152 @@
+"""The opening and the header of a session file. docs/files.md describes them."""
+
+import re
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from affray.rules.combat.entries import NAME
+from affray.rules.errors import AffrayError
+from affray.rules.model.aliases import introduced
+from affray.rules.model.combatant import Combatant, changed
+from affray.rules.model.fields import Origin, read_all
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.model.state import State
+from affray.rules.model.tables import Table
+from affray.rules.registry import game_named
+from affray.rules.text import printable
+from affray.saves.disk.paths import SESSION_SUFFIX
+from affray.saves.disk.write import toml_text
+from affray.saves.sessions.history import History
+
+FORMAT = 2
+HEADER_END = b"\n[end]\n"
+_OPENING_KEYS = ("format", "steps", "position", "check")
+_FORMAT_LINE = re.compile(r"(?:[^\[\n][^\n]*+\n|\n)*?format[ \t]*=[ \t]*([0-9]{1,9})")
+
+
+class Heading(Struct, frozen=True):
+    title: str
+    seed: int
+    sources: dict[str, int] = {}  # as Encounter.sources, the encounter first
+
+
+class HeaderText(NamedTuple):
+    data: bytes
+    checksum: int  # of its values, so that it survives another program's layout
+
+
+class _StoredTable(Struct, forbid_unknown_fields=True):
+    origin: Origin
+    columns: list[str]
+    rows: dict[str, list[Any]]
+
+
+class _Start(Struct, forbid_unknown_fields=True):
+    drawn: int
+    combatants: list[Combatant]
+
+
+class Header(Struct, forbid_unknown_fields=True):
+    format: int
+    steps: int
+    position: int
+    title: str
+    ruleset: str
+    seed: int
+    sources: dict[str, int]
+    options: dict[str, Any]
+    tables: dict[str, _StoredTable]
+    start: _Start
+    step: list[dict[str, Any]] = []
+    check: str | None = None  # this and `end` came with format 2
+    end: dict[str, Any] | None = None
+
+
+def format_of(data: bytes) -> int | None:
+    opening = data[:4096].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")
+    found = _FORMAT_LINE.match(opening.replace("\r", "\n"))
+    return int(found[1]) if found else None
+
+
+def is_session(path: Path) -> bool:
+    if path.name.endswith(SESSION_SUFFIX):
+        return True
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return format_of(file.read(4096)) is not None
+    except (OSError, ValueError):
+        return False
+
+
+def checksum_of(document: Mapping[str, Any]) -> int:
+    values = {key: value for key, value in document.items() if key not in (*_OPENING_KEYS, "step")}
+    return zlib.crc32(msgspec.json.encode(values, order="sorted"))
+
+
+def check_of(version: int, steps: int, position: int, header_checksum: int) -> str:
+    return f"{zlib.crc32(f'{version} {steps} {position}'.encode(), header_checksum):08x}"
+
+
+def opening_text(steps: int, position: int, header: HeaderText) -> bytes:
+    """The few lines that change with every step."""
+    values = (FORMAT, steps, position, check_of(FORMAT, steps, position, header.checksum))
+    text = toml_text(dict(zip(_OPENING_KEYS, values, strict=True)))
+    return f"# An Affray session. Edit the encounter, not this file.\n{text}".encode()
+
+
+def header_text(heading: Heading, history: History) -> HeaderText:
+    rules = history.start.rules
+    values = {
+        "title": heading.title,
+        "ruleset": rules.game.id,
+        "seed": heading.seed,
+        "sources": heading.sources,
+        "options": rules.options,
+        "tables": {
+            name: _StoredTable(
+                table.origin,
+                [column.name for column in table.shape.columns],
+                {label: list(row) for label, row in table.rows.items()},
+            )
+            for name, table in rules.tables.items()
+        },
+        "start": _Start(history.start_drawn, list(history.start.combatants.values())),
+        "end": {},  # so that a header that was cut short never passes for a whole one
+    }
+    plain = msgspec.to_builtins(values)
+    return HeaderText(toml_text(plain).encode(), checksum_of(plain))
+
+
+def _table(built_in: Table, stored: _StoredTable) -> Table:
+    same_columns = stored.columns == [column.name for column in built_in.shape.columns]
+    if not (same_columns and stored.rows == {label: list(row) for label, row in built_in.rows.items()}):
+        rows = {label: dict(zip(stored.columns, row, strict=True)) for label, row in stored.rows.items()}
+        # Rows that the game has gained since, such as a new profession's, keep their own figures.
+        whole = built_in.shape.covers or built_in.shape.open
+        built_in = built_in.amended({"replace": bool(whole), **rows})
+    return Table(built_in.shape, stored.origin, built_in.rows)
+
+
+def start_of(header: Header) -> State:
+    game = game_named(header.ruleset)
+    tables = {name: _table(game.tables[name], stored) for name, stored in header.tables.items()}
+    rules = Rulebook(game, read_all(game.options, header.options, "option"), tables)
+    sheets: dict[str, Any] = {}  # a group shares one, so its numbers are worked out once
+    roster = {}
+    for number, one in enumerate(header.start.combatants, 1):
+        if (key := repr(one.sheet)) not in sheets:
+            sheets[key] = read_all(game.fields, one.sheet, "field")
+            game.profile(rules, sheets[key])
+        roster[number] = changed(one, sheet=sheets[key])
+        if one.id != number or not 0 <= one.hp <= one.max_hp > 0:
+            raise AffrayError(f"combatant {number} makes no sense.")
+        if printable(one.name) != one.name or not one.name:
+            NAME.read(one.name)
+    return State(rules, introduced(roster) if header.format == 1 else roster, order=tuple(roster))

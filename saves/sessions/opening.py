@@ -1,0 +1,164 @@
+"""From a path to a fight: finding the session, or beginning one from the encounter."""
+
+import os
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from affray.rules import limits
+from affray.rules.errors import AffrayError
+from affray.rules.model.rulebook import GameData, Rulebook
+from affray.saves.disk import atomic, folders
+from affray.saves.disk.paths import session_beside, stem_of, unused_name
+from affray.saves.disk.read import read_bytes
+from affray.saves.encounters.encounter import Encounter, encounter_text, load_encounter
+from affray.saves.sessions.file_format import Heading, is_session
+from affray.saves.sessions.history import History
+from affray.saves.sessions.salvage import Saved, parse_session, read_session
+from affray.saves.sessions.session import Session
+
+
+def fresh_seed() -> int:
+    return int.from_bytes(os.urandom(6))
+
+
+def begin(encounter: Encounter) -> Saved:
+    """A session of no steps, not yet on disk."""
+    seed = fresh_seed() if encounter.seed is None else encounter.seed
+    heading = Heading(encounter.title, seed, encounter.sources)
+    return Saved(session_beside(encounter.path), heading, History(*encounter.start(seed)))
+
+
+def session_path(path: Path) -> Path:
+    return path if is_session(path) else session_beside(path)
+
+
+def encounter_path(saved_at: Path, heading: Heading) -> Path | None:
+    """The encounter that a session began from, if it is still beside it."""
+    path = saved_at.parent / (stem_of(saved_at) + ".toml")
+    if not atomic.exists(path) and heading.sources:
+        path = saved_at.parent / next(iter(heading.sources))
+    return path if heading.sources and session_beside(path) == saved_at and atomic.exists(path) else None
+
+
+def stale_warning(saved_at: Path, heading: Heading) -> str:
+    """What to say if the encounter, or the house rules that it names, changed after the session began."""
+    if (encounter := encounter_path(saved_at, heading)) is None:
+        return ""
+    for index, (name, checksum) in enumerate(heading.sources.items()):
+        path = saved_at.parent / name if index else encounter
+        try:
+            if zlib.crc32(read_bytes(path)) != checksum:
+                return f"{path.name} has changed since this session began."
+        except AffrayError:
+            continue  # the session stands alone
+    return ""
+
+
+def going_on(stale: str) -> list[str]:
+    """A stale warning, if there is one, as it is told where nobody can be asked what to do."""
+    return [f"{stale} It goes on as it was; --fresh starts again."] if stale else []
+
+
+def read_fight(path: Path) -> tuple[Saved, list[str]]:
+    """The fight at a path and any warnings, taking no lock and writing nothing."""
+    if is_session(path) or atomic.exists(session_beside(path)):
+        saved = read_session(session_path(path))
+        return saved, [*filter(None, [saved.damage]), *going_on(stale_warning(saved.path, saved.heading))]
+    encounter = load_encounter(path)
+    return begin(encounter), list(encounter.warnings)
+
+
+def with_lock(path: Path, make: Callable[[], Session]) -> Session:
+    """Read only once the lock is held. A folder that can't be written doesn't stop play."""
+    try:
+        lock = atomic.take_lock(path)
+    except atomic.NotSaved:
+        lock = None
+    try:
+        session = make()
+    except BaseException:
+        atomic.release_lock(lock)
+        raise
+    session.store.lock = lock
+    return session
+
+
+def _resume(path: Path) -> Session:
+    signature, data = atomic.signature(path), read_bytes(path, limits.SESSION_BYTES)
+    saved = parse_session(path, data)
+    session = Session(path, saved.heading, saved.history, saved.header)
+    session.store.was_read(data, signature)
+    session.stale = stale_warning(path, saved.heading)
+    if saved.damage:
+        session.notices.append(saved.damage)
+        session.store.keep(data, "The damaged file")
+        session.store.changed(0)
+    return session
+
+
+def open_session(path: str | os.PathLike[str], fresh: bool = False) -> Session:
+    """Resume the fight in an encounter's session, or begin it. `fresh` begins again and keeps the old one."""
+    given = Path(path)
+    target = session_path(given)
+    if not atomic.exists(target):
+        read_bytes(given)  # a mistyped name gets its message before any lock file is made
+
+    def make() -> Session:
+        if atomic.exists(target) and not fresh:
+            return _resume(target)
+        source: Path | None = given
+        if target == given:
+            saved = read_session(target)
+            if (source := encounter_path(target, saved.heading)) is None:
+                return Session(target, saved.heading, History(saved.history.start, saved.history.start_drawn))
+        encounter = load_encounter(source or given)
+        saved = begin(encounter)
+        session = Session(target, saved.heading, saved.history)
+        session.notices += encounter.warnings
+        return session
+
+    return with_lock(target, make)
+
+
+def branch(saved_at: Path, heading: Heading, history: History, position: int) -> Session:
+    """A new session that holds the first steps of another."""
+    path = unused_name(saved_at, "branch")
+    copy = History(history.start, history.start_drawn)
+    copy.load(history.blocks(position))
+    return with_lock(path, lambda: Session(path, replace(heading, sources={}), copy))
+
+
+def demo_path(game: GameData) -> Path:
+    """The GM's own copy of a game's demo, made if it isn't there."""
+    path = folders.fights_folder() / f"demo-{game.id}.toml"
+    if not atomic.exists(path):
+        atomic.write_new(path, (game.folder / "demo.toml").read_text(encoding="utf-8"))
+    return path
+
+
+def new_encounter(title: str, game: GameData, text: str = "") -> Path:
+    """An encounter file in the fights folder: empty, unless `text` is given."""
+    stem, folder = folders.file_stem(title), folders.fights_folder()
+    names = (folder / f"{stem}{f'-{number}' if number > 1 else ''}.toml" for number in range(1, 10**9))
+    path = next(one for one in names if not (atomic.exists(one) or atomic.exists(session_beside(one))))
+    atomic.write_new(path, text or encounter_text(title, Rulebook(game), ()))
+    return path
+
+
+def rescue(session: Session) -> str:
+    """Get a session that is being left on to disk, somewhere, and say where."""
+    with suppress(AffrayError):
+        session.save()
+        return f"The fight is saved in {session.path}"
+    import tempfile
+
+    original = session.path
+    for folder in (folders.fights_folder, lambda: Path(tempfile.gettempdir())):
+        with suppress(AffrayError, OSError):
+            session.save_as(unused_name(folder() / original.name, "rescued"))
+            return f"{original} could not be written. The fight is rescued in {session.path}"
+    return f"{original} could not be written, nor could a rescue copy. It holds the fight as last saved."

@@ -1,0 +1,87 @@
+import json
+from math import sqrt
+
+import pytest
+
+from affray.rules.forecast.simulation import Plan, interval, simulate
+from tests.fights import ROOT, WR, creature, hero, orc, seeded_demo, warrior, write, write_encounter
+
+MARTIN = (ROOT / "examples" / "martin-duel.toml").read_text("utf-8")
+TWINS = (ROOT / "examples" / "twins.toml").read_text("utf-8")
+TIRING = MARTIN.replace("fatigue = false", "fatigue = true")
+UNARMOURED = (
+    MARTIN.replace("armour = 8", "armour = 0").replace("hp = 36", "hp = 25").replace("hp = 33", "hp = 22")
+)
+
+
+def sim(cli, path, *flags):
+    return json.loads(cli("sim", path, "--json", *flags).out)
+
+
+def agrees(count, fights, exact):
+    return abs(count - fights * exact) < 3 * sqrt(fights * exact * (1 - exact))
+
+
+@pytest.mark.parametrize(
+    "text, fights, loser, exact, together",
+    [
+        (TWINS, 10_000, "Second", 0.539865, 0),
+        (MARTIN, 20_000, "Better", 0.00145, 0),
+        (TIRING, 20_000, "Better", 0.01191, 0.00133),
+        (UNARMOURED, 10_000, "Better", 0.07051, 0),
+    ],
+    ids=["twins", "martin", "fatigue", "unarmoured"],
+)
+def test_the_exact_duels(cli, text, fights, loser, exact, together):
+    result = sim(cli, write("duel.toml", text), "--fights", fights, "--seed", 1)
+    assert agrees(result["deaths"][loser], fights, exact)
+    assert agrees(result["draws"], fights, together) if together else not result["draws"]
+
+
+def test_a_seed_gives_one_result_on_any_number_of_cores(cli):
+    path = seeded_demo(WR)
+    one, three, other = (
+        sim(cli, path, "--fights=60", f"--jobs={jobs}", f"--seed={seed}")
+        for jobs, seed in ((1, 5), (3, 5), (1, 6))
+    )
+    assert one == three
+    assert one["rounds"] != other["rounds"]
+    assert sum(one["wins"].values()) + one["draws"] == 60
+
+
+def test_a_stalemate_is_a_draw_at_the_stated_cap(cli):
+    path = write_encounter(WR, hero(weapon_defense=50), orc(weapon_defense=50), fatigue=False)
+    assert "draws after 7 combat-turns: 4" in cli("sim", path, "--fights=4", "--rounds=7").out
+
+
+def test_it_fights_from_the_present_state(fight):
+    table = fight(WR, hero(), orc(), fatigue=False)
+    table.do("effect orc unconscious", "effect ana disarmed")
+    results = simulate(Plan(table.state, 1), range(20))
+    assert (results.wins, results.rounds) == ({"party": 20}, {2: 20})  # a round to pick up, and one blow
+
+
+def test_focused_fire_takes_the_weakest_first(fight):
+    state = fight("ept", warrior(), creature("Big", hp=99), creature("Small", hp=50)).state
+    focused, spread = (simulate(Plan(state, 1, policy, 1), range(50)) for policy in ("focused", "random"))
+    assert (set(focused.largest_blow) - {1}, set(spread.largest_blow) - {1}) == ({3}, {2, 3})
+
+
+def test_vary_sizes_an_encounter(cli):
+    path = write_encounter("ept", warrior(level=4), creature("Ssú", hp=4))
+    rows = sim(cli, path, "--vary", "ssu.count=1..9:4", "--fights=200")["results"]
+    assert [row["value"] for row in rows] == [1, 5, 9]
+    assert rows[0]["wins"]["party"] > rows[1]["wins"]["party"] > rows[2]["wins"]["party"]
+    assert "party wins" in cli("sim", path, "--vary", "ana.hp=5..6", "--fights=9").out
+    assert "no numeric field" in cli("sim", path, "--vary", "ana.weapon=1..2", expect=1).err
+
+
+def test_the_interval_is_wilsons():
+    assert interval(0, 10) == pytest.approx((0, 0.2775), abs=1e-4)
+    assert interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+
+
+def test_each_fight_rolls_the_hit_points_that_were_left_to_dice(cli):
+    sure = creature("Ana", side="party", damage="3", hit_bonus=20)
+    path = write_encounter("odnd", sure, creature(hp="d6", damage="0"), seed=None)
+    assert agrees(sim(cli, path, "--fights=400", "--seed=1")["rounds"].get("1", 0), 400, 0.5)

@@ -1,0 +1,95 @@
+"""The real app under Textual's Pilot."""
+
+from contextlib import asynccontextmanager
+
+from textual import events
+
+from affray.saves import open_session
+from affray.saves.sessions.opening import read_fight
+from affray.tui.screen.app import AffrayApp
+from affray.tui.screen.fight.view import FightView
+from affray.tui.screen.start import StartView
+from tests.fights import named
+
+NAMED_KEYS = {
+    "⏎": "enter",
+    "⇥": "tab",
+    "⎋": "escape",
+    "⌫": "backspace",
+    "↑": "up",
+    "↓": "down",
+    "←": "left",
+    "→": "right",
+}
+
+
+def app_for(path=None):
+    return AffrayApp((lambda host: FightView(host, open_session(path))) if path else StartView)
+
+
+def send(app, keys, *names):
+    """Each character is one key. They are all posted at once, as in a burst."""
+    for key in (*(NAMED_KEYS.get(one, one) for one in keys), *names):
+        app.post_message(events.Key(key, key if len(key) == 1 else None))
+
+
+class Screen:
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.app = pilot.app
+
+    async def press(self, keys="", *names):
+        send(self.app, keys, *names)
+        await self.settle()
+
+    async def settle(self):
+        for _ in range(3):  # the keys, a change of layout, and drawing at the new sizes
+            await self.pilot.pause(0)
+        if self.app.crash:
+            raise self.app.crash
+
+    async def wait_for(self, text):
+        for _ in range(3000):
+            if text in self.text:
+                return
+            await self.pilot.pause(0.02)
+        raise AssertionError(f"{text!r} never came:\n{self.text}")
+
+    def pane(self, id):
+        return self.app.panes[id].text
+
+    @property
+    def text(self):
+        return "\n".join(pane.text for pane in self.app.panes.values() if pane.display)
+
+    @property
+    def view(self):
+        return self.app.view
+
+    @property
+    def state(self):
+        return self.view.state
+
+    @property
+    def steps(self):
+        return self.view.session.history.position
+
+    @property
+    def on_disk(self):
+        return read_fight(self.view.session.path)[0].history.state
+
+    def __getitem__(self, name):
+        return named(self.state, name)
+
+
+@asynccontextmanager
+async def playing(what=None, size=(80, 24)):
+    """`what` is an app, a file to play, or nothing for the start screen."""
+    app = what if isinstance(what, AffrayApp) else app_for(what)
+    try:
+        async with app.run_test(size=size) as pilot:
+            screen = Screen(pilot)
+            await screen.settle()
+            yield screen
+    finally:
+        app.view.close()

@@ -1,0 +1,1 @@
+"""Styled rows, and the one widget that paints them."""

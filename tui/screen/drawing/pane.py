@@ -1,0 +1,111 @@
+"""The one widget: it shows rows in a frame, and repaints only those that changed.
+
+It draws the frame itself because Textual's borders cost more than the rest of a key put together.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual import events
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from affray.rules.text import printable
+from affray.tui.screen.drawing.rows import Row, Span, clipped, row_width
+from affray.tui.screen.drawing.themes import style_of
+
+Draw = Callable[[int, int], list[Row]]
+_Line = tuple[Span, ...]
+_WALL = Span("│", "rule")
+
+
+def _top(heading: str, width: int, boxed: bool) -> _Line:
+    left, right = ("╭─", "╮") if boxed else ("─", "")
+    title = clipped([Span(f" {heading} ", "heading")], width - 4) if heading else []
+    fill = "─" * (width - len(left + right) - row_width(title))
+    return Span(left, "rule"), *title, Span(fill + right, "rule")
+
+
+@lru_cache(maxsize=512)
+def _strip(line: _Line, width: int, boxed: bool, theme: str) -> Strip:
+    """A row cut or filled to the width, with a box's right wall after it."""
+    row = clipped(list(line), width)
+    row += [Span(" " * (width - row_width(row))), *[_WALL] * boxed]
+    return Strip([Segment(printable(span.text), style_of(span.style, theme)) for span in row])
+
+
+class Pane(Widget):
+    ALLOW_SELECT = False
+
+    class Pressed(Message):
+        """A click on something that does something, a turn of the wheel, or with no token a new size."""
+
+        def __init__(self, token: str = "") -> None:
+            super().__init__()
+            self.token = token
+
+    def __init__(self, id: str, framed: bool = True, margin: int = 1) -> None:
+        super().__init__(id=id)
+        self._framed = framed
+        self._margin = margin
+        self._lines: list[_Line] = []
+        self._strips: list[Strip] = []
+        self._showing: tuple[Draw, str, bool] = (lambda width, height: [], "", False)
+        self._drawn_size = Size()
+
+    @property
+    def text(self) -> str:
+        return "\n".join(strip.text for strip in self._strips)
+
+    def update(self, draw: Draw, heading: str, boxed: bool) -> None:
+        before, self._showing = self._strips, (draw, heading, boxed)
+        self._redraw()
+        changed = [y for y, strip in enumerate(self._strips) if y >= len(before) or before[y] is not strip]
+        if changed:
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+
+    def _redraw(self) -> None:
+        draw, heading, boxed = self._showing
+        width, height = self._drawn_size = self.size
+        boxed, theme = boxed and self._framed, self.app.theme
+        inner_width, inner_height = width - 2 * (boxed + self._margin), height - self._framed - boxed
+        if inner_width < 1 or inner_height < 1:
+            self._lines, self._strips = [], []
+            return
+        rows = draw(inner_width, inner_height)[:inner_height]
+        lead = (*[_WALL] * boxed, Span(" " * self._margin))
+        lines = [(*lead, *row) for row in rows] + [lead] * (inner_height - len(rows))
+        strips = [_strip(line, width - boxed, boxed, theme) for line in lines]
+        if self._framed:
+            lines.insert(0, _top(heading, width, boxed))
+            strips.insert(0, _strip(lines[0], width, False, theme))
+        if boxed:
+            strips.append(_strip((Span(f"╰{'─' * (width - 2)}╯", "rule"),), width, False, theme))
+        self._lines, self._strips = lines, strips
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if self._drawn_size != self.size:  # or a new layout would show an empty frame first
+            self._redraw()
+        strips, blank = self._strips, _strip((), self.size.width, False, self.app.theme)
+        fitting = (strips[y] if y < len(strips) else blank for y in crop.line_range)
+        return [strip.crop_extend(crop.x, crop.right, style_of("", self.app.theme)) for strip in fitting]
+
+    def on_resize(self) -> None:
+        self.post_message(self.Pressed())
+
+    def on_click(self, event: events.Click) -> None:
+        x = event.x
+        for span in self._lines[event.y] if event.y < len(self._lines) else ():
+            if (x := x - cell_len(span.text)) < 0:
+                self.post_message(self.Pressed(span.click))
+                return
+
+    def on_mouse_scroll_up(self) -> None:
+        self.post_message(self.Pressed(f"wheel {self.id} up"))
+
+    def on_mouse_scroll_down(self) -> None:
+        self.post_message(self.Pressed(f"wheel {self.id} down"))

@@ -1,0 +1,146 @@
+"""Any declared action, as prompts made from its slots and choices; and the `:` line."""
+
+from collections.abc import Callable, Sequence
+
+from affray.rules.combat.action import Action, Slot
+from affray.rules.combat.attacks import likely_targets
+from affray.rules.combat.saving_throws import who_saved
+from affray.rules.errors import AffrayError
+from affray.rules.game import game_of
+from affray.rules.model.combatant import Combatant
+from affray.rules.syntax.builder import Verbatim, line_of
+from affray.rules.syntax.completion import completions, effect_labels, kinds_standing
+from affray.rules.syntax.parser import parse_command
+from affray.rules.text import listed
+from affray.rules.verbs.health import HALF
+from affray.saves.encounters.recruiting import sources_for
+from affray.tui.screen.fight.controller import Controller
+from affray.tui.screen.fight.flows.blow_odds import BlowOdds
+from affray.tui.screen.prompts.editor import Input, filled
+from affray.tui.screen.prompts.lines import CompletingLine
+from affray.tui.screen.prompts.pages import Checklist
+from affray.tui.screen.prompts.question import Offer, Option, Question, narrowing, words
+
+
+def names_label(combatants: Sequence[Combatant]) -> str:
+    return listed((one.name for one in combatants), 2)
+
+
+def option_for(one: Combatant, value: object = None) -> Option:
+    return Option(one.name, one if value is None else value, f"{one.side}, {one.hp}/{one.max_hp}", one.id)
+
+
+def choice_inputs(action: Action) -> list[Input]:
+    return [Input(field) for field in action.choices if field.name != "half"]
+
+
+def _offer_for(view: Controller, slot: Slot, named: Sequence[Combatant]) -> Offer | None:
+    if slot.role == "held effect":
+        if not (held := list(dict.fromkeys(effect.name for one in named for effect in one.effects))):
+            raise AffrayError(f"There is no effect on {names_label(named)} to clear.")
+        return words(held)
+    if slot.role == "kind":
+        standing = kinds_standing(view.state)
+        own = {one.kind for one in view.state.combatants.values() if view.state.rules.is_players(one.side)}
+        return words(sorted(standing, key=own.__contains__))
+    if slot.role == "effect":
+        return words(effect_labels(view.state), free=True)
+    return words(slot.field.choices) if slot.field.choices else None
+
+
+def _ask_target(view: Controller, action: Action, who: Combatant) -> None:
+    state, inputs, odds = view.state, choice_inputs(action), BlowOdds(view.host, view.state)
+    places = [Input(slot.field, "before") for slot in action.slots if slot.role == "before"]
+    others = (
+        likely_targets(state, who)
+        if action.barred
+        else [state.combatants[n] for n in state.order if n != who.id]
+    )
+    if not others:
+        raise AffrayError("There is nobody else to pick.")
+
+    def line(target: Combatant) -> str:
+        return line_of(action.verb, who, *(place.value for place in places), target, args=filled(inputs))
+
+    def hint(option: Option | None) -> str:
+        reason = action.barred(state.rules, who) if action.barred else None
+        if reason or not (option and action.has_odds):
+            return f"{who.name} {reason}." if reason else ""
+        return f"{option.label} ({option.value.hp} left): {odds.summary(line(option.value))}"
+
+    def accept(target: Combatant) -> None:
+        odds.abandon()
+        view.submit(line(target))
+
+    offer = narrowing([option_for(one) for one in others])
+    view.ask(
+        Question(f"{who.name}: {action.title.lower()}", accept, offer, choices=[*places, *inputs], hint=hint)
+    )
+
+
+def _ask_who_saved(
+    view: Controller, line: str, named: Sequence[Combatant], run: Callable[[str], None]
+) -> None:
+    parse_command(line, view.state)  # a mistyped amount is put right where it was typed
+    last = view.session.history.events(view.story.end) if view.story.end else ()
+    saved = who_saved(last) & {one.id for one in named}
+
+    def accept(ticked: set[int]) -> None:
+        run(line_of(line, args={HALF.name: [one for one in named if one.id in ticked]} if ticked else {}))
+
+    view.ask(
+        Checklist("Who saved, and takes half?", [option_for(one, one.id) for one in named], saved, accept)
+    )
+
+
+def begin(view: Controller, action: Action) -> None:
+    first, last = (action.slots[0], action.slots[-1]) if action.slots else (None, None)
+    named: list[Combatant] = []
+    if first and first.role in ("actor", "subjects"):
+        named = (
+            [view.actor()] if first.role == "actor" else view.subjects() if first.several else [view.chosen()]
+        )
+    head, inputs = line_of(action.verb, *[named] * bool(named)), choice_inputs(action)
+
+    def run(line: str) -> None:
+        view.submit(line)
+        if first and first.role == "subjects" and action not in game_of(view.state.rules).actions:
+            view.marked = set()  # a saving throw keeps the marks, for the damage that follows it
+
+    def accept(text: str) -> None:
+        assert last
+        last.field.read(text)
+        line = line_of(head, Verbatim(text) if last.role == "line" else text, args=filled(inputs))
+        if len(named) > 1 and len(inputs) < len(action.choices):
+            _ask_who_saved(view, line, named, run)
+        else:
+            run(line)
+
+    if last is None or last.role in ("actor", "subjects"):
+        run(head)
+    elif last.role == "target":
+        _ask_target(view, action, named[0])
+    else:
+        label = f"{action.title} {names_label(named)}".strip()
+        view.ask(Question(label, accept, _offer_for(view, last, named), choices=inputs, hint=last.field.help))
+
+
+def command_line(view: Controller) -> None:
+    state, memory = view.state, view.host.memory
+
+    def complete(text: str) -> tuple[int, list[str]]:
+        adding = text.lower().startswith("add ")
+        return completions(
+            text, state, [one.name for one in sources_for(state, view.session.library)] if adding else ()
+        )
+
+    def usage(text: str) -> str:
+        action = game_of(state.rules).verbs.get(text.strip().partition(" ")[0].lower())
+        return action.usage() if action else ""
+
+    def accept(line: str) -> None:
+        if line:
+            memory.note_command(line)
+            view.submit(line)
+
+    view.ask(CompletingLine(":", accept, complete, hint=usage, history=memory.commands, after_word=" "))

@@ -1,0 +1,115 @@
+"""Writing a recap, an encounter or a library entry from the fight, and importing into it."""
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from affray.rules.combat.entries import NAME, entry_of, template_of
+from affray.rules.errors import AffrayError
+from affray.rules.model.combatant import changed
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.syntax.builder import line_of
+from affray.saves.disk import atomic, folders
+from affray.saves.disk.paths import stem_of
+from affray.saves.encounters.encounter import encounter_text
+from affray.saves.sessions.file_format import is_session
+from affray.saves.sessions.playback import story_for
+from affray.tui.reports.recap import recap_lines
+from affray.tui.screen.fight.controller import Controller
+from affray.tui.screen.prompts.lines import file_line
+from affray.tui.screen.prompts.question import Option, Question, narrowing, words
+
+
+def beside(view: Controller, name: str = "") -> str:
+    """A path in the session's folder, as short as it can be written."""
+    folder = view.session.path.parent.absolute()
+    return name if folder == Path.cwd() else f"{folder}{os.sep}{name}"
+
+
+def choose(view: Controller, label: str, hint: str, choices: Mapping[str, Callable[[], object]]) -> None:
+    view.ask(Question(label, lambda word: choices[word](), words(list(choices)), hint=hint))
+
+
+def _write(view: Controller, path: Path, text: str) -> None:
+    def write(overwrite: bool) -> None:
+        atomic.write_new(path, text, overwrite)
+        view.session.library.reload()
+        view.say(f"Wrote {path}", "good")
+
+    if is_session(path):
+        raise AffrayError(f"{path.name} is a session's name. Choose another.")
+    if atomic.exists(path):
+        choose(view, f"{path.name} exists", "", {"keep it": lambda: None, "replace it": lambda: write(True)})
+    else:
+        write(False)
+
+
+def export(view: Controller) -> None:
+    def ask_where(kind: tuple[bool, bool]) -> None:
+        markdown, players = kind
+        name = f"{stem_of(view.session.path)}{'-players' * players}.{'md' if markdown else 'txt'}"
+        story = story_for(view.session.history, players)
+        text = "\n".join(recap_lines(view.session.heading.title, story, markdown)) + "\n"
+        view.ask(
+            file_line("Export to", lambda path: _write(view, path, text), (".md", ".txt"), beside(view, name))
+        )
+
+    options = [
+        Option(("Markdown" if markdown else "text") + " for players" * players, (markdown, players))
+        for players in (False, True)
+        for markdown in (True, False)
+    ]
+    view.ask(Question("Recap as", ask_where, narrowing(options)))
+
+
+def save_encounter(view: Controller) -> None:
+    state, title = view.state, view.session.heading.title
+    text = encounter_text(title, state.rules, map(entry_of, state.combatants.values()))
+
+    def accept(path: Path) -> None:
+        _write(view, path if path.suffix == ".toml" else path.parent / f"{path.name}.toml", text)
+
+    view.ask(file_line("Save the roster as it stands to", accept, (".toml",), beside(view)))
+
+
+def shelve(view: Controller) -> None:
+    state, chosen = view.state, view.chosen()
+    side = [one for one in state.combatants.values() if one.side == chosen.side and one.status != "dead"]
+
+    def write(title: str, party: bool) -> None:
+        title = NAME.read(title)
+        members = (
+            [(one, one.name) for one in (view.subjects() if view.marked else side)]
+            if party
+            else [(chosen, title)]
+        )
+        entries = [template_of(one if party else changed(one, kind=title), name) for one, name in members]
+        text = encounter_text(title if party else "your library", Rulebook(state.rules.game), entries, party)
+        _write(
+            view, folders.library_folder() / f"{state.rules.game.id}-{folders.file_stem(title)}.toml", text
+        )
+
+    def ask_name(party: bool) -> None:
+        view.ask(Question("Call it", lambda title: write(title, party), text="" if party else chosen.kind))
+
+    options = [
+        Option(chosen.name, False),
+        Option(f"{'the marked' if view.marked else chosen.side}, as a party", True),
+    ]
+    view.ask(Question("Save to the library", ask_name, narrowing(options)))
+
+
+def import_roster(view: Controller) -> None:
+    from affray.saves.importing.spreadsheet import SUFFIXES, Roster, read_spreadsheet
+
+    def bring_in(roster: Roster) -> None:
+        view.submit(line_of("add", roster.title), entries=roster.entries)
+        view.say(" ".join(roster.notes))
+
+    def accept(path: Path) -> None:
+        roster = read_spreadsheet(path, view.state.rules)
+        shelf, text = roster.library_file(), roster.as_encounter(view.state.rules.game)
+        choices = {"this fight": lambda: bring_in(roster), "the library": lambda: _write(view, shelf, text)}
+        choose(view, f"Add {len(roster.entries)} rows to", " ".join(roster.notes), choices)
+
+    view.ask(file_line("Import", accept, SUFFIXES, beside(view)))

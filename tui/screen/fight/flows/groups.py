@@ -1,0 +1,72 @@
+"""A whole group's attack, as one step."""
+
+from collections.abc import Iterable
+
+from affray.rules.errors import AffrayError
+from affray.rules.game import game_of
+from affray.rules.model.combatant import Combatant
+from affray.rules.model.fields import Field
+from affray.rules.syntax.builder import group_word, line_of
+from affray.rules.text import listed
+from affray.tui.screen.fight.controller import Controller
+from affray.tui.screen.fight.flows.commands import choice_inputs, option_for
+from affray.tui.screen.prompts.editor import Input, filled
+from affray.tui.screen.prompts.question import Option, Question, narrowing
+
+Group = list[Combatant]
+
+
+def _grouped(combatants: Iterable[Combatant], by: str) -> list[Option]:
+    groups: dict[tuple[str, str], Group] = {}
+    for one in combatants:
+        groups.setdefault((one.side, getattr(one, by)), []).append(one)
+    return [
+        Option(f"{name} ×{len(group)}", group, listed(one.name for one in group))
+        for (_, name), group in groups.items()
+        if by == "side" or len(group) > 1
+    ]
+
+
+def group_attack(view: Controller) -> None:
+    state, actor = view.state, view.actor()
+    # The hidden join a group attack, on either end, only when the GM picks them.
+    present = [one for one in state.combatants.values() if one.status == "active" and not one.hidden]
+    strikes = {
+        a.verb: a for a in game_of(state.rules).actions if [slot.several for slot in a.slots] == [True, True]
+    }
+    if not strikes:
+        raise AffrayError("This game has no attack that a group can make.")
+    usual = next(iter(strikes.values()))
+    manner = Input(Field("with", "choice", "the kind of attack", usual.verb, choices=tuple(strikes)))
+
+    def likelihood(option: Option) -> tuple[bool, ...]:
+        group: Group = option.value
+        spent = all(usual.barred and usual.barred(state.rules, one) for one in group)
+        return spent, state.rules.is_players(group[0].side), actor not in group
+
+    marked = [Option(f"marked ×{len(view.marked)}", view.subjects())] if view.marked else []
+    attackers = marked + sorted([*_grouped(present, "kind"), *_grouped(present, "side")], key=likelihood)
+
+    def choose_targets(group: Group) -> None:
+        action = strikes[manner.field.read(manner.value or manner.field.default)]
+        inputs = choice_inputs(action)
+        enemies = [one for one in present if one.side != group[0].side]
+        if not enemies:
+            raise AffrayError("They have no enemy in sight.")
+
+        def accept(targets: Group) -> None:
+            view.submit(
+                line_of(
+                    action.verb, group_word(state, group), group_word(state, targets), args=filled(inputs)
+                )
+            )
+            view.marked = set()
+
+        options = [
+            *_grouped(enemies, "side"),
+            *_grouped(enemies, "kind"),
+            *(option_for(one, [one]) for one in enemies),
+        ]
+        view.ask(Question(f"{len(group)} {action.verb}", accept, narrowing(options), choices=inputs))
+
+    view.ask(Question("Group", choose_targets, narrowing(attackers), choices=[manner]))

@@ -1,0 +1,142 @@
+"""Adding and editing combatants and options, through forms built from the game's declared fields."""
+
+from collections.abc import Iterable, Mapping
+
+from affray.rules.combat.entries import COUNT, NAME, combatant_fields, settable_fields
+from affray.rules.model.combatant import STATUSES, Combatant
+from affray.rules.model.fields import Field
+from affray.rules.syntax.builder import Value, Verbatim, line_of
+from affray.rules.text import spelt
+from affray.saves.encounters.library import Source
+from affray.saves.encounters.recruiting import sources_for
+from affray.tui.screen.fight.controller import Controller
+from affray.tui.screen.fight.flows.commands import names_label
+from affray.tui.screen.prompts.editor import Input, edited, filled
+from affray.tui.screen.prompts.pages import Form
+from affray.tui.screen.prompts.question import Option, Question, narrowing, words
+
+_ON_ARRIVAL = ("side", "hp", "hidden")
+_NOT_STATS = ("name", "kind", "side", "count", "real_dice", "notes")
+
+
+def _inputs(view: Controller, fields: Iterable[Field], values: Mapping[str, object]) -> list[Input]:
+    return [Input(field, values.get(field.name), view.state.rules.suggestions(field)) for field in fields]
+
+
+def _stat_line(source: Source) -> str:
+    if source.party:
+        return f"{source.origin}: {', '.join(entry.get('name') or entry['from'] for entry in source.entries)}"
+    stats = [f"{key} {spelt(value)}" for key, value in source.entries[0].items() if key not in _NOT_STATS]
+    return f"{', '.join(stats)} ({source.origin})"
+
+
+def _add_known(view: Controller, source: Source) -> None:
+    head = line_of("add", source.name, args={"from": source.name})
+    if source.party:
+        view.submit(head)
+        return
+    inputs = _inputs(view, (f for f in combatant_fields(view.state.rules.game) if f.name in _ON_ARRIVAL), {})
+    inputs[0].placeholder = source.entries[0].get("side", inputs[0].placeholder)
+
+    def accept(count: str) -> None:
+        view.submit(line_of(head, args={"count": count or 1, **filled(inputs)}))
+
+    view.ask(Question(f"How many {source.name}", accept, choices=inputs, hint="Enter alone adds one."))
+
+
+def _add_new(view: Controller, name: str) -> None:
+    _, *fields = combatant_fields(view.state.rules.game)
+    named, *inputs = _inputs(view, (NAME, COUNT, *fields), {"name": name})
+    form = Form(
+        "New combatant",
+        [named, *inputs],
+        lambda: view.submit(line_of("add", named.value, args=filled(inputs))),
+    )
+    form.focus = 2 if name else 0
+    view.ask(form)
+
+
+def add(view: Controller) -> None:
+    library = view.session.library
+    known = narrowing([Option(one.name, one, _stat_line(one)) for one in sources_for(view.state, library)])
+
+    def offer(typed: str) -> list[Option]:
+        new = Option(f"New: {typed}" if typed else "Someone new", typed, "fill in a form")
+        return [*known(typed), new] if typed else [new, *known(typed)]
+
+    def accept(choice: Source | str) -> None:
+        return _add_known(view, choice) if isinstance(choice, Source) else _add_new(view, choice)
+
+    hint = next(iter(library.problems), "Type to search the library, or a new name.")
+    view.ask(Question("Add", accept, offer, hint=hint, page_title="Library"))
+
+
+def _values_of(one: Combatant, fields: Iterable[Field]) -> dict[str, object]:
+    own = {field.name: getattr(one, field.name) for field in fields if field.name in one.__struct_fields__}
+    return {**own, **one.counters, **one.sheet}
+
+
+def edit(view: Controller) -> None:
+    subjects, fields = view.subjects(), settable_fields(view.state.rules.game)
+    alone = len(subjects) == 1
+    inputs = (
+        _inputs(view, fields, _values_of(subjects[0], fields)) if alone else _inputs(view, fields[1:], {})
+    )
+
+    def accept() -> None:
+        if changes := edited(inputs):
+            _set(view, subjects, **changes)
+
+    view.ask(Form(f"Edit {names_label(subjects)}", inputs, accept))
+
+
+def options(view: Controller) -> None:
+    rules = view.state.rules
+    inputs = _inputs(view, rules.game.options, rules.options)
+
+    def accept() -> None:
+        if changes := edited(inputs):
+            view.submit(line_of("option", args=changes))
+
+    view.ask(Form("Options", inputs, accept))
+
+
+def _set(view: Controller, subjects: list[Combatant], /, **changes: Value) -> None:
+    view.submit(line_of("set", subjects, args=changes))
+    view.marked = set()
+
+
+def status(view: Controller) -> None:
+    subjects = view.subjects()
+    likeliest = ("fled", "surrendered", "captured") if subjects[0].status == "active" else ()
+    offer = words(list(dict.fromkeys((*likeliest, *STATUSES))))
+    view.ask(Question(names_label(subjects), lambda word: _set(view, subjects, status=word), offer))
+
+
+def hide(view: Controller) -> None:
+    subjects = view.subjects()
+    _set(view, subjects, hidden=not all(one.hidden for one in subjects))
+
+
+def real_dice(view: Controller) -> None:
+    subjects, everyone = view.subjects(), view.state.combatants.values()
+    sides = sorted(view.state.sides(), key=lambda side: not view.state.rules.is_players(side))
+    groups = [(side, [one for one in everyone if one.side == side]) for side in sides]
+    groups.insert(0 if view.marked else 1, (names_label(subjects), subjects))
+
+    def real(group: list[Combatant]) -> bool:
+        return all(one.real_dice for one in group)
+
+    notes = {
+        True: "They roll real dice now. Enter has Affray roll.",
+        False: "Affray rolls now. Enter asks for real dice.",
+    }
+    offer = narrowing([Option(name, group, notes[real(group)]) for name, group in groups if group])
+    view.ask(Question("Switch dice for", lambda group: _set(view, group, real_dice=not real(group)), offer))
+
+
+def shift(view: Controller, step: int) -> None:
+    state, one = view.state, view.chosen()
+    if 0 <= (place := state.order.index(one.id) + step) < len(state.order):
+        other = state.combatants[state.order[place]]
+        view.submit(line_of("order", one, Verbatim("before" if step < 0 else "after"), other))

@@ -1,0 +1,89 @@
+"""Leaving a session for another, or moving it."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from affray.rules.combat.entries import NAME
+from affray.rules.errors import AffrayError
+from affray.saves.disk.paths import session_beside
+from affray.saves.encounters.encounter import encounter_text
+from affray.saves.sessions.opening import new_encounter, open_session
+from affray.saves.sessions.session import Session
+from affray.tui.screen.fight.controller import Controller
+from affray.tui.screen.fight.flows.files import beside, choose
+from affray.tui.screen.prompts.lines import file_line
+from affray.tui.screen.prompts.question import Question, words
+
+
+def _switch(view: Controller, session: Session) -> None:
+    view.close()
+    view.host.play(session)
+
+
+def once_saved(view: Controller, then: Callable[[], object]) -> None:
+    """Leave the fight, but not by accident while it is only in memory."""
+    view.save()
+    if view.save_failure:
+        choices = {"save elsewhere": lambda: save_elsewhere(view), "leave anyway": then}
+        choose(
+            view, "This fight is not saved", "Leaving tries a rescue copy in Affray's own folder.", choices
+        )
+    else:
+        then()
+
+
+def _start_afresh(view: Controller) -> None:
+    view.session.close()  # its next save takes the lock again, should the encounter not load
+    _switch(view, open_session(view.session.path, fresh=True))
+
+
+def offer_fresh_start(view: Controller) -> None:
+    if changed := view.session.stale:
+        choices = {"resume": lambda: None, "start afresh": lambda: _start_afresh(view)}
+        choose(view, "Go on", f"{changed} Starting afresh keeps a copy.", choices)
+
+
+def restart(view: Controller) -> None:
+    choices = {"start afresh": lambda: _start_afresh(view), "go on": lambda: None}
+    once_saved(view, lambda: choose(view, "This fight", "Starting afresh keeps a copy.", choices))
+
+
+def save_elsewhere(view: Controller) -> None:
+    def accept(path: Path) -> None:
+        view.session.save_as(path / view.session.path.name if path.is_dir() else path)
+        view.save()
+        view.say(f"Now saving to {view.session.path}", "good")
+
+    view.ask(file_line("Save the session as", accept, (".toml",)))
+
+
+def carry_on(view: Controller) -> None:
+    from affray.saves.campaign.carry import carry
+
+    state = view.state
+    sides = sorted(state.sides(), key=lambda side: not state.rules.is_players(side))
+
+    def into(side: str, path: Path) -> None:
+        if session_beside(path).absolute() == view.session.path.absolute():
+            raise AffrayError("That is this fight's own encounter. Choose another.")
+        _switch(view, carry(state, side, path))
+
+    def into_new(side: str, title: str) -> None:
+        title = NAME.read(title)
+        into(side, new_encounter(title, state.rules.game, encounter_text(title, state.rules, ())))
+
+    def ask_where(side: str) -> None:
+        by_file = file_line("Encounter", lambda path: into(side, path), (".toml",), beside(view))
+        by_title = Question("Its title", lambda title: into_new(side, title))
+        choices = {"a new fight": lambda: view.ask(by_title), "an encounter file": lambda: view.ask(by_file)}
+        choose(view, f"Carry {side} into", "Wounds, deaths and open-ended effects go with them.", choices)
+
+    once_saved(view, lambda: view.ask(Question("Carry which side", ask_where, words(sides))))
+
+
+def start_screen(view: Controller) -> None:
+    def leave() -> None:
+        view.close()
+        view.host.show_start()
+
+    once_saved(view, leave)

@@ -1,0 +1,84 @@
+"""Every action of the fight view, with its key."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from affray.rules.combat.action import Action
+from affray.rules.game import AnyGame
+from affray.rules.verbs import COMMON_ACTIONS
+from affray.tui.screen.bindings import Binding, grouped
+from affray.tui.screen.fight.flows import commands, files, groups, lookups, overrules, selection, sessions
+
+_OWN_FLOWS = {"add": overrules.add, "set": overrules.edit, "option": overrules.options}
+_TURNS = ("start", "next", "skip", "round")
+_FOOTER = {"next": "Next", "damage": "Damage", "heal": "Heal", "effect": "Effect", "add": "Add"}
+
+
+def _declared(actions: Iterable[Action]) -> list[Binding]:
+    return [
+        Binding(
+            action.verb,
+            action.title,
+            action.key,
+            _OWN_FLOWS.get(action.verb, partial(commands.begin, action=action)),
+            _FOOTER.get(action.verb, ""),
+        )
+        for action in actions
+    ]
+
+
+def fight_bindings(game: AnyGame) -> list[Binding]:
+    return [
+        *grouped(
+            "Turns",
+            *_declared(action for action in COMMON_ACTIONS if action.verb in _TURNS),
+            Binding("actor", "Act out of turn", "o", selection.act_out_of_turn),
+        ),
+        *grouped(
+            "Fighting",
+            *_declared(game.actions),
+            Binding("group", "Group attack", "g", groups.group_attack),
+            Binding("dice", "Real dice: who rolls", "D", overrules.real_dice),
+        ),
+        *grouped(
+            "Overruling",
+            *_declared(action for action in COMMON_ACTIONS if action.verb not in _TURNS),
+            Binding("status", "Fled, surrendered, dead…", "F", overrules.status),
+            Binding("hide", "Hide or reveal", "H", overrules.hide),
+            Binding("earlier", "Move one place earlier", "[", partial(overrules.shift, step=-1)),
+            Binding("later", "Move one place later", "]", partial(overrules.shift, step=1)),
+            Binding("undo", "Undo", "u", lambda view: view.submit("undo"), "Undo"),
+            Binding("redo", "Redo", "U", lambda view: view.submit("redo")),
+            Binding("reroll", "Reroll the last step", "R", lambda view: view.submit("reroll")),
+            Binding("command", "Command line", ":", commands.command_line, "Cmd"),
+        ),
+        *grouped(
+            "Selecting",
+            Binding("up", "Select the one above", "up", lambda view: view.move(-1)),
+            Binding("down", "Select the one below", "down", lambda view: view.move(1)),
+            Binding("find", "Find by name", "/", selection.find, "Find"),
+            Binding("mark", "Mark, to act on several", "x", selection.mark, "Mark"),
+            Binding("mark_group", "Mark their kind, then side", "X", selection.mark_group),
+        ),
+        *grouped(
+            "Looking",
+            Binding("details", "Details of the selected", "i", lookups.details, "Details"),
+            Binding("workings", "Name each term in the log", "W", lookups.workings),
+            Binding("log_up", "Scroll the log back", "pageup", lambda view: view.log.turn_page(1)),
+            Binding("log_down", "Scroll the log on", "pagedown", lambda view: view.log.turn_page(-1)),
+            Binding("sim", "Simulate the battle", "b", lookups.forecast, "Odds"),
+            Binding("rules", "Rules: tables and options", "T", lookups.rules),
+            Binding("replay", "Replay this fight", "t", lambda view: view.host.show_replay(), "Replay"),
+        ),
+        *grouped(
+            "Files",
+            Binding("export", "Export the recap and log", "L", files.export),
+            Binding("carry", "Carry on to the next fight", "C", sessions.carry_on),
+            Binding("keep", "Save as an encounter", "K", files.save_encounter),
+            Binding("shelve", "Save to the library", "B", files.shelve),
+            Binding("import", "Import a spreadsheet", "I", files.import_roster),
+            Binding("save_as", "Save the session elsewhere", "Z", sessions.save_elsewhere),
+            Binding("restart", "Start this fight afresh", "A", sessions.restart),
+            Binding("fights", "Start screen: other fights", "O", sessions.start_screen),
+        ),
+    ]

@@ -1,0 +1,48 @@
+"""The roster as the players see it."""
+
+from collections import Counter
+
+from affray.rules.log.player_view import HEALTH_WORDS, PlayerView, Seen
+from affray.tui.screen.drawing.rows import Row, Span, highlighted
+from affray.tui.screen.panes.folding import (
+    NOBODY,
+    Widths,
+    folded,
+    heading_row,
+    in_view,
+    leading_spans,
+    shares,
+    widths_for,
+)
+
+
+def _row(group: list[Seen], turn: str | None, selected: str, widths: Widths) -> Row:
+    one, alone = group[0], len(group) == 1
+    standing = [member for member in group if member.status == "active"]
+    gauge = one.gauge if alone else (sum(m.gauge[0] for m in standing), sum(m.gauge[1] for m in group))
+    health = one.health_text if alone else f"{gauge[0]}/{gauge[1]}" * one.own
+    signs = " ▌"[alone and one.name == selected] + " ▸"[alone and one.name == turn] + "× "[bool(standing)]
+    colour = "quiet" if not standing else "party" if one.own else "foes"
+    if alone:
+        notes = [*[one.status] * (not standing), *one.effects]
+    else:
+        hurt = Counter(member.health for member in standing)
+        notes = [f"{len(standing)} up", *(f"{hurt[word]} {word}" for word in HEALTH_WORDS[1:3] if hurt[word])]
+        notes += shares(standing, lambda member: member.effects)
+    note = Span("  " + ", ".join(notes), "notice" if standing else "quiet")
+    return [*leading_spans(group, signs, f"{colour} bold", gauge, health, widths), note]
+
+
+def players_roster_rows(view: PlayerView, width: int, height: int, selected: str = "") -> list[Row]:
+    waiting, turn = set(view.next), view.turn or ""
+    groups = folded(view.combatants, (selected, turn), lambda one: one.name in waiting, height - 1)
+    shown = in_view(groups, selected, turn, height - 1)
+    health = max([10, *(2 * len(str(sum(one.gauge[1] for one in group))) + 1 for group in shown)])
+    widths = widths_for([*view.combatants[:300], *(group[0] for group in shown)], width, width // 4, health)
+    rows = [heading_row(widths, view.hp_word, "", len(groups) - len(shown), width)]
+    airy = 2 * len(shown) < height  # easier to read from across a table
+    for group in shown:
+        row = _row(group, turn, selected, widths)
+        lit = len(group) == 1 and group[0].name == (selected or turn)
+        rows += [highlighted(row, width) if lit else row, *([[]] if airy else [])]
+    return rows if groups else [*rows, NOBODY]

@@ -1,0 +1,220 @@
+"""A saved fight, read-only, with a timeline."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from pathlib import Path
+
+from affray.rules.errors import AffrayError
+from affray.rules.log.player_view import PlayerView
+from affray.rules.model.state import State
+from affray.rules.text import shown
+from affray.saves.sessions.file_format import Heading
+from affray.saves.sessions.opening import branch
+from affray.saves.sessions.playback import PlayersStory, Telling
+from affray.tui.screen.bindings import Binding, grouped
+from affray.tui.screen.drawing.rows import Row, Span, spread
+from affray.tui.screen.fight.controller import Controller
+from affray.tui.screen.fight.flows.sessions import once_saved
+from affray.tui.screen.host import Host, Stoppable
+from affray.tui.screen.panes.controller import players_turn_row, turn_row
+from affray.tui.screen.panes.log import Log
+from affray.tui.screen.panes.players_roster import players_roster_rows
+from affray.tui.screen.panes.roster import Focus, roster_rows
+from affray.tui.screen.panes.timeline import chart_rows, track_row
+from affray.tui.screen.prompts.question import Question
+from affray.tui.screen.view import Content, View
+
+SPEEDS = (0.5, 1, 2, 4, 8, 16)  # steps a second
+
+
+class ReplayView(View):
+    def __init__(
+        self, host: Host, path: Path, heading: Heading, story: Telling, behind: Controller | None = None
+    ) -> None:
+        super().__init__(host)
+        self.path = path
+        self.heading = heading
+        self.story = story
+        self.players = isinstance(story, PlayersStory)
+        self.behind: Controller | None = behind
+        self.timeline = story.timeline
+        self.log = Log()
+        self.selected = ""
+        self.go(0)
+        self.speed = SPEEDS.index(2)
+        self.playing: Stoppable | None = None
+        self.sought = ""
+
+    @property
+    def position(self) -> int:
+        return self.timeline.stops[self.index]
+
+    def table(self) -> Iterable[Binding]:
+        return [one for one in REPLAY_BINDINGS if not (self.players and one.id == "branch")]
+
+    def go(self, index: int) -> None:
+        self.index = max(0, min(index, len(self.timeline.stops) - 1))
+        story = self.story
+        self.scene: State | PlayerView = (
+            story.view_at(self.position)
+            if isinstance(story, PlayersStory)
+            else story.history.state_at(self.position)
+        )
+        self.log.scrolled = 0
+
+    def jump(self, places: list[int], direction: int) -> None:
+        ends = [0, *places, len(self.timeline.stops)]
+        place = bisect_right(ends, self.index) if direction > 0 else bisect_left(ends, self.index) - 1
+        self.go(ends[max(0, place)])
+
+    def to_death(self, direction: int) -> None:
+        deaths = self.timeline.deaths
+        if not any((death - self.index) * direction > 0 for death in deaths):
+            raise AffrayError(f"Nobody falls {'after' if direction > 0 else 'before'} this.")
+        self.jump(deaths, direction)
+
+    def browse(self, step: int) -> None:
+        scene = self.scene
+        if isinstance(scene, State):
+            order = [scene.combatants[who].name for who in scene.order]
+            turn = scene.combatants[scene.turn].name if scene.turn else None
+        else:
+            order, turn = [one.name for one in scene.combatants], scene.turn
+        if order:
+            here = self.selected if self.selected in order else turn or order[0]
+            self.selected = order[(order.index(here) + step) % len(order)]
+
+    def select(self, who: int) -> None:
+        if isinstance(self.scene, State) and who in self.scene.combatants:
+            self.selected = self.scene.combatants[who].name
+
+    def search(self, text: str, backwards: bool = False) -> None:
+        self.sought = text
+        if (number := self.story.find(text, self.position, backwards) if text else None) is None:
+            raise AffrayError(
+                f"{shown(text)} is not in the log." if text else "Give some text to search for."
+            )
+        self.go(bisect_left(self.timeline.stops, number))
+
+    def _pause(self) -> None:
+        if self.playing:
+            self.playing.stop()
+        self.playing = None
+
+    def _play(self) -> None:
+        self._pause()
+        self.playing = self.host.every(1 / SPEEDS[self.speed], self._tick)
+
+    def _tick(self) -> bool:
+        self.go(self.index + 1)
+        if self.position == self.timeline.stops[-1]:
+            self._pause()
+        return True
+
+    def play_or_pause(self) -> None:
+        if self.playing:
+            self._pause()
+            return
+        self.go(0 if self.position == self.timeline.stops[-1] else self.index)
+        self._play()
+
+    def pace(self, step: int) -> None:
+        self.speed = max(0, min(len(SPEEDS) - 1, self.speed + step))
+        if self.playing:
+            self._play()
+
+    def play_on_from_here(self) -> None:
+        def play_on() -> None:
+            session = branch(self.path, self.heading, self.story.history, self.position)
+            session.notices.append(f"Playing on in {session.path.name}. The original is untouched.")
+            self.close()
+            self.host.play(session)
+
+        if self.behind and self.behind.save_failure:
+            self.quit()
+            once_saved(self.behind, play_on)
+        else:
+            play_on()
+
+    def cancel(self) -> None:
+        if self.behind:
+            self.quit()
+
+    def quit(self) -> None:
+        self._pause()
+        return self.host.return_to_fight() if self.behind else self.host.leave()
+
+    def close(self) -> None:
+        self._pause()
+        if self.behind:
+            self.behind.close()
+
+    def wheel(self, pane: str, direction: str) -> None:
+        if self.prompt:
+            self.press(direction)
+        else:
+            self.go(self.index + (1 if direction == "down" else -1))
+
+    def banner(self) -> str:
+        return self.behind.banner() if self.behind else ""
+
+    def roster_length(self) -> int:
+        return len(self.story.names())
+
+    def _charts(self, width: int, height: int = 0) -> list[Row]:
+        return chart_rows(self.timeline, self.index, width, self.story.is_players, not self.players, height)
+
+    def _roster(self, width: int, height: int) -> list[Row]:
+        if isinstance(scene := self.scene, PlayerView):
+            return players_roster_rows(scene, width, height, self.selected)
+        selected = next((one.id for one in scene.combatants.values() if one.name == self.selected), 0)
+        return roster_rows(scene, Focus(selected), width, height)
+
+    def panes(self) -> dict[str, Content]:
+        story = self.story
+        return {
+            "roster": Content(f"Replay · {self.heading.title}", self._roster),
+            "log": Content(
+                "Combat log", lambda width, height: self.log.rows(story, self.position, width, height)
+            ),
+            "card": Content(f"{story.game.hp_word} of each side, over the fight", self._charts),
+        }
+
+    def controller_heading(self) -> str:
+        return self.scene.round_title() if isinstance(self.scene, State) else self.scene.round_title
+
+    def idle_rows(self, width: int) -> list[Row]:
+        pace = f"{'playing' if self.playing else 'paused'}, {SPEEDS[self.speed]:g} a second (+ -)"
+        place = [
+            Span(f"step {self.index:,} of {len(self.timeline.stops) - 1:,}", "bold"),
+            Span(f" · {pace}", "quiet"),
+        ]
+        turn = turn_row(self.scene, 0) if isinstance(self.scene, State) else players_turn_row(self.scene, 0)
+        top = spread(turn, place, width)
+        charts = self._charts(width)
+        # A third side takes the place of the track, as the charts show the position too.
+        return [top, *([track_row(self.timeline, self.index, width)] if len(charts) < 3 else []), *charts]
+
+
+REPLAY_BINDINGS = grouped(
+    "Replay",
+    Binding("play", "Play or pause", "space", ReplayView.play_or_pause, "Play"),
+    Binding("back", "One step back", "left", lambda view: view.go(view.index - 1)),
+    Binding("forward", "One step on", "right", lambda view: view.go(view.index + 1), "Step"),
+    Binding("round_back", "A round back", "up", lambda view: view.jump(view.timeline.rounds, -1)),
+    Binding("round_on", "A round on", "down", lambda view: view.jump(view.timeline.rounds, 1), "Round"),
+    Binding("first", "To the start", "home", lambda view: view.go(0)),
+    Binding("last", "To the end", "end", lambda view: view.go(len(view.timeline.stops))),
+    Binding("death_on", "To the next death", "d", lambda view: view.to_death(1), "Death"),
+    Binding("death_back", "To the death before", "D", lambda view: view.to_death(-1)),
+    Binding("faster", "Faster", "+", lambda view: view.pace(1)),
+    Binding("slower", "Slower", "-", lambda view: view.pace(-1)),
+    Binding("search", "Search the log", "/", lambda view: view.ask(Question("Search", view.search)), "Find"),
+    Binding("match_on", "Next match", "n", lambda view: view.search(view.sought)),
+    Binding("match_back", "Match before", "N", lambda view: view.search(view.sought, backwards=True)),
+    Binding("log_up", "Scroll the log back", "pageup", lambda view: view.log.turn_page(1)),
+    Binding("log_down", "Scroll the log on", "pagedown", lambda view: view.log.turn_page(-1)),
+    Binding("roster_up", "Up the roster", "k", lambda view: view.browse(-1)),
+    Binding("roster_down", "Down the roster", "j", lambda view: view.browse(1)),
+    Binding("branch", "Play on from here", "b", ReplayView.play_on_from_here, "Branch"),
+)

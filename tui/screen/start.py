@@ -1,0 +1,146 @@
+"""The start screen: resume, open, new, import and the demos."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from affray.rules.model.rulebook import GameData
+from affray.rules.registry import GAMES, game_named
+from affray.saves.disk import atomic
+from affray.saves.encounters.document import TITLE
+from affray.saves.encounters.house_rules import default_rules
+from affray.saves.importing.spreadsheet import SUFFIXES, read_spreadsheet
+from affray.saves.sessions.opening import demo_path, new_encounter, open_session
+from affray.tui.screen.bindings import Binding, grouped
+from affray.tui.screen.drawing.rows import Row, Span, fit, highlighted, window, wrapped
+from affray.tui.screen.host import Host
+from affray.tui.screen.prompts.lines import file_line
+from affray.tui.screen.prompts.question import Option, Question, narrowing
+from affray.tui.screen.view import Content, View
+
+_WORDMARK = (
+    "┌─┐┌─┐┌─┐┬─┐┌─┐┬ ┬",
+    "├─┤├┤ ├┤ ├┬┘├─┤└┬┘",
+    "┴ ┴└  └  ┴└─┴ ┴ ┴ ",
+)
+_NOTICE = "An unofficial fan tool. It doesn't replace the rulebooks."
+
+
+class _Item(NamedTuple):
+    section: str
+    binding: str  # the id of the action whose key it shows
+    label: str
+    detail: str
+    run: Callable[["StartView"], object]
+
+
+def _standing_items() -> list[_Item]:
+    demos = [
+        _Item("Demos", f"demo_{name}", game_named(name).title, "", partial(StartView.demo, ruleset=name))
+        for name in GAMES
+    ]
+    return [
+        *demos,
+        _Item("Begin", "new", "New fight", "build the roster in the app", StartView.new),
+        _Item("Begin", "open", "Open a file", "an encounter or a session", StartView.open),
+        _Item("Begin", "import_new", "Import a spreadsheet", "a roster as CSV or TSV", StartView.import_new),
+    ]
+
+
+def start_bindings() -> list[Binding]:
+    keys = {"new": "n", "open": "o", "import_new": "i"}
+    keys |= {f"demo_{name}": digit for name, digit in zip(GAMES, "123456789", strict=False)}
+    return grouped(
+        "Start",
+        Binding("choose", "Go", "enter", lambda view: view.select(view.index), "Go"),
+        Binding("up", "The one above", "up", lambda view: view.move(-1)),
+        Binding("down", "The one below", "down", lambda view: view.move(1)),
+        *(Binding(one.binding, one.label, keys.get(one.binding, ""), one.run) for one in _standing_items()),
+    )
+
+
+class StartView(View):
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.index = 0
+        fights = [fight for fight in host.memory.fights if atomic.exists(Path(fight.path))]
+        self.places = [fight.path for fight in fights]
+        self.items = [
+            _Item("Resume", "", one.title, one.summary, partial(StartView.play, path=Path(one.path)))
+            for one in fights
+        ] + _standing_items()
+
+    def table(self) -> Iterable[Binding]:
+        return start_bindings()
+
+    def opened(self) -> None:
+        self.say(" ".join(self.settings_problems()), "error")
+
+    def move(self, step: int) -> None:
+        self.index = (self.index + step) % len(self.items)
+
+    def select(self, who: int) -> None:
+        self.index = who
+        self.items[who].run(self)
+
+    def play(self, path: Path, notes: Iterable[str] = ()) -> None:
+        session = open_session(path)
+        session.notices += notes
+        self.host.play(session)
+
+    def demo(self, ruleset: str) -> None:
+        self.play(demo_path(game_named(ruleset)))
+
+    def open(self) -> None:
+        self.ask(file_line("Open", self.play, (".toml",)))
+
+    def _with_game(self, then: Callable[[GameData], None]) -> None:
+        options = [Option(game.title, game, game.id) for game in map(game_named, GAMES)]
+        self.ask(Question("Game", then, narrowing(options, details_too=True)))
+
+    def new(self) -> None:
+        def begin(game: GameData, title: str) -> None:
+            self.play(new_encounter(TITLE.read(title or "A new fight"), game))
+
+        self._with_game(lambda game: self.ask(Question("Title", partial(begin, game))))
+
+    def import_new(self) -> None:
+        def accept(game: GameData, path: Path) -> None:
+            roster = read_spreadsheet(path, default_rules(game))
+            self.play(new_encounter(roster.title, game, roster.as_encounter(game)), roster.notes)
+
+        self._with_game(lambda game: self.ask(file_line("Import", partial(accept, game), SUFFIXES)))
+
+    def _page(self, width: int, height: int) -> list[Row]:
+        column = min(width, 84)
+        rows: list[Row] = [[Span(line, "heading")] for line in _WORDMARK]
+        here = 0
+        for index, item in enumerate(self.items):
+            if not index or item.section != self.items[index - 1].section:
+                rows += [
+                    *[[]] * (height > 20 or len(self.items) < 9 or not index),
+                    [Span(item.section, "bold")],
+                ]
+            click = f"select {index}"
+            row = [
+                Span(
+                    f"{'▸' if index == self.index else ' '} {fit(self.keys.get(item.binding, ''), 1)} ",
+                    "key",
+                    click,
+                )
+            ]
+            row += [Span(fit(item.label, 34), "", click), Span(f" {item.detail}", "quiet", click)]
+            here = len(rows) if index == self.index else here
+            rows.append(highlighted(row, column) if index == self.index else row)
+        margin = Span(" " * ((width - column) // 2))
+        above: list[Row] = [[]] * max(0, (height - len(rows)) // 3)
+        return above + [[margin, *rows[index]] for index in window(len(rows), here, height)]
+
+    def panes(self) -> dict[str, Content]:
+        return {"page": Content("Affray", self._page)}
+
+    def idle_rows(self, width: int) -> list[Row]:
+        return wrapped(
+            [Span(self.places[self.index] if self.index < len(self.places) else _NOTICE, "quiet")], width
+        )

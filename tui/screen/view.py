@@ -1,0 +1,198 @@
+"""The one state machine that every key goes through: to the prompt if there is one, or else to a binding."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from affray.rules.errors import AffrayError, Forbidden
+from affray.tui.screen.bindings import Binding, grouped, rebound
+from affray.tui.screen.drawing.rows import Row, Span, chip, fit, packed, row_width, spread, wrapped
+from affray.tui.screen.host import Host
+from affray.tui.screen.prompts.pages import Reader
+from affray.tui.screen.prompts.prompt import Prompt
+from affray.tui.screen.prompts.question import Option, Question, narrowing
+
+FORCE_KEY = "ctrl+f"
+APP_BINDINGS = grouped(
+    "App",
+    Binding("help", "Help", "?", lambda view: view.show_help(), "Help"),
+    Binding("palette", "Palette of every action", "ctrl+p", lambda view: view.show_palette()),
+    Binding("theme", "Switch light and dark", "ctrl+t", lambda view: view.host.switch_theme()),
+    Binding("quit", "Quit", "q", lambda view: view.quit(), "Quit"),
+)
+
+
+class Content(NamedTuple):
+    heading: str
+    draw: Callable[[int, int], list[Row]]
+
+
+class View:
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.behind: View | None = None  # waits for this one to close
+        self.prompt: Prompt | None = None
+        self.message: Span | None = None
+        self.force: Callable[[], object] | None = None  # does what the rules have just refused
+        self._beneath: Prompt | None = None  # waits while its problems are being read
+
+    def table(self) -> Iterable[Binding]:
+        """The view's own actions."""
+        return ()
+
+    def panes(self) -> dict[str, Content]:
+        """`roster`, `log` and perhaps `card`; or else `page`."""
+        raise NotImplementedError
+
+    def roster_length(self) -> int:
+        return 0
+
+    def controller_heading(self) -> str:
+        return ""
+
+    def idle_rows(self, width: int) -> list[Row]:
+        return []
+
+    def banner(self) -> str:
+        return ""
+
+    def opened(self) -> None:
+        """It has come on screen."""
+
+    def close(self) -> None:
+        self._beneath = None
+        self.ask(None)
+
+    def quit(self) -> None:
+        self.host.leave()
+
+    def select(self, who: int) -> None:
+        """A click in the roster."""
+
+    def wheel(self, pane: str, direction: str) -> None:
+        self.press(direction)
+
+    @cached_property
+    def _bound(self) -> tuple[list[Binding], list[str]]:
+        return rebound((*self.table(), *APP_BINDINGS), self.host.settings.keys)
+
+    @property
+    def bindings(self) -> list[Binding]:
+        return self._bound[0]
+
+    def settings_problems(self) -> list[str]:
+        problems = self._bound[1]
+        if strangers := [id for id in self.host.settings.keys if id not in self.keys]:
+            problems = problems + self.host.unknown_actions(strangers)
+        return [*self.host.settings.problems, *(f"settings.toml: {problem}" for problem in problems)]
+
+    @cached_property
+    def keys(self) -> dict[str, str]:
+        return {binding.id: binding.key for binding in self.bindings}
+
+    def ask(self, prompt: Prompt | None) -> None:
+        if self.prompt:
+            self.prompt.close()
+        self.prompt, self._beneath = prompt or self._beneath, None
+
+    def say(self, text: str, style: str = "notice") -> None:
+        self.message = Span(text, style) if text else None
+
+    def cancel(self) -> None:
+        """Escape, with no prompt to close."""
+
+    def attempt(self, act: Callable[[], object]) -> None:
+        """Do something for the GM. A refusal becomes a message, and leaves the prompt as it was."""
+        prompt, self.message = self.prompt, None
+        try:
+            if act() is True and self.prompt is prompt:
+                self.ask(None)
+        except AffrayError as error:
+            self._refuse(error)
+
+    def _refuse(self, error: AffrayError) -> None:
+        if isinstance(error, Forbidden):
+            self.say(f"{error.reason}. {FORCE_KEY} does it anyway.", "error")
+        elif (self.prompt and self.prompt.refused(error)) or len(error.problems) == 1:
+            self.say(error.problems[0], "error")
+        else:
+            problems = [[Span(problem)] for problem in error.problems]
+            self._beneath = self.prompt
+            self.prompt = Reader(
+                "Problems", lambda width: [row for one in problems for row in wrapped(one, width, 2)]
+            )
+
+    def press(self, key: str) -> None:
+        prompt, force, self.force = self.prompt, self.force, None
+        if key == FORCE_KEY and force:
+            self.attempt(lambda: force() is None)
+        elif key == "ctrl+q" or (key == "ctrl+c" and not prompt):
+            self.attempt(self.quit)
+        elif key in ("escape", "ctrl+c"):
+            self.attempt((lambda: True) if prompt else self.cancel)
+        elif prompt:
+            self.attempt(lambda: prompt.key(key))
+        elif binding := next(
+            (one for one in self.bindings if one.key == ("space" if key == " " else key)), None
+        ):
+            self.attempt(lambda: binding.run(self))
+
+    def paste(self, text: str) -> None:
+        if self.prompt:
+            self.prompt.paste(text)
+
+    def click(self, token: str) -> None:
+        verb, *rest = token.split() or [""]
+        if verb == "pick" and (prompt := self.prompt):
+            self.attempt(lambda: prompt.pick(int(rest[0])))
+        elif verb in ("pick", "select"):
+            self.attempt(lambda: self.select(int(rest[0])))
+        elif verb == "wheel":
+            self.wheel(*rest)
+        elif verb:
+            self.press({"space": " ", "esc": "escape"}.get(verb, verb))
+
+    def controller_rows(self, width: int, height: int) -> list[Row]:
+        rows = self.prompt.rows(width) if self.prompt else self.idle_rows(width)
+        message = wrapped([self.message], width)[: height - 1] if self.message else []
+        room = height - len(message)
+        return [*rows[:room], *[[]] * (room - len(rows)), *message]
+
+    def footer_rows(self, width: int, _: int) -> list[Row]:
+        if self.prompt:
+            return packed((chip(*pair) for pair in (*self.prompt.keys(), ("esc", "Back"))), width)
+        listed = [one for one in self.bindings if one.footer and one.key]
+        own = [chip(one.key, one.footer) for one in listed if one.group != "App"]
+        shared = [chip(one.key, one.footer) for one in listed if one.group == "App"]
+        right = next(iter(packed(shared, width)), [])
+        return [spread(next(iter(packed(own, width - row_width(right) - 2)), []), right, width)]
+
+    def help_notes(self) -> list[Row]:
+        return []
+
+    def show_help(self) -> None:
+        def content(width: int) -> list[Row]:
+            rows: list[Row] = []
+            for group in dict.fromkeys(one.group for one in self.bindings):
+                cells = (
+                    [Span(fit(one.key or "–", 8, right=True), "key"), Span(" " + fit(one.title, 28))]
+                    for one in self.bindings
+                    if one.group == group
+                )
+                rows += [[Span(group, "bold")], *packed(cells, width, 1), []]
+            return rows + [row for note in self.help_notes() for row in wrapped(note, width, 4)]
+
+        self.ask(Reader("Help", content, f"{self.keys['palette']} finds any action by name."))
+
+    def show_palette(self) -> None:
+        options = [
+            Option(one.title, one, f"{fit(one.key, 9)}{one.id}")
+            for one in self.bindings
+            if one.id != "palette"
+        ]
+
+        def run(binding: Binding) -> None:
+            self.ask(None)
+            binding.run(self)
+
+        self.ask(Question("Action", run, narrowing(options, details_too=True), page_title="Palette"))

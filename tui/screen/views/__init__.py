@@ -1,1 +1,0 @@
-"""The four things the app can be doing: starting, fighting, replaying and watching."""
