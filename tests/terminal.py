@@ -13,6 +13,7 @@ from pathlib import Path
 import pyte
 
 AFFRAY = str(Path(sys.executable).with_name("affray"))
+PYTHON_AFFRAY = (sys.executable, "-m", "affray.tui")  # Windows keeps its scripts elsewhere
 PATIENCE = 60
 
 

@@ -43,7 +43,7 @@ def run_command(cli, line, expected):
     if arguments[0] not in ("demo", "replay", "watch") and not arguments[0].endswith(".toml"):
         result = cli(*arguments)
         for shown in expected:
-            assert shown.removesuffix(" ...") in result.out + result.err, line
+            assert shown.removesuffix(" ...") in (result.out + result.err).replace(os.sep, "/"), line
     elif os.name == "posix":
         with Terminal(AFFRAY, *arguments) as terminal:
             terminal.wait_for("q Quit")

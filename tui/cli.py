@@ -1,10 +1,12 @@
 """The command line: its grammar, and one place where errors become exit codes."""
 
+import errno
 import io
 import os
 import sys
 from argparse import SUPPRESS, Action, ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
@@ -84,6 +86,8 @@ def _parser() -> tuple[ArgumentParser, list[str]]:
     command("watch", "screen.launch:watch", "follow a fight live, as the players may see it")
     add = command("log", "console.fights:log", "print the recap and the log")
     add("--format", choices=("text", "markdown"), default="text")
+    add("-o", "--output", type=Path, metavar="FILE", help="write it as UTF-8; default: print it")
+    flag(add, "--force", "replace a file that is there")
     flag(add, "--players", players)
     command("check", "console.files:check", "list a file's problems; for a session, run the rules again")
     add = command("odds", "console.chances:odds", "the exact odds of WHO's next attack")
@@ -143,6 +147,9 @@ def _run(arguments: list[str]) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the shell
+            setattr(sys, name, io.StringIO())
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # What is redirected to a file must be UTF-8 for Affray and wikis to read it back.
@@ -160,7 +167,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         warn("There is not enough memory for that.")
         return 1
     except OSError as error:
-        if not isinstance(error, BrokenPipeError):
+        # On Windows, a pipe whose reader has gone is an "invalid argument".
+        if not (isinstance(error, BrokenPipeError) or (error.errno == errno.EINVAL and not error.filename)):
             warn(f"{error.filename or 'Output'}: {error.strerror or error}.")
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails too
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails too
         return 1

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.fight import BY_NAME, Fight
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.command import Command
 from affray.rules.model.fields import Field
@@ -25,13 +25,17 @@ class Slot(Struct, frozen=True):
     label: str
     field: Field = Field("text", "text")
     several: bool = False
+    optional: bool = False
 
 
 class NamedRoll(Struct, frozen=True):
     name: str
     sides: int = 0  # when it is always one die of this size
     each: bool = False  # made once for each of several, so it takes a list
-    by_name: bool = False  # may be typed under a side's or a combatant's name
+
+    @property
+    def by_name(self) -> bool:
+        return self.name in BY_NAME
 
 
 Bar = Callable[[Rulebook, Combatant], str | None]
@@ -55,7 +59,7 @@ class Action(Struct, frozen=True):
     def usage(self) -> str:
         extras = [choice.name if choice.kind == "flag" else f"{choice.name}=" for choice in self.choices]
         extras += [f"{roll.name}=" for roll in self.rolls] + self.open_args.split()
-        words = [self.verb, *(slot.label for slot in self.slots)]
+        words = [self.verb, *(f"[{slot.label}]" if slot.optional else slot.label for slot in self.slots)]
         return " ".join(words) + (f" [{' '.join(extras)}]" if extras else "")
 
 
@@ -65,4 +69,4 @@ RANGE = Field("range", "choice", "how far", "medium", choices=("short", "medium"
 
 ACTOR = Slot("actor", "WHO")
 SUBJECTS = Slot("subjects", "WHO", several=True)
-INITIATIVE_ROLL = NamedRoll("initiative", each=True, by_name=True)
+INITIATIVE_ROLL = NamedRoll("initiative", each=True)

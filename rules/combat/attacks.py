@@ -11,6 +11,7 @@ from affray.rules.model.combatant import FELLED, Combatant, Modifier
 from affray.rules.model.command import Command
 from affray.rules.model.events import Sum, Term
 from affray.rules.model.fields import Field
+from affray.rules.model.layers import in_force
 from affray.rules.model.state import State
 from affray.rules.text import listed
 
@@ -39,7 +40,7 @@ def living(fight: Fight, command: Command) -> list[int]:
 def effect_terms(combatant: Combatant, modifier: Modifier) -> Sum:
     if not combatant.effects:
         return ()
-    return tuple(Term(getattr(effect, modifier), effect.name) for effect in combatant.effects)
+    return tuple(Term(getattr(effect, modifier), effect.name) for effect in in_force(combatant.effects))
 
 
 def attack_modifiers(attacker: Combatant, command: Command) -> Sum:
@@ -52,7 +53,7 @@ def check_actor(fight: Fight, command: Command, barred: Bar, who: int) -> None:
         fight.forbid(command, f"{fight.roster[who].name} {reason}")
 
 
-def strike_once(fight: Fight, command: Command, blow: Blow, barred: Bar, who: int, whom: int) -> None:
+def check_target(fight: Fight, command: Command, who: int, whom: int) -> None:
     attacker, target = fight.roster[who], fight.roster[whom]
     if target.status != "active":
         if target.status == "dead":
@@ -60,6 +61,11 @@ def strike_once(fight: Fight, command: Command, blow: Blow, barred: Bar, who: in
         fight.forbid(command, f"{target.name} is out of the fight ({target.status})")
     if who == whom:
         fight.forbid(command, f"{attacker.name} is both attacker and target")
+
+
+def strike_once(fight: Fight, command: Command, blow: Blow, barred: Bar, who: int, whom: int) -> None:
+    attacker, target = fight.roster[who], fight.roster[whom]
+    check_target(fight, command, who, whom)
     check_actor(fight, command, barred, who)
     if attacker.last_target != whom:
         fight.change(who, last_target=whom)

@@ -18,9 +18,13 @@ from affray.rules.model.combatant import Combatant, CombatantFields, Effect, Sta
 from affray.rules.model.command import Command
 from affray.rules.model.events import Check, Event, EventKind, Sum, Term
 from affray.rules.model.fields import Field
+from affray.rules.model.layers import with_placed
 from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.model.state import State
 from affray.rules.text import fold
+
+BY_NAME = ("initiative", "surprise")
+"""The rolls that may be typed under a side's or a combatant's name."""
 
 
 class Morale(Protocol):
@@ -125,7 +129,7 @@ class Fight:
             request = Request(name, pool, side, False, need, cuts)
         else:
             request = Request(name, pool, side or roller.name, roller.real_dice, need, cuts)
-        if self.typed and (waiting := self._typed_for(name, who, each, side)):
+        if self.typed and (waiting := self._typed_for(name, who, side)):
             values = [waiting.popleft() for _ in range(1 if each else len(waiting))]
             result = read_roll(request, values, "typed")
         else:
@@ -133,8 +137,8 @@ class Fight:
         self.rolls.append(result)
         return result.total
 
-    def _typed_for(self, name: str, who: int, each: bool, side: str) -> deque[str] | None:
-        under_own_name = self.typed.get(f"@{fold(side)}" if side else f"#{who}") if each else None
+    def _typed_for(self, name: str, who: int, side: str) -> deque[str] | None:
+        under_own_name = self.typed.get(f"@{fold(side)}" if side else f"#{who}") if name in BY_NAME else None
         return under_own_name or self.typed.get(name)
 
     def throw(self, name: str, pool: Pool, who: int = 0, need: str = "", times: int = 1) -> Term:
@@ -220,18 +224,20 @@ class Fight:
             self.change(who, last_round=self.round)
 
     def place(self, who: int, effect: Effect) -> None:
-        """Put an effect on someone. If they have it already, the longer duration stands."""
-        effects = {fold(held.name): held for held in self.roster[who].effects}
-        effect = replace(effect, mid_turn=bool(effect.turns) and who == self.turn)
-        if held := effects.get(fold(effect.name)):
-            longer = max(effect, held, key=lambda one: (not one.turns, one.turns + one.mid_turn))
-            effect = replace(longer, name=held.name, **(held.modifiers() | effect.modifiers()))
-        elif len(effects) >= limits.EFFECTS:
-            raise AffrayError(f"{self.roster[who].name} is at the limit of {limits.EFFECTS} effects.")
-        effects[fold(effect.name)] = effect
-        self.change(who, effects=tuple(effects.values()))
+        bearer = self.roster[who]
+        effects = with_placed(
+            bearer.effects, replace(effect, mid_turn=bool(effect.turns) and who == self.turn)
+        )
+        if len(effects) > limits.EFFECTS:
+            raise AffrayError(f"{bearer.name} is at the limit of {limits.EFFECTS} effects.")
+        self.change(who, effects=effects)
+        if effect.turns and bearer.status != "active":
+            self.seat(who)
         if self.narrated:
-            self.emit(kinds.EFFECT, 0, who, words=(effect.name, str(effect)))
+            layers = [held for held in effects if fold(held.name) == fold(effect.name)]
+            self.emit(
+                kinds.EFFECT, 0, who, words=(layers[0].name, ", over ".join(map(str, reversed(layers))))
+            )
 
     def lift(self, who: int, name: str) -> None:
         self.change(who, effects=tuple(held for held in self.roster[who].effects if held.name != name))

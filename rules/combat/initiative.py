@@ -28,14 +28,16 @@ def _ranked_sides(fight: Fight, rollers: dict[str, int]) -> list[str]:
     return [side for roll in sorted(by_roll, reverse=True) for side in _ranked_sides(fight, by_roll[roll])]
 
 
-def _individual_scores(fight: Fight) -> dict[int, int]:
+def _individual_scores(fight: Fight, order: tuple[int, ...]) -> dict[int, int]:
     sums = {}
     for combatant in fight.active():
         roll = fight.roll("initiative", D20, combatant.id, "higher goes first", each=True)
         sums[combatant.id] = (Term(roll, "d20"), *fight.game.initiative_bonus(fight.rules, combatant))
     scores = {who: total(terms) for who, terms in sums.items()}
     if fight.narrated:
-        for index, who in enumerate(sorted(scores, key=scores.__getitem__, reverse=True)):
+        for index, who in enumerate(
+            sorted(filter(scores.__contains__, order), key=scores.__getitem__, reverse=True)
+        ):
             fight.emit(kinds.INITIATIVE_MORE if index else kinds.INITIATIVE, who, sums=(sums[who],))
     return scores
 
@@ -46,6 +48,6 @@ def rolled_order(fight: Fight, order: tuple[int, ...]) -> tuple[int, ...]:
         ranks = {side: rank for rank, side in enumerate(_ranked_sides(fight, side_rollers(fight)))}
         return tuple(sorted(order, key=lambda who: ranks.get(fight.roster[who].side, len(ranks))))
     if method == "individual":
-        scores = _individual_scores(fight)
+        scores = _individual_scores(fight, order)
         return tuple(sorted(order, key=lambda who: (who not in scores, -scores.get(who, 0))))
     return order

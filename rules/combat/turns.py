@@ -9,8 +9,10 @@ from affray.rules.combat.initiative import rolled_order
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.combatant import changed
+from affray.rules.model.layers import in_force
 
 Order = tuple[int, ...]
+NEW_INITIATIVE = "initiative changed"  # a counter of the fight, until the next round begins
 
 
 def start(fight: Fight) -> None:
@@ -34,8 +36,13 @@ def pass_round(fight: Fight) -> None:
         start(fight)
         return
     _finish_turn(fight, fight.turn)
-    for combatant in fight.state().waiting():
-        _finish_turn(fight, combatant.id)
+    for who in fight.order:
+        if (combatant := fight.roster[who]).last_round == fight.round:
+            continue
+        if combatant.status == "active":
+            _finish_turn(fight, who)
+        elif combatant.effects:
+            _count_turn(fight, who)
     _end_round(fight)
 
 
@@ -48,29 +55,42 @@ def _give_turn(fight: Fight) -> bool:
     roster, this_round = fight.roster, fight.round
     for who in fight.order:
         combatant = roster[who]
-        if combatant.last_round != this_round and combatant.status == "active":
+        if combatant.last_round == this_round:
+            continue
+        if combatant.status == "active":
             roster[who] = changed(combatant, last_round=this_round)
             fight.turn = who
             fight.emit(kinds.TURN, who)
             fight.game.begin_turn(fight, who)
             return True
+        if combatant.effects and any(effect.turns for effect in combatant.effects):
+            roster[who] = changed(combatant, last_round=this_round)  # time passes for them too
+            _count_turn(fight, who)
     return False
 
 
 def _finish_turn(fight: Fight, who: int) -> None:
-    if not who:
-        return
-    fight.game.end_turn(fight, who)
-    if not (effects := fight.roster[who].effects):
-        return
-    ticked = tuple(
+    if who:
+        fight.game.end_turn(fight, who)
+        if fight.roster[who].effects:
+            _count_turn(fight, who)
+
+
+def _count_turn(fight: Fight, who: int) -> None:
+    effects = fight.roster[who].effects
+    over = [effect for effect in effects if effect.turns == 1 and not effect.mid_turn]
+    left = tuple(
         replace(effect, mid_turn=False, turns=effect.turns - (effect.turns > 1 and not effect.mid_turn))
         for effect in effects
+        if effect not in over
     )
-    fight.change(who, effects=ticked)
-    for effect in effects:
-        if effect.turns == 1 and not effect.mid_turn:
-            fight.lift(who, effect.name)
+    fight.change(who, effects=left)
+    lasting = {effect.name: effect for effect in in_force(left)} if over else {}
+    for name in dict.fromkeys(effect.name for effect in over):
+        if name in lasting:
+            fight.emit(kinds.EFFECT_WANES, 0, who, words=(str(lasting[name]),))
+        else:
+            fight.emit(kinds.EFFECT_ENDS, 0, who, words=(name,))
 
 
 def _end_round(fight: Fight) -> None:
@@ -87,6 +107,9 @@ def _begin_round(fight: Fight, roll: bool) -> None:
     fight.round += 1
     fight.emit(kinds.ROUND, 0, 0, (fight.round,))
     order = fight.usual_order or fight.order
+    if NEW_INITIATIVE in fight.counters:
+        fight.counters = {name: count for name, count in fight.counters.items() if name != NEW_INITIATIVE}
+        order, roll = tuple(fight.roster), True
     if roll:
         order = rolled_order(fight, order)
     fight.order, fight.usual_order = order, ()

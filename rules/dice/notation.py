@@ -18,6 +18,8 @@ D20: Pool = (20,)
 D100: Pool = (100,)
 
 _TERM = re.compile(r"([+-])(?:([0-9]{0,12})d([0-9]{1,12}|%)|([0-9]{1,12}))(?=[+-]|$)")
+_RANGE = re.compile(r"([0-9]{1,7})(?:--?|—|to)([0-9]{1,7})(?=[+-]|$)")
+_USUAL_SIDES = (6, 4, 8, 10, 12, 20, 100, 3)
 _HIT_DICE = re.compile(r"([0-9]{1,4})(?:d6)?([+-][0-9]{1,4})?")
 
 
@@ -51,12 +53,31 @@ class DiceSum(Struct, frozen=True):
         return notation(self.pool) + (f"{self.plus:+}" if self.plus else "")
 
 
+def _dice_for_range(low: int, high: int) -> str:
+    """The dice that old modules mean by a range: 2-8 is 2d4, and 2-7 is d6+1."""
+    if low == high:
+        return str(low)
+    fitting = [
+        ((high - low) // (sides - 1), sides) for sides in _USUAL_SIDES if (high - low) % (sides - 1) == 0
+    ]
+    fitting = [(count, sides) for count, sides in fitting if count <= max(1, low)]
+    count, sides = min(fitting, key=lambda one: (one[0] != low, one[0]), default=(1, high - low + 1))
+    return f"{count}d{sides}{low - count:+}"
+
+
+def is_range(text: str) -> bool:
+    found = _RANGE.match(tidy_sum(text[:100]))
+    return found is not None and int(found[1]) <= int(found[2])
+
+
 @lru_cache(maxsize=256)
 def parse_dice(text: str) -> DiceSum:
-    """Read `2d6+1`, `d%`, `1D8 - 1` or a plain number."""
+    """Read `2d6+1`, `d%`, `1D8 - 1`, a range such as `2-8`, or a plain number."""
     if len(text) > limits.TEXT_LENGTH or text.count("+") + text.count("-") >= limits.DICE_TERMS:
         raise AffrayError(f"{shown(text)} is too long: a roll has at most {limits.DICE_TERMS} terms.")
     source = tidy_sum(text)
+    if is_range(source):
+        source = _RANGE.sub(lambda found: _dice_for_range(int(found[1]), int(found[2])), source, count=1)
     source = source if source[:1] in ("+", "-") else "+" + source
     pool: list[int] = []
     plus = position = 0
@@ -80,7 +101,7 @@ def parse_dice(text: str) -> DiceSum:
     return DiceSum(tuple(pool), plus)
 
 
-class HitDice(Struct, frozen=True):
+class HitDice(Struct, frozen=True, order=True):
     """Whole six-sided dice and a plus or minus. No whole dice means half a die."""
 
     whole: int
@@ -91,6 +112,11 @@ class HitDice(Struct, frozen=True):
 
     def hit_points(self) -> DiceSum:
         return DiceSum(D6 * self.whole or (3,), self.plus)
+
+    @property
+    def looks_like_range(self) -> bool:
+        """3-8 is hardly three dice less eight."""
+        return -self.plus > self.whole > 0
 
 
 def parse_hit_dice(text: str) -> HitDice:

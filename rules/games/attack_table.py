@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from affray.rules.combat.attacks import unable
 from affray.rules.combat.fight import Fight
-from affray.rules.dice.notation import D20, HitDice
+from affray.rules.dice.notation import D20, HitDice, parse_hit_dice
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.combatant import Combatant, Sheet
@@ -91,10 +91,13 @@ def worn_class(rules: Rulebook, values: dict[str, Any]) -> int:
     return int(rules.tables["armour"].named(values["armour"] or "none")[values["shield"]])
 
 
-def armour_warnings(sheet: Sheet, worn: int) -> list[str]:
+def sheet_warnings(sheet: Sheet, worn: int) -> list[str]:
+    found = []
     if "ac" in sheet and "armour" in sheet and sheet["ac"] != worn:
-        return [f"ac is {sheet['ac']}, but that armour is class {worn}. ac is used."]
-    return []
+        found.append(f"ac is {sheet['ac']}, but that armour is class {worn}. ac is used.")
+    if "hd" in sheet and (dice := parse_hit_dice(sheet["hd"])).looks_like_range:
+        found.append(f"hd {dice} looks like a range, but is read as {dice.hit_points()} hit points.")
+    return found
 
 
 def number_needed(rules: Rulebook, rank: Rank, armour_class: int, better: int = 0) -> int:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from affray.rules.log.narration import worded
 from affray.rules.model.combatant import Combatant, Status
 from affray.rules.model.events import Event
+from affray.rules.model.layers import in_force
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 
@@ -79,7 +80,7 @@ def seen(rules: Rulebook, combatant: Combatant, name: str = "") -> Seen:
         HEALTH_WORDS[3 if hp == max_hp else 2 if hp * 2 > max_hp else min(hp, 1)],
         hp if own else None,
         max_hp if own else None,
-        tuple(effect.name for effect in combatant.effects),
+        tuple(effect.name for effect in in_force(combatant.effects)),
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from affray.rules import limits
-from affray.rules.dice.notation import parse_dice, parse_hit_dice, span, tidy_sum
+from affray.rules.dice.notation import is_range, parse_dice, parse_hit_dice, span, tidy_sum
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Effect
 from affray.rules.text import UNSAFE, fold, keyword, shown, suggestion
@@ -131,7 +131,7 @@ def _read_dice(_: Field, raw: object) -> str:
 
 
 def _read_hit_points(field: Field, raw: object) -> int | str:
-    if not (isinstance(raw, str) and "d" in raw.lower()):
+    if not (isinstance(raw, str) and ("d" in raw.lower() or is_range(raw))):
         return _read_number(field, raw)
     dice = parse_dice(raw)
     if span(dice.pool)[1] + dice.plus > field.high:

@@ -19,6 +19,7 @@ INITIATIVE = EventKind("initiative", "Initiative: {who} {sum[0]}.", tone="quiet"
 INITIATIVE_MORE = EventKind("initiative_more", "{who} {sum[0]}.", tone="quiet", joins=",")
 ORDER = EventKind("order", "{who} now goes {w[0]} {target}.", tone="quiet")
 OPTION = EventKind("option", "Option {w[0]} is now {w[1]}.", tone="notice")
+NEXT_ROUND = EventKind("next_round", "It applies from the next round.", tone="notice", joins=".")
 NOTE = EventKind("note", "Note: {w[0]}", tone="notice")
 ROLL = EventKind("roll", "Rolled {sum[0]}.")
 UNDO = EventKind("undo", "Undone: {w[0]}", tone="notice")
@@ -55,6 +56,7 @@ EFFECT = EventKind("effect", "{target}: {w[1]}.", "{target}: {w[0]}.", tone="not
 EFFECT_ENDS = EventKind(
     "effect_ends", "{target}: {w[0]} ends.", "{target}: {w[0]} ends.", tone="quiet", befalls=True
 )
+EFFECT_WANES = EventKind("effect_wanes", "{target}: back to {w[0]}.", tone="quiet")
 ACTIVE = _turning_point("active", "{target} is back in the fight.", "good")
 DOWN = _turning_point("down", "{target} is down.", "grave")
 DEAD = _turning_point("dead", "{target} dies.", "grave")

@@ -1,7 +1,7 @@
 """A game together with the options and tables in force."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
@@ -11,6 +11,7 @@ import tomli
 from affray.rules.dice.notation import DiceSum
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Sheet
+from affray.rules.model.command import Entry
 from affray.rules.model.events import EventKind
 from affray.rules.model.fields import Field, Origin, read_each
 from affray.rules.model.kinds import KINDS
@@ -55,6 +56,10 @@ class GameData:
         raise NotImplementedError
 
     def warnings(self, rules: "Rulebook", sheet: Sheet) -> list[str]:
+        return []
+
+    def import_doubts(self, entries: Sequence[Entry]) -> list[str]:
+        """Signs that a list was written for another game."""
         return []
 
     def table_problems(self, rules: "Rulebook") -> list[str]:

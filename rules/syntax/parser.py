@@ -23,6 +23,8 @@ def clean_line(line: str) -> str:
         raise AffrayError(f"That command is over the limit of {limits.COMMAND_LENGTH:,} characters.")
     line = line.replace("\t", " ").strip()
     if found := UNSAFE.search(line):
+        if "\udc80" <= found[0] <= "\udcff":
+            raise AffrayError("The command is not UTF-8. Send it as that, or give it as an argument.")
         raise AffrayError(f"The command holds the control character U+{ord(found[0]):04X}. Remove it.")
     return line
 
@@ -58,26 +60,29 @@ class _Reader:
 
     def read(self, words: list[Word]) -> Command:
         placed: list[Word] = []
+        required = sum(not slot.optional for slot in self.action.slots)
         for word in words:
             flag = self.choices.get(keyword(word.text)) if word.bare else None
             if word.key is not None:
                 self._read_pair(word.key, word)
-            elif flag and flag.kind == "flag" and len(placed) >= len(self.action.slots):
+            elif flag and flag.kind == "flag" and len(placed) >= required:
                 self.args[flag.name] = True
             else:
                 placed.append(word)
         named: dict[str, tuple[int, ...]] = {}
         text = ""
         for index, slot in enumerate(self.action.slots):
+            if not placed and slot.optional:
+                continue
             if not placed:
                 raise AffrayError(f"{slot.label} is missing. Write: {self.action.usage()}")
             if slot.role in NAMING_ROLES:
-                still_needed = len(self.action.slots) - index - 1
+                still_needed = sum(not later.optional for later in self.action.slots[index + 1 :])
                 named["targets" if slot.role == "target" else "who"] = self._take_names(
                     slot, placed, still_needed
                 )
             else:
-                count = 1 if slot.role == "before" else len(placed)
+                count = self._text_length(slot, placed)
                 text = slot.field.read(" ".join(word.text for word in placed[:count]))
                 del placed[:count]
         if placed:
@@ -88,6 +93,13 @@ class _Reader:
             )
         who, targets = named.get("who", ()), named.get("targets", ())
         return Command(self.action.verb, who, targets, text, self.args, self.typed, self.several)
+
+    def _text_length(self, slot: Slot, placed: list[Word]) -> int:
+        """Text runs to the end, unless names may follow it and it is in quotes or one word before a name."""
+        if slot is self.action.slots[-1]:
+            return len(placed)
+        named = self.finder.is_name(" ".join(word.text for word in placed[1:]))
+        return 1 if slot.role == "before" or named or not placed[0].bare else len(placed)
 
     def _take_names(self, slot: Slot, placed: list[Word], still_needed: int) -> tuple[int, ...]:
         # A whole name may be typed with its spaces and no quotes.

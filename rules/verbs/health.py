@@ -59,7 +59,7 @@ def _effect(fight: Fight, command: Command) -> None:
 
 def _clear(fight: Fight, command: Command) -> None:
     held = [(who, effect.name) for who in command.who for effect in fight.roster[who].effects]
-    found = [(who, name) for who, name in held if fold(name) == fold(command.text)]
+    found = [(who, name) for who, name in dict.fromkeys(held) if fold(name) == fold(command.text)]
     if not found:
         names = listed(dict.fromkeys(name for _, name in held)) or "none"
         raise AffrayError(f"There is no effect {shown(command.text)} to clear. Their effects: {names}.")

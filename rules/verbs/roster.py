@@ -6,13 +6,14 @@ from typing import Any
 from affray.rules.combat import entries, turns
 from affray.rules.combat.action import SUBJECTS, Action, Slot
 from affray.rules.combat.fight import Fight
-from affray.rules.dice.notation import parse_dice
+from affray.rules.dice.notation import DiceSum, parse_dice, tidy_sum
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.aliases import aliases_for, introduced
 from affray.rules.model.combatant import FELLED
 from affray.rules.model.command import Command
-from affray.rules.model.fields import by_keyword, read_all
+from affray.rules.model.events import total
+from affray.rules.model.fields import Field, by_keyword, read_all
 from affray.rules.model.names import Namer
 from affray.rules.text import fold, keyword, shown, spelt
 
@@ -73,6 +74,20 @@ def _remove(fight: Fight, command: Command) -> None:
         turns.hand_on(fight)
 
 
+def _is_shift(field: Field, raw: str) -> bool:
+    """A sign means "by this much" for a number that has no sign of its own."""
+    return field.kind in ("number", "hit points") and field.low >= 0 and tidy_sum(raw)[:1] in ("+", "-")
+
+
+def _shifted(fight: Fight, who: int, field: Field, by: DiceSum) -> Any:
+    one = fight.roster[who]
+    present = {"hp": one.hp, "max_hp": one.max_hp, **one.counters, **one.sheet}.get(field.name, field.default)
+    if present is None:
+        raise AffrayError(f"{field.name}: {one.name} has none given to add to. Give the new figure.")
+    result = present + total(fight.throw_sum(field.name, by))
+    return field.read(max(0, result) if field.name == "hp" else result)
+
+
 def _set(fight: Fight, command: Command) -> None:
     game = fight.game
     fields = entries.settable_fields(game)
@@ -83,8 +98,20 @@ def _set(fight: Fight, command: Command) -> None:
     emptied = {
         key: own[keyword(key)].name for key, raw in command.args.items() if keyword(key) in own and not raw
     }
-    values = read_all(fields, {key: raw for key, raw in command.args.items() if key not in emptied}, "field")
-    described = [f"{name} = {spelt(value)}" for name, value in values.items()]
+    known = by_keyword(fields)
+    shifts = [
+        (field, parse_dice(raw))
+        for key, raw in command.args.items()
+        if (field := known.get(keyword(key))) and _is_shift(field, raw)
+    ]
+    plain = {
+        key: raw
+        for key, raw in command.args.items()
+        if key not in emptied and not any(known.get(keyword(key)) is field for field, _ in shifts)
+    }
+    given = read_all(fields, plain, "field")
+    described = [f"{name} = {spelt(value)}" for name, value in given.items()]
+    described += [f"{field.name} {'+' * (not str(dice).startswith('-'))}{dice}" for field, dice in shifts]
     described += [f"no {name}" for name in emptied.values()]
     unseen = [who for who in command.who if fight.roster[who].hidden]
     for who in command.who:
@@ -92,12 +119,13 @@ def _set(fight: Fight, command: Command) -> None:
             fight.emit(kinds.SET_MORE, 0, who)
         else:
             fight.emit(kinds.SET, 0, who, words=(", ".join(described),))
+        values = given | {field.name: _shifted(fight, who, field, dice) for field, dice in shifts}
         _set_sheet(fight, who, entries.sheet_of(game, values), set(emptied.values()))
         _set_identity(fight, who, values)
         _set_health(fight, who, values)
         if counters := {field.name: values[field.name] for field in game.counters if field.name in values}:
             fight.change(who, counters={**fight.roster[who].counters, **counters})
-    if values.keys() & {"hidden", "name"}:
+    if given.keys() & {"hidden", "name"}:
         _introduce(fight, unseen)
 
 

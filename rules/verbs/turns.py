@@ -30,9 +30,12 @@ def _option(fight: Fight, command: Command) -> None:
     values = read_all(fight.game.options, command.args, "option")
     if not values:
         raise AffrayError("Say which option to change, such as: option at_zero=down")
-    fight.rules = fight.rules.amended(values)
+    before, fight.rules = fight.rules.options, fight.rules.amended(values)
     for name, value in values.items():
         fight.emit(kinds.OPTION, words=(name, spelt(value)))
+        if name == "initiative" and fight.round and value != before[name]:
+            fight.counters = {**fight.counters, turns.NEW_INITIATIVE: 1}
+            fight.emit(kinds.NEXT_ROUND)
 
 
 def _skip(fight: Fight, _: Command) -> None:

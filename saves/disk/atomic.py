@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -26,6 +27,16 @@ class NotSaved(AffrayError):
 
 class InUse(AffrayError):
     """Another process is writing the session."""
+
+
+def sync(handle: int) -> None:
+    if sys.platform == "darwin":  # there, fsync stops at the drive's cache
+        import fcntl
+
+        with suppress(OSError):  # not every file system has it
+            fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(handle)
 
 
 def temporary_beside(target: Path) -> Path:
@@ -56,7 +67,7 @@ def write_atomically(path: Path, chunks: Iterable[bytes | bytearray], durable: b
             file.writelines(chunks)
             file.flush()
             if durable:
-                os.fsync(file.fileno())
+                sync(file.fileno())
         put_in_place(temporary, target, durable)
     except (OSError, ValueError) as error:
         if temporary:
@@ -69,7 +80,7 @@ def _sync_folder(folder: Path) -> None:
     with suppress(OSError):  # Windows can't open a folder, and some file systems can't sync one
         handle = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(handle)
+            sync(handle)
         finally:
             os.close(handle)
 
@@ -86,6 +97,8 @@ def exists(path: Path) -> bool:
 
 
 def write_new(path: Path, text: str, overwrite: bool = False) -> None:
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a folder that can't be entered)
+        raise AffrayError(f"{path} is a folder. Add a name for the file.")
     if exists(path) and not overwrite:
         raise AffrayError(f"{path} exists already. Choose another name.")
     make_folder(path.parent)

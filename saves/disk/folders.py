@@ -37,4 +37,5 @@ def fights_folder() -> Path:
 def file_stem(title: str) -> str:
     """A title as a file name that every system accepts."""
     letters = "".join(c for c in unicodedata.normalize("NFKD", title.lower()) if not unicodedata.combining(c))
-    return re.sub(r"\W+", "-", letters).strip("-")[:50] or "untitled"
+    stem = re.sub(r"\W+", "-", letters).strip("-")[:50] or "untitled"
+    return f"the-{stem}" if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem) else stem  # Windows' devices

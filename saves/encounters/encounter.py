@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct, structs
@@ -15,7 +16,7 @@ from affray.rules.model.aliases import introduced
 from affray.rules.model.command import Entry
 from affray.rules.model.fields import Field
 from affray.rules.model.names import Namer
-from affray.rules.model.rulebook import Rulebook
+from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.model.state import State
 from affray.saves.disk.paths import stem_of
 from affray.saves.disk.read import decode, read_bytes
@@ -124,16 +125,31 @@ def load_encounter(path: Path) -> Encounter:
     return parse_encounter(path, read_bytes(path))
 
 
-def encounter_text(title: str, rules: Rulebook, listed: Iterable[Entry], party: bool = False) -> str:
-    """An encounter file. Only the options and tables that differ from the game's own are written."""
-    game = rules.game
+def _rules_text(rules: Rulebook) -> str:
+    """Whatever would come out otherwise under the game's own rules, or under the GM's default ones."""
+    usual = [Rulebook(rules.game)]
+    with suppress(AffrayError):  # opening the encounter will say what is wrong with them
+        usual.append(house_rules.default_rules(rules.game))
+    options = {
+        name: value
+        for name, value in rules.options.items()
+        if any(value != one.options[name] for one in usual)
+    }
+    tables = {
+        name: table
+        for name, table in rules.tables.items()
+        if any(table.rows != one.tables[name].rows for one in usual)
+    }
+    text = "\n" + toml_text({"options": options}) if options else ""
+    return text + "".join(house_rules.table_text(name, table) for name, table in tables.items())
+
+
+def encounter_text(
+    title: str, game: GameData, listed: Iterable[Entry], party: bool = False, rules: Rulebook | None = None
+) -> str:
+    """An encounter or library file. Given `rules`, it opens under just those."""
     text = toml_text({"title": title, "ruleset": game.id} | ({"party": True} if party else {}))
-    if options := {
-        one.name: rules.options[one.name] for one in game.options if rules.options[one.name] != one.default
-    }:
-        text += "\n" + toml_text({"options": options})
-    for name, table in rules.tables.items():
-        text += house_rules.table_text(name, table) if table.rows != game.tables[name].rows else ""
+    text += _rules_text(rules) if rules else ""
     for entry in listed:
         effects = [
             {key: value for key, value in structs.asdict(effect).items() if value and key != "mid_turn"}

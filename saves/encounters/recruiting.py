@@ -46,7 +46,14 @@ def with_entries(command: Command, state: State, library: Library) -> Command:
     wanted, sources = given.get("from", name), sources_for(state, library)
     names = [one.name for one in sources]
     if (index := index_named(names, wanted)) is None:
-        advice = suggestion(wanted, names) if not incomplete or not given else ""
+        if incomplete and given.keys() - {"count", "side", "hidden", "real_dice"}:
+            raise AffrayError(
+                [
+                    f"{' '.join(incomplete)} Nobody in the library is called {shown(wanted)}.",
+                    *library.problems,
+                ]
+            )
+        advice = suggestion(wanted, names)
         lacking = [f"To add someone new, {' '.join(incomplete)}"] if incomplete else []
         message = " ".join(filter(None, [f"{shown(wanted)} is not in the library.", advice, *lacking]))
         raise AffrayError([message, *library.problems])

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from affray.rules import limits
 from affray.rules.combat.entries import entry_fields
+from affray.rules.dice.notation import parse_hit_dice
 from affray.rules.errors import AffrayError
 from affray.rules.model.command import Entry
 from affray.rules.model.fields import Field, by_keyword, read_each
@@ -20,16 +21,19 @@ from affray.rules.text import keyword, listed, shown
 from affray.saves.disk import folders
 from affray.saves.disk.read import decode, read_bytes
 from affray.saves.encounters.encounter import check_entries, encounter_text, printable_stem
+from affray.saves.importing.doubts import (
+    could_be_a_date,
+    is_plainly_a_date,
+    is_summary,
+    numbers_the_rows,
+    side_doubts,
+)
 
 SUFFIXES = (".csv", ".tsv", ".txt")
 _HEADER_WITHIN = 50
 _MOST_COLUMNS = 1_000
 _BLANKS = ("", "-", "–", "—", "n/a")
 _TOO_MANY_CELLS = "it has more cells than there are headings. Put quotes round a cell that holds a separator."
-_DATE = re.compile(
-    r"\d{1,2}[-. /]+[^\W\d_]{3,9}\.?([-. /]+\d{2,4})?|[^\W\d_]{3,9}\.?[-. /]+\d{1,4}(, ?\d{4})?"
-    r"|\d{1,4}[-./]\d{1,2}[-./]\d{1,4}([ T].*)?|(?!1/2$)\d{1,2}/\d{1,2}|[34]\d{4}"
-)
 
 
 class Roster(Struct, frozen=True):
@@ -38,7 +42,7 @@ class Roster(Struct, frozen=True):
     notes: tuple[str, ...]  # what was left unused, and warnings
 
     def as_encounter(self, game: GameData) -> str:
-        return encounter_text(self.title, Rulebook(game), self.entries)
+        return encounter_text(self.title, game, self.entries)
 
     def library_file(self) -> Path:
         return folders.library_folder() / f"{folders.file_stem(self.title)}.toml"
@@ -87,7 +91,7 @@ def _plain(cell: str) -> str:
 def _read_row(fields: tuple[Field, ...], cells: list[tuple[Field, str]], problems: list[str]) -> Entry:
     raw: dict[str, str] = {}
     for field, cell in cells:
-        if field.kind == "hit dice" and _DATE.fullmatch(cell[:100]):
+        if field.kind == "hit dice" and could_be_a_date(cell):
             problems.append(
                 f"{field.name}: {shown(cell)} is a date: the spreadsheet has turned hit dice "
                 "such as 1-1 into one. Format the column as text and type it again."
@@ -96,7 +100,10 @@ def _read_row(fields: tuple[Field, ...], cells: list[tuple[Field, str]], problem
             raw[field.name] = cell
     if "name" not in raw:
         problems.append("name: it is missing. Fill it in, or delete the row.")
-    return read_each(fields, raw, problems)
+    entry = read_each(fields, raw, problems)
+    if "hd" in entry and parse_hit_dice(entry["hd"]).looks_like_range:
+        problems.append(f"hd: {shown(raw['hd'])} is a range. Give one figure, or a row for each size.")
+    return entry
 
 
 def _column_notes(header: list[str], columns: dict[int, Field], rows: list[list[str]]) -> list[str]:
@@ -127,6 +134,23 @@ def _read_sheet(text: str, rules: Rulebook, title: str) -> Roster:
     if len(header) > _MOST_COLUMNS:
         raise AffrayError(f"it is over the limit of {_MOST_COLUMNS:,} columns.")
     columns = {index: field for index, cell in enumerate(header) if (field := _field_for(cell, known))}
+    notes = [f"Above the header, not used: {listed(map(shown, above))}."] if above else []
+    body = [(number, row + [""] * (len(header) - len(row))) for number, row in body if row != header]
+    named = next(index for index, field in columns.items() if field.name == "name")
+    sums = [number for number, row in body if any(map(is_summary, row[: named + 1]))]
+    notes += [f"Row {number} sums up the others, and is left out." for number in sums]
+    body = [(number, row) for number, row in body if number not in sums]
+    for index, field in list(columns.items()):
+        cells = [row[index] for _, row in body]
+        if field.name == "count" and numbers_the_rows(header[index], cells):
+            notes.append(
+                f"The column {shown(header[index])} only numbers the rows. For how many, head it Count."
+            )
+            del columns[index]
+        elif field.kind == "name" and (dates := [shown(cell) for cell in cells if is_plainly_a_date(cell)]):
+            notes.append(
+                f"{header[index]}: the spreadsheet may have made a date of {listed(dates)}. Check it."
+            )
     problems: list[str] = []
     firsts: dict[str, int] = {}
     for index, field in columns.items():
@@ -137,8 +161,8 @@ def _read_sheet(text: str, rules: Rulebook, title: str) -> Roster:
             )
     placed = []
     for number, row in body:
-        if row == header or len(problems) > limits.PROBLEMS:
-            continue
+        if len(problems) > limits.PROBLEMS:
+            break
         own = [_TOO_MANY_CELLS] if any(row[len(header) :]) else []
         entry = _read_row(
             fields, [(field, _plain(row[i])) for i, field in columns.items() if i < len(row)], own
@@ -146,11 +170,11 @@ def _read_sheet(text: str, rules: Rulebook, title: str) -> Roster:
         place = f"row {number}" + (f" ({shown(entry['name'])})" if "name" in entry else "")
         problems += [f"{place}: {problem}" for problem in own]
         placed.append((place, entry, not own))
-    notes = [f"Above the header, not used: {listed(map(shown, above))}."] if above else []
     notes += _column_notes(header, columns, [row for _, row in body])
     entries = check_entries(rules, placed, problems, notes)
     if problems or not entries:
         raise AffrayError(problems or "there are no rows under the header.")
+    notes += [*side_doubts(rules, entries), *rules.game.import_doubts(entries)]
     return Roster(title, tuple(entries), tuple(notes))
 
 

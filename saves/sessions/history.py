@@ -53,6 +53,12 @@ class History:
     def changes(self, number: int) -> list[Change]:
         return step_format.changes_in(self._block(number))
 
+    def prepared(self) -> int:
+        """How many of the steps in force came before the fight started."""
+        steps = range(1, self.position + 1) if self.state.round else ()
+        starts = (n for n in steps if any(change[:2] == (0, "round") for change in self.changes(n)))
+        return next(starts, self.position + 1) - 1
+
     def blocks(self, position: int) -> list[bytes]:
         return [self._block(number) for number in range(1, position + 1)]
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from affray.rules import limits
 from affray.rules.errors import AffrayError
-from affray.rules.model.rulebook import GameData, Rulebook
+from affray.rules.model.rulebook import GameData
 from affray.saves.disk import atomic, folders
 from affray.saves.disk.paths import session_beside, stem_of, unused_name
 from affray.saves.disk.read import read_bytes
@@ -70,6 +70,18 @@ def read_fight(path: Path) -> tuple[Saved, list[str]]:
         return saved, [*filter(None, [saved.damage]), *going_on(stale_warning(saved.path, saved.heading))]
     encounter = load_encounter(path)
     return begin(encounter), list(encounter.warnings)
+
+
+def read_for(path: Path, players: bool) -> tuple[Saved, list[str]]:
+    """The same for an audience. A problem or a warning may name someone hidden, so players get neither."""
+    if not players:
+        return read_fight(path)
+    try:
+        saved, _ = read_fight(path)
+    except AffrayError:
+        read_bytes(session_path(path) if atomic.exists(session_path(path)) else path, limits.SESSION_BYTES)
+        raise AffrayError(f"{path}: it has problems. For the GM, affray check lists them.") from None
+    return saved, [saved.damage] if saved.damage else []
 
 
 def with_lock(path: Path, make: Callable[[], Session]) -> Session:
@@ -145,7 +157,7 @@ def new_encounter(title: str, game: GameData, text: str = "") -> Path:
     stem, folder = folders.file_stem(title), folders.fights_folder()
     names = (folder / f"{stem}{f'-{number}' if number > 1 else ''}.toml" for number in range(1, 10**9))
     path = next(one for one in names if not (atomic.exists(one) or atomic.exists(session_beside(one))))
-    atomic.write_new(path, text or encounter_text(title, Rulebook(game), ()))
+    atomic.write_new(path, text or encounter_text(title, game, ()))
     return path
 
 

@@ -128,9 +128,7 @@ class PlayersStory(Telling):
 
     @cached_property
     def first(self) -> int:
-        steps = range(1, self.end + 1) if self._final.round else ()
-        starts = (n for n in steps if any(change[:2] == (0, "round") for change in self.history.changes(n)))
-        return next(starts, self.end + 1) - 1
+        return self.history.prepared()
 
     @cached_property
     def _prepared(self) -> State:

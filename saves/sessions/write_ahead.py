@@ -33,7 +33,7 @@ class Draft:
 
     def _sync(self) -> None:
         self._file.flush()
-        os.fsync(self._file.fileno())
+        atomic.sync(self._file.fileno())
 
     def rewind(self, after: int) -> None:
         """Whatever followed the first `after` steps has been dropped from the history."""

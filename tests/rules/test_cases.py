@@ -5,7 +5,12 @@ import pytest
 
 from tests.fights import SAMPLES, write_encounter
 
-CASES = tomllib.loads((SAMPLES / "cases.toml").read_text("utf-8"))["case"]
+CASES = [
+    case
+    for name in ("cases.toml", "more-cases.toml")
+    for case in tomllib.loads((SAMPLES / name).read_text("utf-8"))["case"]
+    if case.get("topic") not in ("powers", "odnd", "amend")
+]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
@@ -15,7 +20,7 @@ def test_worked_case(case, cli):
     for line in case.get("refused", ()):
         cli("do", path, line, expect=1)
     shown = json.loads(cli("show", path, "--json").out)
-    assert shown["steps"] == 1 + len(case["commands"])
+    assert shown["steps"] == 1 + len(case["commands"]) - 2 * case["commands"].count("undo")
     roster = {
         one["name"]: one | {"effects": [e["name"] for e in one["effects"]]} for one in shown["combatants"]
     }

@@ -1,33 +1,19 @@
 """`do`, `show`, `log` and `carry`."""
 
-import codecs
-import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
 
-from affray.rules import limits
 from affray.rules.errors import AffrayError
 from affray.rules.log.narration import STAND_IN_LEGEND, STAND_IN_MARK, narrate, plain
-from affray.rules.text import shown
+from affray.rules.text import printable, shown
 from affray.saves.campaign.carry import carry as carry_side
-from affray.saves.sessions.opening import going_on, open_session, read_fight, session_path
+from affray.saves.sessions.opening import going_on, open_session, read_fight, read_for, session_path
 from affray.saves.sessions.playback import story_for
 from affray.saves.sessions.session import Session
-from affray.tui.console.output import say, say_json, warn
+from affray.tui.console.output import deliver, say, say_json, warn
+from affray.tui.console.stdin import line_batches
 from affray.tui.reports.recap import recap_lines
 from affray.tui.reports.roster import roster_json, roster_lines
-
-
-def _stdin_batches() -> Iterator[list[str]]:
-    """Lines as they arrive: one at a time from a person, and many at once from a file."""
-    decoder, rest = codecs.getincrementaldecoder("utf-8-sig")("replace"), ""
-    while chunk := os.read(sys.stdin.fileno(), 2**16):
-        *lines, rest = (rest + decoder.decode(chunk)).split("\n")
-        yield lines
-        if len(rest) > limits.COMMAND_LENGTH:
-            break
-    yield [rest]
 
 
 def _pass_on_notices(session: Session) -> None:
@@ -40,7 +26,7 @@ def do(args: Namespace) -> None:
     with open_session(args.file, args.fresh) as session:
         _pass_on_notices(session)
         warn(*going_on(session.stale))
-        for batch in [args.commands] if args.commands else _stdin_batches():
+        for batch in [args.commands] if args.commands else line_batches():
             told: list[str] = []
             done, refusal = 0, None
             for line in (line for line in batch if line.strip() and not line.lstrip().startswith("#")):
@@ -75,10 +61,12 @@ def show(args: Namespace) -> None:
 
 
 def log(args: Namespace) -> None:
-    saved, warnings = read_fight(args.file)
-    # A warning about the encounter may name someone hidden.
-    warn(*(warnings if not args.players else filter(None, [saved.damage])))
-    say(recap_lines(saved.heading.title, story_for(saved.history, args.players), args.format == "markdown"))
+    saved, warnings = read_for(args.file, args.players)
+    warn(*warnings)
+    lines = recap_lines(
+        saved.heading.title, story_for(saved.history, args.players), args.format == "markdown"
+    )
+    deliver("".join(printable(line) + "\n" for line in lines), args.output, args.force)
 
 
 def carry(args: Namespace) -> None:

@@ -1,14 +1,12 @@
 """`check`, `import` and `tables`."""
 
-import sys
 from argparse import Namespace
 from pathlib import Path
 
-from affray.rules.errors import AffrayError
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.registry import game_named
 from affray.rules.text import plural
-from affray.saves.disk import atomic, folders
+from affray.saves.disk import folders
 from affray.saves.encounters import house_rules
 from affray.saves.encounters.encounter import load_encounter
 from affray.saves.importing.spreadsheet import read_spreadsheet
@@ -16,7 +14,7 @@ from affray.saves.sessions.audit import differences
 from affray.saves.sessions.file_format import is_session
 from affray.saves.sessions.opening import stale_warning
 from affray.saves.sessions.salvage import read_session
-from affray.tui.console.output import say, warn
+from affray.tui.console.output import deliver, say, warn
 from affray.tui.reports.rules import rules_lines
 
 
@@ -47,21 +45,11 @@ def check(args: Namespace) -> int:
     return 0
 
 
-def _deliver(text: str, path: Path | None, force: bool) -> None:
-    if path is None:
-        sys.stdout.write(text)
-        return
-    if atomic.exists(path) and not force:
-        raise AffrayError(f"{path} exists already. Choose another name, or add --force to replace it.")
-    atomic.write_new(path, text, overwrite=True)
-    say([f"Wrote {path}"])
-
-
 def import_roster(args: Namespace) -> None:
     game = game_named(args.ruleset)
     roster = read_spreadsheet(args.file, house_rules.default_rules(game))
     warn(*roster.notes)
-    _deliver(roster.as_encounter(game), roster.library_file() if args.library else args.output, args.force)
+    deliver(roster.as_encounter(game), roster.library_file() if args.library else args.output, args.force)
 
 
 def tables(args: Namespace) -> None:
@@ -69,10 +57,8 @@ def tables(args: Namespace) -> None:
     starting_over = args.default and args.force  # the way out of a default file that can't be read
     rules = Rulebook(game) if starting_over else house_rules.default_rules(game)
     if args.default:
-        _deliver(house_rules.export_text(rules), folders.default_house_rules(game.id), args.force)
+        deliver(house_rules.export_text(rules), folders.default_house_rules(game.id), args.force)
     elif args.export:
-        _deliver(
-            house_rules.export_text(rules), None if args.export == "-" else Path(args.export), args.force
-        )
+        deliver(house_rules.export_text(rules), None if args.export == "-" else Path(args.export), args.force)
     else:
         say([game.title, "", *(text for text, _ in rules_lines(rules))])

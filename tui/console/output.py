@@ -2,10 +2,14 @@
 
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 
 import msgspec
 
+from affray.rules.errors import AffrayError
 from affray.rules.text import printable
+from affray.saves.disk import atomic
+from affray.saves.sessions.file_format import is_session
 
 
 def say(lines: Iterable[str]) -> None:
@@ -18,3 +22,16 @@ def warn(*lines: str) -> None:
 
 def say_json(value: object) -> None:
     print(msgspec.json.format(msgspec.json.encode(value), indent=0).decode())
+
+
+def deliver(text: str, path: Path | None, force: bool) -> None:
+    """To the file, or with none to standard output."""
+    if path is None:
+        sys.stdout.write(text)
+        return
+    if is_session(path):
+        raise AffrayError(f"{path} is a session's name. Choose another.")
+    if atomic.exists(path) and not force:
+        raise AffrayError(f"{path} exists already. Choose another name, or add --force to replace it.")
+    atomic.write_new(path, text, overwrite=True)
+    say([f"Wrote {path}"])

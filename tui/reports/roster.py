@@ -2,6 +2,7 @@
 
 from affray.rules.game import game_of
 from affray.rules.model.combatant import Combatant, Effect
+from affray.rules.model.layers import in_force
 from affray.rules.model.state import State
 from affray.rules.text import plural
 from affray.tui.reports.layout import aligned
@@ -19,8 +20,9 @@ def conditions(state: State, combatant: Combatant, brief: bool = False) -> list[
     )
     return [
         *found,
-        *map(_briefly if brief else str, combatant.effects),
+        *(map(_briefly, in_force(combatant.effects)) if brief else map(str, combatant.effects)),
         *(["hidden"] if combatant.hidden else []),
+        *[f"known to the players as {combatant.known_as}"] * (combatant.known_as not in ("", combatant.name)),
     ]
 
 
@@ -49,7 +51,9 @@ def roster_json(state: State, steps: int) -> dict[str, object]:
                 "hp": one.hp,
                 "max_hp": one.max_hp,
                 "status": one.status,
-                "effects": [{"name": effect.name, "turns": effect.turns or None} for effect in one.effects],
+                "effects": [
+                    {"name": effect.name, "turns": effect.turns or None} for effect in in_force(one.effects)
+                ],
             }
             for one in state.combatants.values()
         ],

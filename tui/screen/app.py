@@ -19,7 +19,7 @@ from affray.tui.screen.drawing.rows import Span, fit
 from affray.tui.screen.drawing.themes import NO_COLOUR, THEMES
 from affray.tui.screen.fight.view import FightView
 from affray.tui.screen.host import Host, Stoppable
-from affray.tui.screen.terminal.keyboard import key_of
+from affray.tui.screen.terminal.keyboard import KeyParser, key_of
 from affray.tui.screen.view import Content, View
 
 WIDE = (110, 28)  # from this size the panes sit side by side
@@ -29,6 +29,9 @@ _PAUSE_SECONDS = 0.05
 
 def _driver() -> type[Driver] | None:
     if sys.platform == "win32":
+        from textual.drivers import win32
+
+        win32.XTermParser = KeyParser  # its reader makes its own parser, by this name
         return None
     from affray.tui.screen.terminal.posix_driver import PosixDriver
 
@@ -44,6 +47,8 @@ class AffrayApp(App[None]):
         pass
 
     def __init__(self, first_view: Callable[[Host], View]) -> None:
+        if not os.environ.get("NO_COLOR"):
+            os.environ.pop("NO_COLOR", None)  # Textual would obey an empty one
         # Without ansi_color, Textual would turn the terminal's own colours into black on black.
         super().__init__(driver_class=_driver(), ansi_color="NO_COLOR" in os.environ or None)
         self.settings = load_settings()

@@ -1,5 +1,6 @@
 """Starting the app, and making sure that the fight is on disk however it ends."""
 
+import os
 import signal
 import sys
 import traceback
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from affray.rules.errors import AffrayError
 from affray.rules.registry import game_named
-from affray.saves.sessions.opening import demo_path, open_session, read_fight
+from affray.saves.sessions.opening import demo_path, open_session, read_for
 from affray.saves.sessions.playback import story_for
 from affray.tui.console.output import warn
 from affray.tui.screen.fight.view import FightView
@@ -35,8 +36,11 @@ def _run(first_view: Callable[[Host], View]) -> int:
     from affray.tui.screen.app import AffrayApp
 
     app = AffrayApp(first_view)  # first, so that a bad file gets its own message
-    if not (sys.stdin and sys.stdin.isatty()):
+    drawn_on = [sys.stdout] if sys.platform == "win32" else [sys.stderr, sys.stdout]
+    if not (sys.stdin and sys.stdin.isatty() and any(stream.isatty() for stream in drawn_on)):
         raise AffrayError("The screen needs a terminal. In a script, use affray do, show or log.")
+    if os.environ.get("TERM", "").lower() in ("dumb", "unknown"):
+        raise AffrayError(f"This terminal (TERM={os.environ['TERM']}) can't draw the screen. Use another.")
     signals: list[int] = []
     _exit_on_signals(app, signals)
     try:
@@ -70,11 +74,11 @@ def demo(args: Namespace) -> int:
 def replay(args: Namespace) -> int:
     from affray.tui.screen.replay import ReplayView
 
-    saved, warnings = read_fight(args.file)
+    saved, warnings = read_for(args.file, args.players)
 
     def view(host: Host) -> View:
         replaying = ReplayView(host, saved.path, saved.heading, story_for(saved.history, args.players))
-        replaying.say(saved.damage if args.players else " ".join(warnings))
+        replaying.say(" ".join(warnings))
         return replaying
 
     return _run(view)

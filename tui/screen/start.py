@@ -81,8 +81,9 @@ class StartView(View):
         self.index = (self.index + step) % len(self.items)
 
     def select(self, who: int) -> None:
-        self.index = who
-        self.items[who].run(self)
+        if who < len(self.items):
+            self.index = who
+            self.items[who].run(self)
 
     def play(self, path: Path, notes: Iterable[str] = ()) -> None:
         session = open_session(path)

@@ -12,11 +12,14 @@ from affray.tui.screen.prompts.pages import Reader
 from affray.tui.screen.prompts.prompt import Prompt
 from affray.tui.screen.prompts.question import Option, Question, narrowing
 
-FORCE_KEY = "ctrl+f"
+ALWAYS_FORCES = "!"  # for a terminal that keeps the usual key to itself
 APP_BINDINGS = grouped(
     "App",
     Binding("help", "Help", "?", lambda view: view.show_help(), "Help"),
     Binding("palette", "Palette of every action", "ctrl+p", lambda view: view.show_palette()),
+    Binding(
+        "force", "Do what was just refused", "ctrl+f", lambda view: view.say("Nothing has been refused.")
+    ),
     Binding("theme", "Switch light and dark", "ctrl+t", lambda view: view.host.switch_theme()),
     Binding("quit", "Quit", "q", lambda view: view.quit(), "Quit"),
 )
@@ -109,10 +112,14 @@ class View:
                 self.ask(None)
         except AffrayError as error:
             self._refuse(error)
+        except OSError as error:
+            self._refuse(AffrayError(f"{error.strerror or error}: {error.filename or 'the working folder'}"))
 
     def _refuse(self, error: AffrayError) -> None:
         if isinstance(error, Forbidden):
-            self.say(f"{error.reason}. {FORCE_KEY} does it anyway.", "error")
+            key = self.keys["force"]
+            other = f" (or {ALWAYS_FORCES})" if key else ""
+            self.say(f"{error.reason}. {key or ALWAYS_FORCES} does it anyway{other}.", "error")
         elif (self.prompt and self.prompt.refused(error)) or len(error.problems) == 1:
             self.say(error.problems[0], "error")
         else:
@@ -124,7 +131,7 @@ class View:
 
     def press(self, key: str) -> None:
         prompt, force, self.force = self.prompt, self.force, None
-        if key == FORCE_KEY and force:
+        if force and key in (self.keys["force"], ALWAYS_FORCES):
             self.attempt(lambda: force() is None)
         elif key == "ctrl+q" or (key == "ctrl+c" and not prompt):
             self.attempt(self.quit)

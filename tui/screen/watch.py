@@ -4,7 +4,7 @@ from pathlib import Path
 
 from affray.rules.errors import AffrayError
 from affray.saves.disk import atomic
-from affray.saves.sessions.opening import read_fight, session_path
+from affray.saves.sessions.opening import read_for, session_path
 from affray.saves.sessions.playback import PlayersStory
 from affray.tui.screen.drawing.rows import Row, Span
 from affray.tui.screen.host import Host, Stoppable
@@ -27,7 +27,7 @@ class WatchView(View):
 
     def _load(self) -> None:
         self._seen = atomic.signature(self._watched)
-        saved, _ = read_fight(self.path)
+        saved, _ = read_for(self.path, players=True)
         self.title, self.story = saved.heading.title, PlayersStory(saved.history)
 
     def poll(self) -> bool:

@@ -9,8 +9,17 @@ from affray.rules.game import Column, Game, common_options
 from affray.rules.games import attack_table
 from affray.rules.games.ept import blows, checks, groups
 from affray.rules.games.ept.kinds import KINDS
-from affray.rules.games.ept.sheet import FIELDS, Profile, Weapon, profile_of, talent_terms, warnings_about
+from affray.rules.games.ept.sheet import (
+    FIELDS,
+    TALENTS,
+    Profile,
+    Weapon,
+    profile_of,
+    talent_terms,
+    warnings_about,
+)
 from affray.rules.model.combatant import Combatant, Sheet
+from affray.rules.model.command import Entry
 from affray.rules.model.events import Check, Sum, total
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
@@ -22,6 +31,7 @@ _OPTIONS = (
         "extra_dice", "choice", "the die for two or more", "d6", choices=("d6", "weapon"), origin="article"
     ),
     Field("minimum_damage", "number", "the least that a hit does", 1, low=0),
+    Field("missile_spill", "flag", "a shot's excess damage spills over too", False),
     Field("double_weapon_plus", "flag", "a natural 20 doubles the weapon's plus too", False),
     Field(
         "capture_save",
@@ -58,6 +68,11 @@ class PetalThrone(Game[Profile]):
 
     def warnings(self, rules: Rulebook, sheet: Sheet) -> list[str]:
         return warnings_about(rules, sheet)
+
+    def import_doubts(self, entries: Sequence[Entry]) -> list[str]:
+        scores = [entry[name] for entry in entries for name in TALENTS if name in entry]
+        doubt = "The talents look like 3-18 scores. Petal Throne's run from 1 to 100, and 50 is average."
+        return [doubt] if scores and max(scores) <= 20 else []
 
     def table_problems(self, rules: Rulebook) -> list[str]:
         usual = (field.default for field in FIELDS if field.table)

@@ -77,15 +77,23 @@ def _wound(
 
 
 def _equivalents(fight: Fight, attacker: Combatant, target: Combatant) -> Iterator[int]:
+    most = profile_of(fight.rules, target.sheet).hit_dice
     for one in fight.roster.values():
         alike = one.side == target.side and fold(one.kind) == fold(target.kind)
-        if alike and not one.hidden and one.id != attacker.id:
+        if (
+            alike
+            and not one.hidden
+            and one.id != attacker.id
+            and profile_of(fight.rules, one.sheet).hit_dice <= most
+        ):
             yield one.id
 
 
 def _spill(fight: Fight, attacker: Combatant, target: Combatant, command: Command, excess: int) -> None:
+    if not excess or target.status != "active" or command.args.get("nospill"):
+        return
     for who in command.args.get("then") or _equivalents(fight, attacker, target):
-        if excess and fight.roster[who].status == "active":
+        if fight.roster[who].status == "active":
             fight.emit(kinds.SPILL, attacker.id, who, (excess,))
             excess = fight.harm(who, excess, attacker.id)
             if not excess:
@@ -107,8 +115,7 @@ def _melee(fight: Fight, attacker: Combatant, target: Combatant, command: Comman
     bonuses = own.hit_terms + attack_modifiers(attacker, command)
     if face := attack_table.roll_to_hit(fight, attacker, target, bonuses, needed, twenty_hits=True):
         excess = _wound(fight, attacker, target, weapon, (own.talent_damage,), face)
-        if excess and target.status == "active" and not command.args.get("nospill"):
-            _spill(fight, attacker, target, command, excess)
+        _spill(fight, attacker, target, command, excess)
 
 
 def _shot(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> None:
@@ -126,10 +133,12 @@ def _shot(fight: Fight, attacker: Combatant, target: Combatant, command: Command
         stand_in=bool(better) and table.stand_in,
         twenty_hits=True,
     ):
-        _wound(fight, attacker, target, own.missile, (), face)
+        excess = _wound(fight, attacker, target, own.missile, (), face)
+        if fight.rules.options["missile_spill"] or "then" in command.args:
+            _spill(fight, attacker, target, command, excess)
 
 
 ACTIONS = (
     strike_action("attack", "Attack", "a", _melee, _melee_barred, (MOD, _NO_SPILL, _THEN), _ROLLS),
-    strike_action("shoot", "Shoot", "s", _shot, _shot_barred, (RANGE, MOD), _ROLLS),
+    strike_action("shoot", "Shoot", "s", _shot, _shot_barred, (RANGE, MOD, _NO_SPILL, _THEN), _ROLLS),
 )

@@ -1,7 +1,7 @@
 """Petal Throne's physical actions, captures and saving throws."""
 
 from affray.rules.combat.action import ACTOR, FORCE, Action, NamedRoll, Slot
-from affray.rules.combat.attacks import check_actor, strike_action
+from affray.rules.combat.attacks import check_actor, check_target, strike_action
 from affray.rules.combat.fight import Fight
 from affray.rules.combat.saving_throws import save_action, saves_against
 from affray.rules.dice.notation import D100
@@ -38,12 +38,27 @@ def _physical_action(fight: Fight, actor: Combatant, command: Command) -> tuple[
     return fight.roll("roll", D100, actor.id, f"needs under {average_text(limit)}"), limit
 
 
+def _resists(fight: Fight, victim: int, roll: int, limit: int) -> bool:
+    when = fight.rules.options["capture_save"]
+    may_save = when == "always" or (when == "near_limit" and 3 * (roll + _NEAR_LIMIT) >= limit)
+    return may_save and saves_against(fight, victim, "paralysis", "save")
+
+
 def _feat(fight: Fight, command: Command) -> None:
-    (who,) = command.who
+    (who,), (victim,) = command.who, command.targets or (0,)
+    if victim:
+        check_target(fight, command, who, victim)
     check_actor(fight, command, _barred, who)
+    fight.involved = (who, victim)
     roll, limit = _physical_action(fight, fight.roster[who], command)
-    kind = kinds.FEAT_DONE if 3 * roll < limit else kinds.FEAT_FAILED
-    fight.emit(kind, who, numbers=(roll,), words=(command.text, average_text(limit)))
+    done = 3 * roll < limit
+    failure, success = (
+        (kinds.FEAT_FAILED_ON, kinds.FEAT_DONE_ON) if victim else (kinds.FEAT_FAILED, kinds.FEAT_DONE)
+    )
+    fight.emit(success if done else failure, who, victim, (roll,), words=(command.text, average_text(limit)))
+    if done and victim and _resists(fight, victim, roll, limit):
+        fight.emit(kinds.FEAT_RESISTED)
+    fight.involved = ()
 
 
 def _capture(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> None:
@@ -57,9 +72,7 @@ def _capture(fight: Fight, attacker: Combatant, target: Combatant, command: Comm
         (),
         (average_text(limit),),
     )
-    when = fight.rules.options["capture_save"]
-    may_save = when == "always" or (when == "near_limit" and 3 * (roll + _NEAR_LIMIT) >= limit)
-    if seized and not (may_save and saves_against(fight, target.id, "paralysis", "save")):
+    if seized and not _resists(fight, target.id, roll, limit):
         fight.set_status(target.id, "captured", attacker.id)
 
 
@@ -87,9 +100,13 @@ ACTIONS = (
         "Feat",
         "f",
         _feat,
-        (ACTOR, Slot("value", '"TEXT"', Field("feat", "name", "what they try"))),
+        (
+            ACTOR,
+            Slot("value", '"TEXT"', Field("feat", "name", "what they try")),
+            Slot("target", "VICTIM", optional=True),
+        ),
         (_EASIER, FORCE),
-        (NamedRoll("roll", 100),),
+        (NamedRoll("roll", 100), NamedRoll("save", 20)),
         _barred,
         starts_fight=True,
     ),

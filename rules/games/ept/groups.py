@@ -55,7 +55,5 @@ class PetalThroneMorale:
 
 ACTIONS = (
     MORALE_ACTION,
-    Action(
-        "surprise", "Surprise", "S", _surprise, rolls=(NamedRoll("surprise", 6, each=True, by_name=True),)
-    ),
+    Action("surprise", "Surprise", "S", _surprise, rolls=(NamedRoll("surprise", 6, each=True),)),
 )

@@ -2,6 +2,7 @@
 
 from affray.rules.games import attack_table
 from affray.rules.model.events import EventKind, declared_in
+from affray.rules.model.kinds import open_to_all
 
 NATURAL_20 = EventKind("natural_20", "Natural 20; kill roll {n[0]}.", "A natural 20.", tone="hit", joins=".")
 INSTANT_DEATH = EventKind(
@@ -20,6 +21,18 @@ FEAT_DONE = EventKind(
 FEAT_FAILED = EventKind(
     "feat_failed", "{who} fails ({w[0]}): {n[0]}, not under {w[1]}.", "{who} fails ({w[0]})."
 )
+FEAT_DONE_ON = EventKind(
+    "feat_done_on",
+    "{who} succeeds against {target} ({w[0]}): {n[0]}, under {w[1]}.",
+    "{who} succeeds against {target} ({w[0]}).",
+    tone="good",
+)
+FEAT_FAILED_ON = EventKind(
+    "feat_failed_on",
+    "{who} fails against {target} ({w[0]}): {n[0]}, not under {w[1]}.",
+    "{who} fails against {target} ({w[0]}).",
+)
+FEAT_RESISTED = open_to_all("feat_resisted", "It comes to nothing.", joins=".")
 SEIZED = EventKind(
     "seized", "{who} seizes {target}: {n[0]}, under {w[0]}.", "{who} seizes {target}.", tone="hit"
 )

@@ -95,9 +95,9 @@ def _weapon_bar(values: dict[str, Any], weapon: Weapon, off_hand: Weapon | None 
 
 def worn_class(rules: Rulebook, values: dict[str, Any]) -> int:
     hide = attack_table.worn_class(rules, values)
-    if not values["metal"] or values["armour"] in (None, "none"):
+    if not values["metal"] or (values["armour"] in (None, "none") and not values["shield"]):
         return hide
-    metal = rules.tables["armour"].named(values["armour"])[2] if values["shield"] else hide
+    metal = rules.tables["armour"].named(values["armour"] or "none")[2] if values["shield"] else hide
     return int(max(1, min(metal, hide - rules.options["metal_improves_ac"])))
 
 
@@ -149,7 +149,7 @@ def profile_of(rules: Rulebook, sheet: Sheet) -> Profile:
 
 def warnings_about(rules: Rulebook, sheet: Sheet) -> list[str]:
     own, values = profile_of(rules, sheet), rules.game.with_defaults(sheet)
-    found = attack_table.armour_warnings(sheet, worn_class(rules, values))
+    found = attack_table.sheet_warnings(sheet, worn_class(rules, values))
     found += [f"{bar}." for bar in (own.melee_bar, own.missile_bar) if bar]
     carried = [getattr(own, field) for field in ("weapon", "off_hand", "missile") if field in sheet]
     if values["profession"] == "priest":

@@ -90,7 +90,7 @@ class OriginalDnD(Game[Profile]):
         return profile_of(rules, sheet)
 
     def warnings(self, rules: Rulebook, sheet: Sheet) -> list[str]:
-        return attack_table.armour_warnings(sheet, attack_table.worn_class(rules, self.with_defaults(sheet)))
+        return attack_table.sheet_warnings(sheet, attack_table.worn_class(rules, self.with_defaults(sheet)))
 
     def hp_dice(self, rules: Rulebook, sheet: Sheet) -> DiceSum | None:
         return parse_hit_dice(sheet["hd"]).hit_points() if "hd" in sheet else None

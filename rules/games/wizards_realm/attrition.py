@@ -54,13 +54,14 @@ def roll_wounds(fight: Fight) -> None:
 
 
 def tire(fight: Fight) -> None:
-    for combatant in list(fight.active()):
+    for combatant in [one for one in fight.roster.values() if one.status != "dead"]:
         who, before = combatant.id, combatant.counters.get("fatigue", 0)
         effort = 2 if combatant.tally.get("defended", 0) >= 2 else combatant.tally.get("exerted", 0)
         count = before + effort if effort else 0
         if count != before:
-            fight.change(who, counters={"fatigue": count} if count else {})
+            others = {name: value for name, value in combatant.counters.items() if name != "fatigue"}
+            fight.change(who, counters=others | {"fatigue": count} if count else others)
         constitution = profile_of(fight.rules, combatant.sheet).attributes["constitution"]
-        if count > constitution:
+        if count > constitution and combatant.status == "active":
             fight.emit(kinds.FATIGUE, 0, who, (count, constitution, effort))
             fight.harm(who, effort, wound=False)

@@ -19,10 +19,12 @@ from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
 
 DEFENCES = 2
+UNAWARE = Field("unaware", "flag", "the target must make a Luck roll or be helpless")
 _CHOICES = (
     MOD,
     Field("defense_mod", "number", "added to the Defense Rating", 0),
-    Field("unaware", "flag", "the target must make a Luck roll or be helpless"),
+    Field("guard", "choice", "what the target defends with", "best", choices=("best", "weapon", "shield")),
+    UNAWARE,
     Field("passive", "flag", "the target saves its defence for another blow"),
     Field("active", "flag", "the target defends, even a second time"),
 )
@@ -51,13 +53,15 @@ def deal_margin(fight: Fight, attacker: Combatant, target: Combatant, margin: in
     fight.harm(target.id, margin, attacker.id)
 
 
+def caught_unaware(fight: Fight, target: Combatant, command: Command) -> bool:
+    return bool(command.args.get("unaware")) and not saves_against(fight, target.id, "luck", "luck")
+
+
 def _manner_of_defence(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> str:
     args, defended = command.args, target.tally.get("defended", 0)
     if args.get("passive") and args.get("active"):
         raise AffrayError("A defence is active or passive, not both.")
-    if target.has("unconscious") or (
-        args.get("unaware") and not saves_against(fight, target.id, "luck", "luck")
-    ):
+    if target.has("unconscious") or caught_unaware(fight, target, command):
         return "helpless"
     if target.has("stunned") or defended >= DEFENCES:
         if not args.get("active"):
@@ -83,7 +87,14 @@ def _defence(
         extra += (Term(command.args["defense_mod"], "mod"),)
     if manner == "passive":
         return own.passive + extra
-    terms = (own.active_unarmed if target.has("disarmed") else own.active) + extra
+    guard = "shield" if target.has("disarmed") else command.args.get("guard")
+    terms = (
+        own.active_unarmed
+        if guard == "shield"
+        else own.active_with_weapon
+        if guard == "weapon"
+        else own.active
+    ) + extra
     fight.tally(target.id, defended=target.tally.get("defended", 0) + 1, exerted=1)
     need = f"{max(1, beat - total(terms))} or more stops {attacker.name}" if target.real_dice and beat else ""
     return (Term(fight.roll("defense", D20, target.id, need), "d20"), *terms)

@@ -6,7 +6,13 @@ from affray.rules.combat.fight import Fight
 from affray.rules.combat.saving_throws import attempt, saves_against
 from affray.rules.dice.notation import D20
 from affray.rules.games.wizards_realm import kinds
-from affray.rules.games.wizards_realm.melee import attack_spent, deal_margin, weapon_barred
+from affray.rules.games.wizards_realm.melee import (
+    UNAWARE,
+    attack_spent,
+    caught_unaware,
+    deal_margin,
+    weapon_barred,
+)
 from affray.rules.games.wizards_realm.saving_rolls import EASIER, saving_roll
 from affray.rules.games.wizards_realm.sheet import profile_of
 from affray.rules.model.combatant import Combatant, Effect
@@ -53,7 +59,8 @@ def _dodges(fight: Fight, attacker: Combatant, target: Combatant) -> bool:
 
 
 def _punch(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> None:
-    dodging = _may_dodge(fight, target, command)
+    unaware = not _senseless(target) and caught_unaware(fight, target, command)
+    dodging = _may_dodge(fight, target, command) and not unaware
     if dodging and "attacked" in target.tally:
         fight.forbid(command, f"{target.name} has attacked this combat-turn, and can't dodge")
     fight.tally(attacker.id, attacked=1, exerted=1)
@@ -62,7 +69,7 @@ def _punch(fight: Fight, attacker: Combatant, target: Combatant, command: Comman
         if _dodges(fight, attacker, target):
             return
     attack = _effort(fight, attacker, "strength", "attack", True) + attack_modifiers(attacker, command)
-    defence = _resist(fight, target, "constitution", attack, not dodging)
+    defence = _resist(fight, target, "constitution", attack, not (dodging or unaware))
     margin = total(attack) - total(defence)
     fight.emit(
         kinds.PUNCH if margin > 0 else kinds.PUNCH_MISS, attacker.id, target.id, sums=(attack, defence)
@@ -84,7 +91,7 @@ def _wrestle(fight: Fight, attacker: Combatant, target: Combatant, command: Comm
 
 
 def _shoot(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> None:
-    dodging = _may_dodge(fight, target, command)
+    dodging = _may_dodge(fight, target, command) and not caught_unaware(fight, target, command)
     fight.tally(attacker.id, attacked=1, exerted=1)
     shot_range, size = command.args.get("range", RANGE.default), command.args.get("size", _SIZE.default)
     ranges, sizes = fight.rules.tables["range"], fight.rules.tables["size"]
@@ -113,7 +120,9 @@ def _shoot(fight: Fight, attacker: Combatant, target: Combatant, command: Comman
     fight.harm(target.id, max(0, total(terms)), attacker.id)
 
 
-_ATTACK, _DEFENSE, _AGILITY, _AIM = (NamedRoll(name, 20) for name in ("attack", "defense", "agility", "aim"))
+_ATTACK, _DEFENSE, _AGILITY, _AIM, _LUCK = (
+    NamedRoll(name, 20) for name in ("attack", "defense", "agility", "aim", "luck")
+)
 ACTIONS = (
     strike_action(
         "shoot",
@@ -121,10 +130,18 @@ ACTIONS = (
         "s",
         _shoot,
         weapon_barred,
-        (RANGE, _SIZE, _DODGE, EASIER),
-        (_AIM, _AGILITY, _ATTACK),
+        (RANGE, _SIZE, _DODGE, UNAWARE, EASIER),
+        (_AIM, _AGILITY, _ATTACK, _LUCK),
     ),
-    strike_action("punch", "Punch", "p", _punch, attack_spent, (_DODGE, MOD), (_ATTACK, _DEFENSE, _AGILITY)),
+    strike_action(
+        "punch",
+        "Punch",
+        "p",
+        _punch,
+        attack_spent,
+        (_DODGE, UNAWARE, MOD),
+        (_ATTACK, _DEFENSE, _AGILITY, _LUCK),
+    ),
     strike_action(
         "wrestle", "Wrestle", "w", _wrestle, attack_spent, (MOD,), (_ATTACK, _DEFENSE), has_odds=False
     ),

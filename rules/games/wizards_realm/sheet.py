@@ -56,6 +56,7 @@ class Profile(Struct, frozen=True):
     passive: Sum
     active: Sum
     active_unarmed: Sum
+    active_with_weapon: Sum
     helpless: Sum
     missile_damage: tuple[int, ...]
     double_defense: bool
@@ -118,6 +119,7 @@ def profile_of(rules: Rulebook, sheet: Sheet) -> Profile:
         ),
         passive=(number, *_counting(*worn)),
         active=(number, *_counting(*better, *worn)),
+        active_with_weapon=(number, *_counting(*weapon, *worn)),
         active_unarmed=(number, *_counting(*shield, *worn)),
         helpless=(Term(attributes["constitution"], "Constitution"), armour),
         missile_damage=tuple(values["missile_damage"]),

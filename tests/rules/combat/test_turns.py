@@ -1,5 +1,7 @@
 import pytest
 
+from affray.rules.combat.attacks import effect_terms
+from affray.rules.model.events import total
 from tests.fights import WR, creature, orc, warrior
 
 ABC = [creature(name) for name in "ABC"]
@@ -93,3 +95,50 @@ def test_skip_passes_those_who_have_acted(fight):
     table = fight("ept", *ABC)
     table.do("attack b a hit=1", "skip")
     assert table.turn == "C"
+
+
+def attack_bonus(table, name):
+    return total(effect_terms(table[name], "attack"))
+
+
+def test_each_placing_of_an_effect_keeps_its_own_time(fight):
+    table = fight("ept", *ABC)
+    table.do("effect b bless attack=1", "effect b bless attack=3 turns=1")
+    table.do("effect c bless attack=3 turns=1", "effect c bless damage=1")
+    assert (attack_bonus(table, "B"), attack_bonus(table, "C")) == (3, 3)
+    assert "B: back to bless (attack +1)" in table.do("round")
+    assert (attack_bonus(table, "B"), attack_bonus(table, "C"), table.effects("C")) == (1, 0, {"bless": 0})
+
+
+@pytest.mark.parametrize("passing", [["round"], ["next", "next"]])
+@pytest.mark.parametrize("status", ["down", "fled", "captured"])
+def test_time_passes_for_those_out_of_the_fight(fight, status, passing):
+    table = fight("ept", *ABC)
+    table.do("effect b slow turns=2", f"set b status={status}", *passing)
+    assert table.effects("B") == {"slow": 1}
+    assert "slow ends" in table.do(*passing)
+
+
+def test_one_who_has_fled_gets_their_breath_back(fight):
+    table = fight(WR, orc(count=3))
+    table.do("set orc1 fatigue=20 status=fled", "round")
+    assert (table["Orc 1"].counters, table["Orc 1"].hp) == ({}, 20)
+
+
+def test_each_roll_gets_what_was_typed_for_it(fight):
+    table = fight(WR, orc("Ana"), orc(), initiative="individual")
+    assert "wound roll 4: disarmed" in table.do("damage ana 5", "round wound=4 ana=3 orc=1")
+    assert table.order == ["Ana", "Orc"]
+
+
+def test_a_new_kind_of_initiative_applies_from_the_next_round_and_once(fight):
+    table = fight("ept", warrior(), creature())
+    assert "from the next round" in table.do("option initiative=side")
+    assert table.order == ["Ana", "Thug"]
+    table.do("round party=1 foes=6", "round party=6 foes=1")
+    assert table.order == ["Thug", "Ana"]
+
+
+def test_tied_initiative_is_logged_in_the_order_of_play(fight):
+    table = fight(WR, orc("A"), orc("B"), start=False, initiative="individual")
+    assert "Initiative: B 5+11 = 16, A 5+11" in table.do("start a=1 b=2", "round a=5 b=5")

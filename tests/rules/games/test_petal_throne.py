@@ -167,3 +167,43 @@ def test_forbidden_gear_earns_a_warning_only(fight):
 def test_left_out_hit_points_come_from_hit_dice(fight):
     table = fight("ept", {"name": "Lord", "profession": "warrior", "level": 12}, {"name": "Rat", "hd": "1-9"})
     assert (table["Lord"].hp_dice, table["Rat"].hp) == ("12d6+4", 1)
+
+
+def test_a_morale_group_is_one_kind_on_one_side_in_sight(fight):
+    others = (
+        creature("Ally", kind="Thug", side="party", count=3),
+        creature("Lurker", kind="Thug", hidden=True, count=9),
+    )
+    table = fight("ept", *others, creature(count=4))
+    assert "Thug: 1 of 4 left" in table.do("damage thug1,thug2,thug3 99")
+    table.do("morale thug roll=2")
+    assert [one.name for one in table.state.combatants.values() if one.status == "fled"] == ["Thug 4"]
+
+
+def test_damage_never_spills_into_one_of_more_hit_dice(fight):
+    table = fight("ept", warrior(level=6), creature("Boss", kind="Thug", hd=9), creature(count=2, hp=2))
+    table.do("attack ana thug1 hit=19 damage=18")
+    assert (table["Boss"].hp, table["Thug 2"].hp) == (20, 0)
+
+
+def test_a_shot_may_spill_and_a_rock_be_thrown(fight):
+    table = fight("ept", warrior(missile="thrown rock"), creature(count=2, hp=3), missile_spill=True)
+    assert "d4 (4) = 4. Thug 1 dies; 1 spills to Thug 2" in table.do("shoot ana thug1 hit=19 damage=4")
+
+
+@pytest.mark.parametrize(
+    "words, told",
+    [
+        (
+            '"trip" thug1 roll=40 save=13',
+            "succeeds against Thug 1 (trip): 40, under 50.\nThug 1 saves against",
+        ),
+        (
+            "trip thug 1 roll=5 save=20",
+            "succeeds against Thug 1 (trip): 5, under 50. (save=20 was not needed.)",
+        ),
+        ("leap over the pit roll=5", "succeeds (leap over the pit)"),
+    ],
+)
+def test_a_feat_may_have_a_victim(fight, words, told):
+    assert told in fight("ept", warrior(), creature(count=2)).do(f"feat ana {words}")

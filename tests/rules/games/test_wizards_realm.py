@@ -117,3 +117,17 @@ def test_initiative_adds_agility_less_the_burden(fight):
     table = fight(WR, hero(agility=15, armour=14), orc(), start=False, initiative="individual")
     table.do("start ana=8 orc=10")
     assert table.order == ["Orc", "Ana"]
+
+
+def test_the_unaware_can_neither_roll_against_a_punch_nor_dodge_a_shot(table):
+    table.do("punch orc1 ana unaware luck=20 attack=3 defense=20")
+    assert table["Ana"].hp == 17
+    table.do("shoot orc2 ana unaware dodge luck=20 aim=1 agility=1 attack=12")
+    assert table["Ana"].hp == 16
+
+
+@pytest.mark.parametrize("guard, left", [("best", 15), ("shield", 15), ("weapon", 12)])
+def test_a_defender_may_choose_weapon_or_shield(fight, guard, left):
+    table = fight(WR, hero(weapon_defense=1, shield_defense=4), orc())
+    table.do(f"attack orc ana guard={guard} attack=10 defense=1")
+    assert table["Ana"].hp == left

@@ -1,11 +1,19 @@
 """What the players are handed, not only what is drawn from it."""
 
+import re
+from contextlib import suppress
+from random import Random
+
 import msgspec
 import pytest
 
+from affray.rules.errors import AffrayError
+from affray.rules.log.player_view import player_view
 from affray.rules.registry import game_named
 from affray.saves.sessions.playback import PlayersStory
-from tests.fights import RULESETS, creature, warrior
+from affray.tui.reports.recap import recap_lines
+from affray.tui.reports.roster import conditions
+from tests.fights import RULESETS, WR, creature, orc, warrior, write_encounter
 
 
 def handed_to_players(table):
@@ -42,3 +50,120 @@ def test_a_foes_numbers_and_sums_are_not_handed_over(fight):
 def test_no_players_template_shows_a_sum(ruleset):
     templates = [text for kind in game_named(ruleset).kinds.values() for text in (kind.public, kind.party)]
     assert any(templates) and not [text for text in templates if "{sum" in text or "{terms" in text]
+
+
+def players_log(table):
+    return "\n".join(recap_lines("T", PlayersStory(table.session.history), markdown=False))
+
+
+def everything_shown(table):
+    story = PlayersStory(table.session.history)
+    stops = [msgspec.json.encode(story.view_at(stop)) for stop in story.timeline.stops]
+    return players_log(table), story.view, stops, story.timeline.strength
+
+
+AMONG_THE_HIDDEN = [
+    *["attack {a} {b} force", "attack {a} {b} hit=20 force", "attack {a} {b} hit=20 kill=20 force nospill"],
+    *[
+        "shoot {a} {b} force",
+        "punch {a} {b} dodge force",
+        "wrestle {a} {b} force",
+        'feat {a} "trip" {b} force',
+    ],
+    *[
+        "capture {a} {b} force",
+        "attack {a} {b} unaware force",
+        "save {a} poison",
+        "save {a} luck",
+        "damage {a},{b} d6",
+    ],
+    *[
+        "heal {a} 3",
+        "effect {a} stunned turns=1",
+        "set {a} status=fled",
+        "set {a} side=party",
+        "set {a} name=Zed",
+    ],
+    *["add Orc from=Lurker hidden=true count=2", "remove {a}", "order {a} before {b}", "morale lurker force"],
+]
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_actions_among_the_hidden_change_nothing_for_the_players(fight, ruleset, seed):
+    random, make = Random(seed), orc if ruleset == WR else creature
+    roster = (make("Ana", side="party"), make("Orc", count=2), make("Lurker", count=4, hp=9, hidden=True))
+    quiet, busy = fight(ruleset, *roster), fight(ruleset, *roster)
+    done = 0
+    for line in (
+        "damage orc1 3",
+        "add Orc",
+        "round",
+        "effect ana prone",
+        "add Orc count=2",
+        "damage orc* 99",
+        "round",
+    ):
+        for _ in range(8):
+            a, b = random.choices(
+                [f'"{one.name}"' for one in busy.state.combatants.values() if one.hidden] or [""], k=2
+            )
+            with suppress(AffrayError):
+                done += bool(busy.do(random.choice(AMONG_THE_HIDDEN).format(a=a, b=b)))
+        assert everything_shown(busy) == everything_shown(quiet)
+        quiet.do(line)
+        busy.do(line)
+    assert done > 10
+
+
+def test_a_great_blow_that_involves_the_hidden_is_not_told(fight):
+    table = fight(
+        "ept", warrior(attacks=2), creature("Lurker", kind="Orc", hp=1, hidden=True), creature("Orc")
+    )
+    table.do("attack lurker ana hit=20 kill=1 damage=1", "attack ana lurker hit=20 kill=20 damage=6")
+    log = players_log(table).partition("Round 1\n")[2].split()
+    assert " ".join(log) == "Ana loses 2 and has 18 left. Orc is hurt."
+
+
+def test_the_players_numbers_have_no_gaps(fight):
+    table = fight("ept", warrior(), creature("Orc", count=2), creature("Imp", hidden=True))
+    table.do(
+        "add Orc count=2 hidden=true",
+        "add Orc",
+        "add Imp",
+        "set orc4 hidden=false",
+        "set orc1 hidden=true",
+        "set orc1 hidden=false",
+    )
+    assert [one.name for one in player_view(table.state).combatants] == [
+        "Ana",
+        "Orc 1",
+        "Orc 2",
+        "Orc 4",
+        "Orc 3",
+        "Imp",
+    ]
+    assert "Orc 3 arrives" in players_log(table) and "Orc 5" not in players_log(table)
+    assert "known to the players as Orc 3" in conditions(table.state, table["Orc 5"])
+
+
+def test_a_replay_begins_with_the_fight_as_it_was_prepared(fight):
+    table = fight("ept", warrior(), creature("Vampire"), creature("Lurker"), creature("Spare"), start=False)
+    table.do("damage lurker 1", "set vampire name=Beggar", "set lurker hidden=true", "remove spare", "start")
+    assert not re.search("Vampire|Lurker|Spare", str(everything_shown(table)))
+    table.do("set lurker hidden=false")
+    story = PlayersStory(table.session.history)
+    assert "Lurker" not in str(story.view_at(0)) and "Lurker is hurt" not in players_log(table)
+
+
+def test_a_fight_that_goes_on_is_not_called_won(fight):
+    table = fight("ept", warrior(), creature(), creature("Lurker", hidden=True))
+    table.do("damage thug 99", "round", "round")
+    assert "Round 3 is under way. In sight: party." in players_log(table)
+
+
+def test_an_error_for_the_players_names_nobody(cli):
+    path = write_encounter("ept", creature("Lurker", hidden=True, ac=99))
+    assert "Lurker" in cli("log", path, expect=1).err
+    for call in (("log", path, "--players"), ("replay", path, "--players"), ("watch", path)):
+        assert "has problems" in (told := cli(*call, expect=1).err) and "Lurker" not in told

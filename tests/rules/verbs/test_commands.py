@@ -117,3 +117,20 @@ def test_an_option_changes_as_an_undoable_step(table):
     assert table["Ssú 1"].status == "down"
     table.do("undo", "undo", "damage ssu1 9")
     assert table["Ssú 1"].status == "dead"
+
+
+def test_a_signed_number_changes_a_figure_by_that_much(table):
+    table.do(
+        "set ssu1,arjai hp=+3",
+        "set nlyss hp=-25",
+        "set arjai level=+1 max_hp=+2 hit_bonus=-1",
+        "set arjai hit_bonus=-1",
+    )
+    ana = table["Arjái"]
+    assert (table["Ssú 1"].hp, table["N'lýss"].status, ana.hp, ana.max_hp) == (7, "dead", 23, 25)
+    assert (ana.sheet["level"], ana.sheet["hit_bonus"]) == (7, -1)
+    table.refuse("set ssu1 level=+1", "none given")
+
+
+def test_an_incomplete_newcomer_is_told_what_is_missing(table):
+    table.refuse("add Guard level=3 hp=5", "profession: a character with a level needs one")

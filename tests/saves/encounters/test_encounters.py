@@ -4,7 +4,6 @@ import pytest
 
 from affray.rules import AffrayError
 from affray.rules.model.combatant import Effect
-from affray.rules.model.rulebook import Rulebook
 from affray.rules.registry import game_named
 from affray.saves.encounters.encounter import encounter_text, load_encounter
 from tests.fights import write
@@ -127,5 +126,5 @@ def test_any_utf_8_is_read_as_it_is(name):
 def test_a_written_encounter_takes_another_entry_at_its_end():
     effects = (Effect("a long name " * 8 + "x", 2, attack=1), Effect("prone"))
     entry = {"name": "A", "hd": "1", "notes": 'x,\n    ] "[\n    \x7e', "effects": effects}
-    text = encounter_text("T", Rulebook(game_named("ept")), [entry]) + '[[combatant]]\nname = "B"\nhd = 1'
+    text = encounter_text("T", game_named("ept"), [entry]) + '[[combatant]]\nname = "B"\nhd = 1'
     assert load_encounter(write("fight.toml", text)).entries == (entry, {"name": "B", "hd": "1"})

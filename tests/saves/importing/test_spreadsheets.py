@@ -54,6 +54,7 @@ def test_unused_columns_are_listed_and_the_result_plays(cli):
         ),
         (CLEAN.replace("1+3", "1-Jan"), "the spreadsheet has turned hit dice"),
         (CLEAN.replace("Pé Chói", "Chói, Pé"), "more cells than there are headings"),
+        (CLEAN.replace("1+3", "3-8"), '"3-8" is a range'),
         (CLEAN.replace("count", "Armour Class"), "are both ac"),
         (CLEAN.replace("Ssú", '"Ssú'), "quote is not closed"),
         ("Ssú,2,2\n", "no header row"),
@@ -62,3 +63,21 @@ def test_unused_columns_are_listed_and_the_result_plays(cli):
 )
 def test_a_doubtful_sheet_is_refused_with_the_reason(cli, data, message):
     assert message in cli("import", write("roster.csv", data), "--ruleset=ept", expect=1).err
+
+
+@pytest.mark.parametrize(
+    "data, note",
+    [
+        ("#,Name,HD\n1,Orc,1\n2,Imp,1\n", "only numbers the rows"),
+        ("Name,HD,No.\nOrc,1,1.\nImp,1,2.\n", "only numbers the rows"),
+        ("Name,HD,Qty\nOrc,1,1\nImp,1,1\nTotal:,2,5\n", "Row 4 sums up"),
+        ("Name,HD,Str\nOrc,1,17\nImp,1,9\n", "3-18 scores"),
+        ("Name,HD,Side\nOrc,1,party.\nImp,1,foes\n", '"party." is not "party"'),
+        ("Name,HD,Move\nOrc,1,12-Jun\nImp,1,6/12\n", 'a date of "12-Jun".'),
+        ("Name,HD\nOrc,1\nИмп,1\n".encode("cp1251"), "Read as Windows-1252, it names Èìï"),
+    ],
+)
+def test_what_only_looks_right_is_pointed_out(cli, data, note):
+    result = cli("import", write("a.csv", data), "--ruleset=ept")
+    assert note in result.err
+    assert [one.get("count", 1) for one in tomllib.loads(result.out)["combatant"]] == [1, 1]

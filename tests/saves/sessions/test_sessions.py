@@ -1,6 +1,7 @@
 import json
 import shutil
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -213,9 +214,10 @@ def test_a_save_written_ahead_is_the_same_file(fight, monkeypatch):
     (draft,) = Path().glob(".*.tmp")
     drafted = draft.stat().st_ino
     ahead.do("next")
-    assert ahead.path.stat().st_ino == drafted
+    assert ahead.path.stat().st_ino == drafted and not draft.exists()
     ahead.store.prepare_next_save()
-    draft.unlink()
+    with suppress(PermissionError):  # Windows won't delete an open file
+        draft.unlink()
     ahead.do("next")
     assert read_fight(ahead.path)[0].history.state == ahead.state
     ahead.store.prepare_next_save()

@@ -1,12 +1,15 @@
+import io
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from affray.saves.sessions.opening import read_fight
 from tests.fights import RULESETS, WR, creature, hero, orc, warrior, write, write_encounter
-from tests.terminal import AFFRAY
+from tests.terminal import AFFRAY, PYTHON_AFFRAY
 
 
 @pytest.fixture
@@ -51,7 +54,10 @@ def test_do_stops_at_the_first_refusal_and_keeps_what_came_before(cli, path):
 
 def test_do_reads_lines_of_stdin(path):
     result = subprocess.run(
-        [AFFRAY, "do", path], input="start\r\n\ndamage ssú1 2".encode(), capture_output=True, check=True
+        [*PYTHON_AFFRAY, "do", path],
+        input="start\r\n\ndamage ssú1 2".encode(),
+        capture_output=True,
+        check=True,
     )
     assert "Ssú 1 has 7 left" in result.stdout.decode()
 
@@ -120,3 +126,63 @@ def test_carry_keeps_wounds_deaths_and_lasting_effects_but_not_fatigue(cli):
     assert "kept as" in cli("carry", first, second).err
     other_game = write_encounter("ept", creature(), file="third.toml")
     assert "Wizards' Realm" in cli("carry", first, other_game, expect=1).err
+
+
+def test_a_line_that_is_not_utf_8_is_refused_not_mangled(path):
+    result = subprocess.run(
+        [*PYTHON_AFFRAY, "do", path], input="note Arjái".encode("cp1252"), capture_output=True, check=False
+    )
+    assert result.returncode == 1 and b"not UTF-8" in result.stderr
+
+
+def test_a_console_is_read_as_text(cli, path, monkeypatch):
+    console = io.StringIO("note Arjái\n")
+    console.isatty = lambda: True
+    monkeypatch.setattr(sys, "stdin", console)
+    assert "Note: Arjái" in cli("do", path).out
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
+@pytest.mark.parametrize(
+    "line, status, message", [("show fight.toml >&-", 0, ""), ("do fight.toml <&-", 1, "input is closed")]
+)
+def test_closed_streams(path, line, status, message):
+    result = subprocess.run(f"{AFFRAY} {line}", shell=True, stderr=subprocess.PIPE, text=True, check=False)
+    assert result.returncode == status and message in result.stderr and "Traceback" not in result.stderr
+
+
+def test_a_reader_that_leaves_is_no_error_to_tell_of():
+    path = write_encounter("ept", creature(count=5000))
+    with subprocess.Popen(
+        [*PYTHON_AFFRAY, "show", path], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_log_writes_a_utf_8_file_but_never_over_a_session(cli, path):
+    cli("do", path, "start")
+    cli("log", path, "-o", "log.txt")
+    assert Path("log.txt").read_text("utf-8") == cli("log", path).out
+    assert "session's name" in cli("log", path, "-o", "fight.session.toml", "--force", expect=1).err
+
+
+@pytest.mark.parametrize("to", ["next.toml", "next.session.toml"])
+@pytest.mark.parametrize("started", [[], ["start", "damage orc1 2"]])
+def test_a_carried_party_joins_what_was_prepared(cli, path, to, started):
+    cli(
+        "do",
+        write_encounter("ept", file="next.toml"),
+        "add Orc hd=1 hp=5 count=2",
+        "option at_zero=down",
+        *started,
+    )
+    cli("do", path, "damage arjai 3")
+    cli("carry", path, to)
+    state = read_fight(Path(to))[0].history.state
+    assert [(one.name, one.hp) for one in state.combatants.values()] == [
+        ("Arjái", 17),
+        ("Orc 1", 5),
+        ("Orc 2", 5),
+    ]
+    assert (state.round, state.rules.options["at_zero"]) == (0, "down")

@@ -79,7 +79,7 @@ async def test_an_edited_encounter_offers_to_resume_or_start_afresh(cli, path, a
 
 async def test_a_fight_starts_afresh_from_the_app(path):
     async with playing(path) as screen:
-        await screen.press("d5⏎A⏎")
+        await screen.press("d5⏎A↓⏎")
         assert screen["Ana"].hp == 20 and "kept as fight.kept-1" in screen.text
 
 

@@ -62,14 +62,34 @@ def test_a_signal_restores_the_terminal_and_keeps_the_fight(path, name):
     assert len(commands(path)) == 1
 
 
-def test_closing_the_terminal_ends_the_app(path):
+@pytest.mark.parametrize("drawn", [b"\x1b[?1049h", b"Combat log"])
+def test_closing_the_terminal_ends_the_app(path, drawn):
     with Terminal(AFFRAY, path) as terminal:
-        terminal.wait_for("Combat log")
+        terminal.wait_until(lambda: drawn in terminal.output)
+        terminal.send(" " * 200)  # so that it is still drawing
         os.close(terminal.handle)
         terminal.handle = os.open(os.devnull, os.O_RDONLY)
         terminal.process.wait(60)
     with open_session(path) as session:
-        assert session.do("start")
+        assert session.do("next")
+
+
+def test_option_keys_edit_the_line(path):
+    with Terminal(AFFRAY, path) as terminal:
+        terminal.wait_for("Combat log")
+        terminal.send("None two three\x1b\x7f\x1bbmore \rq")
+        assert terminal.finish() == 0
+    assert commands(path) == ["note one more two"]
+
+
+def test_odd_terminals(path):
+    with Terminal(AFFRAY, path, env={"TERM": "dumb"}) as terminal:
+        assert terminal.finish() == 1 and b"TERM=dumb" in terminal.output
+    with Terminal("sh", "-c", f"{AFFRAY} {path} 2>log", env={"NO_COLOR": ""}) as terminal:
+        terminal.wait_for("Combat log")
+        terminal.send("q")
+        assert terminal.finish() == 0 and terminal.restored() and b"38;2;" in terminal.output
+    assert "\x1b" not in Path("log").read_text()
 
 
 def test_a_fault_restores_the_terminal_and_keeps_the_fight(path):

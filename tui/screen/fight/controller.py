@@ -1,5 +1,6 @@
 """What the flows of a fight work on: who is selected, and running and saving commands."""
 
+import os
 from collections.abc import Sequence
 
 from affray.rules.dice.sources import Roll
@@ -72,7 +73,7 @@ class Controller(View):
         options = getattr(self.prompt, "options", ())
         if (index := next((n for n, option in enumerate(options) if option.who == who), None)) is not None:
             self.click(f"pick {index}")
-        elif not self.prompt:
+        elif not self.prompt and who in self.state.combatants:  # a click may arrive after they have gone
             self.selected = who
 
     def move(self, rows: int) -> None:
@@ -105,7 +106,7 @@ class Controller(View):
             )
             return
         except Forbidden:
-            self.force = lambda: self.submit(forced(line))
+            self.force = lambda: self.submit(forced(line), entries=entries)
             raise
         self._follow(before, events)
         self.save()
@@ -134,7 +135,7 @@ class Controller(View):
         except AffrayError as error:
             self.save_failure = error.reason if isinstance(error, NotSaved) else "the session is in use"
         if notices := self.session.notices:
-            self.say(" ".join(notices).replace(f"{self.session.path.parent}/", ""))
+            self.say(" ".join(notices).replace(f"{self.session.path.parent}{os.sep}", ""))
             notices.clear()
 
     def banner(self) -> str:

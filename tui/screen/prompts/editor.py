@@ -1,5 +1,6 @@
 """One line of text being typed, and a declared field being filled in."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
@@ -31,6 +32,7 @@ class Editor:
         cursor = self.cursor
         word = self.text.rfind(" ", 0, len(self.text[:cursor].rstrip())) + 1
         moves = {"left": cursor - 1, "right": cursor + 1, "home": 0, "ctrl+a": 0, "ctrl+left": word}
+        moves["ctrl+right"] = cursor + len(re.split(r"(?<=\S) ", self.text[cursor:], maxsplit=1)[0])
         cuts = {"backspace": (max(0, cursor - 1), cursor), "delete": (cursor, cursor + 1)}
         cuts |= {"ctrl+u": (0, cursor), "ctrl+w": (word, cursor), "ctrl+k": (cursor, len(self.text))}
         if len(key) == 1:

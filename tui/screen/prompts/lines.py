@@ -1,10 +1,12 @@
 """Lines that Tab completes: the `:` line, and a file's name."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from affray.rules.errors import AffrayError
+from affray.saves.disk import atomic
 from affray.tui.screen.drawing.rows import Row, Span, row_width, sliding
 from affray.tui.screen.prompts.editor import Editor
 from affray.tui.screen.prompts.prompt import Prompt
@@ -96,9 +98,26 @@ def _path_of(text: str) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
 
 
+def _undragged(typed: str) -> str:
+    """A path without what a terminal adds when a file is dragged in."""
+    if typed[0] == typed[-1] and typed[0] in "\"'" and len(typed) > 1:
+        return typed[1:-1].replace("'\\''", "'")
+    if typed.startswith("file://"):
+        from urllib.request import url2pathname
+
+        return url2pathname(typed.removeprefix("file://"))
+    return typed if os.name == "nt" or atomic.exists(_path_of(typed)) else re.sub(r"\\(\W)", r"\1", typed)
+
+
 def file_line(
-    label: str, accept: Callable[[Path], object], suffixes: tuple[str, ...], text: str = ""
+    label: str,
+    accept: Callable[[Path], object],
+    suffixes: tuple[str, ...],
+    text: str = "",
+    usual_name: str = "",
 ) -> Prompt:
+    """Given only a folder, it takes `usual_name` inside it."""
+
     def complete(typed: str) -> tuple[int, list[str]]:
         start = max(typed.rfind("/"), typed.rfind(os.sep)) + 1
         try:
@@ -114,7 +133,7 @@ def file_line(
     def accept_path(typed: str) -> None:
         if not typed:
             raise AffrayError("Type a file's name. Tab completes it.")
-        dragged_in = typed[0] == typed[-1] and typed[0] in "\"'"
-        accept(_path_of(typed[1:-1] if dragged_in else typed))
+        path = _path_of(_undragged(typed))
+        accept(path / usual_name if typed.endswith(("/", os.sep)) or path.is_dir() else path)
 
     return CompletingLine(f"{label} ›", accept_path, complete, text=text)

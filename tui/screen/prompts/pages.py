@@ -73,7 +73,7 @@ class Form(Prompt):
         self.focus = 0
 
     def pick(self, index: int) -> bool:
-        self.focus = index
+        self.focus = index = min(index, len(self.inputs) - 1)
         self.inputs[index].untouched = True
         return False
 
@@ -135,7 +135,7 @@ class Checklist(Prompt):
         self.index = 0
 
     def pick(self, index: int) -> bool:
-        self.index = index
+        self.index = index = min(index, len(self.options) - 1)
         self.ticked ^= {self.options[index].value}
         return False
 

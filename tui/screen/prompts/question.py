@@ -93,6 +93,8 @@ class Question(Prompt):
         self._edit(lambda editor: editor.insert(text))
 
     def pick(self, index: int) -> bool:
+        if index >= len(self.options):  # the click was on a list that has since narrowed
+            return False
         self.index = index
         return self.key("enter")
 

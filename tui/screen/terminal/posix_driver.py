@@ -1,30 +1,60 @@
 """Textual's Linux and macOS driver, reading through the escape filter. Never imported on Windows."""
 
 import codecs
+import io
 import os
 import select
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import cast
 
-from textual._xterm_parser import XTermParser  # no public hook comes before the parser
 from textual.drivers.linux_driver import LinuxDriver
+from textual.message import Message
 
-from affray.tui.screen.terminal.keyboard import EscapeFilter
+from affray.tui.screen.terminal.keyboard import SEQUENCE_SECONDS, KeyParser
 
-_SEQUENCE_SECONDS = 0.025  # how long the rest of a control sequence may take
 _EXIT_CHECK_SECONDS = 0.1
 
 
+class _Screen(io.TextIOBase):
+    """The terminal, for as long as it is there.
+
+    A failed write would end Textual's writer thread, and the app would wait for ever on its full queue.
+    """
+
+    def __init__(self) -> None:
+        self._stream = sys.__stderr__ if os.isatty(2) else sys.__stdout__
+
+    def write(self, text: str) -> int:
+        with suppress(OSError):
+            if self._stream:
+                self._stream.write(text)
+        return len(text)
+
+    def flush(self) -> None:
+        with suppress(OSError, ValueError):
+            if self._stream:
+                self._stream.flush()
+
+
 class PosixDriver(LinuxDriver):
+    def start_application_mode(self) -> None:
+        self._file = cast(io.TextIOWrapper, _Screen())
+        super().start_application_mode()  # type: ignore[no-untyped-call]
+
     def run_input_thread(self) -> None:
-        parser, escapes = XTermParser(), EscapeFilter()
-        decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        parser, decoder = KeyParser(), codecs.getincrementaldecoder("utf-8")("replace")
         while not self.exit_event.is_set():
-            wait = _SEQUENCE_SECONDS if escapes.held else _EXIT_CHECK_SECONDS
-            data = b""
-            if select.select([self.fileno], [], [], wait)[0] and not (data := self._read()):
-                self._app.call_later(self._app.exit)  # the terminal has gone
-                return
-            text = escapes.feed(decoder.decode(data))
-            for message in (*(parser.feed(text) if text else ()), *parser.tick()):
+            messages: Iterable[Message] = ()
+            if select.select(
+                [self.fileno], [], [], SEQUENCE_SECONDS if parser.waiting else _EXIT_CHECK_SECONDS
+            )[0]:
+                if not (data := self._read()):
+                    self._app.call_later(self._app.exit)  # the terminal has gone
+                    return
+                messages = parser.feed(text) if (text := decoder.decode(data)) else ()
+            for message in (*messages, *parser.tick()):
                 self.process_message(message)
 
     def _read(self) -> bytes:

@@ -8,6 +8,7 @@ from affray.rules.combat.saving_throws import who_saved
 from affray.rules.errors import AffrayError
 from affray.rules.game import game_of
 from affray.rules.model.combatant import Combatant
+from affray.rules.model.fields import Field
 from affray.rules.syntax.builder import Verbatim, line_of
 from affray.rules.syntax.completion import completions, effect_labels, kinds_standing
 from affray.rules.syntax.parser import parse_command
@@ -94,7 +95,13 @@ def _ask_who_saved(
 
 
 def begin(view: Controller, action: Action) -> None:
-    first, last = (action.slots[0], action.slots[-1]) if action.slots else (None, None)
+    slots = [slot for slot in action.slots if not slot.optional]
+    first, last = (slots[0], slots[-1]) if slots else (None, None)
+    others = [
+        Input(Field(slot.label.lower(), "combatants", "a name, if there is one"))
+        for slot in action.slots
+        if slot.optional
+    ]
     named: list[Combatant] = []
     if first and first.role in ("actor", "subjects"):
         named = (
@@ -110,7 +117,12 @@ def begin(view: Controller, action: Action) -> None:
     def accept(text: str) -> None:
         assert last
         last.field.read(text)
-        line = line_of(head, Verbatim(text) if last.role == "line" else text, args=filled(inputs))
+        line = line_of(
+            head,
+            Verbatim(text) if last.role == "line" else text,
+            *filled(others).values(),
+            args=filled(inputs),
+        )
         if len(named) > 1 and len(inputs) < len(action.choices):
             _ask_who_saved(view, line, named, run)
         else:
@@ -122,7 +134,11 @@ def begin(view: Controller, action: Action) -> None:
         _ask_target(view, action, named[0])
     else:
         label = f"{action.title} {names_label(named)}".strip()
-        view.ask(Question(label, accept, _offer_for(view, last, named), choices=inputs, hint=last.field.help))
+        view.ask(
+            Question(
+                label, accept, _offer_for(view, last, named), choices=[*others, *inputs], hint=last.field.help
+            )
+        )
 
 
 def command_line(view: Controller) -> None:

@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from affray.rules.combat.entries import NAME, entry_of, template_of
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import changed
-from affray.rules.model.rulebook import Rulebook
 from affray.rules.syntax.builder import line_of
 from affray.saves.disk import atomic, folders
 from affray.saves.disk.paths import stem_of
@@ -22,8 +22,11 @@ from affray.tui.screen.prompts.question import Option, Question, narrowing, word
 
 def beside(view: Controller, name: str = "") -> str:
     """A path in the session's folder, as short as it can be written."""
-    folder = view.session.path.parent.absolute()
-    return name if folder == Path.cwd() else f"{folder}{os.sep}{name}"
+    folder = view.session.path.parent
+    with suppress(OSError):  # the working folder may have been deleted
+        if folder == Path.cwd():
+            return name
+    return f"{folder}{os.sep}{name}"
 
 
 def choose(view: Controller, label: str, hint: str, choices: Mapping[str, Callable[[], object]]) -> None:
@@ -51,7 +54,9 @@ def export(view: Controller) -> None:
         story = story_for(view.session.history, players)
         text = "\n".join(recap_lines(view.session.heading.title, story, markdown)) + "\n"
         view.ask(
-            file_line("Export to", lambda path: _write(view, path, text), (".md", ".txt"), beside(view, name))
+            file_line(
+                "Export to", lambda path: _write(view, path, text), (".md", ".txt"), beside(view, name), name
+            )
         )
 
     options = [
@@ -64,12 +69,18 @@ def export(view: Controller) -> None:
 
 def save_encounter(view: Controller) -> None:
     state, title = view.state, view.session.heading.title
-    text = encounter_text(title, state.rules, map(entry_of, state.combatants.values()))
+    text = encounter_text(
+        title, state.rules.game, map(entry_of, state.combatants.values()), rules=state.rules
+    )
 
     def accept(path: Path) -> None:
         _write(view, path if path.suffix == ".toml" else path.parent / f"{path.name}.toml", text)
 
-    view.ask(file_line("Save the roster as it stands to", accept, (".toml",), beside(view)))
+    view.ask(
+        file_line(
+            "Save the roster as it stands to", accept, (".toml",), beside(view), folders.file_stem(title)
+        )
+    )
 
 
 def shelve(view: Controller) -> None:
@@ -84,7 +95,7 @@ def shelve(view: Controller) -> None:
             else [(chosen, title)]
         )
         entries = [template_of(one if party else changed(one, kind=title), name) for one, name in members]
-        text = encounter_text(title if party else "your library", Rulebook(state.rules.game), entries, party)
+        text = encounter_text(title if party else "your library", state.rules.game, entries, party)
         _write(
             view, folders.library_folder() / f"{state.rules.game.id}-{folders.file_stem(title)}.toml", text
         )

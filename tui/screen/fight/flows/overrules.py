@@ -50,7 +50,9 @@ def _add_new(view: Controller, name: str) -> None:
     form = Form(
         "New combatant",
         [named, *inputs],
-        lambda: view.submit(line_of("add", named.value, args=filled(inputs))),
+        lambda: view.submit(
+            line_of("add", named.value, args=filled(inputs)), entries=[{"name": NAME.read(named.value)}]
+        ),
     )
     form.focus = 2 if name else 0
     view.ask(form)
@@ -115,7 +117,9 @@ def status(view: Controller) -> None:
 
 def hide(view: Controller) -> None:
     subjects = view.subjects()
-    _set(view, subjects, hidden=not all(one.hidden for one in subjects))
+    # In a mixed group, the one that the GM is looking at decides.
+    deciding = [one for one in subjects if one.id == view.selected] or subjects
+    _set(view, subjects, hidden=not all(one.hidden for one in deciding))
 
 
 def real_dice(view: Controller) -> None:

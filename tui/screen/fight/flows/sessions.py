@@ -5,9 +5,8 @@ from pathlib import Path
 
 from affray.rules.combat.entries import NAME
 from affray.rules.errors import AffrayError
-from affray.saves.disk.paths import session_beside
 from affray.saves.encounters.encounter import encounter_text
-from affray.saves.sessions.opening import new_encounter, open_session
+from affray.saves.sessions.opening import new_encounter, open_session, session_path
 from affray.saves.sessions.session import Session
 from affray.tui.screen.fight.controller import Controller
 from affray.tui.screen.fight.flows.files import beside, choose
@@ -44,33 +43,45 @@ def offer_fresh_start(view: Controller) -> None:
 
 
 def restart(view: Controller) -> None:
-    choices = {"start afresh": lambda: _start_afresh(view), "go on": lambda: None}
+    choices = {"go on": lambda: None, "start afresh": lambda: _start_afresh(view)}
     once_saved(view, lambda: choose(view, "This fight", "Starting afresh keeps a copy.", choices))
 
 
 def save_elsewhere(view: Controller) -> None:
     def accept(path: Path) -> None:
-        view.session.save_as(path / view.session.path.name if path.is_dir() else path)
+        view.session.save_as(path)
         view.save()
         view.say(f"Now saving to {view.session.path}", "good")
 
-    view.ask(file_line("Save the session as", accept, (".toml",)))
+    view.ask(file_line("Save the session as", accept, (".toml",), usual_name=view.session.path.name))
 
 
 def carry_on(view: Controller) -> None:
-    from affray.saves.campaign.carry import carry
+    from affray.saves.campaign.carry import carry, is_under_way
 
     state = view.state
     sides = sorted(state.sides(), key=lambda side: not state.rules.is_players(side))
 
     def into(side: str, path: Path) -> None:
-        if session_beside(path).absolute() == view.session.path.absolute():
+        if session_path(path).resolve() == view.session.path.resolve():
             raise AffrayError("That is this fight's own encounter. Choose another.")
-        _switch(view, carry(state, side, path))
+        if is_under_way(path):
+            choices = {
+                "leave it": lambda: None,
+                "start it again": lambda: _switch(view, carry(state, side, path)),
+            }
+            choose(view, "That fight is under way", "Starting it again keeps a copy.", choices)
+        else:
+            _switch(view, carry(state, side, path))
 
     def into_new(side: str, title: str) -> None:
         title = NAME.read(title)
-        into(side, new_encounter(title, state.rules.game, encounter_text(title, state.rules, ())))
+        into(
+            side,
+            new_encounter(
+                title, state.rules.game, encounter_text(title, state.rules.game, (), rules=state.rules)
+            ),
+        )
 
     def ask_where(side: str) -> None:
         by_file = file_line("Encounter", lambda path: into(side, path), (".toml",), beside(view))

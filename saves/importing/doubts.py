@@ -1,0 +1,57 @@
+"""What a spreadsheet can hold that would pass for a combatant's figures, and isn't."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+
+from affray.rules.combat.entries import SIDE
+from affray.rules.model.command import Entry
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.text import fold, keyword, shown
+
+_DATE = re.compile(
+    r"\d{1,2}[-. /]+[^\W\d_]{3,9}\.?([-. /]+\d{2,4})?|[^\W\d_]{3,9}\.?[-. /]+\d{1,4}(, ?\d{4})?"
+    r"|\d{1,4}[-./]\d{1,2}[-./]\d{1,4}([ T].*)?|(?!1/2$)\d{1,2}/\d{1,2}|[34]\d{4}"
+)
+_MONTHS = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
+_SPELT_DATE = re.compile(
+    rf"\d{{1,2}}[-. ]+({_MONTHS})[a-z]*\.?([-. ]+\d{{2,4}})?|({_MONTHS})[a-z]*[-. ]+\d{{1,4}}"
+    r"|\d{4}-\d\d-\d\d.*|\d{1,2}[./]\d{1,2}[./]\d{4}",
+    re.I,
+)
+_SUMMARY = re.compile(r"(grand |sub[- ]?)?totals?|sum|summe|average|mean", re.I)
+
+
+def could_be_a_date(cell: str) -> bool:
+    return bool(_DATE.fullmatch(cell[:100]))
+
+
+def is_plainly_a_date(cell: str) -> bool:
+    return bool(_SPELT_DATE.fullmatch(cell[:100]))
+
+
+def is_summary(name: str) -> bool:
+    return bool(_SUMMARY.fullmatch(name[:30].strip(" :*")))
+
+
+def numbers_the_rows(heading: str, cells: Sequence[str]) -> bool:
+    """A heading that might mean "how many", over numbers that run up by ones."""
+    numbers = [int(cell.rstrip(".")) for cell in cells if re.fullmatch(r"[0-9]{1,6}\.?", cell)]
+    in_a_run = len(numbers) == len(cells) > 1 and numbers == list(
+        range(numbers[0], numbers[0] + len(numbers))
+    )
+    return in_a_run and keyword(heading) in ("#", "no", "number", "nr")
+
+
+def side_doubts(rules: Rulebook, entries: Sequence[Entry]) -> list[str]:
+    """Sides that differ by a slip would fight each other, and the players would lose sight of their own."""
+    from difflib import get_close_matches
+
+    sides = {fold(entry["side"]): entry["side"] for entry in entries if "side" in entry}
+    known = {fold(side): side for side in (rules.options["players_side"], *SIDE.choices)}
+    found = []
+    for folded_side, side in islice(sides.items(), 100):
+        if folded_side not in known and (near := get_close_matches(folded_side, known, n=1, cutoff=0.8)):
+            found.append(f"The side {shown(side)} is not {shown(known[near[0]])}, and will fight it.")
+        known.setdefault(folded_side, side)
+    return found
