@@ -30,7 +30,7 @@ class RollNeeded(Exception):
         self.events = events  # the step so far
 
 
-def working_copy(state: State, dice: Dice, narrated: bool = True) -> Fight:
+def fight_from(state: State, dice: Dice, narrated: bool = True) -> Fight:
     return Fight(game_of(state.rules), state, dice, narrated)
 
 
@@ -52,7 +52,7 @@ def perform(fight: Fight, command: Command) -> None:
 
 
 def resolve(state: State, command: Command, dice: Dice) -> Outcome:
-    fight = working_copy(state, dice)
+    fight = fight_from(state, dice)
     try:
         perform(fight, command)
     except Unanswered as waiting:

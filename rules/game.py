@@ -1,13 +1,15 @@
 """A whole game. Each is a package whose `GAME` is an instance of a subclass."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
 from affray.rules.combat.action import Action, NamedRoll
 from affray.rules.combat.fight import Referee
+from affray.rules.combat.readiness import blows_allowed, unable
 from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.events import Sum
 from affray.rules.model.fields import Field, Origin
@@ -15,6 +17,12 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.verbs import COMMON_ACTIONS
 
 GameProfile = TypeVar("GameProfile", covariant=True)
+
+
+class Kill(NamedTuple):
+    victim: Combatant
+    victor: int  # or 0
+    by_item: bool = False
 
 
 class Column(Struct, frozen=True):
@@ -30,6 +38,14 @@ def common_options(initiative: str, reroll: bool, origins: Mapping[str, Origin] 
         choice("at_zero", "at 0 a combatant is dead, or down until healed", "dead", "dead", "down"),
         choice("initiative", "how the turn order is set", initiative, "side", "individual", "listed"),
         Field("reroll_initiative", "flag", "roll initiative again between rounds", reroll),
+        Field(
+            "rounds_per_turn",
+            "number",
+            "how many rounds make one of a spell's turns",
+            10,
+            1,
+            origin=origins.get("rounds_per_turn", "stand-in"),
+        ),
         Field("players_side", "name", "the side whose numbers the players may see", "party"),
     )
 
@@ -46,6 +62,16 @@ class Game(Referee, Generic[GameProfile]):
     def verbs(self) -> dict[str, Action]:
         """Its own actions and the common ones."""
         return {action.verb: action for action in (*self.actions, *COMMON_ACTIONS)}
+
+    def action_called(self, word: str) -> Action | None:
+        word = word.lower()
+        return self.verbs.get(word) or next((one for one in self.verbs.values() if word in one.aliases), None)
+
+    def attack_spent(self, rules: Rulebook, combatant: Combatant) -> str | None:
+        spent = combatant.tally.get(self.blows_tally, 0) >= blows_allowed(
+            combatant, self.usual_blows(rules, combatant)
+        )
+        return unable(combatant) or ("has no attack left this round" if spent else None)
 
     def profile(self, rules: Rulebook, sheet: Sheet) -> GameProfile:
         raise NotImplementedError
@@ -65,8 +91,15 @@ class Game(Referee, Generic[GameProfile]):
         """How the combatant's numbers add up."""
         return []
 
-    def experience(self, rules: Rulebook, victor: Combatant, slain: Sequence[Combatant]) -> int | None:
-        return None
+    def experience(
+        self, rules: Rulebook, everyone: Sequence[Combatant], kills: Sequence[Kill]
+    ) -> dict[int, Fraction]:
+        """What each who can earn any has earned for the fallen, before any bonus or share."""
+        return {}
+
+    def kept_share(self, rules: Rulebook, combatant: Combatant) -> Fraction:
+        """How much of their experience they keep."""
+        return Fraction(1)
 
 
 AnyGame = Game[object]

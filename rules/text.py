@@ -20,7 +20,8 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=4096)
 def keyword(text: str) -> str:
     """A key or named value, however it is spelt or punctuated."""
-    return re.sub(r"[-_.]", "", fold(text)).replace("armor", "armour").replace("defence", "defense")
+    plain = re.sub(r"[-_.,/]", "", fold(text)).replace("armor", "armour").replace("defence", "defense")
+    return plain.replace("paralyz", "paralys").replace("neutraliz", "neutralis")
 
 
 def printable(text: str) -> str:

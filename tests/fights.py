@@ -31,10 +31,10 @@ def orc(name="Orc", **fields):
     return {"name": name, "hp": 20} | fields
 
 
-def write_encounter(ruleset, *combatants, file="fight.toml", tables=None, seed=7, **options):
+def write_encounter(ruleset, *combatants, file="fight.toml", tables=None, seed=7, powers=(), **options):
     document = {"ruleset": ruleset, "options": {"initiative": "listed"} | options, "combatant": combatants}
     document |= ({"tables": tables} if tables else {}) | ({} if seed is None else {"seed": seed})
-    return write(file, tomli_w.dumps(document))
+    return write(file, tomli_w.dumps(document | ({"power": powers} if powers else {})))
 
 
 def write(file, text):

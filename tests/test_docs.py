@@ -7,6 +7,10 @@ import shutil
 
 import pytest
 
+from affray.rules.combat.traits import TRAIT_FIELDS
+from affray.rules.model.effects import EFFECT_FIELDS
+from affray.rules.model.powers import power_fields
+from affray.rules.model.rulebook import Rulebook
 from affray.rules.registry import game_named
 from affray.rules.text import spelt
 from affray.rules.verbs import COMMON_ACTIONS
@@ -77,7 +81,7 @@ def test_links():
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_a_games_page_is_complete(ruleset):
     game = game_named(ruleset)
-    wanted = [f"`{field.name}`" for field in game.fields]
+    wanted = [f"`{field.name}`" for field in game.fields if field not in TRAIT_FIELDS]
     wanted += [f"| `{action.key}` | `{action.usage()}` |" for action in game.actions]
     wanted += [f"| `{name}` | {table.origin} |" for name, table in game.tables.items()]
     options = (one for one in game.options if one.name != "players_side")
@@ -98,3 +102,29 @@ def test_the_exact_duels_on_martins_page():
     assert 1 - first_dies(22, 22, 0, 0, False) == pytest.approx(0.539865, abs=1e-6)
     off, on = (first_dies(36, 33, 3, 8, fatigue) * 10_000 for fatigue in (False, True))
     assert f"{off:.1f} ({on:.1f})" in page("martin")
+
+
+def test_the_powers_page_has_every_key():
+    fields = (*power_fields(None)[1:], *TRAIT_FIELDS)
+    assert [field.name for field in fields if f"`{field.name}`" not in page("powers")] == []
+    assert [field.name for field in EFFECT_FIELDS if f"`{field.name}" not in page("rulings")] == []
+
+
+def test_the_counts_of_built_in_content():
+    ept, odnd = (Rulebook(game_named(name)) for name in ("ept", "odnd"))
+    powers = [ept.power(name) for name in ept.power_names()]
+    for label, kind in (
+        ("spells", "spell"),
+        ("Eyes", "item"),
+        ("creatures' powers", "ability"),
+        ("all powers", ""),
+    ):
+        notes = [one.note for one in powers if kind in ("", one.kind)]
+        assert f"| {label} | {len(notes)} | {notes.count('')} |" in page("ept")
+    assert notes.count("") >= 0.8 * len(notes)
+    creatures, monsters = (
+        [one.entries[0] for one in Library(r.game).sources() if not one.unlisted] for r in (ept, odnd)
+    )
+    assert f"{len(creatures)} stat lines, {sum('notes' in one for one in creatures)} have" in page("ept")
+    spells = [name for name in odnd.power_names() if odnd.power(name).kind == "spell"]
+    assert f"{len(spells)} spells and {len(monsters)} monsters" in page("odnd")

@@ -95,6 +95,7 @@ def _parser() -> tuple[ArgumentParser, list[str]]:
     add("target", metavar="TARGET")
     add("words", nargs="*", default=[], metavar="WORD", help="choices, such as mod=2 or unaware")
     add("--action", default="attack", help="another kind of attack, such as shoot")
+    add("--power", metavar="NAME", help="one of their powers, instead of an attack")
     flag(add, "--json", "as JSON")
     add = command("sim", "console.chances:sim", "fight it out many times")
     add("--fights", type=_between(1, 10**8), default=10_000, metavar="N", help="default: 10,000")

@@ -5,13 +5,17 @@ from typing import Literal
 
 from msgspec import Struct
 
-from affray.rules.combat.fight import BY_NAME, Fight
+from affray.rules.combat.fight import Fight
+from affray.rules.combat.working_copy import BY_NAME
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.command import Command
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
+from affray.rules.model.state import State
 
-Role = Literal["actor", "subjects", "target", "before", "kind", "effect", "held effect", "value", "line"]
+Role = Literal[
+    "actor", "subjects", "target", "before", "kind", "effect", "held effect", "power", "value", "line"
+]
 
 
 class Slot(Struct, frozen=True):
@@ -55,6 +59,12 @@ class Action(Struct, frozen=True):
     may_end_round: bool = False
     open_args: str = ""  # how the usage shows arguments that `run` reads for itself
     has_odds: bool = False
+    melee: bool = False  # it can't reach a rear rank
+    aliases: tuple[str, ...] = ()
+    suits: Callable[[Rulebook, Combatant], bool] | None = (
+        None  # whether they are worth suggesting as a target
+    )
+    preview: Callable[[State, Command], str] | None = None  # what the dice will have to show
 
     def usage(self) -> str:
         extras = [choice.name if choice.kind == "flag" else f"{choice.name}=" for choice in self.choices]

@@ -4,53 +4,58 @@ from collections.abc import Callable
 from itertools import cycle
 
 from affray.rules.combat.action import FORCE, Action, Bar, NamedRoll, Slot
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.casting.steps import set_off
+from affray.rules.combat.fight import Fight, Referee
+from affray.rules.combat.readiness import check_actor, screened
+from affray.rules.combat.traits import Blow, immunities, keywords, traits_of
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
-from affray.rules.model.combatant import FELLED, Combatant, Modifier
+from affray.rules.model.combatant import FELLED, Combatant
 from affray.rules.model.command import Command
-from affray.rules.model.events import Sum, Term
 from affray.rules.model.fields import Field
-from affray.rules.model.layers import in_force
+from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
-from affray.rules.text import listed
+from affray.rules.text import keyword
 
-Blow = Callable[[Fight, Combatant, Combatant, Command], None]
+Strike = Callable[[Fight, Combatant, Combatant, Command], object]
+"""One blow or shot. It returns something true for a hit that sets off the routine's riders."""
 
-
-def unable(combatant: Combatant) -> str | None:
-    """Why, in any game, this combatant can't attack."""
-    if combatant.status != "active":
-        return f"is {combatant.status}"
-    for effect in combatant.effects:
-        if effect.name in ("stunned", "unconscious"):
-            return f"is {effect.name}"
-    return None
-
-
-def living(fight: Fight, command: Command) -> list[int]:
-    alive = [who for who in command.who if fight.roster[who].status != "dead"]
-    if not alive:
-        names = listed(fight.roster[who].name for who in command.who)
-        verb = "is" if len(command.who) == 1 else "are"
-        raise AffrayError(f"{names} {verb} dead. To raise the dead, set their hp above 0.")
-    return alive
+RIDER_ROLLS = (
+    NamedRoll("chance", 100, True),
+    NamedRoll("save", 20, True),
+    NamedRoll("lasts"),
+    NamedRoll("rider"),
+    NamedRoll("saved"),
+)
 
 
-def effect_terms(combatant: Combatant, modifier: Modifier) -> Sum:
-    if not combatant.effects:
-        return ()
-    return tuple(Term(getattr(effect, modifier), effect.name) for effect in in_force(combatant.effects))
+def next_blow(game: Referee, rules: Rulebook, attacker: Combatant) -> Blow | None:
+    routine = traits_of(rules, attacker.sheet).routine
+    return routine[attacker.tally.get(game.blows_tally, 0) % len(routine)] if routine else None
 
 
-def attack_modifiers(attacker: Combatant, command: Command) -> Sum:
-    terms = effect_terms(attacker, "attack")
-    return (*terms, Term(command.args["mod"], "mod")) if "mod" in command.args else terms
+def _why_harmless(rules: Rulebook, attacker: Combatant, target: Combatant, shot: bool) -> str:
+    types, only = traits_of(rules, attacker.sheet).weapon_type, traits_of(rules, target.sheet).harmed_only_by
+    if only and not types & keywords(only):
+        return f"only {' or '.join(only)} harms {target.name}"
+    if immune := immunities(rules, target):
+        names = ["weapons", *["missiles"] * shot]
+        names += [] if "magic" in types else [f"normal {name}" for name in names]
+        names += [*sorted(types if types <= immune else ()), *sorted(traits_of(rules, attacker.sheet).tags)]
+        return next((f"{target.name} is immune to {name}" for name in names if keyword(name) in immune), "")
+    return ""
 
 
-def check_actor(fight: Fight, command: Command, barred: Bar, who: int) -> None:
-    if reason := barred(fight.rules, fight.roster[who]):
-        fight.forbid(command, f"{fight.roster[who].name} {reason}")
+def harmless(fight: Fight, attacker: Combatant, target: Combatant, shot: bool = False) -> bool:
+    """Whether a hit does nothing. If so, the log says why."""
+    if reason := _why_harmless(fight.rules, attacker, target, shot):
+        fight.emit(kinds.HARMLESS, words=(reason,))
+    return bool(reason)
+
+
+def wound_with_weapon(fight: Fight, attacker: Combatant, who: int, damage: int, slay: bool = False) -> int:
+    types = traits_of(fight.rules, attacker.sheet).weapon_type
+    return fight.harm(who, damage, attacker.id, slay=slay, types=types)
 
 
 def check_target(fight: Fight, command: Command, who: int, whom: int) -> None:
@@ -63,24 +68,32 @@ def check_target(fight: Fight, command: Command, who: int, whom: int) -> None:
         fight.forbid(command, f"{attacker.name} is both attacker and target")
 
 
-def strike_once(fight: Fight, command: Command, blow: Blow, barred: Bar, who: int, whom: int) -> None:
+def strike_once(fight: Fight, command: Command, blow: Strike, barred: Bar, who: int, whom: int) -> None:
     attacker, target = fight.roster[who], fight.roster[whom]
     check_target(fight, command, who, whom)
     check_actor(fight, command, barred, who)
     if attacker.last_target != whom:
         fight.change(who, last_target=whom)
     fight.involved = (who, whom)
-    blow(fight, attacker, target, command)
+    if blow(fight, attacker, target, command) and (made := next_blow(fight.game, fight.rules, attacker)):
+        for rider in made.riders:
+            set_off(fight, who, fight.rules.power(rider), whom)
     fight.involved = ()
 
 
-def _strike_as_group(fight: Fight, command: Command, blow: Blow, barred: Bar) -> None:
+def _strike_as_group(fight: Fight, command: Command, blow: Strike, barred: Bar, melee: bool) -> None:
     first_event = len(fight.events)
+    ranked = (
+        melee
+        and len(command.targets) > 1
+        and any(traits_of(fight.rules, fight.roster[one].sheet).rear for one in command.targets)
+    )
     dealing = cycle(command.targets)
 
     def deal(who: int) -> int:
         dealt = (next(dealing) for _ in command.targets)
-        return next((one for one in dealt if one != who and fight.roster[one].status == "active"), 0)
+        spared = {who, *(screened(fight.rules, fight.roster.values()) if ranked else ())}
+        return next((one for one in dealt if one not in spared and fight.roster[one].status == "active"), 0)
 
     attackers = blows = 0
     for who in command.who:
@@ -94,6 +107,8 @@ def _strike_as_group(fight: Fight, command: Command, blow: Blow, barred: Bar) ->
         standing = [fight.roster[who] for who in command.who if fight.roster[who].status == "active"]
         if standing and all(barred(fight.rules, one) for one in standing):
             check_actor(fight, command, barred, standing[0].id)
+        if standing and ranked and any(fight.roster[one].status == "active" for one in command.targets):
+            raise AffrayError("They are all in the rear rank. Name one alone to reach them.")
         raise AffrayError(f"None of those {'targets' if standing else 'attackers'} is still standing.")
     events = fight.events[first_event:]
     damage = sum(event.numbers[0] for event in events if event.is_a(kinds.HARM, kinds.LAST_HARM))
@@ -105,33 +120,39 @@ def strike_action(
     verb: str,
     title: str,
     key: str,
-    blow: Blow,
+    blow: Strike,
     barred: Bar,
     choices: tuple[Field, ...],
     rolls: tuple[NamedRoll, ...],
     has_odds: bool = True,
+    melee: bool = True,
 ) -> Action:
     """An action of the form `verb WHO TARGET`. Each `blow` must use up something that `barred` counts."""
 
     def run(fight: Fight, command: Command) -> None:
         if command.several:
-            _strike_as_group(fight, command, blow, barred)
+            _strike_as_group(fight, command, blow, barred, melee)
         else:
             strike_once(fight, command, blow, barred, command.who[0], command.targets[0])
 
     slots = (Slot("actor", "WHO", several=True), Slot("target", "TARGET", several=True))
-    return Action(verb, title, key, run, slots, (*choices, FORCE), rolls, barred, True, has_odds=has_odds)
+    return Action(
+        verb, title, key, run, slots, (*choices, FORCE), rolls, barred, True, has_odds=has_odds, melee=melee
+    )
 
 
-def likely_targets(state: State, attacker: Combatant) -> list[Combatant]:
+def likely_targets(state: State, attacker: Combatant, melee: bool = True) -> list[Combatant]:
     """Everyone who can be attacked: the last target, then enemies who are attacking them, then the rest."""
     others = [c for c in state.combatants.values() if c.status == "active" and c.id != attacker.id]
+    behind = screened(state.rules, others) if melee else ()
     return sorted(
         others,
         key=lambda c: (
-            c.id != attacker.last_target,
             c.side == attacker.side,
+            c.id in behind,
+            c.id != attacker.last_target,
             c.hidden,
+            bool(c.helpless()),
             c.last_target != attacker.id,
         ),
     )

@@ -7,10 +7,12 @@ from msgspec.structs import replace
 
 from affray.rules import limits
 from affray.rules.combat.fight import Fight
-from affray.rules.dice.notation import DiceSum, parse_dice
+from affray.rules.combat.traits import USES, check_sheet, uses_from
+from affray.rules.dice.notation import DiceSum, parse_dice, span
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import STATUSES, Combatant, Effect, Sheet
 from affray.rules.model.command import Entry
+from affray.rules.model.effects import read_effects
 from affray.rules.model.events import total
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import GameData, Rulebook
@@ -18,10 +20,16 @@ from affray.rules.text import fold
 
 NAME = Field("name", "name", "what they are called", aliases=("character", "monster", "creature"))
 COUNT = Field(
-    "count", "number", "how many", 1, 1, limits.COMBATANTS, aliases=("number", "qty", "quantity", "no", "#")
+    "count",
+    "number or dice",
+    "how many: a number or dice",
+    1,
+    1,
+    limits.COMBATANTS,
+    aliases=("number", "qty", "quantity", "no", "#"),
 )
 FROM = Field("from", "name", "a library entry to start from")
-EFFECTS = Field("effects", "effects", "effects they start with", aliases=("conditions",))
+EFFECTS = Field("effects", "own", "effects they start with", aliases=("conditions",), reader=read_effects)
 SIDE = Field("side", "name", "any word", "foes", choices=("party", "foes"), aliases=("team", "faction"))
 _HP_ALIASES = ("sp", "hit points", "survival points", "hits")
 _MAX_HP_ALIASES = ("max sp", "max hit points", "max survival points", "hp max", "maximum hp")
@@ -29,7 +37,7 @@ _MAX_HP_ALIASES = ("max sp", "max hit points", "max survival points", "hp max", 
 _LEADING = (
     NAME,
     SIDE,
-    Field("hp", "hit points", "a number or dice", low=0, high=limits.HIT_POINTS, aliases=_HP_ALIASES),
+    Field("hp", "number or dice", "a number or dice", low=0, high=limits.HIT_POINTS, aliases=_HP_ALIASES),
     Field("max_hp", "number", "if already wounded", low=1, high=limits.HIT_POINTS, aliases=_MAX_HP_ALIASES),
 )
 _TRAILING = (
@@ -46,11 +54,11 @@ def combatant_fields(game: GameData) -> tuple[Field, ...]:
 
 
 def settable_fields(game: GameData) -> tuple[Field, ...]:
-    return (*combatant_fields(game), *game.counters)
+    return (*combatant_fields(game), *game.counters, USES)
 
 
 def entry_fields(game: GameData) -> tuple[Field, ...]:
-    return (*combatant_fields(game), COUNT, FROM, EFFECTS)
+    return (*combatant_fields(game), COUNT, FROM, EFFECTS, USES)
 
 
 def overlaid(game: GameData, base: Entry, given: Entry) -> dict[str, Any]:
@@ -65,9 +73,12 @@ def sheet_of(game: GameData, entry: Entry) -> Sheet:
 
 def entry_of(combatant: Combatant) -> dict[str, Any]:
     """An entry that would make this combatant again, as they are now."""
-    entry = {"name": combatant.name, "side": combatant.side, "hp": combatant.hp}
+    entry = {"name": combatant.name, "side": combatant.true_side, "hp": combatant.hp}
     entry |= {"max_hp": combatant.max_hp} if combatant.hp != combatant.max_hp else {}
     entry |= combatant.sheet
+    entry |= (
+        {"uses": tuple(f"{count} {name}" for name, count in combatant.uses.items())} if combatant.uses else {}
+    )
     usual = {"kind": combatant.name, "status": "active", "real_dice": False, "hidden": False, "notes": ""}
     for name, value in (*usual.items(), ("effects", ())):
         if getattr(combatant, name) != value:
@@ -77,7 +88,7 @@ def entry_of(combatant: Combatant) -> dict[str, Any]:
 
 def template_of(combatant: Combatant, name: str) -> dict[str, Any]:
     """An entry for more like this combatant, fresh and with their own hit points."""
-    passing = ("max_hp", "status", "effects", "hidden")
+    passing = ("max_hp", "status", "effects", "hidden", "uses")
     entry = {key: value for key, value in entry_of(combatant).items() if key not in passing}
     return entry | {"name": name, "kind": combatant.kind, "hp": combatant.hp_dice or combatant.max_hp}
 
@@ -95,7 +106,8 @@ def starting_hp(rules: Rulebook, entry: Entry) -> int | DiceSum:
     """The entry's hit points or their dice. Raises with whatever is wrong with the entry as a whole."""
     game = rules.game
     sheet = sheet_of(game, entry)
-    game.profile(rules, sheet)
+    check_sheet(rules, sheet)
+    uses_from(rules, sheet, entry.get("uses", ()))
     hp = entry.get("hp", entry.get("max_hp"))
     if hp is None:
         if (dice := game.hp_dice(rules, sheet)) is None:
@@ -112,13 +124,21 @@ def starting_hp(rules: Rulebook, entry: Entry) -> int | DiceSum:
     return int(hp)
 
 
-def roll_hp(fight: Fight, dice: DiceSum) -> int:
-    return max(1, total(fight.throw_sum("hp", dice)))
+def roll_at_least_one(fight: Fight, dice: DiceSum, name: str = "hp") -> int:
+    return max(1, total(fight.throw_sum(name, dice)))
 
 
 def check_room(present: int, more: int) -> None:
     if present + more > limits.COMBATANTS:
         raise AffrayError(f"count: {present + more:,} combatants is over the limit of {limits.COMBATANTS:,}.")
+
+
+def most_of(entry: Entry) -> int:
+    """How many it makes at most."""
+    if isinstance(count := entry.get("count", 1), int):
+        return count
+    dice = parse_dice(count)
+    return max(1, span(dice.pool)[1] + dice.plus)
 
 
 def enlist(fight: Fight, entry: Entry, names: Sequence[str], spellings: dict[str, str]) -> tuple[int, ...]:
@@ -129,14 +149,15 @@ def enlist(fight: Fight, entry: Entry, names: Sequence[str], spellings: dict[str
     shared: Mapping[str, Any] = {
         "side": spellings.setdefault(fold(side), known_spelling(side, SIDE.choices)),
         "kind": entry.get("kind", entry["name"]),
-        "sheet": sheet_of(game, entry),
+        "sheet": (sheet := sheet_of(game, entry)),
+        "uses": uses_from(fight.rules, sheet, entry.get("uses", ())),
         "hp_dice": "" if isinstance(source, int) else str(source),
         **{key: entry[key] for key in ("hidden", "real_dice", "notes") if key in entry},
     }
     effects = tuple(named_effect(game, effect) for effect in entry.get("effects", ()))
     first = len(fight.roster) + len(fight.removed) + 1
     for who, name in enumerate(names, first):
-        hp = source if isinstance(source, int) else roll_hp(fight, source)
+        hp = source if isinstance(source, int) else roll_at_least_one(fight, source)
         max_hp = entry.get("max_hp", hp)
         status = entry.get("status", "active" if hp else fight.rules.options["at_zero"])
         hp = 0 if status == "dead" else min(hp, max_hp)
@@ -146,7 +167,7 @@ def enlist(fight: Fight, entry: Entry, names: Sequence[str], spellings: dict[str
             hp=hp,
             max_hp=max_hp,
             status=status,
-            effects=() if status == "dead" else effects,
+            effects=() if status == "dead" else tuple(fight.timed(effect) for effect in effects),
             **shared,
         )
     return tuple(range(first, first + len(names)))

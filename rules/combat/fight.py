@@ -1,30 +1,31 @@
-"""The working copy that a command changes, and the few ways to change it.
+"""Wounds, statuses and effects: the few ways to change a combatant, and what a game is asked about them."""
 
-Combatants stay immutable: a change replaces the record, so read `fight.roster[id]` again after one.
-"""
-
-from collections import deque
-from collections.abc import Iterator
-from typing import ClassVar, Protocol, Unpack
+from typing import ClassVar, Protocol
 
 from msgspec.structs import replace
 
 from affray.rules import limits
-from affray.rules.dice.notation import DiceSum, Pool
-from affray.rules.dice.sources import Dice, Request, Roll, read_roll
-from affray.rules.errors import AffrayError, Forbidden
+from affray.rules.combat.traits import traits_of
+from affray.rules.combat.working_copy import WorkingCopy
+from affray.rules.dice.sources import Dice
+from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
-from affray.rules.model.combatant import Combatant, CombatantFields, Effect, Status, changed
-from affray.rules.model.command import Command
-from affray.rules.model.events import Check, Event, EventKind, Sum, Term
-from affray.rules.model.fields import Field
-from affray.rules.model.layers import with_placed
+from affray.rules.model.combatant import FELLED, Combatant, Effect, Status, changed
+from affray.rules.model.effects import CONTROLLED, with_placed
+from affray.rules.model.events import Check, Sum
+from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.model.state import State
-from affray.rules.text import fold
+from affray.rules.text import keyword
 
-BY_NAME = ("initiative", "surprise")
-"""The rolls that may be typed under a side's or a combatant's name."""
+RISING = "rising"  # the effect on one who has fallen and will get up
+HOLDING = "holding"  # a counter: they sustain an effect
+LASTING = "lasting damage"  # a counter: points that can't be regenerated
+BY_ITEM = "by item"
+
+
+def lasting_damage(combatant: Combatant) -> int:
+    return min(combatant.counters.get(LASTING, 0), combatant.max_hp - combatant.hp)
 
 
 class Morale(Protocol):
@@ -45,7 +46,7 @@ class Referee(GameData):
     """What the shared mechanisms ask of a game, and the moments at which it may step in."""
 
     late_effect: ClassVar[str] = ""  # its bearers act last
-    saves: ClassVar[Field | None] = None  # a choice of the kinds of saving throw
+    blows_tally: ClassVar[str] = "blows"  # under which a round's blows are counted
     morale: ClassVar[Morale | None] = None
 
     def saving_throw(self, rules: Rulebook, combatant: Combatant, kind: str) -> Check:
@@ -54,6 +55,29 @@ class Referee(GameData):
 
     def can_act(self, rules: Rulebook, combatant: Combatant) -> bool:
         raise NotImplementedError
+
+    def usual_blows(self, rules: Rulebook, combatant: Combatant) -> int:
+        """How many a round, without haste or slow."""
+        return 1
+
+    def attack_spent(self, rules: Rulebook, combatant: Combatant) -> str | None:
+        """Why they can do nothing in place of an attack, worded to follow their name."""
+        raise NotImplementedError
+
+    def power_barred(self, rules: Rulebook, combatant: Combatant, power: Power) -> str | None:
+        return None
+
+    def working_roll(self, rules: Rulebook, caster: Combatant, power: Power) -> Check | None:
+        """What a d100 must be at or under for the power to work, if it can fail."""
+        return None
+
+    def aim(self, fight: "Fight", attacker: Combatant, target: Combatant, modifiers: Sum) -> bool:
+        """Roll `hit` for an aimed power, as for a missile at medium range."""
+        raise AffrayError(f"{self.title} has no aimed powers.")
+
+    def healing_bonus(self, fight: "Fight", patient: Combatant, power: Power) -> int | None:
+        """What they add to a power that heals or raises them, or None if it fails on them."""
+        return 0
 
     def initiative_bonus(self, rules: Rulebook, combatant: Combatant) -> Sum:
         return ()
@@ -71,174 +95,152 @@ class Referee(GameData):
         """The game's end-of-round rules."""
 
 
-class Fight:
+def referee_of(rules: Rulebook) -> Referee:
+    assert isinstance(rules.game, Referee)
+    return rules.game
+
+
+class Fight(WorkingCopy):
     def __init__(self, game: Referee, state: State, dice: Dice, narrated: bool = True) -> None:
-        """Unless it is `narrated`, it keeps no events. No rule may turn on that."""
+        super().__init__(state, dice, narrated)
         self.game = game
-        self.dice = dice
-        self.narrated = narrated
-        self.rules = state.rules
-        self.roster = dict(state.combatants)
-        self.removed = state.removed
-        self.order = state.order
-        self.usual_order = state.usual_order
-        self.round = state.round
-        self.turn = state.turn
-        self.counters = state.counters
-        self.standing_changed = False
-        self.involved: tuple[int, ...] = ()  # the parties to the deed in hand
-        self.typed: dict[str, deque[str]] = {}
-        self.events: list[Event] = []
-        self.rolls: list[Roll] = []
-        self.wounds: list[tuple[int, int]] = []  # each victim and the damage, uncapped
-
-    def state(self) -> State:
-        return State(
-            self.rules,
-            dict(self.roster),
-            self.removed,
-            self.order,
-            self.usual_order,
-            self.round,
-            self.turn,
-            self.counters,
-        )
-
-    def active(self) -> Iterator[Combatant]:
-        return (combatant for combatant in self.roster.values() if combatant.status == "active")
-
-    def roll(
-        self,
-        name: str,
-        pool: Pool,
-        who: int = 0,
-        need: str = "",
-        cuts: tuple[int, ...] = (),
-        *,
-        each: bool = False,
-        side: str = "",
-    ) -> int:
-        """The total of one named roll.
-
-        `need` is shown to a player who is asked for it. `cuts` promises that only which of these numbers
-        the total reaches matters, which spares the odds most of their work. With `each`, a typed list
-        gives one value to each call.
-        """
-        roller = self.roster.get(who)
-        if roller is None:
-            request = Request(name, pool, side, False, need, cuts)
-        else:
-            request = Request(name, pool, side or roller.name, roller.real_dice, need, cuts)
-        if self.typed and (waiting := self._typed_for(name, who, side)):
-            values = [waiting.popleft() for _ in range(1 if each else len(waiting))]
-            result = read_roll(request, values, "typed")
-        else:
-            result = self.dice.roll(request)
-        self.rolls.append(result)
-        return result.total
-
-    def _typed_for(self, name: str, who: int, side: str) -> deque[str] | None:
-        under_own_name = self.typed.get(f"@{fold(side)}" if side else f"#{who}") if name in BY_NAME else None
-        return under_own_name or self.typed.get(name)
-
-    def throw(self, name: str, pool: Pool, who: int = 0, need: str = "", times: int = 1) -> Term:
-        """A roll as a term of a sum that shows its faces."""
-        value = self.roll(name, pool, who, need) * times
-        return Term(value, "", self.rolls[-1].dice, self.rolls[-1].faces, times)
-
-    def throw_sum(self, name: str, dice: DiceSum, who: int = 0, need: str = "") -> Sum:
-        return (self.throw(name, dice.pool, who, need), Term(dice.plus)) if dice.pool else (Term(dice.plus),)
-
-    def choose(self, name: str, who: Combatant, question: str, usual: bool) -> bool:
-        """A player's yes or no. Those who don't roll their own dice give their usual answer."""
-        if not who.real_dice:
-            return usual
-        self.rolls.append(self.dice.roll(Request(name, (), who.name, True, question, usual=usual)))
-        return bool(self.rolls[-1].total)
-
-    def emit(
-        self,
-        kind: EventKind,
-        who: int = 0,
-        target: int = 0,
-        numbers: tuple[int, ...] = (),
-        sums: tuple[Sum, ...] = (),
-        words: tuple[str, ...] = (),
-        stand_in: bool = False,
-    ) -> None:
-        if self.narrated:
-            parties = dict.fromkeys((who, target, *self.involved))
-            unseen = tuple(one for one in parties if one and self.roster[one].hidden)
-            sums = tuple((terms[0], *(t for t in terms[1:] if t.value or t.dice)) for terms in sums)
-            self.events.append(Event(kind.name, who, target, numbers, sums, words, stand_in, unseen))
-
-    def forbid(self, command: Command, reason: str) -> None:
-        """Refuse, unless the GM said `force`."""
-        if not command.args.get("force"):
-            raise Forbidden(reason)
-        self.emit(kinds.FORCED, words=(reason,))
-
-    def change(self, who: int, **fields: Unpack[CombatantFields]) -> None:
-        self.roster[who] = changed(self.roster[who], **fields)
-
-    def tally(self, who: int, **counts: int) -> None:
-        """Set some of this round's counts."""
-        combatant = self.roster[who]
-        self.roster[who] = changed(combatant, tally={**combatant.tally, **counts})
 
     def set_hp(self, who: int, hp: int, wound: int = 0, source: int = 0, fate: Status | None = None) -> None:
         """Change hit points, felling or raising as that requires."""
         before = self.roster[who]
         self.roster[who] = changed(before, hp=hp)
         if hp == 0 and before.status != "dead":
-            self.set_status(who, fate or self.rules.options["at_zero"], source)
+            self._fell(who, source, fate)
         elif hp > 0 and not wound and before.status in ("dead", "down"):
             self.set_status(who, "active")
         self.game.hp_changed(self, before, wound)
 
-    def harm(self, who: int, damage: int, source: int = 0, *, wound: bool = True, slay: bool = False) -> int:
+    def _fell(self, who: int, source: int, fate: Status | None) -> None:
+        victim = self.roster[who]
+        rises = not fate and traits_of(self.rules, victim.sheet).rises
+        self.set_status(who, fate or ("down" if rises else self.rules.options["at_zero"]), source)
+        if rises and not victim.has(RISING):
+            self.place(who, Effect(RISING, self.rounds_of(rises, "rises", who), then="active", secret=True))
+
+    def harm(
+        self,
+        who: int,
+        damage: int,
+        source: int = 0,
+        *,
+        wound: bool = True,
+        slay: bool = False,
+        types: frozenset[str] = frozenset(),
+    ) -> int:
         """Deal damage, and return what is left over beyond the victim's hit points."""
-        hp = self.roster[who].hp
+        victim = self.roster[who]
+        hp = victim.hp
         if wound:
             self.wounds.append((who, damage))
         left = 0 if slay or damage > hp else hp - damage
+        if types and damage and types & (traits := traits_of(self.rules, victim.sheet)).regenerate_except:
+            self.count(who, LASTING, lasting_damage(victim) + hp - left)
+            slay = slay or bool(traits.rises and not left)
         if left < hp or slay:
             self.emit(kinds.HARM if left else kinds.LAST_HARM, source, who, (hp - left, left))
             self.set_hp(who, left, damage if wound else 0, source, "dead" if slay else None)
+            if victim.effects and wound:
+                self.lift(who, "asleep")
         return damage - hp if damage > hp else 0
 
+    def heal(self, who: int, amount: int) -> None:
+        patient = self.roster[who]
+        hp = min(patient.max_hp, patient.hp + amount)
+        self.emit(kinds.HEALED, 0, who, (hp - patient.hp, hp, patient.max_hp))
+        if amount:
+            self.set_hp(who, hp)
+            self.count(who, LASTING, lasting_damage(self.roster[who]))
+
+    def befall(self, who: int, status: Status, source: int = 0) -> None:
+        """A status, with the hit points that go with it."""
+        one = self.roster[who]
+        if status in FELLED and one.status != "dead":
+            if one.hp:
+                self.emit(kinds.LAST_HARM, source, who, (one.hp, 0))
+            self.set_hp(who, 0, source=source, fate=status)
+        elif status == "active" and not one.hp:
+            traits = traits_of(self.rules, one.sheet)
+            hp = (traits.rises_with or one.max_hp // 2) if one.has(RISING) else 1
+            self.set_hp(who, max(1, min(hp, one.max_hp - lasting_damage(one))))
+        elif one.status != "dead":
+            self.set_status(who, status, source)
+
     def set_status(self, who: int, status: Status, source: int = 0) -> None:
-        if self.roster[who].status == status:
+        before = self.roster[who]
+        if before.status == status:
             return
         self.standing_changed = True
-        self.change(who, status=status)
-        if status == "dead":
-            self.change(who, effects=())
-        elif status == "active":
+        self.roster[who] = changed(before, status=status)
+        if before.effects and status in ("dead", "active"):
+            self.set_effects(
+                who, tuple(one for one in before.effects if status == "active" and one.name != RISING)
+            )
+        if status == "active":
             self.seat(who)
-        self.emit(kinds.KINDS[status], source, who)
+        self.emit(kinds.KINDS[status], source, who, words=(BY_ITEM,) if self.by_item else ())
+        if status != "active" and HOLDING in before.counters:
+            self.let_go(who)
+
+    def let_go(self, holder: int) -> None:
+        """End whatever they were sustaining."""
+        self.count(holder, HOLDING, 0)
+        for one in list(self.roster.values()):
+            for effect in one.effects:
+                if effect.sustained and effect.source == holder:
+                    self.lift(one.id, effect.name)
+
+    def set_effects(self, who: int, effects: tuple[Effect, ...]) -> None:
+        """The controlled change sides, and change back."""
+        one = self.roster[who]
+        side = next((effect.side for effect in reversed(effects) if effect.side), one.true_side)
+        self.change(who, effects=effects, side=side, home_side=one.true_side if side != one.true_side else "")
+        self.standing_changed |= side != one.side
 
     def seat(self, who: int) -> None:
         """One who joins the fighting acts this round only if their place is still to come."""
         if self.turn and self.order.index(who) < self.order.index(self.turn):
             self.change(who, last_round=self.round)
 
-    def place(self, who: int, effect: Effect) -> None:
-        bearer = self.roster[who]
-        effects = with_placed(
-            bearer.effects, replace(effect, mid_turn=bool(effect.turns) and who == self.turn)
+    def timed(self, effect: Effect, roller: int = 0) -> Effect:
+        """With its duration rolled, if that was left to dice."""
+        if not effect.turns_dice:
+            return effect
+        return replace(
+            effect, turns=self.rounds_of(f"{effect.turns_dice} rounds", "lasts", roller), turns_dice=""
         )
-        if len(effects) > limits.EFFECTS:
+
+    def place(self, who: int, effect: Effect) -> None:
+        bearer, effect = self.roster[who], self.timed(effect)
+        if effect.is_a(CONTROLLED) and effect.source:
+            effect = replace(effect, side=self.roster[effect.source].side)
+        if effect.sustained and effect.source:
+            self.count(effect.source, HOLDING, 1)
+        credited = effect.sustained or effect.each_round or effect.then
+        effect = replace(
+            effect, mid_turn=bool(effect.turns) and who == self.turn, source=effect.source * bool(credited)
+        )
+        if len(effects := with_placed(bearer.effects, effect)) > limits.EFFECTS:
             raise AffrayError(f"{bearer.name} is at the limit of {limits.EFFECTS} effects.")
-        self.change(who, effects=effects)
+        self.set_effects(who, effects)
         if effect.turns and bearer.status != "active":
             self.seat(who)
         if self.narrated:
-            layers = [held for held in effects if fold(held.name) == fold(effect.name)]
-            self.emit(
-                kinds.EFFECT, 0, who, words=(layers[0].name, ", over ".join(map(str, reversed(layers))))
-            )
+            layers = [held for held in reversed(effects) if held.is_a(keyword(effect.name))]
+            told = ", over ".join(held.described(self.game.duration_word) for held in layers)
+            secret = any(held.secret for held in layers)
+            self.emit(kinds.SECRET_EFFECT if secret else kinds.EFFECT, 0, who, words=(layers[0].name, told))
 
     def lift(self, who: int, name: str) -> None:
-        self.change(who, effects=tuple(held for held in self.roster[who].effects if held.name != name))
-        self.emit(kinds.EFFECT_ENDS, 0, who, words=(name,))
+        """End an effect, if they have it."""
+        effects = self.roster[who].effects
+        if ending := [held for held in effects if held.is_a(keyword(name))]:
+            self.set_effects(who, tuple(held for held in effects if held not in ending))
+            secret = any(held.secret for held in ending)
+            self.emit(
+                kinds.SECRET_EFFECT_ENDS if secret else kinds.EFFECT_ENDS, 0, who, words=(ending[0].name,)
+            )

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from affray.rules.combat.action import FORCE, MOD, Action, NamedRoll, Slot
-from affray.rules.combat.fight import Fight, Morale
-from affray.rules.combat.saving_throws import attempt
+from affray.rules.combat.fight import Fight, Morale, referee_of
+from affray.rules.combat.saving_throws import attempt, need_text
 from affray.rules.dice.notation import D6
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
@@ -103,6 +103,16 @@ def _morale(fight: Fight, command: Command) -> None:
         fight.set_status(one.id, "fled")
 
 
+def _preview(state: State, command: Command) -> str:
+    morale = referee_of(state.rules).morale
+    assert morale
+    band = band_called(state, command.text, command.args.get("side", ""))
+    unsure, check = wavering(state.rules, morale, band)
+    need = need_text(check, (Term(command.args.get("mod", 0)),))
+    told = f"{len(band.left)} of {len(band.members)} left. To stand, 2d6 {need}."
+    return told if morale.applies(state.rules, unsure[0]) else f"{unsure[0].kind} never checks morale."
+
+
 MORALE_ACTION = Action(
     "morale",
     "Morale",
@@ -111,4 +121,5 @@ MORALE_ACTION = Action(
     (Slot("kind", "KIND", Field("kind", "name", "which group")),),
     (MOD, Field("side", "name", "whose, if that kind is on several sides"), FORCE),
     (NamedRoll("roll"),),
+    preview=_preview,
 )

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from affray.rules.combat.action import MOD, SUBJECTS, Action, NamedRoll, Slot
-from affray.rules.combat.attacks import living
-from affray.rules.combat.fight import Fight
-from affray.rules.dice.notation import D20, Pool
+from affray.rules.combat.fight import Fight, referee_of
+from affray.rules.combat.readiness import effect_terms, living
+from affray.rules.dice.notation import D20, Pool, notation
 from affray.rules.model import kinds
 from affray.rules.model.command import Command
 from affray.rules.model.events import Check, Event, Sum, Term, total
 from affray.rules.model.fields import Field
+from affray.rules.model.state import State
 
 _KINDS = {
     (True, False): kinds.SAVE_MADE,
@@ -36,22 +37,38 @@ def need_text(check: Check, modifiers: Sum = ()) -> str:
 
 
 def attempt(
-    fight: Fight, who: int, check: Check, name: str, modifiers: Sum = (), pool: Pool = D20, each: bool = False
+    fight: Fight,
+    who: int,
+    check: Check,
+    name: str,
+    modifiers: Sum = (),
+    pool: Pool = D20,
+    each: bool = False,
+    against: str = "",
 ) -> Attempt:
     face, need = face_needed(check, modifiers), need_text(check, modifiers)
+    need += f" against {against}" if against else ""
     rolled = fight.roll(name, pool, who, need, (face + check.under,), each=each)
-    dice = (
-        Term(rolled, "d20") if pool == D20 else Term(rolled, "", fight.rolls[-1].dice, fight.rolls[-1].faces)
-    )
+    last = fight.rolls[-1]
+    dice = Term(rolled, notation(pool)) if len(pool) == 1 else Term(rolled, "", last.dice, last.faces)
     if check.under:
         return Attempt(rolled <= face, (dice,), check.needed + modifiers)
     return Attempt(rolled >= face, (dice, *modifiers), check.needed)
 
 
 def roll_save(
-    fight: Fight, who: int, check: Check, name: str, modifiers: Sum = (), each: bool = False
+    fight: Fight,
+    who: int,
+    check: Check,
+    name: str,
+    modifiers: Sum = (),
+    each: bool = False,
+    against: str = "",
 ) -> bool:
-    made, roll, needed = attempt(fight, who, check, name, modifiers, each=each)
+    modifiers += effect_terms(fight.roster[who], "saves")
+    made, roll, needed = attempt(
+        fight, who, check, name, modifiers, each=each, against=against or check.label
+    )
     fight.emit(_KINDS[made, check.under], who, 0, (), (roll, needed), (check.label,), check.stand_in)
     return made
 
@@ -72,6 +89,16 @@ def _save(fight: Fight, command: Command) -> None:
             fight.emit(check.reminder)
 
 
+def _preview(state: State, command: Command) -> str:
+    game, needs = referee_of(state.rules), []
+    for one in map(state.combatants.__getitem__, command.who[:6]):
+        modifiers = (Term(command.args.get("mod", 0)), *effect_terms(one, "saves"))
+        needs.append(f"{one.name} {need_text(game.saving_throw(state.rules, one, command.text), modifiers)}")
+    return f"On a d20, {', '.join(needs)}."
+
+
 def save_action(saves: Field, mod: Field = MOD) -> Action:
     slots = (SUBJECTS, Slot("value", saves.name.upper(), saves))
-    return Action("save", "Save", "v", _save, slots, (mod,), (NamedRoll("roll", 20, each=True),))
+    return Action(
+        "save", "Save", "v", _save, slots, (mod,), (NamedRoll("roll", 20, each=True),), preview=_preview
+    )

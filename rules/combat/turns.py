@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 
-from msgspec.structs import replace
-
 from affray.rules.combat.fight import Fight
 from affray.rules.combat.initiative import rolled_order
+from affray.rules.combat.upkeep import count_turn, end_of_round
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.combatant import changed
-from affray.rules.model.layers import in_force
 
 Order = tuple[int, ...]
 NEW_INITIATIVE = "initiative changed"  # a counter of the fight, until the next round begins
@@ -42,7 +40,7 @@ def pass_round(fight: Fight) -> None:
         if combatant.status == "active":
             _finish_turn(fight, who)
         elif combatant.effects:
-            _count_turn(fight, who)
+            count_turn(fight, who)
     _end_round(fight)
 
 
@@ -57,15 +55,19 @@ def _give_turn(fight: Fight) -> bool:
         combatant = roster[who]
         if combatant.last_round == this_round:
             continue
-        if combatant.status == "active":
+        if combatant.status == "active" and combatant.effects and (helpless := combatant.helpless()):
+            roster[who] = changed(combatant, last_round=this_round)
+            fight.emit(kinds.PASSED_OVER, who, words=(helpless,))
+            count_turn(fight, who)
+        elif combatant.status == "active":
             roster[who] = changed(combatant, last_round=this_round)
             fight.turn = who
             fight.emit(kinds.TURN, who)
             fight.game.begin_turn(fight, who)
             return True
-        if combatant.effects and any(effect.turns for effect in combatant.effects):
+        elif combatant.effects and any(effect.turns for effect in combatant.effects):
             roster[who] = changed(combatant, last_round=this_round)  # time passes for them too
-            _count_turn(fight, who)
+            count_turn(fight, who)
     return False
 
 
@@ -73,28 +75,12 @@ def _finish_turn(fight: Fight, who: int) -> None:
     if who:
         fight.game.end_turn(fight, who)
         if fight.roster[who].effects:
-            _count_turn(fight, who)
-
-
-def _count_turn(fight: Fight, who: int) -> None:
-    effects = fight.roster[who].effects
-    over = [effect for effect in effects if effect.turns == 1 and not effect.mid_turn]
-    left = tuple(
-        replace(effect, mid_turn=False, turns=effect.turns - (effect.turns > 1 and not effect.mid_turn))
-        for effect in effects
-        if effect not in over
-    )
-    fight.change(who, effects=left)
-    lasting = {effect.name: effect for effect in in_force(left)} if over else {}
-    for name in dict.fromkeys(effect.name for effect in over):
-        if name in lasting:
-            fight.emit(kinds.EFFECT_WANES, 0, who, words=(str(lasting[name]),))
-        else:
-            fight.emit(kinds.EFFECT_ENDS, 0, who, words=(name,))
+            count_turn(fight, who)
 
 
 def _end_round(fight: Fight) -> None:
     fight.turn = 0
+    end_of_round(fight)
     fight.game.end_round(fight)
     roster = fight.roster
     for who, combatant in roster.items():

@@ -52,6 +52,11 @@ class DiceSum(Struct, frozen=True):
             return str(self.plus)
         return notation(self.pool) + (f"{self.plus:+}" if self.plus else "")
 
+    def times(self, count: int) -> "DiceSum":
+        if len(self.pool) * count > limits.DICE:
+            raise AffrayError(f"{count} times {self} is over the limit of {limits.DICE:,} dice.")
+        return DiceSum(tuple(die for die in self.pool for _ in range(count)), self.plus * count)
+
 
 def _dice_for_range(low: int, high: int) -> str:
     """The dice that old modules mean by a range: 2-8 is 2d4, and 2-7 is d6+1."""

@@ -7,23 +7,28 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate, count, pairwise
 from math import prod
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.fight import RISING, Fight
 from affray.rules.dice.notation import Pool, notation, parse_dice, span
 from affray.rules.dice.sources import Request, Roll
-from affray.rules.engine import perform, working_copy
+from affray.rules.engine import fight_from, perform
 from affray.rules.errors import AffrayError
 from affray.rules.game import game_of
 from affray.rules.model.combatant import FELLED, Combatant, changed
 from affray.rules.model.command import Command
 from affray.rules.model.state import State
+from affray.rules.verbs.cast import CAST
 
 MOST_TOTALS = 6_000
 _QUICK_SIDES, _QUICK_RUNS = 100, 450  # a few milliseconds' work
+_MOST_RUNS = 100_000
+_DURATIONS = ("lasts", "rises")  # no odds turn on how long
 Branches = tuple[tuple[int, int], ...]
+Result = TypeVar("Result")
 """Each total worth telling apart, with the number of ways to roll it."""
 
 
@@ -31,6 +36,8 @@ class Odds(Struct, frozen=True):
     damage: dict[int, Fraction]  # not capped at the target's hit points
     kill: Fraction
     barred: str = ""  # why the blow would have to be forced
+    results: dict[str, Fraction] = {}  # the chance of each effect, status or drain that it may leave
+    mean_healing: Fraction = Fraction()
 
     @property
     def hit(self) -> Fraction:
@@ -71,6 +78,8 @@ class _EveryWay:
         pool = request.pool
         if not pool:
             return Roll(request.name, "", request.usual, (), "rolled")
+        if request.name in _DURATIONS:
+            return Roll(request.name, "", span(pool)[1], (), "rolled")
         if self.quick and sum(map(abs, pool)) > _QUICK_SIDES:
             raise Abandoned
         self.forks.append(_branches(pool, request.cuts))
@@ -90,10 +99,10 @@ class _EveryWay:
         return bool(self.path)
 
 
-def endings(
-    state: State, command: Command, wanted: Callable[[], bool] = lambda: True, quick: bool = False
-) -> Iterator[tuple[Fight, int, int]]:
-    """How the fight stands after each way that the dice can fall, in so many ways out of so many.
+def every_way(
+    state: State, run: Callable[[Fight], Result], wanted: Callable[[], bool], quick: bool
+) -> Iterator[tuple[Fight, Result, int, int]]:
+    """The fight and the result after each way that the dice can fall, in so many ways out of so many.
 
     Raises Abandoned once they are not `wanted`, or with `quick` if they would hold up a key.
     """
@@ -101,11 +110,28 @@ def endings(
     for runs in count():
         if not wanted() or (quick and runs > _QUICK_RUNS):
             raise Abandoned
-        fight = working_copy(state, dice, narrated=False)
-        perform(fight, command)
-        yield fight, dice.ways, dice.out_of
+        if runs > _MOST_RUNS:
+            raise AffrayError(f"The dice can fall in over {_MOST_RUNS:,} ways: too many for exact odds.")
+        fight = fight_from(state, dice, narrated=False)
+        yield fight, run(fight), dice.ways, dice.out_of
         if not dice.advance():
             return
+
+
+def endings(
+    state: State, command: Command, wanted: Callable[[], bool] = lambda: True, quick: bool = False
+) -> Iterator[tuple[Fight, int, int]]:
+    for fight, _, ways, out_of in every_way(state, lambda fight: perform(fight, command), wanted, quick):
+        yield fight, ways, out_of
+
+
+def _results(before: Combatant, after: Combatant) -> tuple[str, ...]:
+    gained = [
+        effect.name for effect in after.effects if not before.has(effect.name) and effect.name != RISING
+    ]
+    gained += ["drained"] if after.sheet is not before.sheet else []
+    gained += [after.status] if after.status not in (before.status, *FELLED) else []
+    return tuple(dict.fromkeys(gained))
 
 
 def _possible_hp(target: Combatant, hp_unrolled: bool) -> dict[int, Fraction]:
@@ -128,9 +154,9 @@ def odds_of(
     """The odds of a one-on-one command. With `hp_unrolled`, dice for hit points are allowed for too."""
     action = game_of(state.rules).verbs[command.verb]
     attacker, target = state.combatants[command.who[0]], state.combatants[command.targets[0]]
-    if attacker is target:
+    if attacker is target and action is not CAST:
         raise AffrayError(f"{target.name} is both attacker and target.")
-    if target.status != "active":
+    if target.status != "active" and action is not CAST:
         raise AffrayError(f"{target.name} is out of the fight ({target.status}).")
     reason = action.barred(state.rules, attacker) if action.barred else None
     # Struck at the most that it could have, what it loses tells which lesser rolls would have died.
@@ -138,17 +164,21 @@ def odds_of(
     target = changed(target, hp=max(possible), max_hp=max(target.max_hp, *possible))
     pair = State(state.rules, {attacker.id: attacker, target.id: target}, round=max(1, state.round))
     forced = replace(command, args={**command.args, "force": True, "then": ()}, several=False)
-    weights: Counter[tuple[int, int, int]] = Counter()
+    weights: Counter[tuple[int, int, int, tuple[str, ...]]] = Counter()
     for fight, ways, out_of in endings(pair, forced, wanted, quick):
         after = fight.roster[target.id]
         dealt = sum(amount for who, amount in fight.wounds if who == target.id)
-        weights[dealt, target.hp - (0 if after.status in FELLED else after.hp), out_of] += ways
+        lost = target.hp - (0 if after.status in FELLED else after.hp)
+        weights[dealt, lost, out_of, _results(target, after)] += ways
     levels = sorted(possible)
     at_most = [Fraction(), *accumulate(possible[hp] for hp in levels)]
     damage: dict[int, Fraction] = {}
-    kill = Fraction()
-    for (dealt, lost, out_of), ways in sorted(weights.items()):
+    results: dict[str, Fraction] = {}
+    kill = healing = Fraction()
+    for (dealt, lost, out_of, left_with), ways in sorted(weights.items()):
         chance = Fraction(ways, out_of)
         damage[dealt] = damage.get(dealt, 0) + chance
-        kill += chance * at_most[bisect_right(levels, lost)]
-    return Odds(damage, kill, f"{attacker.name} {reason}" if reason else "")
+        kill += chance * at_most[bisect_right(levels, lost)] * (target.hp > 0)
+        healing += chance * max(0, -lost)
+        results |= {name: results.get(name, 0) + chance for name in left_with}
+    return Odds(damage, kill, f"{attacker.name} {reason}" if reason else "", results, healing)

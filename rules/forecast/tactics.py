@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from affray.rules.combat.action import Action
 from affray.rules.combat.fight import Fight
+from affray.rules.combat.readiness import screened
 from affray.rules.game import game_of
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.command import Command
@@ -30,7 +31,10 @@ class Tactics:
         """Take note of who is standing."""
         standing = list(fight.active())
         sides = dict.fromkeys(one.side for one in standing)
-        self.foes = {side: [one.id for one in standing if one.side != side] for side in sides}
+        behind = screened(fight.rules, standing)
+        self.foes = {
+            side: [one.id for one in standing if one.side != side and one.id not in behind] for side in sides
+        }
 
     def choose(self, fight: Fight, who: int) -> Command | None:
         """Their next command this turn, if there is one."""

@@ -4,10 +4,12 @@ from typing import Any
 
 from msgspec import Struct
 
-from affray.rules.combat.attacks import unable
 from affray.rules.combat.fight import Fight
+from affray.rules.combat.readiness import blows_allowed, defenceless, unable
+from affray.rules.combat.traits import is_routine, read_damage, routine_of
 from affray.rules.dice.notation import D20, HitDice, parse_hit_dice
 from affray.rules.errors import AffrayError
+from affray.rules.game import Column, Game, GameProfile
 from affray.rules.model import kinds
 from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.events import EventKind, Sum, Term, declared_in, total
@@ -15,11 +17,29 @@ from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
 
 WORST_CLASS = 9
+BEST_CLASS = -10
+OPTIONS = (
+    Field("helpless_hit", "flag", "a melee blow always hits the helpless or unconscious", True),
+    Field(
+        "light",
+        "choice",
+        "for creatures that fight better or worse by it",
+        "dim",
+        choices=("dim", "day", "night"),
+    ),
+)
+LIGHT_FIELDS = (
+    Field("by_day", "number", "added to attack rolls when the light is day", 0),
+    Field("by_night", "number", "added to attack rolls when it is night", 0),
+)
 DISPLACES = {
     "level": ("hd",),
     "hd": ("level", "profession"),
     "ac": ("armour", "shield", "metal"),
     "armour": ("ac",),
+    "routine": ("attacks", "damage"),
+    "damage": ("routine",),
+    "attacks": ("routine",),
 }
 HIT = EventKind(
     "hit", "{who} hits {target}: {terms[0]} against {terms[1]}.", "{who} hits {target}.", tone="hit"
@@ -39,14 +59,14 @@ SHOT_MISS = EventKind(
 KINDS = declared_in(globals())
 
 
-def rank_fields(professions: tuple[str, ...], synonyms: dict[str, str], best_class: int) -> tuple[Field, ...]:
+def rank_fields(professions: tuple[str, ...], synonyms: dict[str, str]) -> tuple[Field, ...]:
     armours = ("none", "leather", "chain", "plate")
     mail = {"chain mail": "chain", "plate mail": "plate", "no": "none"}
     return (
         Field("profession", "choice", "a character's", None, 0, 0, professions, synonyms, ("class",)),
         Field("level", "number", "a character's", low=1, high=100, aliases=("lvl", "lv")),
         Field("hd", "hit dice", "a creature's hit dice, such as 2 or 2+3", aliases=("hit dice",)),
-        Field("ac", "number", "armour class, or give armour", None, best_class, 9, aliases=("armour class",)),
+        Field("ac", "number", "armour class, or give armour", None, BEST_CLASS, 9, aliases=("armour class",)),
         Field("armour", "choice", "instead of ac", choices=armours, synonyms=mail),
         Field("shield", "flag", "carries a shield", False),
     )
@@ -57,7 +77,7 @@ BONUS_FIELDS = (
     Field("hit_bonus", "number", "added to attack rolls", 0, aliases=("to hit",)),
     Field("damage_bonus", "number", "added to damage", 0),
     Field("attacks", "number", "a round", 1, 1, 100, aliases=("att", "atk", "#at", "no of attacks")),
-    Field("damage", "dice", "dice that replace the usual damage", aliases=("dmg",)),
+    Field("damage", "own", "dice that replace the usual damage", aliases=("dmg",), reader=read_damage),
 )
 
 
@@ -122,7 +142,50 @@ def blows_made(combatant: Combatant) -> int:
 
 
 def out_of_blows(combatant: Combatant, blows: int) -> str | None:
-    return unable(combatant) or ("has no attack left this round" if blows_made(combatant) >= blows else None)
+    if reason := unable(combatant):
+        return reason
+    if combatant.tally.get("blows", 0) >= (blows_allowed(combatant, blows) if combatant.effects else blows):
+        return "has no attack left this round"
+    return "is surprised" if combatant.tally.get("surprised") else None
+
+
+def own_damage(sheet: Sheet) -> str:
+    """The dice in the sheet's `damage`, unless that is a routine in short."""
+    damage: str = sheet.get("damage", "")
+    return "" if is_routine(damage) else damage
+
+
+def blows_a_round(sheet: Sheet) -> int:
+    return max(len(routine_of(sheet)), int(sheet.get("attacks", 1)))
+
+
+class TableGame(Game[GameProfile]):
+    """What the games of this family have in common."""
+
+    columns = (Column("AC", 3), Column("Rank", 4), Column("Att", 3))
+
+    def level(self, sheet: Sheet) -> int | None:
+        return sheet.get("level")
+
+    def hit_dice(self, sheet: Sheet) -> HitDice:
+        return parse_hit_dice(sheet["hd"]) if "hd" in sheet else HitDice(sheet["level"])
+
+    def drained(self, sheet: Sheet) -> Sheet:
+        dice = self.hit_dice(sheet)
+        return (
+            {**sheet, "hd": str(HitDice(dice.whole - 1, dice.plus))}
+            if "hd" in sheet
+            else {**sheet, "level": dice.whole - 1}
+        )
+
+    def attack_spent(self, rules: Rulebook, combatant: Combatant) -> str | None:
+        return out_of_blows(combatant, self.usual_blows(rules, combatant))
+
+    def blows_left(self, rules: Rulebook, combatant: Combatant) -> int:
+        return max(0, blows_allowed(combatant, self.usual_blows(rules, combatant)) - blows_made(combatant))
+
+    def tags(self, rules: Rulebook, combatant: Combatant) -> list[str]:
+        return ["surprised"] if combatant.tally.get("surprised") else []
 
 
 def roll_to_hit(
@@ -133,20 +196,33 @@ def roll_to_hit(
     needed: Sum,
     *,
     shot_range: str = "",
+    aimed: bool = False,
     stand_in: bool = False,
     twenty_hits: bool = False,
 ) -> int:
     """Roll and report. Returns the face for a hit and 0 for a miss."""
-    face_needed = total(needed) - total(bonuses)
+    helpless = not (shot_range or aimed) and fight.rules.options["helpless_hit"] and defenceless(target)
+    if (light := fight.rules.options["light"]) != "dim":
+        bonuses += (Term(attacker.sheet.get(f"by_{light}", 0), light),)
+    face_needed = 1 if helpless else total(needed) - total(bonuses)
     face_needed = min(face_needed, 20) if twenty_hits else face_needed
     cuts = (face_needed, 20) if twenty_hits else (face_needed,)
     need = f"needs {max(1, face_needed)} or more against {target.name}"
-    face = fight.roll("hit", D20, attacker.id, need, cuts)
+    face = fight.roll("hit", D20, attacker.id, need, cuts, each=aimed)
     hit = face >= face_needed
-    if fight.narrated:
-        kind = (SHOT_HIT if hit else SHOT_MISS) if shot_range else HIT if hit else MISS
+    if helpless:
+        fight.emit(kinds.HELPLESS_HIT, attacker.id, target.id, (face,), words=(helpless,))
+    elif fight.narrated:
+        missed, struck = (
+            (kinds.AIM_WIDE, kinds.AIM_TRUE)
+            if aimed
+            else (SHOT_MISS, SHOT_HIT)
+            if shot_range
+            else (MISS, HIT)
+        )
         sums = ((Term(face, "d20"), *bonuses), needed)
-        fight.emit(kind, attacker.id, target.id, (), sums, (shot_range,) if shot_range else (), stand_in)
+        words = (shot_range,) if shot_range else ()
+        fight.emit(struck if hit else missed, attacker.id, target.id, (), sums, words, stand_in)
     return face if hit else 0
 
 

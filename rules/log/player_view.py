@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from affray.rules.log.narration import worded
 from affray.rules.model.combatant import Combatant, Status
+from affray.rules.model.effects import in_force
 from affray.rules.model.events import Event
-from affray.rules.model.layers import in_force
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 
@@ -71,16 +71,17 @@ def public_name(combatant: Combatant) -> str:
 
 
 def seen(rules: Rulebook, combatant: Combatant, name: str = "") -> Seen:
-    hp, max_hp, own = combatant.hp, combatant.max_hp, rules.is_players(combatant.side)
+    hp, max_hp, own = combatant.hp, combatant.max_hp, rules.is_players(combatant.true_side)
+    open_effects = [effect for effect in in_force(combatant.effects) if not effect.secret]
     return Seen(
         name or public_name(combatant),
-        combatant.side,
+        combatant.side if any(effect.side for effect in open_effects) else combatant.true_side,
         own,
         combatant.status,
         HEALTH_WORDS[3 if hp == max_hp else 2 if hp * 2 > max_hp else min(hp, 1)],
         hp if own else None,
         max_hp if own else None,
-        tuple(effect.name for effect in in_force(combatant.effects)),
+        tuple(effect.name for effect in open_effects),
     )
 
 
@@ -119,7 +120,7 @@ def sightings(events: Iterable[Event], state: State, hidden: Collection[int]) ->
         veiled = bool(secret or (veiled and kind.joins))
         if event.target in secret or (veiled and not kind.befalls):
             continue
-        own = event.target and state.rules.is_players(state.anyone(event.target).side)
+        own = event.target and state.rules.is_players(state.anyone(event.target).true_side)
         if template := (own and kind.party) or kind.public:
             who, target = (
                 public_name(state.anyone(one)) if one and one not in secret else ""

@@ -1,11 +1,14 @@
 """A fight summed up: for the GM from its events, and for the players from what they saw."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Sequence
+from fractions import Fraction
+from typing import cast
 
 from msgspec import Struct
 
-from affray.rules.game import game_of
+from affray.rules.combat.fight import BY_ITEM
+from affray.rules.game import Kill, game_of
 from affray.rules.log.narration import sentence
 from affray.rules.log.player_view import Sighting, seen
 from affray.rules.model import kinds
@@ -31,6 +34,7 @@ class Recap(Struct, frozen=True):
     outcome: str
     turning_points: dict[int, list[str]]  # by round
     scores: list[Score]
+    earned: dict[int, Fraction] = {}  # each one's experience by id, before any bonus or share
 
 
 class _Tally:
@@ -84,29 +88,35 @@ def _everyone(state: State) -> list[Combatant]:
 def recap_of(events: Iterable[Event], state: State) -> Recap:
     """`state` is how the fight stands after the events."""
     game = game_of(state.rules)
-    tally = _Tally(game)
+    tally, by_item = _Tally(game), {}
     for event in events:
+        if event.kind in FELLED:
+            by_item[event.target] = BY_ITEM in event.words
         tally.count(event.kind, event.who, event.target, event.numbers[0] if event.numbers else 0)
         if game.kinds[event.kind].turning_point:
             who = state.anyone(event.who).name if event.who else ""
             tally.turning_point(event.kind, sentence(event, state), who, state.anyone(event.target).name)
-    everyone, victims = _everyone(state), defaultdict(list)
-    for one in everyone:
-        victims[tally.felled_by.get(one.id)].append(one)
+    everyone, felled = _everyone(state), Counter(tally.felled_by.values())
+    kills = [
+        Kill(one, cast(int, tally.felled_by.get(one.id, 0)), by_item[one.id])
+        for one in everyone
+        if one.id in by_item and (one.status in FELLED or one.id in tally.felled_by)
+    ]
+    earned = game.experience(state.rules, everyone, kills)
     scores = [
         Score(
             one.name,
-            one.side,
+            one.true_side,
             _status(state, one),
             f"{one.hp}/{one.max_hp}",
             tally.dealt[one.id],
             tally.taken[one.id],
-            len(victims[one.id]),
-            game.experience(state.rules, one, victims[one.id]),
+            felled[one.id],
+            int(earned[one.id] * game.kept_share(state.rules, one)) if one.id in earned else None,
         )
         for one in everyone
     ]
-    return Recap(tally.outcome(state.sides_standing()), tally.points, scores)
+    return Recap(tally.outcome(state.sides_standing()), tally.points, scores, earned)
 
 
 def players_recap(sighted: Iterable[Sighting], state: State, hidden: Collection[int]) -> Recap:

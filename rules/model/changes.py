@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.command import Entry
-from affray.rules.model.rulebook import Rulebook
+from affray.rules.model.powers import Power, power_table, read_power
+from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.model.state import State
-from affray.rules.model.stored import codec_for
+from affray.rules.model.stored import codec_for, restore_any, store_any
 
 Change = tuple[int, str, Any]
 
@@ -40,7 +41,10 @@ def changes_between(before: State, after: State) -> list[Change]:
         if getattr(before, name) != getattr(after, name):
             changes.append((0, name, _FIGHT[name][0](getattr(after, name))))
     if after.rules is not before.rules:
-        changes.append((0, "options", _store_options(after.rules.options)))
+        if after.rules.options != before.rules.options:
+            changes.append((0, "options", _store_options(after.rules.options)))
+        powers = (new for key, new in after.rules.powers.items() if new != before.rules.powers.get(key))
+        changes += [(0, "power", store_any(power_table(power))) for power in powers]
     return changes
 
 
@@ -50,6 +54,10 @@ def stored_entry(entry: Entry) -> list[Any]:
 
 def entry_from(pairs: Any) -> dict[str, Any]:
     return {name: (_EFFECTS if name == "effects" else _OPEN)[1](value) for name, value in pairs}
+
+
+def powers_in(changes: Iterable[Change], game: GameData) -> tuple[Power, ...]:
+    return tuple(read_power(game.saves, restore_any(value)) for _, name, value in changes if name == "power")
 
 
 class Player:
@@ -66,7 +74,11 @@ class Player:
         leaving = {}
         for who, name, value in changes:
             if name == "options":
-                self.rules = Rulebook(self.rules.game, _restore_options(value), self.rules.tables)
+                self.rules = Rulebook(
+                    self.rules.game, _restore_options(value), self.rules.tables, self.rules.powers
+                )
+            elif name == "power":
+                self.rules = self.rules.with_powers(powers_in([(who, name, value)], self.rules.game))
             elif not who:
                 self.fields[name] = _FIGHT[name][1](value)
             elif name == "new":

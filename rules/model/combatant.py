@@ -6,6 +6,8 @@ from typing import Any, Literal, Protocol, TypedDict, Unpack, get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
+from affray.rules.text import keyword, plural
+
 Status = Literal["active", "down", "dead", "fled", "surrendered", "captured"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 FELLED: tuple[Status, ...] = ("down", "dead")
@@ -13,7 +15,8 @@ FELLED: tuple[Status, ...] = ("down", "dead")
 Sheet = Mapping[str, Any]
 """The game's fields of one combatant, holding only those that were given. Rules read its profile."""
 
-Modifier = Literal["attack", "defense", "damage"]
+Modifier = Literal["attack", "defense", "damage", "saves"]
+HELPLESS = ("asleep", "paralysed", "held", "petrified")
 
 
 class Effect(Struct, frozen=True, array_like=True):
@@ -25,15 +28,51 @@ class Effect(Struct, frozen=True, array_like=True):
     defense: int = 0
     damage: int = 0
     mid_turn: bool = False  # placed during the bearer's turn, which therefore doesn't count
+    saves: int = 0
+    blows: float = 0  # times their blows a round, if given
+    each_round: str = ""  # dice of damage
+    type: str = ""  # of that damage
+    then: Status | Literal[""] = ""
+    secret: bool = False
+    immune: tuple[str, ...] = ()
+    escape: int = 0  # the percentage chance to shake it off at each round's end
+    sustained: bool = False  # it ends when its source is out of the fight
+    idle: bool = False  # they make no attacks, but keep their turn
+    source: int = 0  # who placed it
+    side: str = ""  # whom the controlled fight for
+    turns_dice: str = ""  # only until it is placed
 
-    def modifiers(self) -> dict[str, int]:
-        named = {"attack": self.attack, "defense": self.defense, "damage": self.damage}
-        return {name: value for name, value in named.items() if value}
+    def modifiers(self) -> dict[str, Any]:
+        """Whatever it has besides a name and a duration."""
+        timing = ("name", "turns", "mid_turn", "turns_dice")
+        return {
+            name: value
+            for name in self.__struct_fields__
+            if name not in timing and (value := getattr(self, name))
+        }
+
+    def is_a(self, *conditions: str) -> bool:
+        return keyword(self.name) in conditions
+
+    def described(self, round_word: str = "turn") -> str:
+        numbers = {"attack": self.attack, "defense": self.defense, "damage": self.damage, "saves": self.saves}
+        parts = [f"{name} {value:+}" for name, value in numbers.items() if value]
+        others = (
+            (self.idle, "no attacks"),
+            (self.blows, f"blows ×{self.blows:g}"),
+            (self.each_round, f"{self.each_round} a {round_word}"),
+            (self.immune, f"immune to {', '.join(self.immune)}"),
+            (self.escape, f"{self.escape}% to break free"),
+            (self.side, f"for {self.side}"),
+            (self.turns, plural(self.turns, round_word)),
+            (self.then, f"then {'up again' if self.then == 'active' else self.then}"),
+            (self.secret, "secret"),
+        )
+        parts += [text for given, text in others if given]
+        return f"{self.name} ({', '.join(parts)})" if parts else self.name
 
     def __str__(self) -> str:
-        parts = [f"{name} {value:+}" for name, value in self.modifiers().items()]
-        parts += [f"{self.turns} turn{'s' if self.turns > 1 else ''}"] if self.turns else []
-        return f"{self.name} ({', '.join(parts)})" if parts else self.name
+        return self.described()
 
 
 class Combatant(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
@@ -52,6 +91,8 @@ class Combatant(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     hp_dice: str = ""  # what the hit points were rolled on, if they were
     former_names: tuple[str, ...] = ()  # so that a number is never reused
     known_as: str = ""  # the players' name for them, where their number would betray someone hidden
+    home_side: str = ""  # while they are controlled by another
+    uses: Mapping[str, int] = {}  # left of each power, where that is not the full number
     tally: Mapping[str, int] = {}  # the game's counts for this round
     counters: Mapping[str, int] = {}  # and for the whole fight
     last_target: int = 0
@@ -59,6 +100,18 @@ class Combatant(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
 
     def has(self, name: str) -> bool:
         return bool(self.effects) and any(effect.name == name for effect in self.effects)
+
+    @property
+    def true_side(self) -> str:
+        return self.home_side or self.side
+
+    def helpless(self) -> str:
+        """The effect that makes them so, if any."""
+        return (
+            next((effect.name for effect in self.effects if effect.is_a(*HELPLESS)), "")
+            if self.effects
+            else ""
+        )
 
 
 class CombatantFields(TypedDict, total=False):
@@ -77,6 +130,8 @@ class CombatantFields(TypedDict, total=False):
     hp_dice: str
     former_names: tuple[str, ...]
     known_as: str
+    home_side: str
+    uses: Mapping[str, int]
     tally: Mapping[str, int]
     counters: Mapping[str, int]
     last_target: int

@@ -5,6 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from affray.rules.model.powers import Power
+
 Entry = Mapping[str, Any]
 """One [[combatant]] of an encounter or a library, with its values read."""
 
@@ -22,4 +24,5 @@ class Command(Struct, frozen=True):
     args: Mapping[str, Any] = {}
     typed: Mapping[str, Typed] = {}
     several: bool = False  # a name was given as a list or a pattern
-    entries: tuple[Entry, ...] = ()  # what `add` starts from
+    entries: tuple[Entry, ...] = ()  # what `add` or a summoning starts from
+    powers: tuple[Power, ...] = ()  # from the GM's library, for any that the fight has yet to copy

@@ -10,7 +10,6 @@ from msgspec import Struct
 from affray.rules import limits
 from affray.rules.dice.notation import is_range, parse_dice, parse_hit_dice, span, tidy_sum
 from affray.rules.errors import AffrayError
-from affray.rules.model.combatant import Effect
 from affray.rules.text import UNSAFE, fold, keyword, shown, suggestion
 
 Origin = Literal["article", "transcribed", "stand-in", "house"]
@@ -23,9 +22,10 @@ FieldKind = Literal[
     "flag",
     "choice",
     "dice",
-    "hit points",
+    "number or dice",
     "hit dice",
-    "effects",
+    "words",
+    "own",
     "section",
     "combatants",
 ]
@@ -48,10 +48,15 @@ class Field(Struct, frozen=True):
     table: str = ""  # the table whose row names are suggested
     length: int = 0  # how many numbers, if that is fixed
     origin: Origin = "stand-in"  # of an option's default
+    reader: Callable[[object], Any] | None = None  # for the kind "own"
+
+    def read_bare(self, raw: object) -> Any:
+        """A problem doesn't name the field."""
+        return self.reader(raw) if self.reader else _READERS[self.kind](self, raw)
 
     def read(self, raw: object) -> Any:
         try:
-            return _READERS[self.kind](self, raw)
+            return self.read_bare(raw)
         except AffrayError as error:
             raise AffrayError(error.at(self.name)) from None
 
@@ -130,7 +135,7 @@ def _read_dice(_: Field, raw: object) -> str:
     return str(parse_dice(_text(_whole(raw), limits.TEXT_LENGTH)))
 
 
-def _read_hit_points(field: Field, raw: object) -> int | str:
+def _read_number_or_dice(field: Field, raw: object) -> int | str:
     if not (isinstance(raw, str) and ("d" in raw.lower() or is_range(raw))):
         return _read_number(field, raw)
     dice = parse_dice(raw)
@@ -143,27 +148,25 @@ def _read_hit_dice(_: Field, raw: object) -> str:
     return str(parse_hit_dice("1/2" if raw == 0.5 else _text(_whole(raw), limits.NAME_LENGTH)))
 
 
-EFFECT_NAME = Field("name", "name")
-EFFECT_FIELDS = (
-    Field("turns", "number", "how many of the bearer's turns it lasts", low=1, high=100_000),
-    Field("attack", "number", "added to the bearer's attack rolls"),
-    Field("defense", "number", "added to the number needed to hit them, or their Defense Rating"),
-    Field("damage", "number", "added to the bearer's damage on a hit"),
-)
+def items_of(raw: object, most: int = limits.LIST_LENGTH) -> list[Any]:
+    """A list, or text with commas between its items."""
+    items = [part for part in re.split("[,;]", raw) if part.strip()] if isinstance(raw, str) else raw
+    if not isinstance(items, list | tuple):
+        raise AffrayError(f'expected a list such as ["one", "two"], not {shown(raw)}.')
+    if len(items) > most:
+        raise AffrayError(f"{len(items):,} items is over the limit of {most:,}.")
+    return list(items)
 
 
-def _read_effects(_: Field, raw: object) -> tuple[Effect, ...]:
-    items = raw.split(",") if isinstance(raw, str) else raw
-    if not isinstance(items, list | tuple) or len(items) > limits.EFFECTS:
-        raise AffrayError(f'expected a list of up to {limits.EFFECTS}, such as ["prone"].')
-    effects = []
-    for item in items:
-        given = item if isinstance(item, dict) else {"name": item}
-        values = read_all((EFFECT_NAME, *EFFECT_FIELDS), given)
-        if "name" not in values:
-            raise AffrayError("an effect needs a name.")
-        effects.append(Effect(**values))
-    return tuple(effects)
+def _read_words(field: Field, raw: object) -> tuple[str, ...]:
+    return tuple(_read_name(field, item) for item in items_of(raw))
+
+
+def plain_text(raw: object, most: int = limits.NAME_LENGTH) -> str:
+    """One line of text, for a field's own reader to take apart."""
+    text = _text(_whole(raw), most)
+    _refuse_controls(text)
+    return " ".join(text.split())
 
 
 _READERS: dict[FieldKind, Callable[[Field, object], Any]] = {
@@ -175,9 +178,9 @@ _READERS: dict[FieldKind, Callable[[Field, object], Any]] = {
     "flag": _read_flag,
     "choice": _read_choice,
     "dice": _read_dice,
-    "hit points": _read_hit_points,
+    "number or dice": _read_number_or_dice,
     "hit dice": _read_hit_dice,
-    "effects": _read_effects,
+    "words": _read_words,
     "section": lambda _, raw: raw,  # whoever declared it reads it
     "combatants": _read_text,  # the command parser resolves the names
 }

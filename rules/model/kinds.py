@@ -57,6 +57,27 @@ EFFECT_ENDS = EventKind(
     "effect_ends", "{target}: {w[0]} ends.", "{target}: {w[0]} ends.", tone="quiet", befalls=True
 )
 EFFECT_WANES = EventKind("effect_wanes", "{target}: back to {w[0]}.", tone="quiet")
+SECRET_EFFECT = EventKind("secret_effect", "{target}: {w[1]}.", tone="notice", joins=".")
+SECRET_EFFECT_ENDS = EventKind("secret_effect_ends", "{target}: {w[0]} ends.", tone="quiet")
+PASSED_OVER = EventKind("passed_over", "{who} is {w[0]}, and the turn passes.", tone="quiet")
+RUNS_OUT = EventKind("runs_out", "Time is up for {target} ({w[0]}).", tone="notice")
+LINGERS = EventKind("lingers", "{target} takes {sum[0]} from {w[0]}.", tone="hit")
+ESCAPES = EventKind("escapes", "{who} breaks free of {w[0]}: {n[0]}, needing {n[1]} or less.", tone="good")
+STAYS_CAUGHT = EventKind(
+    "stays_caught", "{who} is still {w[0]}: {n[0]}, needing {n[1]} or less.", tone="quiet"
+)
+REGENERATES = EventKind(
+    "regenerates",
+    "{target} regenerates {n[0]}, to {n[1]} of {n[2]}.",
+    "{target}'s wounds close.",
+    "{target} regenerates {n[0]}, to {n[1]} of {n[2]}.",
+    "good",
+    befalls=True,
+)
+HARMLESS = EventKind("harmless", "It does nothing: {w[0]}.", "It does nothing.", tone="notice", joins=".")
+HELPLESS_HIT = EventKind(
+    "helpless_hit", "{who} hits {target}, who is {w[0]} (die {n[0]}).", "{who} hits {target}.", tone="hit"
+)
 ACTIVE = _turning_point("active", "{target} is back in the fight.", "good")
 DOWN = _turning_point("down", "{target} is down.", "grave")
 DEAD = _turning_point("dead", "{target} dies.", "grave")
@@ -105,5 +126,40 @@ MORALE_HOLDS_UNDER = EventKind(
 MORALE_BREAKS_UNDER = EventKind(
     "morale_breaks_under", "Morale of {w[0]} breaks: {sum[0]}, needing {sum[1]} or less.", tone="notice"
 )
+SURPRISE = EventKind("surprise", "Surprise: {w[0]} {n[0]}.")
+SURPRISE_MORE = EventKind("surprise_more", "{w[0]} {n[0]}.", joins=",")
+SURPRISED = EventKind("surprised", "Surprised, with no attack this round: {w[0]}.", tone="notice", joins=".")
+NO_SURPRISE = EventKind("no_surprise", "Nobody is surprised.", joins=".")
+
+CASTS = EventKind("casts", "{who} casts {w[0]}{w[1]}.", "{who} casts {w[0]}.", tone="notice")
+USES = EventKind("uses", "{who} uses {w[0]}{w[1]}.", "{who} uses {w[0]}.", tone="notice")
+USES_SECRETLY = EventKind("uses_secretly", "{who} uses {w[0]}{w[1]}.", tone="notice")
+RIDER = EventKind("rider", "The blow carries {w[0]}.", tone="notice", joins=".")
+POWER_WORKS = EventKind("power_works", "It works: {terms[0]}, needing {sum[1]} or less.", joins=".")
+POWER_FAILS = EventKind(
+    "power_fails", "It fails: {terms[0]}, needing {sum[1]} or less.", "It fails.", joins="."
+)
+CHANCE_FAILS = EventKind("chance_fails", "Not this time: {terms[0]}, needing {sum[1]} or less.", joins=".")
+POWER_TAKES = EventKind("power_takes", "It can take {sum[0]}{w[0]}.", joins=".")
+POWER_ROLLS = EventKind("power_rolls", "{w[0]}: {sum[0]}.", tone="hit", joins=".")
+POWER_NOTE = EventKind("power_note", "For you to rule: {w[0]}", tone="notice")
+POWER_DEFINED = EventKind("power_defined", "The power {w[0]} is defined.", tone="notice")
+UNAFFECTED = EventKind("unaffected", "Unaffected, {w[0]}: {target}.", tone="quiet")
+UNAFFECTED_MORE = EventKind("unaffected_more", "{target}.", tone="quiet", joins=",")
+AIM_TRUE = EventKind(
+    "aim_true", "It strikes {target}: {terms[0]} against {terms[1]}.", "It strikes {target}.", tone="hit"
+)
+AIM_WIDE = EventKind("aim_wide", "It misses {target}: {terms[0]} against {terms[1]}.", "It misses {target}.")
+TAKES = EventKind("takes", "Takes {n[0]}.", tone="hit", joins=".")
+DRAINED = EventKind(
+    "drained",
+    "{target} is drained to {w[0]}, and {n[0]} {hp} at most.",
+    "{target} is drained.",
+    "{target} is drained to {w[0]}, and {n[0]} {hp} at most.",
+    "grave",
+    ".",
+    befalls=True,
+)
+DRAINED_DRY = EventKind("drained_dry", "{target} has no level left to drain.", tone="grave", joins=".")
 
 KINDS = declared_in(globals())

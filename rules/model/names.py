@@ -102,9 +102,9 @@ class Namer:
         first = max(after, self._highest.get(fold(name), 0)) + 1
         return [f"{name} {number}" for number in range(first, first + count)]
 
-    def as_listed(self, name: str, count: int) -> list[str]:
+    def as_listed(self, name: str, count: int, numbered: bool = False) -> list[str]:
         """Names for an entry of a file, where a clash is a mistake."""
-        names = self._numbered(name, count) if count > 1 else [name]
+        names = self._numbered(name, count) if count > 1 or numbered else [name]
         if clash := next((one for one in names if fold(one) in self._used), None):
             raise AffrayError(f"name: two combatants are called {shown(clash)}. Rename one, or use count.")
         return [self._take(one) for one in names]

@@ -1,20 +1,22 @@
 """A game together with the options and tables in force."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 import tomli
 
-from affray.rules.dice.notation import DiceSum
+from affray.rules import limits
+from affray.rules.dice.notation import DiceSum, HitDice
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Sheet
 from affray.rules.model.command import Entry
 from affray.rules.model.events import EventKind
 from affray.rules.model.fields import Field, Origin, read_each
 from affray.rules.model.kinds import KINDS
+from affray.rules.model.powers import Power, read_power
 from affray.rules.model.tables import Table, built_in_table
 from affray.rules.text import fold, keyword, shown, suggestion
 
@@ -26,14 +28,16 @@ class GameData:
 
     id: ClassVar[str]
     title: ClassVar[str]
-    folder: ClassVar[Path]  # holds tables.toml, library.toml and demo.toml
+    folder: ClassVar[Path]  # holds tables.toml, library.toml, demo.toml and perhaps powers.toml
     fields: ClassVar[tuple[Field, ...]]
     options: ClassVar[tuple[Field, ...]]
     counters: ClassVar[tuple[Field, ...]] = ()  # counts that `set` may change
+    saves: ClassVar[Field | None] = None  # a choice of the kinds of saving throw
     own_kinds: ClassVar[Mapping[str, EventKind]] = {}
     effects: ClassVar[tuple[str, ...]] = ("stunned", "unconscious", "prone")
     displaces: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # giving a field drops these inherited ones
     round_word: ClassVar[str] = "Round"
+    duration_word: ClassVar[str] = "round"
     hp_word: ClassVar[str] = "HP"
 
     def __reduce__(self) -> str:
@@ -45,11 +49,37 @@ class GameData:
         return {name: built_in_table(raw) for name, raw in tomli.loads(source).items()}
 
     @cached_property
+    def power_tables(self) -> dict[str, dict[str, Any]]:
+        """The built-in powers by keyword, each unread until it is wanted."""
+        path = self.folder / "powers.toml"
+        listed = tomli.loads(path.read_text(encoding="utf-8"))["power"] if path.exists() else []
+        return {keyword(name): table for table in listed for name in (table["name"], *table.pop("also", ()))}
+
+    def built_in_power(self, name: str) -> Power | None:
+        table = self.power_tables.get(keyword(name))
+        return read_power(self.saves, table) if table else None
+
+    @cached_property
     def kinds(self) -> dict[str, EventKind]:
         return {**KINDS, **self.own_kinds}
 
     def with_defaults(self, sheet: Sheet) -> dict[str, Any]:
         return {field.name: sheet.get(field.name, field.default) for field in self.fields}
+
+    def level(self, sheet: Sheet) -> int | None:
+        """A character's."""
+        return None
+
+    def hit_dice(self, sheet: Sheet) -> HitDice:
+        """What powers measure them by: a creature's hit dice, or a character's level."""
+        return HitDice(self.level(sheet) or 1)
+
+    def drained(self, sheet: Sheet) -> Sheet:
+        """The sheet with one level or hit die less. It has more than one."""
+        raise NotImplementedError
+
+    def natural_tags(self, sheet: Sheet) -> tuple[str, ...]:
+        return ("person",) if self.level(sheet) else ()
 
     def profile(self, rules: "Rulebook", sheet: Sheet) -> object:
         """Whatever the game works out from a sheet. Raises AffrayError for a sheet that is no good."""
@@ -76,24 +106,58 @@ class GameData:
 
 class Rulebook:
     def __init__(
-        self, game: GameData, options: Mapping[str, Any] = {}, tables: Mapping[str, Table] = {}
+        self,
+        game: GameData,
+        options: Mapping[str, Any] = {},
+        tables: Mapping[str, Table] = {},
+        powers: Mapping[str, Power] = {},
     ) -> None:
         self.game = game
         self.options = {option.name: option.default for option in game.options} | dict(options)
         self.tables = game.tables | dict(tables)
+        self.powers = powers  # by keyword: the GM's own, and a copy of each other one that is in use
         self.worked_out: defaultdict[object, dict[int, tuple[Sheet, Any]]] = defaultdict(dict)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Rulebook) and (
-            (self.game.id, self.options, self.tables) == (other.game.id, other.options, other.tables)
-        )
+        return isinstance(other, Rulebook) and self.__reduce__() == other.__reduce__()
 
     def __reduce__(self) -> tuple[object, ...]:
         # What is worked out goes by identity, so it must not travel to another process.
-        return Rulebook, (self.game, self.options, self.tables)
+        return Rulebook, (self.game, self.options, self.tables, self.powers)
 
     def is_players(self, side: str) -> bool:
         return fold(side) == fold(self.options["players_side"])
+
+    def find_power(self, name: str) -> Power | None:
+        if own := self.powers.get(keyword(name)):
+            return own
+        built_in = self.game.built_in_power(name)  # which may go by another name
+        return built_in and self.powers.get(keyword(built_in.name), built_in)
+
+    def power_names(self) -> list[str]:
+        built_in = {keyword(table["name"]): table["name"] for table in self.game.power_tables.values()}
+        return list((built_in | {key: power.name for key, power in self.powers.items()}).values())
+
+    def power(self, name: str) -> Power:
+        if (power := self.find_power(name)) is None:
+            advice = suggestion(name, self.power_names())
+            advice = advice if advice.startswith("Did") else "Define it as a [[power]]."
+            raise AffrayError(f"there is no power {shown(name)}. {advice}")
+        return power
+
+    def with_powers(self, powers: Iterable[Power]) -> "Rulebook":
+        merged = {**self.powers, **{keyword(power.name): power for power in powers}}
+        if len(merged) > limits.POWERS:
+            raise AffrayError(f"{len(merged):,} powers is over the limit of {limits.POWERS:,}.")
+        return self if merged == self.powers else Rulebook(self.game, self.options, self.tables, merged)
+
+    def stocked(self, names: Iterable[str], shelf: Iterable[Power] = ()) -> "Rulebook":
+        """With a copy of each of these powers that it lacks: from the `shelf`, or else the built-in one."""
+        if not (lacking := [name for name in names if keyword(name) not in self.powers]):
+            return self
+        shelved = {keyword(power.name): power for power in shelf}
+        found = (shelved.get(keyword(name)) or self.find_power(name) for name in lacking)
+        return self.with_powers(filter(None, found))
 
     def suggestions(self, field: Field) -> tuple[str, ...]:
         return tuple(self.tables[field.table].rows) if field.table else field.choices
@@ -117,7 +181,7 @@ class Rulebook:
                 problems += error.at(f"table {name}")
             if changed[name].rows == self.game.tables[name].rows:
                 changed[name] = self.game.tables[name]
-        rules = Rulebook(self.game, self.options | values, changed)
+        rules = Rulebook(self.game, self.options | values, changed, self.powers)
         if problems := problems or self.game.table_problems(rules):
             raise AffrayError(problems)
         return rules

@@ -24,7 +24,11 @@ class State(Struct, frozen=True):
     def waiting(self) -> list[Combatant]:
         """Those whose turn is still to come this round, in order."""
         in_order = (self.combatants[who] for who in self.order)
-        return [c for c in in_order if c.status == "active" and c.last_round < max(1, self.round)]
+        return [
+            c
+            for c in in_order
+            if c.status == "active" and c.last_round < max(1, self.round) and not c.helpless()
+        ]
 
     def sides(self) -> list[str]:
         return list(dict.fromkeys(c.side for c in self.combatants.values()))

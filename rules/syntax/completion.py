@@ -6,7 +6,9 @@ from collections.abc import Iterable, Sequence
 from affray.rules.combat.action import Action
 from affray.rules.combat.entries import entry_fields, settable_fields
 from affray.rules.game import game_of
+from affray.rules.model.effects import CONDITIONS
 from affray.rules.model.fields import Field
+from affray.rules.model.powers import power_fields
 from affray.rules.model.state import State
 from affray.rules.syntax.parser import HISTORY_VERBS, NAMING_ROLES, rolls_of
 from affray.rules.text import fold, keyword, quote
@@ -25,7 +27,7 @@ def _names(state: State) -> list[str]:
 
 def effect_labels(state: State) -> list[str]:
     held = (effect.name for one in state.combatants.values() for effect in one.effects)
-    return list(dict.fromkeys((*state.rules.game.effects, *held)))
+    return list(dict.fromkeys((*state.rules.game.effects, *CONDITIONS, *held)))
 
 
 def kinds_standing(state: State) -> list[str]:
@@ -38,6 +40,7 @@ def _fields(action: Action, state: State) -> Sequence[Field]:
         "add": entry_fields(game),
         "set": settable_fields(game),
         "option": game.options,
+        "power": power_fields(game.saves)[1:],
     }
     return open_ended.get(action.verb, action.choices)
 
@@ -65,6 +68,11 @@ def _placed(action: Action, state: State, position: int, recruits: Iterable[str]
     if slot.role in NAMING_ROLES:
         sides = state.sides() if slot.several else []
         return [*_names(state), *(f"@{_word_for(side)}" for side in sides)]
+    if slot.role == "power" or action.verb == "power":
+        return (
+            _word_for(name.replace(" ", ""))
+            for name in [power.name for power in state.rules.powers.values()] or state.rules.power_names()
+        )
     if slot.role in ("effect", "held effect", "kind"):
         return map(_word_for, kinds_standing(state) if slot.role == "kind" else effect_labels(state))
     return map(_word_for, recruits if action.verb == "add" else slot.field.choices)
@@ -75,7 +83,7 @@ def completions(line: str, state: State, recruits: Iterable[str] = ()) -> tuple[
     words = _WORD.findall(line)
     current = words.pop() if words and line.endswith(words[-1]) else ""
     part = found[0] if (found := _LAST_PART.search(current[-200:])) else ""
-    action = game_of(state.rules).verbs.get(words[0].lower()) if words else None
+    action = game_of(state.rules).action_called(words[0]) if words else None
     offered: Iterable[str] = ()
     if not words:
         offered = (*game_of(state.rules).verbs, *HISTORY_VERBS)

@@ -4,6 +4,7 @@ from typing import Any
 
 from affray.rules import limits
 from affray.rules.combat.action import INITIATIVE_ROLL, Action, NamedRoll, Slot
+from affray.rules.combat.upkeep import ROUND_ROLLS
 from affray.rules.dice.sources import read_face, split_faces
 from affray.rules.errors import AffrayError
 from affray.rules.game import game_of
@@ -32,13 +33,13 @@ def clean_line(line: str) -> str:
 def rolls_of(action: Action, state: State) -> tuple[NamedRoll, ...]:
     """The rolls that this action might make now."""
     if action.may_end_round:
-        return (*action.rolls, *game_of(state.rules).round_rolls, INITIATIVE_ROLL)
+        return (*action.rolls, *game_of(state.rules).round_rolls, *ROUND_ROLLS, INITIATIVE_ROLL)
     return (*action.rolls, INITIATIVE_ROLL) if action.starts_fight and not state.round else action.rolls
 
 
 def parse_command(line: str, state: State) -> Command:
     verb, _, rest = clean_line(line).partition(" ")
-    action = game_of(state.rules).verbs.get(verb.lower())
+    action = game_of(state.rules).action_called(verb)
     if action is None:
         advice = suggestion(verb, [*game_of(state.rules).verbs, *HISTORY_VERBS])
         raise AffrayError(f"{state.rules.game.title} has no command {shown(verb)}. {advice}")
@@ -87,7 +88,8 @@ class _Reader:
                 del placed[:count]
         if placed:
             raise AffrayError(f"{shown(placed[0].text)} makes no sense here. Write: {self.action.usage()}")
-        if self.several and self.action.barred and any(roll.name in self.typed for roll in self.action.rolls):
+        as_group = self.several and self.action.barred and self.action.slots[0].several
+        if as_group and any(roll.name in self.typed for roll in self.action.rolls):
             raise AffrayError(
                 "A group's dice can't be typed in the command. Attack one at a time to type them."
             )
@@ -98,8 +100,19 @@ class _Reader:
         """Text runs to the end, unless names may follow it and it is in quotes or one word before a name."""
         if slot is self.action.slots[-1]:
             return len(placed)
+        if slot.role == "power":
+            return self._power_length(placed)
         named = self.finder.is_name(" ".join(word.text for word in placed[1:]))
         return 1 if slot.role == "before" or named or not placed[0].bare else len(placed)
+
+    def _power_length(self, placed: list[Word]) -> int:
+        """It may be typed with its spaces: it is the most words that run on in some power's name."""
+        names = [f" {' '.join(map(keyword, name.split()))} " for name in self.state.rules.power_names()]
+        for count in range(min(12, len(placed)), 1, -1):
+            typed = f" {' '.join(keyword(word.text) for word in placed[:count])} "
+            if all(word.bare for word in placed[:count]) and any(typed in name for name in names):
+                return count
+        return 1
 
     def _take_names(self, slot: Slot, placed: list[Word], still_needed: int) -> tuple[int, ...]:
         # A whole name may be typed with its spaces and no quotes.

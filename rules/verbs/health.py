@@ -1,19 +1,26 @@
 """The GM's own damage, healing and effects, on one combatant or several."""
 
-from affray.rules.combat.action import SUBJECTS, Action, NamedRoll, Slot
-from affray.rules.combat.attacks import living
+from msgspec.structs import replace
+
+from affray.rules.combat.action import FORCE, SUBJECTS, Action, NamedRoll, Slot
+from affray.rules.combat.casting.reach import tell_unaffected
 from affray.rules.combat.entries import named_effect
 from affray.rules.combat.fight import Fight
+from affray.rules.combat.readiness import living
+from affray.rules.combat.traits import immunities, keywords
 from affray.rules.dice.notation import parse_dice
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
-from affray.rules.model.combatant import Effect
+from affray.rules.model.combatant import Combatant
 from affray.rules.model.command import Command
+from affray.rules.model.effects import CONTROLLED, EFFECT_FIELDS, effect_from
 from affray.rules.model.events import total
-from affray.rules.model.fields import EFFECT_FIELDS, Field
-from affray.rules.text import fold, listed, shown
+from affray.rules.model.fields import Field
+from affray.rules.text import keyword, listed, shown
 
 HALF = Field("half", "combatants", "those who saved, and take half")
+_BY = Field("by", "combatants", "who did it, and is credited")
+_TYPE = Field("type", "name", "of the damage, such as fire")
 _AMOUNT = Slot("value", "AMOUNT", Field("amount", "dice", "a number or dice, such as 7 or 2d6+1"))
 _LABEL = Field("effect", "name", "any label")
 
@@ -29,6 +36,19 @@ def _amount(fight: Fight, command: Command) -> int:
     return max(0, total(terms))
 
 
+def _doer(fight: Fight, command: Command) -> int:
+    if len(named := command.args.get("by", (0,))) > 1:
+        raise AffrayError("by: name one, not several.")
+    return int(named[0])
+
+
+def _is_immune(fight: Fight, command: Command, who: int, name: str) -> bool:
+    immune = not command.args.get("force") and keyword(name) in immunities(fight.rules, fight.roster[who])
+    if immune:
+        tell_unaffected(fight, {who: f"being immune to {name}"})
+    return immune
+
+
 def _damage(fight: Fight, command: Command) -> None:
     halved = set(command.args.get("half", ()))
     if strangers := halved.difference(command.who):
@@ -36,30 +56,40 @@ def _damage(fight: Fight, command: Command) -> None:
             f"half: {listed(fight.roster[who].name for who in strangers)} takes no damage here."
         )
     victims, amount = living(fight, command), _amount(fight, command)
+    types = [command.args["type"]] if "type" in command.args else []
     for who in victims:
+        if types and _is_immune(fight, command, who, types[0]):
+            continue
         taken = amount // 2 if who in halved else amount
         fight.emit(kinds.HALF_DAMAGE if who in halved else kinds.DAMAGED, 0, who, (taken, amount))
-        fight.harm(who, taken)
+        fight.harm(who, taken, _doer(fight, command), types=keywords(types))
 
 
 def _heal(fight: Fight, command: Command) -> None:
     patients, amount = living(fight, command), _amount(fight, command)
     for who in patients:
-        patient = fight.roster[who]
-        hp = min(patient.max_hp, patient.hp + amount)
-        fight.emit(kinds.HEALED, 0, who, (hp - patient.hp, hp, patient.max_hp))
-        if amount:
-            fight.set_hp(who, hp)
+        fight.heal(who, amount)
+
+
+def _captors(fight: Fight, victim: Combatant) -> str:
+    """With nobody named, the side of whoever has the turn, or else the first other side."""
+    others = (*filter(None, [fight.roster.get(fight.turn)]), *fight.active())
+    return next((one.side for one in others if one.side != victim.true_side), "")
 
 
 def _effect(fight: Fight, command: Command) -> None:
-    for who in living(fight, command):
-        fight.place(who, named_effect(fight.game, Effect(command.text, **command.args)))
+    bearers = living(fight, command)
+    effect = fight.timed(named_effect(fight.game, effect_from(command.text, command.args)))
+    effect = replace(effect, source=_doer(fight, command))
+    for who in bearers:
+        if not _is_immune(fight, command, who, effect.name):
+            side = _captors(fight, fight.roster[who]) if effect.is_a(CONTROLLED) else ""
+            fight.place(who, replace(effect, side=side))
 
 
 def _clear(fight: Fight, command: Command) -> None:
     held = [(who, effect.name) for who in command.who for effect in fight.roster[who].effects]
-    found = [(who, name) for who, name in dict.fromkeys(held) if fold(name) == fold(command.text)]
+    found = [(who, name) for who, name in dict.fromkeys(held) if keyword(name) == keyword(command.text)]
     if not found:
         names = listed(dict.fromkeys(name for _, name in held)) or "none"
         raise AffrayError(f"There is no effect {shown(command.text)} to clear. Their effects: {names}.")
@@ -68,8 +98,24 @@ def _clear(fight: Fight, command: Command) -> None:
 
 
 ACTIONS = (
-    Action("damage", "Damage", "d", _damage, (SUBJECTS, _AMOUNT), (HALF,), (NamedRoll("damage"),)),
+    Action(
+        "damage",
+        "Damage",
+        "d",
+        _damage,
+        (SUBJECTS, _AMOUNT),
+        (HALF, _TYPE, _BY, FORCE),
+        (NamedRoll("damage"),),
+    ),
     Action("heal", "Heal", "h", _heal, (SUBJECTS, _AMOUNT), rolls=(NamedRoll("heal"),)),
-    Action("effect", "Effect", "e", _effect, (SUBJECTS, Slot("effect", "LABEL", _LABEL)), EFFECT_FIELDS),
+    Action(
+        "effect",
+        "Effect",
+        "e",
+        _effect,
+        (SUBJECTS, Slot("effect", "LABEL", _LABEL)),
+        (*EFFECT_FIELDS, _BY, FORCE),
+        (NamedRoll("lasts"),),
+    ),
     Action("clear", "Clear an effect", "E", _clear, (SUBJECTS, Slot("held effect", "LABEL", _LABEL))),
 )

@@ -5,16 +5,19 @@ from typing import Any
 
 from affray.rules.combat import entries, turns
 from affray.rules.combat.action import SUBJECTS, Action, Slot
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.fight import HOLDING, Fight
+from affray.rules.combat.traits import check_sheet, powers_named, traits_of, uses_from
 from affray.rules.dice.notation import DiceSum, parse_dice, tidy_sum
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.aliases import aliases_for, introduced
 from affray.rules.model.combatant import FELLED
-from affray.rules.model.command import Command
+from affray.rules.model.command import Command, Entry
+from affray.rules.model.effects import CONTROLLED
 from affray.rules.model.events import total
 from affray.rules.model.fields import Field, by_keyword, read_all
 from affray.rules.model.names import Namer
+from affray.rules.model.powers import Power
 from affray.rules.text import fold, keyword, shown, spelt
 
 
@@ -25,14 +28,23 @@ def _add(fight: Fight, command: Command) -> None:
         raise AffrayError("name: it comes straight after add, as in: add Guard hp=6")
     if "from" in given and not command.entries:
         raise AffrayError(f"from: there is no library to find {shown(given['from'])} in.")
-    namer = Namer((*fight.roster.values(), *fight.removed.values()))
+    bring_in(fight, command.entries or ({"name": command.text},), given, command.powers)
+
+
+def bring_in(fight: Fight, bases: Iterable[Entry], given: Entry, shelf: Iterable[Power]) -> list[int]:
+    game, namer = fight.game, Namer((*fight.roster.values(), *fight.removed.values()))
     spellings = {fold(combatant.side): combatant.side for combatant in fight.roster.values()}
     arrivals: list[int] = []
-    for base in command.entries or ({"name": command.text},):
+    for base in bases:
         entry = entries.overlaid(game, base, given)
+        fight.rules = fight.rules.stocked(powers_named(entry), shelf)
         allies = [c for c in fight.roster.values() if fold(c.side) == fold(entry.get("side", "foes"))]
         if allies and all(ally.real_dice for ally in allies):
             entry.setdefault("real_dice", True)
+        if isinstance(entry.get("count"), str):
+            terms = fight.throw_sum("count", parse_dice(entry["count"]))
+            fight.emit(kinds.ROLL, sums=(terms,))
+            entry["count"] = max(1, total(terms))
         entries.check_room(len(fight.roster), entry.get("count", 1))
         names = namer.for_newcomers(entry["name"], entry.get("count", 1))
         newcomers = entries.enlist(fight, entry, names, spellings)
@@ -46,6 +58,7 @@ def _add(fight: Fight, command: Command) -> None:
         arrivals += newcomers
     _introduce(fight, arrivals)
     fight.standing_changed = True
+    return arrivals
 
 
 def _introduce(fight: Fight, arrivals: Iterable[int]) -> None:
@@ -66,6 +79,8 @@ def _warn(fight: Fight, who: int) -> None:
 def _remove(fight: Fight, command: Command) -> None:
     for who in command.who:
         fight.emit(kinds.REMOVED, 0, who)
+        if HOLDING in fight.roster[who].counters:
+            fight.let_go(who)
     leaving = {who: fight.roster.pop(who) for who in command.who}
     fight.removed = {**fight.removed, **leaving}
     fight.standing_changed = True
@@ -76,7 +91,7 @@ def _remove(fight: Fight, command: Command) -> None:
 
 def _is_shift(field: Field, raw: str) -> bool:
     """A sign means "by this much" for a number that has no sign of its own."""
-    return field.kind in ("number", "hit points") and field.low >= 0 and tidy_sum(raw)[:1] in ("+", "-")
+    return field.kind in ("number", "number or dice") and field.low >= 0 and tidy_sum(raw)[:1] in ("+", "-")
 
 
 def _shifted(fight: Fight, who: int, field: Field, by: DiceSum) -> Any:
@@ -113,6 +128,7 @@ def _set(fight: Fight, command: Command) -> None:
     described = [f"{name} = {spelt(value)}" for name, value in given.items()]
     described += [f"{field.name} {'+' * (not str(dice).startswith('-'))}{dice}" for field, dice in shifts]
     described += [f"no {name}" for name in emptied.values()]
+    fight.rules = fight.rules.stocked(powers_named(given), command.powers)
     unseen = [who for who in command.who if fight.roster[who].hidden]
     for who in command.who:
         if fight.events and fight.events[-1].is_a(kinds.SET, kinds.SET_MORE):
@@ -121,6 +137,9 @@ def _set(fight: Fight, command: Command) -> None:
             fight.emit(kinds.SET, 0, who, words=(", ".join(described),))
         values = given | {field.name: _shifted(fight, who, field, dice) for field, dice in shifts}
         _set_sheet(fight, who, entries.sheet_of(game, values), set(emptied.values()))
+        if "uses" in values:
+            one = fight.roster[who]
+            fight.change(who, uses=uses_from(fight.rules, one.sheet, values["uses"], one.uses))
         _set_identity(fight, who, values)
         _set_health(fight, who, values)
         if counters := {field.name: values[field.name] for field in game.counters if field.name in values}:
@@ -131,9 +150,18 @@ def _set(fight: Fight, command: Command) -> None:
 
 def _set_sheet(fight: Fight, who: int, given: Mapping[str, Any], emptied: set[str]) -> None:
     if given or emptied:
-        sheet = entries.overlaid(fight.game, fight.roster[who].sheet, given)
-        fight.change(who, sheet={name: value for name, value in sheet.items() if name not in emptied})
-        fight.game.profile(fight.rules, fight.roster[who].sheet)
+        before = fight.roster[who]
+        sheet = {
+            name: value
+            for name, value in entries.overlaid(fight.game, before.sheet, given).items()
+            if name not in emptied
+        }
+        check_sheet(fight.rules, sheet)
+        # A power that is given anew, in another number, comes with all of its uses.
+        was, now = (traits_of(fight.rules, one).powers for one in (before.sheet, sheet))
+        fight.change(
+            who, sheet=sheet, uses={name: n for name, n in before.uses.items() if was[name] == now.get(name)}
+        )
         _warn(fight, who)
 
 
@@ -145,7 +173,8 @@ def _set_identity(fight: Fight, who: int, values: Mapping[str, Any]) -> None:
         fight.change(who, name=values["name"], former_names=(*before.former_names, before.name), known_as="")
     if "side" in values:
         sides = [*(combatant.side for combatant in fight.roster.values()), *entries.SIDE.choices]
-        fight.change(who, side=entries.known_spelling(values["side"], sides))
+        fight.change(who, side=entries.known_spelling(values["side"], sides), home_side="")
+        fight.lift(who, CONTROLLED)
         fight.standing_changed = True
     fight.change(
         who, **{key: values[key] for key in ("kind", "real_dice", "hidden", "notes") if key in values}
@@ -161,7 +190,7 @@ def _set_health(fight: Fight, who: int, values: Mapping[str, Any]) -> None:
     before = fight.roster[who]
     status, max_hp = values.get("status", ""), values.get("max_hp", before.max_hp)
     hp = values.get("hp", 0 if status == "dead" else min(before.hp, max_hp))
-    hp = entries.roll_hp(fight, parse_dice(hp)) if isinstance(hp, str) else hp
+    hp = entries.roll_at_least_one(fight, parse_dice(hp)) if isinstance(hp, str) else hp
     if hp > max_hp and "max_hp" in values:
         raise AffrayError(f"hp: {hp} is more than max_hp, {max_hp}.")
     if status == "active" and not hp:

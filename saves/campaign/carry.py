@@ -3,12 +3,16 @@
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from affray.rules.combat.entries import check_room
+from affray.rules.combat.traits import check_sheet, powers_named
 from affray.rules.errors import AffrayError
 from affray.rules.model.aliases import introduced
 from affray.rules.model.combatant import Combatant, changed
 from affray.rules.model.state import State
 from affray.rules.text import fold, shown, suggestion
+from affray.rules.verbs.cast import SUMMONED
 from affray.saves.disk import atomic
 from affray.saves.disk.read import read_bytes
 from affray.saves.encounters.encounter import load_encounter
@@ -20,8 +24,11 @@ from affray.saves.sessions.session import Session
 
 
 def _rested(combatant: Combatant) -> Combatant:
-    lasting = tuple(effect for effect in combatant.effects if not effect.turns)
-    return changed(combatant, effects=lasting, tally={}, counters={}, last_target=0, last_round=0, hp_dice="")
+    """What was done to them by someone who is left behind doesn't go with them."""
+    lasting = (one for one in combatant.effects if not (one.turns or one.sustained or one.side))
+    effects = tuple(replace(effect, source=0) for effect in lasting)
+    free = changed(combatant, side=combatant.true_side, home_side="", effects=effects)
+    return changed(free, tally={}, counters={}, last_target=0, last_round=0, hp_dice="")
 
 
 def _joined(source: State, side: str, start: State) -> State:
@@ -30,14 +37,20 @@ def _joined(source: State, side: str, start: State) -> State:
             f"it is {start.rules.game.title}, but the fight to carry from is {source.rules.game.title}."
         )
     carried = {
-        fold(one.name): _rested(one) for one in source.combatants.values() if fold(one.side) == fold(side)
+        fold(one.name): _rested(one)
+        for one in source.combatants.values()
+        if fold(one.true_side) == fold(side) and SUMMONED not in one.counters
     }
     if not carried:
         raise AffrayError(f"there is no side {shown(side)} to carry. {suggestion(side, source.sides())}")
     spelling = next(iter(carried.values())).side
+    theirs = (source.rules.power(name) for one in carried.values() for name in powers_named(one.sheet))
+    # A power that the next fight defines for itself stays as it is there.
+    own = (power for power in start.rules.powers.values() if power.origin == "house")
+    rules = start.rules.with_powers([*theirs, *own])
     for one in carried.values():
         try:
-            start.rules.game.profile(start.rules, one.sheet)
+            check_sheet(rules, one.sheet)
         except AffrayError as error:
             raise AffrayError(error.at(f"{one.name} doesn't fit its rules")) from None
     roster = []
@@ -52,7 +65,7 @@ def _joined(source: State, side: str, start: State) -> State:
         number: changed(one, id=number, last_target=0)
         for number, one in enumerate([*carried.values(), *roster], 1)
     }
-    return State(start.rules, introduced(numbered), order=tuple(numbered))
+    return State(rules, introduced(numbered), order=tuple(numbered))
 
 
 def is_under_way(path: Path) -> bool:

@@ -1,20 +1,23 @@
 """What encounters, library files and house rules have in common: a ruleset, and known top-level keys."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from affray.rules import limits
 from affray.rules.combat.entries import entry_fields
 from affray.rules.errors import AffrayError
 from affray.rules.model.fields import Field, read_each
+from affray.rules.model.powers import Power, power_table, read_power
 from affray.rules.model.rulebook import GameData
 from affray.rules.registry import GAMES, game_named, ruleset_field
 from affray.rules.text import keyword, listed, shown
 from affray.saves.disk.read import STRING_OR_COMMENT, parse_toml
+from affray.saves.disk.write import entry_text
 
 TITLE = Field("title", "name")
 # TOML would file [[Combatant]] and [[combatant]] in two lists, and lose the order between them.
-_HEADER = re.compile(rf"{STRING_OR_COMMENT}|^[ \t]*\[\[[ \t]*(combatant)[ \t]*\]\]", re.I | re.M | re.S)
+_HEADER = re.compile(rf"{STRING_OR_COMMENT}|^[ \t]*\[\[[ \t]*(combatant|power)[ \t]*\]\]", re.I | re.M | re.S)
 
 
 def read_document(
@@ -38,19 +41,45 @@ def game_in(values: dict[str, Any], problems: list[str]) -> GameData:
     return game_named(values["ruleset"])
 
 
-def place_of(number: int, raw: dict[str, Any]) -> str:
+def place_of(noun: str, number: int, raw: dict[str, Any]) -> str:
     name = next((value for key, value in raw.items() if keyword(key) == "name"), None)
-    return f"combatant {number}" + (f" ({shown(name)})" if isinstance(name, str) else "")
+    return f"{noun} {number}" + (f" ({shown(name)})" if isinstance(name, str) else "")
+
+
+def _sections(noun: str, raw: object, most: int, problems: list[str]) -> list[dict[str, Any]]:
+    items = [raw] if isinstance(raw, dict) else raw
+    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+        problems.append(f"{noun}: expected sections, each headed [[{noun}]].")
+        return []
+    if len(items) > most:
+        raise AffrayError(f"{len(items):,} {noun}s is over the limit of {most:,}.")
+    return items
+
+
+def read_powers(game: GameData, raw: object, problems: list[str]) -> list[Power]:
+    """Each [[power]]. One with problems leaves its bare name, so that those who hold it add no more."""
+    powers: dict[str, Power] = {}
+    for number, item in enumerate(_sections("power", raw, limits.POWERS, problems), 1):
+        if len(problems) > limits.PROBLEMS:
+            break
+        try:
+            power = read_power(game.saves, item)
+            if powers.setdefault(keyword(power.name), power) is not power:
+                raise AffrayError("name: two powers are called this. Rename one.")
+        except AffrayError as error:
+            problems += error.at(place_of("power", number, item))
+            if isinstance(name := item.get("name"), str):
+                powers.setdefault(keyword(name), Power(name))
+    return list(powers.values())
+
+
+def powers_text(powers: Iterable[Power]) -> str:
+    return "".join(entry_text("power", power_table(power)) for power in powers)
 
 
 def read_entries(game: GameData, raw: object, problems: list[str]) -> list[tuple[str, dict[str, Any], bool]]:
     """Each [[combatant]]: its place in the file, its values, and whether all of them could be read."""
-    items = [raw] if isinstance(raw, dict) else raw
-    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
-        problems.append("combatant: expected sections, each headed [[combatant]].")
-        return []
-    if len(items) > limits.COMBATANTS:
-        raise AffrayError(f"{len(items):,} combatants is over the limit of {limits.COMBATANTS:,}.")
+    items = _sections("combatant", raw, limits.COMBATANTS, problems)
     fields, entries = entry_fields(game), []
     for number, item in enumerate(items, 1):
         if len(problems) > limits.PROBLEMS:
@@ -59,6 +88,6 @@ def read_entries(game: GameData, raw: object, problems: list[str]) -> list[tuple
         entry = read_each(fields, item, own)
         if not any(keyword(key) in ("name", "from") for key in item) and "name" not in entry:
             own.append('name: it is missing. Add one, such as name = "Guard".')
-        problems += [f"{place_of(number, item)}: {problem}" for problem in own]
-        entries.append((place_of(number, item), entry, not own))
+        problems += [f"{place_of('combatant', number, item)}: {problem}" for problem in own]
+        entries.append((place_of("combatant", number, item), entry, not own))
     return entries

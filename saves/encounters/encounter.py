@@ -5,24 +5,28 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from affray.rules import limits
 from affray.rules.combat import entries
+from affray.rules.combat.traits import powers_named
+from affray.rules.dice.notation import parse_dice
 from affray.rules.dice.sources import SeededDice
-from affray.rules.engine import working_copy
+from affray.rules.engine import fight_from
 from affray.rules.errors import AffrayError
 from affray.rules.model.aliases import introduced
 from affray.rules.model.command import Entry
+from affray.rules.model.effects import effect_table
 from affray.rules.model.fields import Field
 from affray.rules.model.names import Namer
+from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.model.state import State
 from affray.saves.disk.paths import stem_of
 from affray.saves.disk.read import decode, read_bytes
 from affray.saves.disk.write import entry_text, toml_text
 from affray.saves.encounters import house_rules
-from affray.saves.encounters.document import TITLE, game_in, read_document, read_entries
+from affray.saves.encounters.document import TITLE, game_in, powers_text, read_document, read_entries
 from affray.saves.encounters.library import PARTY, Library
 
 SEED = Field("seed", "number", low=-(2**63), high=2**63 - 1)
@@ -41,23 +45,29 @@ class Encounter(Struct, frozen=True):
     def start(self, seed: int) -> tuple[State, int]:
         """The state before any command, and how many dice its hit points took."""
         dice = SeededDice(seed)
-        fight = working_copy(State(self.rules), dice)
+        fight = fight_from(State(self.rules), dice)
         spellings: dict[str, str] = {}
-        for entry, names in zip(self.entries, _names_of(self.entries), strict=True):
+        namer = Namer(())
+        for entry in self.entries:
+            count = entry.get("count", 1)
+            rolled = isinstance(count, str)
+            names = namer.as_listed(
+                entry["name"],
+                entries.roll_at_least_one(fight, parse_dice(count), "count") if rolled else count,
+                rolled,
+            )
             entries.enlist(fight, entry, names, spellings)
         fight.roster, fight.order = introduced(fight.roster), tuple(fight.roster)
         return fight.state(), dice.drawn
 
 
-def _names_of(listed: Iterable[Entry]) -> list[list[str]]:
-    namer = Namer(())
-    return [namer.as_listed(entry["name"], entry.get("count", 1)) for entry in listed]
-
-
 def check_entries(
     rules: Rulebook, placed: Sequence[tuple[str, Entry, bool]], problems: list[str], warnings: list[str]
-) -> list[Entry]:
-    """The entries with `from` worked in. Each comes with its place, and whether its values were all read."""
+) -> tuple[Rulebook, list[Entry]]:
+    """The rules with the powers that the entries use, and the entries with `from` worked in.
+
+    Each comes with its place, and whether its values were all read.
+    """
     library, namer, count = Library(rules.game), Namer(()), 0
     local = [entry for _, entry, _ in placed]
     result: list[Entry] = []
@@ -66,19 +76,22 @@ def check_entries(
             break
         try:
             entry = library.resolved(given, local)
-            entries.check_room(count, entry.get("count", 1))
-            count += entry.get("count", 1)
+            entries.check_room(count, most := entries.most_of(entry))
+            count += most
             if "name" in entry:
-                namer.as_listed(entry["name"], entry.get("count", 1))
+                namer.as_listed(entry["name"], most, isinstance(entry.get("count"), str))
             if whole:
+                rules = library.stocked(rules, entry)
+                if library.problems and not all(map(rules.find_power, powers_named(entry))):
+                    problems += [problem for problem in library.problems if problem not in problems]
                 entries.starting_hp(rules, entry)
                 found = rules.game.warnings(rules, entries.sheet_of(rules.game, entry))
                 warnings += [f"{place}: {warning}" for warning in found]
                 result.append(entry)
         except AffrayError as error:
             problems += error.at(place)
-    warnings += [problem for problem in library.problems if not problems]
-    return result
+    warnings += library.problems
+    return rules, result
 
 
 def parse_encounter(path: Path, data: bytes) -> Encounter:
@@ -104,7 +117,7 @@ def parse_encounter(path: Path, data: bytes) -> Encounter:
         placed = read_entries(rules.game, values.get("combatant", []), problems)
         if values.get("party"):
             placed = [(place, {"side": "party", **entry}, whole) for place, entry, whole in placed]
-        listed = check_entries(rules, placed, problems, warnings)
+        rules, listed = check_entries(rules, placed, problems, warnings)
         if problems or elsewhere:
             raise AffrayError(problems)
     except AffrayError as error:
@@ -144,18 +157,24 @@ def _rules_text(rules: Rulebook) -> str:
     return text + "".join(house_rules.table_text(name, table) for name, table in tables.items())
 
 
+def entry_table(entry: Entry) -> Entry:
+    return {**entry, "effects": list(map(effect_table, entry["effects"]))} if entry.get("effects") else entry
+
+
 def encounter_text(
-    title: str, game: GameData, listed: Iterable[Entry], party: bool = False, rules: Rulebook | None = None
+    title: str,
+    game: GameData,
+    listed: Iterable[Entry],
+    party: bool = False,
+    rules: Rulebook | None = None,
+    powers: Iterable[Power] = (),
 ) -> str:
     """An encounter or library file. Given `rules`, it opens under just those."""
     text = toml_text({"title": title, "ruleset": game.id} | ({"party": True} if party else {}))
     text += _rules_text(rules) if rules else ""
-    for entry in listed:
-        effects = [
-            {key: value for key, value in structs.asdict(effect).items() if value and key != "mid_turn"}
-            for effect in entry.get("effects", ())
-        ]
-        text += entry_text("combatant", {**entry, "effects": effects} if effects else entry)
+    powers = rules.powers.values() if rules else powers
+    text += powers_text(power for power in powers if power != game.built_in_power(power.name))
+    text += "".join(entry_text("combatant", entry_table(entry)) for entry in listed)
     if len(text.encode()) > limits.INPUT_BYTES:
         raise AffrayError(
             f"That would be over the limit of {limits.INPUT_BYTES // 2**20} MiB for an encounter."

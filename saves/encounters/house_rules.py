@@ -11,9 +11,9 @@ from affray.saves.disk import folders
 from affray.saves.disk.atomic import exists
 from affray.saves.disk.read import decode, read_bytes
 from affray.saves.disk.write import toml_text
-from affray.saves.encounters.document import TITLE, game_in, read_document
+from affray.saves.encounters.document import TITLE, game_in, powers_text, read_document, read_powers
 
-SECTIONS = ("options", "tables")
+SECTIONS = ("options", "tables", "power")
 
 _PREFACE = """\
 # House rules for {title}.
@@ -28,7 +28,8 @@ _PREFACE = """\
 
 
 def amended(rules: Rulebook, values: dict[str, Any], problems: list[str]) -> Rulebook:
-    """The rules with a document's options and tables, or as they were if those have problems."""
+    """The rules with a document's powers, options and tables, less any that have problems."""
+    rules = rules.with_powers(read_powers(rules.game, values.get("power", []), problems))
     try:
         return rules.amended(values.get("options", {}), values.get("tables", {}))
     except AffrayError as error:
@@ -78,4 +79,8 @@ def export_text(rules: Rulebook) -> str:
         choices = f": {', '.join(option.choices)}" if option.choices else ""
         text += _comment(f"{option.help}{choices} ({rules.option_origin(option)})")
         text += toml_text({option.name: rules.options[option.name]})
-    return text + "".join(table_text(name, table) for name, table in rules.tables.items())
+    return (
+        text
+        + "".join(table_text(name, table) for name, table in rules.tables.items())
+        + powers_text(rules.powers.values())
+    )

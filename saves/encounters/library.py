@@ -6,17 +6,20 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from affray.rules import limits
 from affray.rules.combat.entries import overlaid
+from affray.rules.combat.traits import powers_named
 from affray.rules.errors import AffrayError
 from affray.rules.model.command import Entry
 from affray.rules.model.fields import Field
-from affray.rules.model.rulebook import GameData
-from affray.rules.text import fold, shown, suggestion
+from affray.rules.model.powers import Power
+from affray.rules.model.rulebook import GameData, Rulebook
+from affray.rules.text import fold, keyword, shown, suggestion
 from affray.saves.disk import folders
 from affray.saves.disk.read import decode, read_bytes
-from affray.saves.encounters.document import TITLE, read_document, read_entries
+from affray.saves.encounters.document import TITLE, read_document, read_entries, read_powers
 
 PARTY = Field("party", "flag")
 
@@ -28,6 +31,7 @@ class Source(Struct, frozen=True):
     origin: str
     entries: tuple[Entry, ...]
     party: bool = False
+    unlisted: bool = False  # it is there when named, but isn't offered
 
 
 class Library:
@@ -35,27 +39,51 @@ class Library:
         self.game = game
         self.problems: list[str] = []  # a broken file is reported, and the rest still serve
 
+        self._powers: dict[str, Power] = {}
+
     @cached_property
-    def _by_name(self) -> dict[str, list[Source]]:
-        """Under each name, the GM's entries come before the built-in one."""
+    def _own(self) -> list[Source]:
         try:
             own = sorted(folders.library_folder().glob("*.toml"))
         except OSError as error:
             own = []
             self.problems.append(f"{folders.library_folder()}: it can't be read ({error.strerror}).")
+        return [source for path in own for source in self._read(path)]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Source]]:
+        """Under each name, the GM's entries come before the built-in one."""
+        extras = self.game.folder / "extras.toml"
+        unlisted = (
+            replace(source, unlisted=True) for source in (self._read(extras) if extras.exists() else ())
+        )
         found: dict[str, list[Source]] = {}
-        for path in (*own, self.game.folder / "library.toml"):
-            for source in self._read(path):
-                found.setdefault(fold(source.name), []).append(source)
+        for source in (*self._own, *self._read(self.game.folder / "library.toml"), *unlisted):
+            found.setdefault(fold(source.name), []).append(source)
         return found
+
+    def powers(self) -> tuple[Power, ...]:
+        """The GM's own."""
+        self._own  # noqa: B018 (reading the files finds them)
+        return tuple(self._powers.values())
+
+    def stocked(self, rules: Rulebook, entry: Entry) -> Rulebook:
+        """The rules with a copy of each power that the entry names."""
+        names = powers_named(entry)
+        return rules.stocked(names, self.powers()) if names else rules
 
     def _read(self, path: Path) -> list[Source]:
         problems: list[str] = []
         try:
             data = read_bytes(path)
             text = data.decode() if path.parent == self.game.folder else decode(data).text
-            values = read_document(text, (TITLE, PARTY), ("combatant",), problems)
+            values = read_document(text, (TITLE, PARTY), ("combatant", "power"), problems)
             if values.get("ruleset") == self.game.id:
+                before = len(problems)
+                powers = read_powers(self.game, values.get("power", []), problems)
+                self._powers = {
+                    keyword(one.name): one for one in powers if len(problems) == before
+                } | self._powers
                 entries = read_entries(self.game, values.get("combatant", []), problems)
             else:
                 entries, problems = [], [] if "ruleset" in values else problems
@@ -72,7 +100,8 @@ class Library:
 
     def reload(self) -> None:
         vars(self).pop("_by_name", None)
-        self.problems = []
+        vars(self).pop("_own", None)
+        self.problems, self._powers = [], {}
 
     def sources(self) -> list[Source]:
         return [sources[0] for sources in self._by_name.values()]

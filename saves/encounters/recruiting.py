@@ -7,8 +7,10 @@ from affray.rules.errors import AffrayError
 from affray.rules.model.command import Command, Entry
 from affray.rules.model.fields import read_all
 from affray.rules.model.names import index_named
+from affray.rules.model.powers import summoned_by
 from affray.rules.model.state import State
 from affray.rules.text import fold, shown, suggestion
+from affray.rules.verbs.cast import power_called
 from affray.saves.encounters.library import Library, Source
 
 IN_THE_FIGHT = "in this fight"
@@ -31,14 +33,28 @@ def sources_for(state: State, library: Library) -> list[Source]:
     return [*present.values(), *(one for one in library.sources() if fold(one.name) not in present)]
 
 
-def with_entries(command: Command, state: State, library: Library) -> Command:
+def supplied(command: Command, state: State, library: Library) -> Command:
+    """The command with whatever it needs from the library."""
+    if command.verb in ("add", "set", "cast", "power"):
+        command = replace(command, powers=(*command.powers, *library.powers()))
+    if command.verb == "add" and not command.entries:
+        return _with_entries(command, state, library)
+    if command.verb == "cast":
+        power = power_called(state.rules, state.combatants[command.who[0]], command.text, command.powers)
+        if power.summons:
+            wanted = Command("add", text=summoned_by(power)[1], args={"from": summoned_by(power)[1]})
+            return replace(command, entries=_with_entries(wanted, state, library).entries)
+    return command
+
+
+def _with_entries(command: Command, state: State, library: Library) -> Command:
     """An `add` with what it starts from. Fields that make a whole combatant by themselves inherit nothing."""
     given = read_all(entry_fields(state.rules.game), command.args, "field")
     name = known_spelling(command.text, (source.name for source in _kinds_present(state).values()))
     incomplete: tuple[str, ...] = ()
     if "from" not in given:
         try:
-            starting_hp(state.rules, given)
+            starting_hp(library.stocked(state.rules, given), given)
         except AffrayError as error:
             incomplete = error.problems
         else:

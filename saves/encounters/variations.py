@@ -14,7 +14,7 @@ from affray.saves.encounters.encounter import Encounter, check_entries
 MOST_VALUES = 100
 _NUMBER = r"\s*([+-]?[0-9]{1,7})\s*"
 _SPEC = re.compile(rf"(.+)\.([^.=]+)={_NUMBER}\.\.{_NUMBER}(?::\s*([1-9][0-9]{{0,6}}))?")
-_NUMERIC = ("number", "number or name", "hit points", "hit dice")
+_NUMERIC = ("number", "number or name", "number or dice", "hit dice")
 
 
 def _entry_index(encounter: Encounter, typed: str) -> int:

@@ -171,7 +171,7 @@ def _read_sheet(text: str, rules: Rulebook, title: str) -> Roster:
         problems += [f"{place}: {problem}" for problem in own]
         placed.append((place, entry, not own))
     notes += _column_notes(header, columns, [row for _, row in body])
-    entries = check_entries(rules, placed, problems, notes)
+    _, entries = check_entries(rules, placed, problems, notes)
     if problems or not entries:
         raise AffrayError(problems or "there are no rows under the header.")
     notes += [*side_doubts(rules, entries), *rules.game.import_doubts(entries)]

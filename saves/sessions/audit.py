@@ -1,11 +1,12 @@
 """Running the rules again on a session's recorded dice."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from affray.rules.dice.sources import RecordedDice
 from affray.rules.engine import resolve
 from affray.rules.errors import AffrayError
-from affray.rules.log.narration import narrate, plain
+from affray.rules.log.narration import narrate, plain, sentence
 from affray.rules.model import kinds
 from affray.rules.model.changes import Player, changes_between
 from affray.rules.model.events import Event
@@ -14,9 +15,29 @@ from affray.saves.sessions.history import History
 from affray.saves.sessions.session import recorded_command
 from affray.saves.sessions.step_format import Step
 
+_FIGURES = re.compile(r"[0-9]+")
+
+
+def _gist(events: Iterable[Event], state: State) -> list[tuple[str, list[str]]]:
+    """An earlier release may have told an outcome in other words, but not in another tone or other figures."""
+    told = (event for event in events if not event.is_a(kinds.REROLLED, kinds.MORALE_DUE))
+    return [
+        (state.rules.game.kinds[event.kind].tone, _FIGURES.findall(sentence(event, state))) for event in told
+    ]
+
+
+def _differing(recorded: State, now: State) -> list[str]:
+    """The players' names and the fight's reminders are no part of an outcome."""
+    changes = changes_between(recorded, now) if now != recorded else []
+    return list(
+        dict.fromkeys(
+            name for who, name, _ in changes if name != "known_as" and (who, name) != (0, "counters")
+        )
+    )
+
 
 def _told(events: Iterable[Event], state: State) -> str:
-    return " ".join(plain(line) for line in narrate(events, state))
+    return " ".join(plain(line) for line in narrate(events, state))[:400]
 
 
 def _difference(step: Step, before: State, after: State) -> str:
@@ -24,15 +45,11 @@ def _difference(step: Step, before: State, after: State) -> str:
     try:
         outcome = resolve(before, recorded_command(step, before), RecordedDice(step.rolls))
     except AffrayError as error:
-        return f"was: {_told(recorded, after)[:400]} Now refused: {' '.join(error.problems)}"
-    # An earlier release may have spelt the same outcome in other events.
-    if outcome.events != recorded and (was := _told(recorded, after)) != (
-        now := _told(outcome.events, outcome.state)
-    ):
-        return f"was: {was[:400]} Now: {now[:400]}"
-    differing = changes_between(after, outcome.state) if outcome.state != after else []
-    fields = dict.fromkeys(name for _, name, _ in differing if name != "known_as")  # no rule turns on it
-    return f"reads the same, but now leaves a different {', '.join(fields)}." if fields else ""
+        return f"was: {_told(recorded, after)} Now refused: {' '.join(error.problems)}"
+    if outcome.events != recorded and _gist(recorded, after) != _gist(outcome.events, outcome.state):
+        return f"was: {_told(recorded, after)} Now: {_told(outcome.events, outcome.state)}"
+    fields = _differing(after, outcome.state)
+    return f"has the same figures, but now leaves a different {', '.join(fields)}." if fields else ""
 
 
 def differences(history: History) -> Iterator[str]:

@@ -10,10 +10,12 @@ import msgspec
 from msgspec import Struct
 
 from affray.rules.combat.entries import NAME
+from affray.rules.combat.traits import check_sheet
 from affray.rules.errors import AffrayError
 from affray.rules.model.aliases import introduced
 from affray.rules.model.combatant import Combatant, changed
 from affray.rules.model.fields import Origin, read_all
+from affray.rules.model.powers import power_table, read_power
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.model.tables import Table
@@ -63,7 +65,8 @@ class Header(Struct, forbid_unknown_fields=True):
     tables: dict[str, _StoredTable]
     start: _Start
     step: list[dict[str, Any]] = []
-    check: str | None = None  # this and `end` came with format 2
+    check: str | None = None  # this and the rest came with format 2
+    power: list[dict[str, Any]] = []
     end: dict[str, Any] | None = None
 
 
@@ -117,6 +120,7 @@ def header_text(heading: Heading, history: History) -> HeaderText:
             )
             for name, table in rules.tables.items()
         },
+        **({"power": list(map(power_table, rules.powers.values()))} if rules.powers else {}),
         "start": _Start(history.start_drawn, list(history.start.combatants.values())),
         "end": {},  # so that a header that was cut short never passes for a whole one
     }
@@ -138,12 +142,13 @@ def start_of(header: Header) -> State:
     game = game_named(header.ruleset)
     tables = {name: _table(game.tables[name], stored) for name, stored in header.tables.items()}
     rules = Rulebook(game, read_all(game.options, header.options, "option"), tables)
+    rules = rules.with_powers(read_power(game.saves, table) for table in header.power)
     sheets: dict[str, Any] = {}  # a group shares one, so its numbers are worked out once
     roster = {}
     for number, one in enumerate(header.start.combatants, 1):
         if (key := repr(one.sheet)) not in sheets:
             sheets[key] = read_all(game.fields, one.sheet, "field")
-            game.profile(rules, sheets[key])
+            check_sheet(rules, sheets[key])
         roster[number] = changed(one, sheet=sheets[key])
         if one.id != number or not 0 <= one.hp <= one.max_hp > 0:
             raise AffrayError(f"combatant {number} makes no sense.")

@@ -10,7 +10,7 @@ from affray.rules.dice.sources import Dice, PromptedDice, RecordedDice, Request,
 from affray.rules.engine import resolve
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
-from affray.rules.model.changes import changes_between, entry_from, stored_entry
+from affray.rules.model.changes import changes_between, entry_from, powers_in, stored_entry
 from affray.rules.model.command import Command, Entry
 from affray.rules.model.events import Event
 from affray.rules.model.state import State
@@ -18,7 +18,7 @@ from affray.rules.syntax.parser import HISTORY_VERBS, clean_line, parse_command
 from affray.rules.text import plural
 from affray.saves.disk.paths import SESSION_SUFFIX, session_beside
 from affray.saves.encounters.library import Library
-from affray.saves.encounters.recruiting import with_entries
+from affray.saves.encounters.recruiting import supplied
 from affray.saves.sessions.file_format import HeaderText, Heading, header_text
 from affray.saves.sessions.history import History
 from affray.saves.sessions.step_format import Step
@@ -41,7 +41,8 @@ class _Rerolling:
 
 
 def recorded_command(step: Step, state: State) -> Command:
-    return replace(parse_command(step.command, state), entries=tuple(map(entry_from, step.entries)))
+    entries, powers = tuple(map(entry_from, step.entries)), powers_in(step.changes, state.rules.game)
+    return replace(parse_command(step.command, state), entries=entries, powers=powers)
 
 
 class Session:
@@ -92,8 +93,7 @@ class Session:
                 raise AffrayError(f"{verb} takes nothing after it.")
             return self._reroll() if verb == "reroll" else self._wind(verb)
         command = replace(parse_command(line, self.state), entries=tuple(entries))
-        if command.verb == "add" and not entries:
-            command = with_entries(command, self.state, self.library)
+        command = supplied(command, self.state, self.library)
         seeded = SeededDice(self.heading.seed, history.drawn(history.position))
         dice = seeded if answers is None else PromptedDice(answers, seeded)
         return self._record(history.position, line, command, dice, seeded)

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from affray.rules.combat.action import MOD, NamedRoll
-from affray.rules.combat.attacks import attack_modifiers, strike_action, unable
+from affray.rules.combat.attacks import strike_action
+from affray.rules.combat.readiness import attack_modifiers, unable
 from affray.rules.combat.saving_throws import save_action
 from affray.rules.dice.notation import D6
 from affray.rules.game import Column, Game, common_options

@@ -9,13 +9,13 @@ CASES = [
     case
     for name in ("cases.toml", "more-cases.toml")
     for case in tomllib.loads((SAMPLES / name).read_text("utf-8"))["case"]
-    if case.get("topic") not in ("powers", "odnd", "amend")
+    if case.get("topic") != "amend"
 ]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_worked_case(case, cli):
-    path = write_encounter(case["ruleset"], *case["combatant"])
+    path = write_encounter(case["ruleset"], *case["combatant"], powers=case.get("power", []))
     cli("do", path, "start", *case["commands"])
     for line in case.get("refused", ()):
         cli("do", path, line, expect=1)

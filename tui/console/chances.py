@@ -44,7 +44,8 @@ def odds(args: Namespace) -> None:
         raise AffrayError(
             f"--action: there are no odds for {shown(args.action)}. {suggestion(args.action, verbs)}"
         )
-    command = parse_command(line_of(args.action, args.who, args.target, *map(Verbatim, args.words)), state)
+    head = line_of("cast", args.who, args.power) if args.power else line_of(args.action, args.who)
+    command = parse_command(line_of(head, args.target, *map(Verbatim, args.words)), state)
     if command.typed or command.several:
         raise AffrayError("Odds are for one attacker and one target, before any dice are rolled.")
     result = odds_of(state, command, hp_unrolled=bool(encounter and encounter.seed is None))

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
+from affray.rules.combat.entries import most_of
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.registry import game_named
 from affray.rules.text import plural
@@ -38,10 +39,11 @@ def check(args: Namespace) -> int:
         return _check_session(args.file)
     encounter = load_encounter(args.file)
     warn(*(f"Warning: {warning}" for warning in encounter.warnings))
-    count = sum(entry.get("count", 1) for entry in encounter.entries)
+    count = sum(map(most_of, encounter.entries))
+    up_to = "up to " * any(isinstance(entry.get("count"), str) for entry in encounter.entries)
     house = [name for name, table in encounter.rules.tables.items() if table.origin == "house" and table.rows]
     tables = f", with house tables {', '.join(house)}" if house else ""
-    say([f"{args.file}: OK. {encounter.rules.game.title}, {plural(count, 'combatant')}{tables}."])
+    say([f"{args.file}: OK. {encounter.rules.game.title}, {up_to}{plural(count, 'combatant')}{tables}."])
     return 0
 
 

@@ -1,16 +1,49 @@
 """Odds and simulations as text and as JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import partial
 
 from affray.rules.forecast.odds import Odds
+from affray.rules.forecast.power_odds import CastOdds
 from affray.rules.forecast.simulation import Plan, Results, interval
 from affray.rules.text import plural
 from affray.tui.reports.layout import aligned, bar, histogram, percent
 
 
 def odds_summary(odds: Odds) -> str:
-    hurt, kill = percent(float(odds.hit)), percent(float(odds.kill))
-    return f"{hurt} to hurt · mean damage {float(odds.mean_damage):.1f} · {kill} to kill"
+    parts = [f"{percent(float(chance))} {name}" for name, chance in odds.results.items()]
+    parts += [f"mean healing {float(odds.mean_healing):.1f}"] if odds.mean_healing else []
+    if odds.hit or not (parts or odds.kill):
+        parts[:0] = [f"{percent(float(odds.hit))} to hurt", f"mean damage {float(odds.mean_damage):.1f}"]
+    return " · ".join(
+        [
+            *parts[:2],
+            *[f"{percent(float(odds.kill))} to kill"]
+            * bool(odds.hit or odds.kill or (not odds.results and not odds.mean_healing)),
+            *parts[2:],
+        ]
+    )
+
+
+def cast_summary(odds: CastOdds) -> str:
+    if not odds.alone:
+        return "It can't affect them."
+    if len(odds.taken) == 1:
+        return odds_summary(*odds.alone.values())
+    names = dict.fromkeys(name for one in odds.alone.values() for name in one.results)
+    figures: dict[str, Callable[[Odds], Fraction]] = {
+        "felled": lambda one: one.kill,
+        **{name: partial(_chance_of, name) for name in names},
+        "damage in all": lambda one: one.mean_damage,
+        "healed in all": lambda one: one.mean_healing,
+    }
+    means = [f"{float(mean):.1f} {label}" for label, figure in figures.items() if (mean := odds.mean(figure))]
+    return f"Of {len(odds.taken)}, on average: {' · '.join(means) or 'no change'}"
+
+
+def _chance_of(name: str, odds: Odds) -> Fraction:
+    return odds.results.get(name, Fraction())
 
 
 def damage_chart(odds: Odds) -> list[str]:
@@ -22,6 +55,7 @@ def odds_json(odds: Odds) -> dict[str, object]:
         "hit": float(odds.hit),
         "mean_damage": float(odds.mean_damage),
         "kill": float(odds.kill),
+        "results": {name: float(chance) for name, chance in odds.results.items()},
         "damage": {str(amount): float(chance) for amount, chance in odds.damage.items()},
     }
 

@@ -1,8 +1,9 @@
 """The roster as text and as JSON."""
 
+from affray.rules.combat.traits import traits_of, uses_left
 from affray.rules.game import game_of
 from affray.rules.model.combatant import Combatant, Effect
-from affray.rules.model.layers import in_force
+from affray.rules.model.effects import in_force
 from affray.rules.model.state import State
 from affray.rules.text import plural
 from affray.tui.reports.layout import aligned
@@ -18,12 +19,23 @@ def conditions(state: State, combatant: Combatant, brief: bool = False) -> list[
         if combatant.status != "active"
         else game_of(state.rules).tags(state.rules, combatant)
     )
+    word = state.rules.game.duration_word
     return [
         *found,
-        *(map(_briefly, in_force(combatant.effects)) if brief else map(str, combatant.effects)),
+        *(
+            map(_briefly, in_force(combatant.effects))
+            if brief
+            else (one.described(word) for one in combatant.effects)
+        ),
+        *["rear"] * traits_of(state.rules, combatant.sheet).rear,
         *(["hidden"] if combatant.hidden else []),
         *[f"known to the players as {combatant.known_as}"] * (combatant.known_as not in ("", combatant.name)),
     ]
+
+
+def powers_left(state: State, combatant: Combatant) -> list[str]:
+    left = uses_left(state.rules, combatant).items()
+    return [name if count is None else f"{name} ×{count}" for name, count in left]
 
 
 def roster_lines(title: str, state: State, steps: int) -> list[str]:
@@ -32,7 +44,13 @@ def roster_lines(title: str, state: State, steps: int) -> list[str]:
     for one in map(state.combatants.__getitem__, state.order):
         numbers = (f"{one.hp}/{one.max_hp}", *game.cells(state.rules, one))
         rows.append(
-            (">" * (one.id == state.turn), one.name, one.side, *numbers, ", ".join(conditions(state, one)))
+            (
+                ">" * (one.id == state.turn),
+                one.name,
+                one.side,
+                *numbers,
+                ", ".join(conditions(state, one) + powers_left(state, one)),
+            )
         )
     heading = f"{title} ({game.title}). {state.round_title()}, {plural(steps, 'step')}."
     return [heading, "", *aligned(rows, left=(0, 1, 2, len(rows[0]) - 1))]
@@ -51,6 +69,8 @@ def roster_json(state: State, steps: int) -> dict[str, object]:
                 "hp": one.hp,
                 "max_hp": one.max_hp,
                 "status": one.status,
+                "level": state.rules.game.level(one.sheet),
+                "powers": uses_left(state.rules, one),
                 "effects": [
                     {"name": effect.name, "turns": effect.turns or None} for effect in in_force(one.effects)
                 ],

@@ -2,10 +2,12 @@
 
 from textwrap import wrap
 
+from affray.rules.log.narration import STAND_IN_MARK
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.tables import ORIGINS
 from affray.rules.text import spelt
 from affray.tui.reports.layout import aligned
+from affray.tui.reports.powers import power_summary
 
 
 def rules_lines(rules: Rulebook, width: int = 100) -> list[tuple[str, str]]:
@@ -34,5 +36,13 @@ def rules_lines(rules: Rulebook, width: int = 100) -> list[tuple[str, str]]:
         wordy = [0, *(index for index, column in enumerate(shape.columns, 1) if column.kind != "number")]
         rows = aligned([head, *((label, *map(spelt, row)) for label, row in table.rows.items())], wordy)
         lines += [(f"  {row}", "plain" if index else "quiet") for index, row in enumerate(rows) if table.rows]
+    lines += [("", "plain"), ("Powers", "heading")] if rules.power_names() else []
+    for power in map(rules.power, rules.power_names()):
+        lines += [(f"  {power.name} ({power.kind}) [{power.origin}]", "plain")]
+        ruling = f"Affray's own ruling{STAND_IN_MARK}: {power.ruling}" * bool(power.ruling)
+        told = dict.fromkeys(
+            (f"{power_summary(rules.game, power).rstrip('.')}.", power.about, power.note, ruling)
+        )
+        lines += aside(" ".join(filter(None, told)))
     lines += [("", "plain"), ("Origins", "heading")]
     return lines + [(f"  {line}", "plain") for line in aligned(list(ORIGINS.items()), left=(0, 1))]

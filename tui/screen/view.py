@@ -143,6 +143,11 @@ class View:
             (one for one in self.bindings if one.key == ("space" if key == " " else key)), None
         ):
             self.attempt(lambda: binding.run(self))
+        else:
+            self.unbound(key)
+
+    def unbound(self, key: str) -> None:
+        """A key that does nothing here."""
 
     def paste(self, text: str) -> None:
         if self.prompt:

@@ -1,14 +1,19 @@
 """Empire of the Petal Throne (1975)."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from pathlib import Path
 
-from affray.rules.combat.attacks import effect_terms
+from affray.rules.combat.morale import MORALE_ACTION
+from affray.rules.combat.readiness import effect_terms
+from affray.rules.combat.surprise import surprise_action
 from affray.rules.dice.notation import DiceSum
-from affray.rules.game import Column, Game, common_options
+from affray.rules.game import Kill, common_options
 from affray.rules.games import attack_table
-from affray.rules.games.ept import blows, checks, groups
+from affray.rules.games.attack_table import TableGame
+from affray.rules.games.ept import blows, checks, magic
 from affray.rules.games.ept.kinds import KINDS
+from affray.rules.games.ept.morale import PetalThroneMorale
 from affray.rules.games.ept.sheet import (
     FIELDS,
     TALENTS,
@@ -20,7 +25,7 @@ from affray.rules.games.ept.sheet import (
 )
 from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.command import Entry
-from affray.rules.model.events import Check, Sum, total
+from affray.rules.model.events import Sum, total
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
 
@@ -31,6 +36,7 @@ _OPTIONS = (
         "extra_dice", "choice", "the die for two or more", "d6", choices=("d6", "weapon"), origin="article"
     ),
     Field("minimum_damage", "number", "the least that a hit does", 1, low=0),
+    *attack_table.OPTIONS,
     Field("missile_spill", "flag", "a shot's excess damage spills over too", False),
     Field("double_weapon_plus", "flag", "a natural 20 doubles the weapon's plus too", False),
     Field(
@@ -50,21 +56,24 @@ def _damage_text(rules: Rulebook, own: Profile, weapon: Weapon, bonus: int) -> s
     return f"{weapon.name}, {most}" + (f" down to {least}" if least != most else "")
 
 
-class PetalThrone(Game[Profile]):
+class PetalThrone(TableGame[Profile]):
     id = "ept"
     title = "Empire of the Petal Throne"
     folder = Path(__file__).parent
     fields = FIELDS
     options = _OPTIONS
-    actions = (*blows.ACTIONS, *checks.ACTIONS, *groups.ACTIONS)
-    columns = (Column("AC", 3), Column("Rank", 4), Column("Att", 3))
+    actions = (*blows.ACTIONS, *checks.ACTIONS, MORALE_ACTION, surprise_action(surprises_self=False))
     own_kinds = KINDS
     saves = checks.SAVE_KINDS
-    morale = groups.PetalThroneMorale()
+    morale = PetalThroneMorale()
     displaces = attack_table.DISPLACES | {"weapon": ("damage",)}
 
     def profile(self, rules: Rulebook, sheet: Sheet) -> Profile:
         return profile_of(rules, sheet)
+
+    def natural_tags(self, sheet: Sheet) -> tuple[str, ...]:
+        armoured = sheet.get("armour", "none") != "none" or sheet.get("ac", 9) < 8
+        return (*super().natural_tags(sheet), *["armoured"] * armoured)
 
     def warnings(self, rules: Rulebook, sheet: Sheet) -> list[str]:
         return warnings_about(rules, sheet)
@@ -85,11 +94,17 @@ class PetalThrone(Game[Profile]):
     def cells(self, rules: Rulebook, combatant: Combatant) -> tuple[str, ...]:
         own = profile_of(rules, combatant.sheet)
         magic = f"{own.armour_bonus.value:+}" if own.armour_bonus.value else ""
-        left = max(0, own.blows - attack_table.blows_made(combatant))
+        left = self.blows_left(rules, combatant)
         return f"{own.armour_class}{magic}", attack_table.rank_label(combatant.sheet), str(left)
 
-    def tags(self, rules: Rulebook, combatant: Combatant) -> list[str]:
-        return ["surprised"] if combatant.tally.get("surprised") else []
+    def usual_blows(self, rules: Rulebook, combatant: Combatant) -> int:
+        return profile_of(rules, combatant.sheet).blows
+
+    power_barred = staticmethod(magic.power_barred)
+    working_roll = staticmethod(magic.working_roll)
+    healing_bonus = staticmethod(magic.healing_bonus)
+    aim = staticmethod(blows.aim)
+    saving_throw = staticmethod(checks.saving_throw)
 
     def workings(self, rules: Rulebook, combatant: Combatant) -> list[tuple[str, str | Sum]]:
         own = profile_of(rules, combatant.sheet)
@@ -113,14 +128,22 @@ class PetalThrone(Game[Profile]):
             ("Feats", f"under {checks.average_text(own.feat_total)}"),
         ]
 
-    def saving_throw(self, rules: Rulebook, combatant: Combatant, kind: str) -> Check:
-        return checks.saving_throw(rules, combatant, kind)
+    def experience(
+        self, rules: Rulebook, everyone: Sequence[Combatant], kills: Sequence[Kill]
+    ) -> dict[int, Fraction]:
+        levels = {one.id: level for one in everyone if (level := self.level(one.sheet))}
+        earned = dict.fromkeys(levels, Fraction())
+        for victim, victor, by_item in kills:
+            if victor in earned:
+                points = (
+                    rules.tables["experience"].at(levels[victor])[0]
+                    * profile_of(rules, victim.sheet).hit_dice.whole
+                )
+                earned[victor] += Fraction(points, 2 if by_item else 1)
+        return earned
 
-    def experience(self, rules: Rulebook, victor: Combatant, slain: Sequence[Combatant]) -> int | None:
-        if not (level := profile_of(rules, victor.sheet).level):
-            return None
-        per_die, divisor = rules.tables["experience"].at(level)
-        return int(per_die * sum(profile_of(rules, one.sheet).hit_dice.whole for one in slain) // divisor)
+    def kept_share(self, rules: Rulebook, combatant: Combatant) -> Fraction:
+        return Fraction(1, rules.tables["experience"].at(self.level(combatant.sheet) or 1)[1])
 
 
 GAME = PetalThrone()

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from affray.rules.combat.action import MOD, RANGE, NamedRoll
-from affray.rules.combat.attacks import attack_modifiers, effect_terms, strike_action
+from affray.rules.combat.attacks import RIDER_ROLLS, harmless, next_blow, strike_action, wound_with_weapon
 from affray.rules.combat.fight import Fight
+from affray.rules.combat.readiness import attack_modifiers, effect_terms
 from affray.rules.dice.notation import D6, D20, Pool
 from affray.rules.games import attack_table
-from affray.rules.games.attack_table import blows_made
+from affray.rules.games.attack_table import blows_made, out_of_blows
 from affray.rules.games.ept import kinds
 from affray.rules.games.ept.sheet import Profile, Weapon, profile_of
 from affray.rules.model.combatant import Combatant
@@ -24,20 +25,14 @@ _NO_SPILL = Field("nospill", "flag", "no damage spills over")
 _TWO_WEAPONS = Term(1, "two weapons")
 
 
-def cannot_act(combatant: Combatant, blows: int) -> str | None:
-    return attack_table.out_of_blows(combatant, blows) or (
-        "is surprised" if combatant.tally.get("surprised") else None
-    )
-
-
 def _melee_barred(rules: Rulebook, combatant: Combatant) -> str | None:
     own = profile_of(rules, combatant.sheet)
-    return cannot_act(combatant, own.blows) or own.melee_bar
+    return out_of_blows(combatant, own.blows) or own.melee_bar
 
 
 def _shot_barred(rules: Rulebook, combatant: Combatant) -> str | None:
     own = profile_of(rules, combatant.sheet)
-    return cannot_act(combatant, 1 if own.off_hand else own.blows) or own.missile_bar
+    return out_of_blows(combatant, 1 if own.off_hand else own.blows) or own.missile_bar
 
 
 def damage_pool(rules: Rulebook, own: Profile, weapon: Weapon, column: int) -> Pool:
@@ -54,9 +49,17 @@ def damage_pool(rules: Rulebook, own: Profile, weapon: Weapon, column: int) -> P
 
 
 def _wound(
-    fight: Fight, attacker: Combatant, target: Combatant, weapon: Weapon, bonus: Sum, face: int
+    fight: Fight,
+    attacker: Combatant,
+    target: Combatant,
+    weapon: Weapon,
+    bonus: Sum,
+    face: int,
+    shot: bool = False,
 ) -> int:
     """Deal a hit's damage, and return what is left over."""
+    if harmless(fight, attacker, target, shot):
+        return 0
     rules = fight.rules
     own = profile_of(rules, attacker.sheet)
     times, slain = 1, False
@@ -73,7 +76,7 @@ def _wound(
         *effect_terms(attacker, "damage"),
     )
     damage = attack_table.report_damage(fight, terms, rules.options["minimum_damage"])
-    return fight.harm(target.id, damage, attacker.id, slay=slain)
+    return wound_with_weapon(fight, attacker, target.id, damage, slain)
 
 
 def _equivalents(fight: Fight, attacker: Combatant, target: Combatant) -> Iterator[int]:
@@ -95,7 +98,9 @@ def _spill(fight: Fight, attacker: Combatant, target: Combatant, command: Comman
     for who in command.args.get("then") or _equivalents(fight, attacker, target):
         if fight.roster[who].status == "active":
             fight.emit(kinds.SPILL, attacker.id, who, (excess,))
-            excess = fight.harm(who, excess, attacker.id)
+            if harmless(fight, attacker, fight.roster[who], command.verb == "shoot"):
+                return
+            excess = wound_with_weapon(fight, attacker, who, excess)
             if not excess:
                 return
 
@@ -106,16 +111,29 @@ def _needed(rules: Rulebook, own: Profile, target: Combatant, better: int = 0) -
     return (Term(number, "table"), theirs.armour_bonus, *effect_terms(target, "defense"))
 
 
-def _melee(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> None:
+def aim(fight: Fight, attacker: Combatant, target: Combatant, modifiers: Sum) -> bool:
+    own, table = profile_of(fight.rules, attacker.sheet), fight.rules.tables["range"]
+    needed = _needed(fight.rules, own, target, table.named(RANGE.default)[0])
+    return bool(
+        attack_table.roll_to_hit(
+            fight, attacker, target, own.hit_terms + modifiers, needed, aimed=True, twenty_hits=True
+        )
+    )
+
+
+def _melee(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> bool:
     own = profile_of(fight.rules, attacker.sheet)
     made = blows_made(attacker)
     fight.tally(attacker.id, blows=made + 1)
     weapon = own.off_hand if own.off_hand and made % 2 else own.weapon
+    if (blow := next_blow(fight.game, fight.rules, attacker)) and blow.dice:
+        weapon = Weapon(blow.name, blow.dice, scales=False)
     needed = _needed(fight.rules, own, target) + ((_TWO_WEAPONS,) if own.off_hand else ())
     bonuses = own.hit_terms + attack_modifiers(attacker, command)
     if face := attack_table.roll_to_hit(fight, attacker, target, bonuses, needed, twenty_hits=True):
         excess = _wound(fight, attacker, target, weapon, (own.talent_damage,), face)
         _spill(fight, attacker, target, command, excess)
+    return bool(face)
 
 
 def _shot(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> None:
@@ -133,12 +151,16 @@ def _shot(fight: Fight, attacker: Combatant, target: Combatant, command: Command
         stand_in=bool(better) and table.stand_in,
         twenty_hits=True,
     ):
-        excess = _wound(fight, attacker, target, own.missile, (), face)
+        excess = _wound(fight, attacker, target, own.missile, (), face, shot=True)
         if fight.rules.options["missile_spill"] or "then" in command.args:
             _spill(fight, attacker, target, command, excess)
 
 
 ACTIONS = (
-    strike_action("attack", "Attack", "a", _melee, _melee_barred, (MOD, _NO_SPILL, _THEN), _ROLLS),
-    strike_action("shoot", "Shoot", "s", _shot, _shot_barred, (RANGE, MOD, _NO_SPILL, _THEN), _ROLLS),
+    strike_action(
+        "attack", "Attack", "a", _melee, _melee_barred, (MOD, _NO_SPILL, _THEN), _ROLLS + RIDER_ROLLS
+    ),
+    strike_action(
+        "shoot", "Shoot", "s", _shot, _shot_barred, (RANGE, MOD, _NO_SPILL, _THEN), _ROLLS, melee=False
+    ),
 )

@@ -1,13 +1,13 @@
 """Petal Throne's physical actions, captures and saving throws."""
 
 from affray.rules.combat.action import ACTOR, FORCE, Action, NamedRoll, Slot
-from affray.rules.combat.attacks import check_actor, check_target, strike_action
+from affray.rules.combat.attacks import check_target, strike_action
 from affray.rules.combat.fight import Fight
+from affray.rules.combat.readiness import check_actor, spend_attacks
 from affray.rules.combat.saving_throws import save_action, saves_against
 from affray.rules.dice.notation import D100
-from affray.rules.games.attack_table import blows_made
+from affray.rules.games.attack_table import out_of_blows
 from affray.rules.games.ept import kinds
-from affray.rules.games.ept.blows import cannot_act
 from affray.rules.games.ept.sheet import profile_of
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.command import Command
@@ -23,7 +23,7 @@ _EASIER = Field("mod", "number", "added to the number to roll under", 0)
 
 
 def _barred(_: Rulebook, combatant: Combatant) -> str | None:
-    return cannot_act(combatant, 1)
+    return out_of_blows(combatant, 1)
 
 
 def average_text(three_talents: int) -> str:
@@ -33,7 +33,7 @@ def average_text(three_talents: int) -> str:
 def _physical_action(fight: Fight, actor: Combatant, command: Command) -> tuple[int, int]:
     """The roll, and three times the limit: the average is never rounded."""
     own = profile_of(fight.rules, actor.sheet)
-    fight.tally(actor.id, blows=max(own.blows, blows_made(actor)))
+    spend_attacks(fight, actor.id)
     limit = own.feat_total + 3 * command.args.get("mod", 0)
     return fight.roll("roll", D100, actor.id, f"needs under {average_text(limit)}"), limit
 

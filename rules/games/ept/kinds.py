@@ -33,6 +33,12 @@ FEAT_FAILED_ON = EventKind(
     "{who} fails against {target} ({w[0]}).",
 )
 FEAT_RESISTED = open_to_all("feat_resisted", "It comes to nothing.", joins=".")
+BODY_TAKES_IT = EventKind(
+    "body_takes_it", "{who}'s Constitution holds: {terms[0]}, needing {sum[1]} or less."
+)
+BODY_REFUSES = EventKind(
+    "body_refuses", "{who}'s Constitution fails: {terms[0]}, needing {sum[1]} or less.", "It fails on {who}."
+)
 SEIZED = EventKind(
     "seized", "{who} seizes {target}: {n[0]}, under {w[0]}.", "{who} seizes {target}.", tone="hit"
 )
@@ -49,9 +55,5 @@ NOT_SAVED = EventKind(
 SAVE_STILL_COSTS = EventKind(
     "save_still_costs", "It still costs the lesser of half damage and 2d6.", tone="notice", joins="."
 )
-SURPRISE = EventKind("surprise", "Surprise: {w[0]} {n[0]}.")
-SURPRISE_MORE = EventKind("surprise_more", "{w[0]} {n[0]}.", joins=",")
-SURPRISED = EventKind("surprised", "Surprised, with no attack this round: {w[0]}.", tone="notice", joins=".")
-NO_SURPRISE = EventKind("no_surprise", "Nobody is surprised.", joins=".")
 
 KINDS = attack_table.KINDS | declared_in(globals())

@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from affray.rules.combat.traits import TRAIT_FIELDS, routine_of
 from affray.rules.dice.notation import DiceSum, HitDice, parse_dice, parse_hit_dice
 from affray.rules.errors import AffrayError
 from affray.rules.games import attack_table
@@ -18,7 +19,7 @@ TALENTS = ("strength", "intelligence", "constitution", "dexterity")
 _SYNONYMS = {"fighter": "warrior", "priestess": "priest", "mu": "magic user"}
 
 FIELDS = (
-    *attack_table.rank_fields(PROFESSIONS, _SYNONYMS, 1),
+    *attack_table.rank_fields(PROFESSIONS, _SYNONYMS),
     Field("metal", "flag", "the armour is metal, not Chlén-hide", False),
     *(Field(name, "number", "1 to 100", 50, 1, 100, aliases=(name[:3],)) for name in TALENTS),
     Field("weapon", "name", "in melee", "broadsword", table="weapons"),
@@ -27,6 +28,9 @@ FIELDS = (
     *attack_table.BONUS_FIELDS,
     Field("morale", "flag", "false for those who never check", True),
     Field("move", "name", "a label", aliases=("movement", "mv")),
+    Field("psychic", "number", "Psychic Ability, 1 to 100", 50, 1, 100, aliases=("psychic ability", "psy")),
+    *attack_table.LIGHT_FIELDS,
+    *TRAIT_FIELDS,
 )
 
 
@@ -57,6 +61,9 @@ class Profile(Struct, frozen=True):
     off_hand: Weapon | None
     missile: Weapon
     blows: int
+    psychic: int
+    intelligence: int
+    constitution: int
     melee_bar: str | None  # why the rules forbid them their melee weapon
     missile_bar: str | None
     feat_total: int  # Strength + Dexterity + Intelligence
@@ -114,6 +121,7 @@ def talent_terms(rules: Rulebook, values: dict[str, Any], bonus: str) -> Sum:
 def profile_of(rules: Rulebook, sheet: Sheet) -> Profile:
     attack_table.check_rank(sheet)
     values = rules.game.with_defaults(sheet)
+    values["damage"] = attack_table.own_damage(sheet)
     if "hd" in sheet:
         hit_dice = parse_hit_dice(sheet["hd"])
         rank, damage_row = attack_table.creature_rank(rules, hit_dice), hit_dice.whole
@@ -122,7 +130,7 @@ def profile_of(rules: Rulebook, sheet: Sheet) -> Profile:
         rank = Rank("character_attack", rules.tables["character_attack"].index(sheet["level"]))
         damage_row = sheet["level"] - rules.tables["damage_levels"].named(sheet["profession"])[0]
     weapon, missile = _weapon(rules, values, "weapon"), _weapon(rules, values, "missile")
-    off_hand = _weapon(rules, values, "off_hand") if "off_hand" in sheet else None
+    off_hand = _weapon(rules, values, "off_hand") if "off_hand" in sheet and not routine_of(sheet) else None
     talents = {kind: sum(t.value for t in talent_terms(rules, values, kind)) for kind in ("hit", "damage")}
     return Profile(
         rank=rank,
@@ -140,7 +148,10 @@ def profile_of(rules: Rulebook, sheet: Sheet) -> Profile:
         weapon=weapon,
         off_hand=off_hand,
         missile=missile,
-        blows=2 if off_hand else values["attacks"],
+        blows=2 if off_hand else attack_table.blows_a_round(sheet),
+        psychic=values["psychic"],
+        intelligence=values["intelligence"],
+        constitution=values["constitution"],
         melee_bar=_weapon_bar(values, weapon, off_hand),
         missile_bar=_weapon_bar(values, missile),
         feat_total=values["strength"] + values["dexterity"] + values["intelligence"],
@@ -151,7 +162,11 @@ def warnings_about(rules: Rulebook, sheet: Sheet) -> list[str]:
     own, values = profile_of(rules, sheet), rules.game.with_defaults(sheet)
     found = attack_table.sheet_warnings(sheet, worn_class(rules, values))
     found += [f"{bar}." for bar in (own.melee_bar, own.missile_bar) if bar]
-    carried = [getattr(own, field) for field in ("weapon", "off_hand", "missile") if field in sheet]
+    carried = [
+        getattr(own, field)
+        for field in ("weapon", "off_hand", "missile")
+        if field in sheet and getattr(own, field)
+    ]
     if values["profession"] == "priest":
         found += [f"a Priest may not use an edged weapon ({one.name})." for one in carried if one.edged]
     if values["profession"] == "magic user" and (

@@ -1,114 +1,113 @@
 """Original D&D (1974)."""
 
+from collections.abc import Sequence
+from fractions import Fraction
 from pathlib import Path
 
-from msgspec import Struct
-
-from affray.rules.combat.action import MOD, RANGE, NamedRoll
-from affray.rules.combat.attacks import attack_modifiers, effect_terms, strike_action
-from affray.rules.combat.fight import Fight
-from affray.rules.dice.notation import DiceSum, parse_dice, parse_hit_dice
-from affray.rules.game import Column, Game, common_options
+from affray.rules.combat.morale import MORALE_ACTION
+from affray.rules.combat.readiness import effect_terms
+from affray.rules.combat.saving_throws import save_action
+from affray.rules.combat.surprise import surprise_action
+from affray.rules.dice.notation import DiceSum
+from affray.rules.game import Kill, common_options
 from affray.rules.games import attack_table
-from affray.rules.games.attack_table import Rank, blows_made
+from affray.rules.games.attack_table import TableGame
+from affray.rules.games.odnd import blows, checks
+from affray.rules.games.odnd.kinds import KINDS
+from affray.rules.games.odnd.sheet import FIELDS, Profile, profile_of, spell_warnings, spells_a_day
+from affray.rules.games.odnd.turning import TURN
 from affray.rules.model.combatant import Combatant, Sheet
-from affray.rules.model.command import Command
-from affray.rules.model.events import Sum, Term
-from affray.rules.model.rulebook import Rulebook, per_sheet
+from affray.rules.model.events import Sum, Term, total
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.verbs.cast import SUMMONED
 
-PROFESSIONS = ("fighter", "cleric", "magic user")
-_SYNONYMS = {"fighting man": "fighter", "warrior": "fighter", "priest": "cleric", "mu": "magic user"}
-_ROLLS = (NamedRoll("hit", 20), NamedRoll("damage"))
+_POINTS_A_DIE = 100
 
 
-class Profile(Struct, frozen=True):
-    rank: Rank
-    armour_class: int  # with magic armour counted in
-    hit_bonus: Term
-    damage: DiceSum
-    damage_bonus: Term
-    attacks: int
-
-
-@per_sheet
-def profile_of(rules: Rulebook, sheet: Sheet) -> Profile:
-    attack_table.check_rank(sheet)
-    values = rules.game.with_defaults(sheet)
-    if "hd" in sheet:
-        rank = attack_table.creature_rank(rules, parse_hit_dice(sheet["hd"]))
-    else:
-        (levels,) = rules.tables["levels_per_step"].named(sheet["profession"])
-        step = (sheet["level"] - 1) // levels + 1
-        rank = Rank("character_attack", rules.tables["character_attack"].index(step))
-    return Profile(
-        rank,
-        sheet.get("ac", attack_table.worn_class(rules, values)) - values["armour_bonus"],
-        Term(values["hit_bonus"], "hit bonus"),
-        parse_dice(values["damage"] or "d6"),
-        Term(values["damage_bonus"], "damage bonus"),
-        values["attacks"],
-    )
-
-
-def _barred(rules: Rulebook, combatant: Combatant) -> str | None:
-    return attack_table.out_of_blows(combatant, profile_of(rules, combatant.sheet).attacks)
-
-
-def _blow(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> None:
-    rules = fight.rules
-    own = profile_of(rules, attacker.sheet)
-    fight.tally(attacker.id, blows=blows_made(attacker) + 1)
-    shot_range = command.args.get("range", RANGE.default) if command.verb == "shoot" else ""
-    bonuses = (own.hit_bonus, *attack_modifiers(attacker, command))
-    if shot_range:
-        bonuses += (Term(rules.tables["range"].named(shot_range)[0], "range"),)
-    number = attack_table.number_needed(rules, own.rank, profile_of(rules, target.sheet).armour_class)
-    needed = (Term(number, "table"), *effect_terms(target, "defense"))
-    if attack_table.roll_to_hit(
-        fight, attacker, target, bonuses, needed, shot_range=shot_range, stand_in=own.rank.stand_in
-    ):
-        terms = (*fight.throw_sum("damage", own.damage, attacker.id), own.damage_bonus)
-        damage = attack_table.report_damage(fight, terms + effect_terms(attacker, "damage"), 0)
-        fight.harm(target.id, damage, attacker.id)
-
-
-class OriginalDnD(Game[Profile]):
+class OriginalDnD(TableGame[Profile]):
     id = "odnd"
     title = "Original D&D"
     folder = Path(__file__).parent
-    fields = (*attack_table.rank_fields(PROFESSIONS, _SYNONYMS, 2), *attack_table.BONUS_FIELDS)
-    options = common_options("side", reroll=True)
-    actions = (
-        strike_action("attack", "Attack", "a", _blow, _barred, (MOD,), _ROLLS),
-        strike_action("shoot", "Shoot", "s", _blow, _barred, (RANGE, MOD), _ROLLS),
+    fields = FIELDS
+    options = (
+        *common_options("side", reroll=True, origins={"rounds_per_turn": "transcribed"}),
+        *attack_table.OPTIONS,
     )
-    columns = (Column("AC", 2), Column("Rank", 4), Column("Att", 3))
-    own_kinds = attack_table.KINDS
+    actions = (
+        *blows.ACTIONS,
+        TURN,
+        save_action(checks.SAVE_KINDS),
+        MORALE_ACTION,
+        surprise_action(surprises_self=True),
+    )
+    own_kinds = KINDS
     displaces = attack_table.DISPLACES
+    saves = checks.SAVE_KINDS
+    morale = checks.ScoreMorale()
+    saving_throw = staticmethod(checks.saving_throw)
+    aim = staticmethod(blows.aim)
 
     def profile(self, rules: Rulebook, sheet: Sheet) -> Profile:
         return profile_of(rules, sheet)
 
-    def warnings(self, rules: Rulebook, sheet: Sheet) -> list[str]:
-        return attack_table.sheet_warnings(sheet, attack_table.worn_class(rules, self.with_defaults(sheet)))
+    def natural_tags(self, sheet: Sheet) -> tuple[str, ...]:
+        return (*super().natural_tags(sheet), *filter(None, (sheet.get("race"), sheet.get("profession"))))
 
-    def hp_dice(self, rules: Rulebook, sheet: Sheet) -> DiceSum | None:
-        return parse_hit_dice(sheet["hd"]).hit_points() if "hd" in sheet else None
+    def usual_blows(self, rules: Rulebook, combatant: Combatant) -> int:
+        return profile_of(rules, combatant.sheet).blows
+
+    def warnings(self, rules: Rulebook, sheet: Sheet) -> list[str]:
+        worn = attack_table.worn_class(rules, self.with_defaults(sheet))
+        return attack_table.sheet_warnings(sheet, worn) + spell_warnings(rules, sheet)
+
+    def hp_dice(self, rules: Rulebook, sheet: Sheet) -> DiceSum:
+        return profile_of(rules, sheet).hit_dice.hit_points()
 
     def cells(self, rules: Rulebook, combatant: Combatant) -> tuple[str, ...]:
         own = profile_of(rules, combatant.sheet)
-        left = max(0, own.attacks - blows_made(combatant))
-        return str(own.armour_class), attack_table.rank_label(combatant.sheet), str(left)
+        return (
+            str(own.armour_class),
+            attack_table.rank_label(combatant.sheet),
+            str(self.blows_left(rules, combatant)),
+        )
 
     def workings(self, rules: Rulebook, combatant: Combatant) -> list[tuple[str, str | Sum]]:
         own = profile_of(rules, combatant.sheet)
-        magic = combatant.sheet.get("armour_bonus", 0)
+        saves = (f"{kind} {total(self.saving_throw(rules, combatant, kind).needed)}" for kind in checks.SAVES)
+        spells = ", ".join(
+            f"{count} of level {level}" for level, count in enumerate(spells_a_day(rules, own), 1) if count
+        )
         return [
             ("Needs", attack_table.numbers_by_class(rules, own.rank)),
             ("To hit", (own.hit_bonus, *effect_terms(combatant, "attack"))),
             ("Damage", str(DiceSum(own.damage.pool, own.damage.plus + own.damage_bonus.value))),
-            ("Armour class", (Term(own.armour_class + magic, "worn"), Term(-magic, "magic"))),
+            (
+                "Armour class",
+                (Term(own.armour_class + own.magic_armour, "worn"), Term(-own.magic_armour, "magic")),
+            ),
+            ("Saves", ", ".join(saves)),
+            *[("Spells a day", spells)] * bool(spells),
         ]
+
+    def experience(
+        self, rules: Rulebook, everyone: Sequence[Combatant], kills: Sequence[Kill]
+    ) -> dict[int, Fraction]:
+        """Each side with a character in it shares the worth of the others' fallen among its living."""
+        earned: dict[int, Fraction] = {}
+        for side in {one.true_side for one in everyone if self.level(one.sheet)}:
+            slain = [
+                profile_of(rules, kill.victim.sheet).hit_dice
+                for kill in kills
+                if kill.victim.true_side != side
+            ]
+            points = _POINTS_A_DIE * sum(max(1, dice.whole + (dice.plus > 0)) for dice in slain)
+            sharing = [
+                one.id
+                for one in everyone
+                if one.true_side == side and one.status != "dead" and SUMMONED not in one.counters
+            ]
+            earned |= {who: Fraction(points, len(sharing)) for who in sharing}
+        return earned
 
 
 GAME = OriginalDnD()

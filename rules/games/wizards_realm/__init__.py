@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from affray.rules.combat.action import NamedRoll
-from affray.rules.combat.attacks import effect_terms
 from affray.rules.combat.fight import Fight
+from affray.rules.combat.readiness import defenceless, effect_terms
 from affray.rules.game import Column, Game, common_options
 from affray.rules.games.wizards_realm import attrition, melee, other_attacks, saving_rolls
 from affray.rules.games.wizards_realm.kinds import KINDS
 from affray.rules.games.wizards_realm.sheet import FIELDS, Profile, profile_of, warnings_about
 from affray.rules.model.combatant import Combatant, Sheet
-from affray.rules.model.events import Check, Sum, Term
+from affray.rules.model.events import Sum, Term
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
 
@@ -53,7 +53,13 @@ class WizardsRealm(Game[Profile]):
     round_rolls = (NamedRoll("wound", each=True), NamedRoll("turns", each=True))
     effects = (*Game.effects, "disarmed", "lost initiative")
     round_word = "Combat-turn"
+    duration_word = "turn"
     hp_word = "SP"
+    blows_tally = "attacked"
+    attack_spent = staticmethod(melee.attack_spent)
+    usual_blows = staticmethod(melee.usual_blows)
+    aim = staticmethod(other_attacks.aim_power)
+    saving_throw = staticmethod(saving_rolls.saving_roll)
     late_effect = "lost initiative"
 
     def profile(self, rules: Rulebook, sheet: Sheet) -> Profile:
@@ -74,7 +80,7 @@ class WizardsRealm(Game[Profile]):
     def cells(self, rules: Rulebook, combatant: Combatant) -> tuple[str, ...]:
         own = profile_of(rules, combatant.sheet)
         fatigue = f"{combatant.counters.get('fatigue', 0)}/{own.attributes['constitution']}"
-        dazed = combatant.has("stunned") or combatant.has("unconscious")
+        dazed = combatant.has("stunned") or defenceless(combatant)
         left = 0 if dazed else max(0, melee.DEFENCES - combatant.tally.get("defended", 0))
         return (
             str(own.attack_number),
@@ -110,8 +116,14 @@ class WizardsRealm(Game[Profile]):
     def initiative_bonus(self, rules: Rulebook, combatant: Combatant) -> Sum:
         return (Term(profile_of(rules, combatant.sheet).attributes["agility"], "Agility"),)
 
-    def saving_throw(self, rules: Rulebook, combatant: Combatant, kind: str) -> Check:
-        return saving_rolls.saving_roll(rules, combatant, kind)
+    def level(self, sheet: Sheet) -> int | None:
+        return sheet.get("degree")
+
+    def drained(self, sheet: Sheet) -> Sheet:
+        return {**sheet, "degree": sheet["degree"] - 1}
+
+    def natural_tags(self, sheet: Sheet) -> tuple[str, ...]:
+        return () if "tags" in sheet and "degree" not in sheet else ("person",)
 
     def hp_changed(self, fight: Fight, before: Combatant, wound: int) -> None:
         attrition.note_change(fight, before, wound)

@@ -5,10 +5,20 @@ wounds), `defended` (active defences) and `exerted` (it was no round of rest).
 """
 
 from affray.rules.combat.action import ACTOR, FORCE, MOD, Action, NamedRoll
-from affray.rules.combat.attacks import attack_modifiers, check_actor, effect_terms, strike_action, unable
+from affray.rules.combat.attacks import RIDER_ROLLS, harmless, next_blow, strike_action, wound_with_weapon
 from affray.rules.combat.fight import Fight
+from affray.rules.combat.readiness import (
+    attack_modifiers,
+    blows_allowed,
+    check_actor,
+    defenceless,
+    effect_terms,
+    spend_attacks,
+    unable,
+)
 from affray.rules.combat.saving_throws import saves_against
-from affray.rules.dice.notation import D20
+from affray.rules.combat.traits import traits_of
+from affray.rules.dice.notation import D20, DiceSum
 from affray.rules.errors import AffrayError
 from affray.rules.games.wizards_realm import kinds
 from affray.rules.games.wizards_realm.sheet import profile_of
@@ -30,11 +40,25 @@ _CHOICES = (
 )
 
 
-def attack_spent(_: Rulebook, combatant: Combatant) -> str | None:
+def usual_blows(rules: Rulebook, combatant: Combatant) -> int:
+    return len(traits_of(rules, combatant.sheet).routine) or 1
+
+
+def _allowed(rules: Rulebook, combatant: Combatant) -> int:
+    plain = not combatant.effects and "routine" not in combatant.sheet
+    return 1 if plain else blows_allowed(combatant, usual_blows(rules, combatant))
+
+
+def use_attack(fight: Fight, attacker: Combatant) -> None:
+    made = min(attacker.tally.get("attacked", 0) + 1, max(1, _allowed(fight.rules, attacker)))
+    fight.tally(attacker.id, attacked=made, exerted=1)
+
+
+def attack_spent(rules: Rulebook, combatant: Combatant) -> str | None:
     tally = combatant.tally
     if reason := unable(combatant):
         return reason
-    if "attacked" in tally:
+    if tally.get("attacked", 0) >= _allowed(rules, combatant):
         return "has no attack left this combat-turn"
     if "yielded" in tally:
         return "gave up this combat-turn's attack to dodge"
@@ -45,12 +69,20 @@ def weapon_barred(rules: Rulebook, combatant: Combatant) -> str | None:
     return attack_spent(rules, combatant) or ("is disarmed" if combatant.has("disarmed") else None)
 
 
-def deal_margin(fight: Fight, attacker: Combatant, target: Combatant, margin: int) -> None:
-    if attacker.effects or fight.narrated:
-        terms = (Term(margin), *effect_terms(attacker, "damage"))
+def deal_margin(
+    fight: Fight, attacker: Combatant, target: Combatant, margin: int, dice: DiceSum | None = None
+) -> None:
+    """A routine's own `dice` take the margin's place."""
+    if harmless(fight, attacker, target):
+        return
+    if dice or attacker.effects or fight.narrated:
+        terms = (
+            *(fight.throw_sum("damage", dice, attacker.id) if dice else [Term(margin)]),
+            *effect_terms(attacker, "damage"),
+        )
         margin = max(0, total(terms))
         fight.emit(kinds.MARGIN, sums=(terms,))
-    fight.harm(target.id, margin, attacker.id)
+    wound_with_weapon(fight, attacker, target.id, margin)
 
 
 def caught_unaware(fight: Fight, target: Combatant, command: Command) -> bool:
@@ -61,7 +93,7 @@ def _manner_of_defence(fight: Fight, attacker: Combatant, target: Combatant, com
     args, defended = command.args, target.tally.get("defended", 0)
     if args.get("passive") and args.get("active"):
         raise AffrayError("A defence is active or passive, not both.")
-    if target.has("unconscious") or caught_unaware(fight, target, command):
+    if defenceless(target) or caught_unaware(fight, target, command):
         return "helpless"
     if target.has("stunned") or defended >= DEFENCES:
         if not args.get("active"):
@@ -100,8 +132,8 @@ def _defence(
     return (Term(fight.roll("defense", D20, target.id, need), "d20"), *terms)
 
 
-def _attack(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> None:
-    fight.tally(attacker.id, attacked=1, exerted=1)
+def _attack(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> bool:
+    use_attack(fight, attacker)
     manner = _manner_of_defence(fight, attacker, target, command)
     terms = profile_of(fight.rules, attacker.sheet).attack + attack_modifiers(attacker, command)
     if attacker.real_dice and not (target.real_dice and manner == "active"):
@@ -128,7 +160,9 @@ def _attack(fight: Fight, attacker: Combatant, target: Combatant, command: Comma
             manner == "passive",
         )
     if margin > 0:
-        deal_margin(fight, attacker, target, margin)
+        blow = next_blow(fight.game, fight.rules, attacker)
+        deal_margin(fight, attacker, target, margin, blow.dice if blow else None)
+    return margin > 0
 
 
 def _pickup_barred(rules: Rulebook, combatant: Combatant) -> str | None:
@@ -140,12 +174,18 @@ def _pickup(fight: Fight, command: Command) -> None:
     if not fight.roster[who].has("disarmed"):
         raise AffrayError(f"{fight.roster[who].name} has dropped nothing.")
     check_actor(fight, command, _pickup_barred, who)
-    fight.tally(who, attacked=1)
+    spend_attacks(fight, who)
     fight.emit(kinds.PICKUP, who)
     fight.lift(who, "disarmed")
 
 
-_ROLLS = (NamedRoll("attack", 20), NamedRoll("defense", 20), NamedRoll("luck", 20))
+_ROLLS = (
+    NamedRoll("attack", 20),
+    NamedRoll("defense", 20),
+    NamedRoll("luck", 20),
+    NamedRoll("damage"),
+    *RIDER_ROLLS,
+)
 ATTACK = strike_action("attack", "Attack", "a", _attack, weapon_barred, _CHOICES, _ROLLS)
 PICKUP = Action(
     "pickup", "Pick up", "P", _pickup, (ACTOR,), (FORCE,), barred=_pickup_barred, starts_fight=True

@@ -1,8 +1,9 @@
 """Wizards' Realm's punches, wrestling and ranged fire, none of which uses a defence."""
 
 from affray.rules.combat.action import MOD, RANGE, NamedRoll
-from affray.rules.combat.attacks import attack_modifiers, effect_terms, strike_action
+from affray.rules.combat.attacks import harmless, strike_action, wound_with_weapon
 from affray.rules.combat.fight import Fight
+from affray.rules.combat.readiness import attack_modifiers, defenceless, effect_terms
 from affray.rules.combat.saving_throws import attempt, saves_against
 from affray.rules.dice.notation import D20
 from affray.rules.games.wizards_realm import kinds
@@ -11,6 +12,7 @@ from affray.rules.games.wizards_realm.melee import (
     attack_spent,
     caught_unaware,
     deal_margin,
+    use_attack,
     weapon_barred,
 )
 from affray.rules.games.wizards_realm.saving_rolls import EASIER, saving_roll
@@ -25,7 +27,7 @@ _SIZE = Field("size", "choice", "of the target", "normal", choices=("small", "no
 
 
 def _senseless(combatant: Combatant) -> bool:
-    return combatant.has("stunned") or combatant.has("unconscious")
+    return combatant.has("stunned") or bool(defenceless(combatant))
 
 
 def _attribute(fight: Fight, combatant: Combatant, name: str) -> Term:
@@ -63,7 +65,7 @@ def _punch(fight: Fight, attacker: Combatant, target: Combatant, command: Comman
     dodging = _may_dodge(fight, target, command) and not unaware
     if dodging and "attacked" in target.tally:
         fight.forbid(command, f"{target.name} has attacked this combat-turn, and can't dodge")
-    fight.tally(attacker.id, attacked=1, exerted=1)
+    use_attack(fight, attacker)
     if dodging:
         fight.tally(target.id, yielded=1)
         if _dodges(fight, attacker, target):
@@ -79,7 +81,7 @@ def _punch(fight: Fight, attacker: Combatant, target: Combatant, command: Comman
 
 
 def _wrestle(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> None:
-    fight.tally(attacker.id, attacked=1, exerted=1)
+    use_attack(fight, attacker)
     attack = _effort(fight, attacker, "strength", "attack", not _senseless(attacker))
     attack += attack_modifiers(attacker, command)
     defence = _resist(fight, target, "strength", attack, True)
@@ -90,9 +92,18 @@ def _wrestle(fight: Fight, attacker: Combatant, target: Combatant, command: Comm
         fight.place(target.id if margin > 0 else attacker.id, Effect("prone"))
 
 
+def aim_power(fight: Fight, attacker: Combatant, target: Combatant, modifiers: Sum) -> bool:
+    ranges, check = fight.rules.tables["range"], saving_roll(fight.rules, attacker, "dexterity")
+    modifiers = (Term(ranges.named(RANGE.default)[0], "range"), *modifiers)
+    made, roll, limit = attempt(fight, attacker.id, check, "hit", modifiers, each=True)
+    kind = kinds.SHOT_HIT if made else kinds.SHOT_MISS
+    fight.emit(kind, attacker.id, target.id, (total(roll),), (limit,), (RANGE.default,), ranges.stand_in)
+    return made
+
+
 def _shoot(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> None:
     dodging = _may_dodge(fight, target, command) and not caught_unaware(fight, target, command)
-    fight.tally(attacker.id, attacked=1, exerted=1)
+    use_attack(fight, attacker)
     shot_range, size = command.args.get("range", RANGE.default), command.args.get("size", _SIZE.default)
     ranges, sizes = fight.rules.tables["range"], fight.rules.tables["size"]
     conditions = (Term(ranges.named(shot_range)[0], "range"), Term(sizes.named(size)[0], "size"))
@@ -104,7 +115,11 @@ def _shoot(fight: Fight, attacker: Combatant, target: Combatant, command: Comman
     stand_in = ranges.stand_in or (sizes.stand_in and size != _SIZE.default)
     kind = kinds.SHOT_HIT if on_target else kinds.SHOT_MISS
     fight.emit(kind, attacker.id, target.id, (total(roll),), (limit,), (shot_range,), stand_in)
-    if not on_target or (dodging and _dodges(fight, attacker, target)):
+    if (
+        not on_target
+        or (dodging and _dodges(fight, attacker, target))
+        or harmless(fight, attacker, target, shot=True)
+    ):
         return
     theirs = profile_of(fight.rules, target.sheet)
     terms = (
@@ -117,7 +132,7 @@ def _shoot(fight: Fight, attacker: Combatant, target: Combatant, command: Comman
     )
     terms = (fight.throw("attack", D20, attacker.id, f"{max(1, 1 - total(terms))} or more hurts"), *terms)
     fight.emit(kinds.MARGIN if total(terms) > 0 else kinds.NO_MARGIN, sums=(terms,))
-    fight.harm(target.id, max(0, total(terms)), attacker.id)
+    wound_with_weapon(fight, attacker, target.id, max(0, total(terms)))
 
 
 _ATTACK, _DEFENSE, _AGILITY, _AIM, _LUCK = (
@@ -132,6 +147,7 @@ ACTIONS = (
         weapon_barred,
         (RANGE, _SIZE, _DODGE, UNAWARE, EASIER),
         (_AIM, _AGILITY, _ATTACK, _LUCK),
+        melee=False,
     ),
     strike_action(
         "punch",

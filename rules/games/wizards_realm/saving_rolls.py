@@ -13,6 +13,6 @@ ATTRIBUTE = Field("attribute", "choice", "which attribute", choices=ATTRIBUTES, 
 SAVE = save_action(ATTRIBUTE, EASIER)
 
 
-def saving_roll(rules: Rulebook, combatant: Combatant, attribute: str) -> Check:
-    limit = Term(profile_of(rules, combatant.sheet).attributes[attribute], attribute.title())
+def saving_roll(rules: Rulebook, combatant: Combatant, kind: str) -> Check:
+    limit = Term(profile_of(rules, combatant.sheet).attributes[kind], kind.title())
     return Check((limit,), under=True, stand_in=True, label=limit.label)

@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from affray.rules.combat.traits import TRAIT_FIELDS
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Sheet
 from affray.rules.model.events import Sum, Term
@@ -38,6 +39,7 @@ FIELDS = (
     Field("missile", "name", "a label, or one of your house weapons", table="weapons"),
     Field("missile_damage", "numbers", "at short, medium and long range", (0, 0, 0), length=3),
     Field("double_defense", "flag", "defends a second time in a turn, at the cost of fatigue", True),
+    *TRAIT_FIELDS,
 )
 _GEAR = {
     "weapon": ("weapons", ("damage_rating", "weapon_defense")),

@@ -1,6 +1,6 @@
 import pytest
 
-from affray.rules.combat.attacks import effect_terms
+from affray.rules.combat.readiness import effect_terms
 from affray.rules.model.events import total
 from tests.fights import WR, creature, orc, warrior
 
@@ -142,3 +142,9 @@ def test_a_new_kind_of_initiative_applies_from_the_next_round_and_once(fight):
 def test_tied_initiative_is_logged_in_the_order_of_play(fight):
     table = fight(WR, orc("A"), orc("B"), start=False, initiative="individual")
     assert "Initiative: B 5+11 = 16, A 5+11" in table.do("start a=1 b=2", "round a=5 b=5")
+
+
+def test_how_many_may_be_left_to_dice(fight):
+    table = fight("odnd", {"from": "Orc", "count": "2d4+10"})
+    assert 12 <= len(table.order) <= 18
+    assert "Rolled d2" in table.do("add Ghoul count=1-2") and table.order[-1].startswith("Ghoul")

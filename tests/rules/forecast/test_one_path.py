@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from affray.rules import apply, parse_command
-from affray.rules.engine import perform, working_copy
+from affray.rules.engine import fight_from, perform
 from affray.rules.errors import AffrayError
 from affray.rules.forecast import odds, simulation
 from affray.rules.forecast.simulation import QuickDice, fight_out
@@ -36,7 +36,7 @@ def test_a_simulated_fight_is_its_commands(monkeypatch, ruleset, seed):
     random, commands = Random(seed), []
     state = shaken(ruleset, random)
     monkeypatch.setattr(simulation, "perform", lambda *step: commands.append(step[1]) or perform(*step))
-    simulated = working_copy(state, QuickDice(random.random), narrated=False)
+    simulated = fight_from(state, QuickDice(random.random), narrated=False)
     fight_out(simulated, Tactics(POLICIES[seed % 2], random.random), 50)
     dice = InOrder(simulated.rolls)
     for command in commands:

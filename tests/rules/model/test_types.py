@@ -1,5 +1,6 @@
 """Values keep their types through a session, and mypy knows the domain."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -7,6 +8,7 @@ import sys
 import tomllib
 
 import msgspec
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -56,6 +58,9 @@ def slips(fight: Fight) -> None:
 """
 
 
+@pytest.mark.skipif(
+    os.name == "nt", reason="types are the same everywhere, and mypy doesn't start under Wine"
+)
 def test_mypy_catches_each_slip():
     shutil.copytree(ROOT / "rules", "affray/rules")
     write("slips.py", MISTAKES)

@@ -115,7 +115,9 @@ def test_format_1_opens_whole(cli, ruleset):
     saved, warnings = read_fight(sample)
     assert (len(saved.history), warnings) == (tomllib.loads(sample.read_text("utf-8"))["steps"], [])
     expected = json.loads(sample.with_name(f"{ruleset}.json").read_text("utf-8"))
-    assert {key: value for key, value in shown(cli, sample).items() if key in expected} == expected
+    now = shown(cli, sample)
+    now["combatants"] = [{key: one[key] for key in expected["combatants"][0]} for one in now["combatants"]]
+    assert {key: now[key] for key in expected} == expected
     assert "dies" in cli("log", sample).out
     assert "OK" in cli("check", sample).out
     cli("do", shutil.copy(sample, "."), "redo", "next")

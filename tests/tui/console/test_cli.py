@@ -40,6 +40,8 @@ def test_show_json_follows_the_interface_and_writes_nothing(cli, path):
         "hp": 4,
         "max_hp": 9,
         "status": "active",
+        "level": None,
+        "powers": {},
         "effects": effects,
     }
     assert json.loads(cli("show", path, "--json", "--at=0").out) == before

@@ -6,10 +6,26 @@ from functools import partial
 from affray.rules.combat.action import Action
 from affray.rules.game import AnyGame
 from affray.rules.verbs import COMMON_ACTIONS
+from affray.rules.verbs.cast import CAST
 from affray.tui.screen.bindings import Binding, grouped
-from affray.tui.screen.fight.flows import commands, files, groups, lookups, overrules, selection, sessions
+from affray.tui.screen.fight.flows import (
+    commands,
+    files,
+    groups,
+    lookups,
+    overrules,
+    powers,
+    selection,
+    sessions,
+)
 
-_OWN_FLOWS = {"add": overrules.add, "set": overrules.edit, "option": overrules.options}
+_OWN_FLOWS = {
+    "add": overrules.add,
+    "set": overrules.edit,
+    "option": overrules.options,
+    "cast": powers.cast_power,
+    "power": powers.manage_powers,
+}
 _TURNS = ("start", "next", "skip", "round")
 _FOOTER = {"next": "Next", "damage": "Damage", "heal": "Heal", "effect": "Effect", "add": "Add"}
 
@@ -36,13 +52,13 @@ def fight_bindings(game: AnyGame) -> list[Binding]:
         ),
         *grouped(
             "Fighting",
-            *_declared(game.actions),
+            *_declared((*game.actions, CAST)),
             Binding("group", "Group attack", "g", groups.group_attack),
             Binding("dice", "Real dice: who rolls", "D", overrules.real_dice),
         ),
         *grouped(
             "Overruling",
-            *_declared(action for action in COMMON_ACTIONS if action.verb not in _TURNS),
+            *_declared(action for action in COMMON_ACTIONS if action.verb not in (*_TURNS, CAST.verb)),
             Binding("status", "Fled, surrendered, dead…", "F", overrules.status),
             Binding("hide", "Hide or reveal", "H", overrules.hide),
             Binding("earlier", "Move one place earlier", "[", partial(overrules.shift, step=-1)),

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from affray.rules.game import game_of
 from affray.rules.log.narration import STAND_IN_LEGEND
+from affray.rules.registry import GAMES, game_named
 from affray.rules.syntax.parser import HISTORY_VERBS
 from affray.tui.screen.bindings import Binding
 from affray.tui.screen.drawing.rows import Row, Span
@@ -33,6 +34,13 @@ class FightView(Controller):
 
     def quit(self) -> None:
         sessions.once_saved(self, self.host.leave)
+
+    def unbound(self, key: str) -> None:
+        others = (action for name in GAMES for action in game_named(name).actions if action.key == key)
+        if lacking := [action.title.lower() for action in others if action.verb not in self.keys]:
+            self.say(
+                f"{self.state.rules.game.title} has no rule for that ({' or '.join(dict.fromkeys(lacking))})."
+            )
 
     def roster_length(self) -> int:
         return len(self.state.combatants)

@@ -6,7 +6,7 @@ from affray.rules.model.combatant import Combatant
 from affray.rules.model.events import Sum, total
 from affray.rules.model.state import State
 from affray.rules.text import spelt
-from affray.tui.reports.roster import conditions
+from affray.tui.reports.roster import conditions, powers_left
 from affray.tui.screen.drawing.rows import Row, Span, fit, wrapped
 
 
@@ -25,6 +25,7 @@ def card_rows(state: State, combatant: Combatant, width: int) -> list[Row]:
     lines = [
         (game.hp_word, [Span(now)]),
         *([("Notes", [Span(combatant.notes, "notice")])] if combatant.notes else []),
+        *([("Powers", [Span(", ".join(powers))])] if (powers := powers_left(state, combatant)) else []),
         *((label, _working(value)) for label, value in game.workings(state.rules, combatant)),
         ("Sheet", [Span(", ".join([f"side {combatant.side}", f"kind {combatant.kind}", *given]), "quiet")]),
     ]

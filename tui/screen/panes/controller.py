@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from affray.rules.combat.attacks import likely_targets
+from affray.rules.combat.fight import RISING
+from affray.rules.combat.traits import uses_left
 from affray.rules.game import game_of
 from affray.rules.log.player_view import PlayerView
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.state import State
 from affray.rules.text import listed
+from affray.rules.verbs.cast import CAST
 from affray.tui.reports.roster import conditions
 from affray.tui.screen.drawing.rows import Row, Span, chip, packed, spread
 
@@ -50,6 +53,8 @@ def action_rows(state: State, actor: Combatant | None, keys: Mapping[str, str], 
     if state.round and len(sides := state.sides_standing()) < 2:
         verdict = [Span(f"One side is left: {sides[0]}." if sides else "Nobody is left.", "good")]
         ends = (("export", "Recap"), ("carry", "Next fight"), ("replay", "Replay"))
+        rising = [one.name for one in state.combatants.values() if one.has(RISING)]
+        verdict += [Span(f" {listed(rising, 2)} will rise again.", "notice")] if rising else []
         return packed([verdict, *(chip(keys[id], label) for id, label in ends)], width)
     reasons = []
     for index, action in enumerate(game_of(rules).actions if actor else ()):
@@ -61,6 +66,11 @@ def action_rows(state: State, actor: Combatant | None, keys: Mapping[str, str], 
                 keys[action.verb] or ":", " ".join([action.title, *(one.name for one in targets)]), not reason
             )
         )
+    if actor and uses_left(rules, actor) and CAST.barred:
+        chips.insert(
+            1 + (not state.round), chip(keys["cast"] or ":", "Powers", not CAST.barred(rules, actor))
+        )
     chips += [chip(keys["group"], "Group"), chip(keys["actor"], "Out of turn")]
     why = [[Span(f"{actor.name} {reasons[0]}.", "quiet")]] if actor and reasons and reasons[0] else []
-    return packed([*chips, *why], width)
+    note = [[Span(actor.notes.replace("\n", " "), "notice")]] if actor and actor.notes else []
+    return packed([*chips, *why, *note], width)

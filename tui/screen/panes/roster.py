@@ -6,7 +6,7 @@ from typing import NamedTuple
 from affray.rules.game import game_of
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.state import State
-from affray.tui.reports.roster import conditions
+from affray.tui.reports.roster import conditions, powers_left
 from affray.tui.screen.drawing.rows import Row, Span, fit, highlighted
 from affray.tui.screen.panes.folding import (
     NOBODY,
@@ -53,7 +53,7 @@ def _row(state: State, group: list[Combatant], focus: Focus, widths: Widths) -> 
     row += [
         Span(" " + fit(cell * bool(standing), column.width + 1, right=True), tone) for cell, column in cells
     ]
-    notes = conditions(state, one, brief=True) + ["real dice"] * one.real_dice
+    notes = conditions(state, one, brief=True) + powers_left(state, one) + ["real dice"] * one.real_dice
     row.append(
         Span("  " + (", ".join(notes) if alone else _group_notes(standing, focus.marked)), tone or "notice")
     )

@@ -2,9 +2,11 @@
 
 from affray.rules.errors import AffrayError
 from affray.rules.forecast.odds import Abandoned, odds_of
+from affray.rules.forecast.power_odds import cast_odds
 from affray.rules.model.state import State
 from affray.rules.syntax.parser import parse_command
-from affray.tui.reports.chances import odds_summary
+from affray.rules.verbs.cast import CAST
+from affray.tui.reports.chances import cast_summary, odds_summary
 from affray.tui.screen.host import Host
 
 
@@ -23,16 +25,21 @@ class BlowOdds:
                 self._work_out(line, quick=True)
             if line not in self._known:
                 self._host.in_background(lambda: self._work_out(line))
-        return self._known.get(line, "…")
+        return self._known.get(line, "working out the odds…")
 
     def abandon(self) -> None:
         self._wanted = ""
 
     def _work_out(self, line: str, quick: bool = False) -> None:
+        def wanted() -> bool:
+            return self._wanted == line
+
         try:
             command = parse_command(line, self._state)
-            odds = odds_of(self._state, command, wanted=lambda: self._wanted == line, quick=quick)
-            self._known[line] = odds_summary(odds)
+            if command.verb == CAST.verb:
+                self._known[line] = cast_summary(cast_odds(self._state, command, wanted, quick))
+            else:
+                self._known[line] = odds_summary(odds_of(self._state, command, wanted=wanted, quick=quick))
         except AffrayError as error:
             self._known[line] = error.problems[0]
         except Abandoned:

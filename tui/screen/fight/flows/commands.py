@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from affray.rules.combat.action import Action, Slot
-from affray.rules.combat.attacks import likely_targets
+from affray.rules.combat.action import FORCE, Action, Slot
+from affray.rules.combat.attacks import likely_targets, next_blow
 from affray.rules.combat.saving_throws import who_saved
 from affray.rules.errors import AffrayError
 from affray.rules.game import game_of
@@ -12,27 +12,19 @@ from affray.rules.model.fields import Field
 from affray.rules.syntax.builder import Verbatim, line_of
 from affray.rules.syntax.completion import completions, effect_labels, kinds_standing
 from affray.rules.syntax.parser import parse_command
-from affray.rules.text import listed
 from affray.rules.verbs.health import HALF
 from affray.saves.encounters.recruiting import sources_for
 from affray.tui.screen.fight.controller import Controller
 from affray.tui.screen.fight.flows.blow_odds import BlowOdds
+from affray.tui.screen.fight.flows.targets import Group, names_label, option_for, target_options
 from affray.tui.screen.prompts.editor import Input, filled
 from affray.tui.screen.prompts.lines import CompletingLine
 from affray.tui.screen.prompts.pages import Checklist
 from affray.tui.screen.prompts.question import Offer, Option, Question, narrowing, words
 
 
-def names_label(combatants: Sequence[Combatant]) -> str:
-    return listed((one.name for one in combatants), 2)
-
-
-def option_for(one: Combatant, value: object = None) -> Option:
-    return Option(one.name, one if value is None else value, f"{one.side}, {one.hp}/{one.max_hp}", one.id)
-
-
 def choice_inputs(action: Action) -> list[Input]:
-    return [Input(field) for field in action.choices if field.name != "half"]
+    return [Input(field) for field in action.choices if field not in (HALF, FORCE)]
 
 
 def _offer_for(view: Controller, slot: Slot, named: Sequence[Combatant]) -> Offer | None:
@@ -53,7 +45,7 @@ def _ask_target(view: Controller, action: Action, who: Combatant) -> None:
     state, inputs, odds = view.state, choice_inputs(action), BlowOdds(view.host, view.state)
     places = [Input(slot.field, "before") for slot in action.slots if slot.role == "before"]
     others = (
-        likely_targets(state, who)
+        likely_targets(state, who, action.melee)
         if action.barred
         else [state.combatants[n] for n in state.order if n != who.id]
     )
@@ -74,9 +66,45 @@ def _ask_target(view: Controller, action: Action, who: Combatant) -> None:
         view.submit(line(target))
 
     offer = narrowing([option_for(one) for one in others])
-    view.ask(
-        Question(f"{who.name}: {action.title.lower()}", accept, offer, choices=[*places, *inputs], hint=hint)
-    )
+    blow = next_blow(game_of(state.rules), state.rules, who) if action.verb == "attack" else None
+    deed = str(blow) if blow else action.title.lower()
+    view.ask(Question(f"{who.name}: {deed}", accept, offer, choices=[*places, *inputs], hint=hint))
+
+
+def _preview(view: Controller, action: Action, line: str) -> str:
+    try:
+        return action.preview(view.state, parse_command(line, view.state)) if action.preview else ""
+    except AffrayError as error:
+        return error.problems[0]
+
+
+def _ask_several(view: Controller, action: Action, who: Combatant) -> None:
+    def line(targets: Group) -> str:
+        return line_of(action.verb, who, targets)
+
+    def accept(targets: Group) -> None:
+        view.submit(line(targets))
+        view.marked = set()
+
+    def hint(option: Option | None) -> str:
+        reason = action.barred(view.state.rules, who) if action.barred else None
+        return (
+            f"{who.name} {reason}."
+            if reason
+            else _preview(view, action, line(option.value))
+            if option
+            else ""
+        )
+
+    others = likely_targets(view.state, who, action.melee)
+    likely = [
+        one
+        for one in others
+        if one.side != who.side and (not action.suits or action.suits(view.state.rules, one))
+    ]
+    chosen = {one.id for one in likely}
+    options = target_options(view, likely, [one for one in others if one.id not in chosen], groups_first=True)
+    view.ask(Question(f"{who.name}: {action.title.lower()}", accept, narrowing(options), hint=hint))
 
 
 def _ask_who_saved(
@@ -114,30 +142,39 @@ def begin(view: Controller, action: Action) -> None:
         if first and first.role == "subjects" and action not in game_of(view.state.rules).actions:
             view.marked = set()  # a saving throw keeps the marks, for the damage that follows it
 
-    def accept(text: str) -> None:
+    def line_for(text: str) -> str:
         assert last
         last.field.read(text)
-        line = line_of(
+        return line_of(
             head,
             Verbatim(text) if last.role == "line" else text,
             *filled(others).values(),
             args=filled(inputs),
         )
-        if len(named) > 1 and len(inputs) < len(action.choices):
+
+    def hint(option: Option | None) -> str:
+        assert last
+        return (
+            _preview(view, action, line_for(option.value)) if option and action.preview else last.field.help
+        )
+
+    def accept(text: str) -> None:
+        line = line_for(text)
+        if len(named) > 1 and HALF in action.choices:
             _ask_who_saved(view, line, named, run)
         else:
             run(line)
 
     if last is None or last.role in ("actor", "subjects"):
         run(head)
+    elif last.role == "target" and last.several and not action.slots[0].several:
+        _ask_several(view, action, named[0])
     elif last.role == "target":
         _ask_target(view, action, named[0])
     else:
         label = f"{action.title} {names_label(named)}".strip()
         view.ask(
-            Question(
-                label, accept, _offer_for(view, last, named), choices=[*others, *inputs], hint=last.field.help
-            )
+            Question(label, accept, _offer_for(view, last, named), choices=[*others, *inputs], hint=hint)
         )
 
 
@@ -151,7 +188,7 @@ def command_line(view: Controller) -> None:
         )
 
     def usage(text: str) -> str:
-        action = game_of(state.rules).verbs.get(text.strip().partition(" ")[0].lower())
+        action = game_of(state.rules).action_called(text.strip().partition(" ")[0])
         return action.usage() if action else ""
 
     def accept(line: str) -> None:

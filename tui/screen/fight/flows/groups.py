@@ -1,30 +1,15 @@
 """A whole group's attack, as one step."""
 
-from collections.abc import Iterable
-
+from affray.rules.combat.readiness import screened
 from affray.rules.errors import AffrayError
 from affray.rules.game import game_of
-from affray.rules.model.combatant import Combatant
 from affray.rules.model.fields import Field
 from affray.rules.syntax.builder import group_word, line_of
-from affray.rules.text import listed
 from affray.tui.screen.fight.controller import Controller
-from affray.tui.screen.fight.flows.commands import choice_inputs, option_for
+from affray.tui.screen.fight.flows.commands import choice_inputs
+from affray.tui.screen.fight.flows.targets import Group, grouped_by, marked_option, option_for
 from affray.tui.screen.prompts.editor import Input, filled
 from affray.tui.screen.prompts.question import Option, Question, narrowing
-
-Group = list[Combatant]
-
-
-def _grouped(combatants: Iterable[Combatant], by: str) -> list[Option]:
-    groups: dict[tuple[str, str], Group] = {}
-    for one in combatants:
-        groups.setdefault((one.side, getattr(one, by)), []).append(one)
-    return [
-        Option(f"{name} ×{len(group)}", group, listed(one.name for one in group))
-        for (_, name), group in groups.items()
-        if by == "side" or len(group) > 1
-    ]
 
 
 def group_attack(view: Controller) -> None:
@@ -44,8 +29,9 @@ def group_attack(view: Controller) -> None:
         spent = all(usual.barred and usual.barred(state.rules, one) for one in group)
         return spent, state.rules.is_players(group[0].side), actor not in group
 
-    marked = [Option(f"marked ×{len(view.marked)}", view.subjects())] if view.marked else []
-    attackers = marked + sorted([*_grouped(present, "kind"), *_grouped(present, "side")], key=likelihood)
+    attackers = marked_option(view) + sorted(
+        [*grouped_by(present, "kind"), *grouped_by(present, "side")], key=likelihood
+    )
 
     def choose_targets(group: Group) -> None:
         action = strikes[manner.field.read(manner.value or manner.field.default)]
@@ -53,6 +39,9 @@ def group_attack(view: Controller) -> None:
         enemies = [one for one in present if one.side != group[0].side]
         if not enemies:
             raise AffrayError("They have no enemy in sight.")
+
+        behind = screened(state.rules, present) if action.melee else set()
+        enemies.sort(key=lambda one: one.id in behind)
 
         def accept(targets: Group) -> None:
             view.submit(
@@ -63,8 +52,8 @@ def group_attack(view: Controller) -> None:
             view.marked = set()
 
         options = [
-            *_grouped(enemies, "side"),
-            *_grouped(enemies, "kind"),
+            *grouped_by(enemies, "side"),
+            *grouped_by(enemies, "kind"),
             *(option_for(one, [one]) for one in enemies),
         ]
         view.ask(Question(f"{len(group)} {action.verb}", accept, narrowing(options), choices=inputs))

@@ -2,21 +2,22 @@
 
 from collections.abc import Iterable, Mapping
 
-from affray.rules.combat.entries import COUNT, NAME, combatant_fields, settable_fields
+from affray.rules.combat.entries import COUNT, NAME, combatant_fields, entry_of, settable_fields
 from affray.rules.model.combatant import STATUSES, Combatant
 from affray.rules.model.fields import Field
+from affray.rules.model.names import starts_like
 from affray.rules.syntax.builder import Value, Verbatim, line_of
 from affray.rules.text import spelt
 from affray.saves.encounters.library import Source
 from affray.saves.encounters.recruiting import sources_for
 from affray.tui.screen.fight.controller import Controller
-from affray.tui.screen.fight.flows.commands import names_label
+from affray.tui.screen.fight.flows.targets import names_label
 from affray.tui.screen.prompts.editor import Input, edited, filled
 from affray.tui.screen.prompts.pages import Form
 from affray.tui.screen.prompts.question import Option, Question, narrowing, words
 
 _ON_ARRIVAL = ("side", "hp", "hidden")
-_NOT_STATS = ("name", "kind", "side", "count", "real_dice", "notes")
+_NOT_STATS = ("name", "kind", "side", "count", "real_dice", "notes", "tags", "effects")
 
 
 def _inputs(view: Controller, fields: Iterable[Field], values: Mapping[str, object]) -> list[Input]:
@@ -60,7 +61,13 @@ def _add_new(view: Controller, name: str) -> None:
 
 def add(view: Controller) -> None:
     library = view.session.library
-    known = narrowing([Option(one.name, one, _stat_line(one)) for one in sources_for(view.state, library)])
+    options = [Option(one.name, one, _stat_line(one)) for one in sources_for(view.state, library)]
+    usual, unlisted = (
+        narrowing([one for one in options if one.value.unlisted == wanted]) for wanted in (False, True)
+    )
+
+    def known(typed: str) -> list[Option]:
+        return [*usual(typed), *(one for one in unlisted(typed) if typed and starts_like(one.label, typed))]
 
     def offer(typed: str) -> list[Option]:
         new = Option(f"New: {typed}" if typed else "Someone new", typed, "fill in a form")
@@ -75,7 +82,7 @@ def add(view: Controller) -> None:
 
 def _values_of(one: Combatant, fields: Iterable[Field]) -> dict[str, object]:
     own = {field.name: getattr(one, field.name) for field in fields if field.name in one.__struct_fields__}
-    return {**own, **one.counters, **one.sheet}
+    return {**own, **one.counters, **one.sheet, "uses": entry_of(one).get("uses")}
 
 
 def edit(view: Controller) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from affray.tui.screen.fight.controller import Controller
-from affray.tui.screen.fight.flows.commands import option_for
+from affray.tui.screen.fight.flows.targets import option_for
 from affray.tui.screen.prompts.question import Question, narrowing
 
 

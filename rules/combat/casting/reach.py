@@ -1,0 +1,69 @@
+"""Which of those named a power can affect."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from affray.rules import limits
+from affray.rules.combat.fight import Fight
+from affray.rules.combat.traits import immunities, keywords, traits_of
+from affray.rules.dice.notation import parse_dice, parse_hit_dice
+from affray.rules.model import kinds
+from affray.rules.model.combatant import Combatant
+from affray.rules.model.events import total
+from affray.rules.model.powers import Power, band_of
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.text import keyword
+
+
+def immunity_to(rules: Rulebook, one: Combatant, power: Power) -> str:
+    """What they are immune to that stops the whole power."""
+    names = [power.name, power.type, *["spells"] * (power.kind == "spell")]
+    if power.effect and not (power.damage or power.heal or power.status or power.drain):
+        names.append(power.effect.name)
+    immune = immunities(rules, one)
+    return next((name for name in names if name and keyword(name) in immune), "")
+
+
+def why_unaffected(rules: Rulebook, one: Combatant, power: Power) -> str:
+    tags, hit_dice = traits_of(rules, one.sheet).tags, rules.game.hit_dice(one.sheet)
+    if power.status == one.status == "active" and not (power.heal or power.ends or power.effect):
+        return "being up already"
+    if power.only and not tags & keywords(power.only):
+        return f"being no {' or '.join(power.only)}"
+    if spared := [tag for tag in power.spares if keyword(tag) in tags]:
+        return f"being {spared[0]}"
+    for top in filter(None, (power.max_hd, power.targets[-1][0] if isinstance(power.targets, tuple) else "")):
+        if hit_dice > parse_hit_dice(top):
+            return f"having over {top} hit dice"
+    return f"being immune to {immunity}" if (immunity := immunity_to(rules, one, power)) else ""
+
+
+def tell_unaffected(fight: Fight, reasons: Mapping[int, str]) -> None:
+    alike = defaultdict(list)
+    for who, reason in reasons.items():
+        alike[reason].append(who)
+    for reason, group in alike.items():
+        for index, who in enumerate(group):
+            fight.emit(kinds.UNAFFECTED_MORE if index else kinds.UNAFFECTED, 0, who, words=(reason,))
+
+
+def reached(fight: Fight, user: int, power: Power, named: Sequence[int]) -> tuple[list[int], dict[int, str]]:
+    """Those that it takes, in the order named, and why it passes over each of the rest."""
+    reasons = {
+        who: reason for who in named if (reason := why_unaffected(fight.rules, fight.roster[who], power))
+    }
+    open_to_it = [who for who in named if who not in reasons]
+    if power.targets:
+        banded = isinstance(power.targets, tuple)
+        bands = power.targets if isinstance(power.targets, tuple) else ((str(limits.DICE), power.targets),)
+        members = defaultdict(list)
+        for who in open_to_it:
+            members[band_of(bands, fight.game.hit_dice(fight.roster[who].sheet)) or 0].append(who)
+        for index, group in sorted(members.items()):
+            top, dice = bands[index][0], parse_dice(bands[index][1])
+            sort = f" of up to {top} hit dice" * banded
+            terms = fight.throw_sum("targets", dice, user, f"how many it takes{sort}", each=banded)
+            if dice.pool:
+                fight.emit(kinds.POWER_TAKES, sums=(terms,), words=(sort,))
+            reasons |= dict.fromkeys(group[max(0, total(terms)) :], "being past its number")
+    return [who for who in open_to_it if who not in reasons], reasons

@@ -1,0 +1,129 @@
+"""What a power does to those that it has reached."""
+
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from affray.rules.combat.casting.reach import tell_unaffected
+from affray.rules.combat.entries import named_effect
+from affray.rules.combat.fight import Fight, referee_of
+from affray.rules.combat.saving_throws import roll_save
+from affray.rules.combat.traits import immunities, keywords
+from affray.rules.model import kinds
+from affray.rules.model.combatant import Combatant, Effect
+from affray.rules.model.events import Check, Sum, Term, total
+from affray.rules.model.powers import OWN_HP, Power, band_of, parse_amount
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.text import keyword
+
+
+def save_against(rules: Rulebook, one: Combatant, power: Power) -> Check | None:
+    save = power.save
+    if isinstance(save, tuple):
+        band = band_of(save, rules.game.hit_dice(one.sheet))
+        save = save[-1 if band is None else band][1]
+    if save.isdigit():
+        return Check((Term(int(save)),), label=power.name)
+    return referee_of(rules).saving_throw(rules, one, save) if save not in ("", "none") else None
+
+
+def drain(fight: Fight, who: int, levels: int, source: int) -> None:
+    """Each level takes its share of the maximum with it."""
+    game, one = fight.game, fight.roster[who]
+    sheet, max_hp = one.sheet, one.max_hp
+    if game.hit_dice(sheet).whole <= levels:
+        fight.emit(kinds.DRAINED_DRY, source, who)
+        fight.befall(who, "dead", source)
+        return
+    for _ in range(levels):
+        sheet, max_hp = game.drained(sheet), max_hp - max_hp // game.hit_dice(sheet).whole
+    fight.change(who, sheet=sheet, max_hp=max_hp, hp=min(one.hp, max_hp))
+    left = f"level {level}" if (level := game.level(sheet)) else f"{game.hit_dice(sheet)} hit dice"
+    fight.emit(kinds.DRAINED, source, who, (max_hp,), words=(left,))
+
+
+class Results:
+    """One use of a power. Each of its dice is rolled once for all, when it is first wanted."""
+
+    def __init__(self, fight: Fight, user: int, power: Power, damage_roll: str = "damage") -> None:
+        self.fight = fight
+        self.user = user
+        self.power = power
+        self.damage = self._amount(damage_roll, "Damage", power.damage)
+        self.healing = self._amount("heal", "Healing", power.heal)
+
+    def _amount(self, name: str, label: str, text: str) -> int:
+        if not text:
+            return 0
+        fight, user = self.fight, self.fight.roster[self.user]
+        if text == OWN_HP:
+            terms: Sum = (Term(user.hp, "own hit points"),)
+        else:
+            dice, per_level, how_many = parse_amount(text)
+            if per_level:
+                dice = dice.times(max(1, fight.game.hit_dice(user.sheet).whole))
+            elif how_many:
+                dice = dice.times(max(1, total(fight.throw_sum("count", how_many, user.id, "how many dice"))))
+            terms = fight.throw_sum(name, dice, user.id, f"for {self.power.name}")
+        fight.emit(kinds.POWER_ROLLS, sums=(terms,), words=(label,))
+        return max(0, total(terms))
+
+    @cached_property
+    def _damage_if_saved(self) -> int:
+        saved = self.power.saved
+        if saved in ("none", "half"):
+            return self.damage // 2 if saved == "half" else 0
+        rolled = self._amount("saved", "For a made save", saved.removeprefix("half or "))
+        return min(rolled, self.damage // 2) if saved.startswith("half") else rolled
+
+    @cached_property
+    def _turns(self) -> int:
+        fight, effect, lasts = self.fight, self.power.effect, self.power.lasts
+        assert effect
+        return fight.rounds_of(lasts, "lasts", self.user) if lasts else fight.timed(effect, self.user).turns
+
+    def _effect_on(self, who: int) -> Effect | None:
+        power, roster = self.power, self.fight.roster
+        return (power.foe_effect if roster[who].side != roster[self.user].side else None) or power.effect
+
+    def fall_on(self, who: int, save_modifiers: Sum = ()) -> None:
+        fight, power = self.fight, self.power
+        saved = False
+        if check := save_against(fight.rules, fight.roster[who], power):
+            modifiers = (Term(power.save_mod, power.name), *save_modifiers)
+            saved = roll_save(fight, who, check, "save", modifiers, each=True, against=power.name)
+        if (damage := self._damage_if_saved if saved else self.damage) or (power.damage and not saved):
+            fight.emit(kinds.TAKES if check else kinds.DAMAGED, 0, who, (damage,))
+            fight.harm(who, damage, self.user, types=keywords([power.type] if power.type else []))
+        self._mend(who, saved)
+        if not saved and fight.roster[who].status != "dead":
+            self._afflict(who)
+
+    def _mend(self, who: int, saved: bool) -> None:
+        fight, power = self.fight, self.power
+        raising = power.status == "active" and not saved
+        if fight.roster[who].status == "dead" and not raising:
+            return
+        if power.heal or raising:
+            if (bonus := fight.game.healing_bonus(fight, fight.roster[who], power)) is None:
+                return
+            if raising:
+                fight.befall(who, "active")
+            if power.heal:
+                fight.heal(who, self.healing + bonus)
+        for name in power.ends:
+            fight.lift(who, name)
+
+    def _afflict(self, who: int) -> None:
+        fight, power = self.fight, self.power
+        effect = self._effect_on(who)
+        if effect and keyword(effect.name) in immunities(fight.rules, fight.roster[who]):
+            tell_unaffected(fight, {who: f"being immune to {effect.name}"})
+        elif effect:
+            harm = effect.type or power.type * bool(effect.each_round)
+            effect = replace(effect, turns=self._turns, turns_dice="", source=self.user, type=harm)
+            fight.place(who, named_effect(fight.game, effect))
+        if power.drain:
+            drain(fight, who, power.drain, self.user)
+        if power.status and power.status != "active":
+            fight.befall(who, power.status, self.user)

@@ -1,0 +1,222 @@
+"""The fields that every game's sheet shares: powers held, the routine, tags, immunities and the rest."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from affray.rules import limits
+from affray.rules.dice.notation import DiceSum, parse_dice
+from affray.rules.errors import AffrayError
+from affray.rules.model.combatant import Combatant, Sheet
+from affray.rules.model.fields import Field, items_of, plain_text
+from affray.rules.model.powers import Power, read_duration
+from affray.rules.model.rulebook import Rulebook, per_sheet
+from affray.rules.text import keyword, listed, shown, spelt
+
+_DICE = r"(?:[0-9]*d[0-9%]+|[0-9]+)(?: ?(?:[-+–]+|to) ?(?:[0-9]*d[0-9%]+|[0-9]+))*"
+_BLOW = re.compile(rf"(?:([0-9]{{1,4}}) ?[x×]? (?![-+–]|to ))?(.*?) ?(?:(?<![\w-])({_DICE}))?", re.I)
+_RIDER_MARK = re.compile(r"\+ ?(?!d[0-9%])(?=[^\W\d])", re.I)
+_COUNT_FIRST = re.compile(r"([0-9]{1,9}) ?[x×]? (.+)")
+_COUNT_LAST = re.compile(r"(.+) (?:[x×] ?([0-9]{1,9})|\(([0-9]{1,9})\))")
+
+
+class Blow(NamedTuple):
+    """One of a routine. With no dice, it does the usual damage."""
+
+    name: str
+    dice: DiceSum | None
+    riders: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return " + ".join(
+            [" ".join(filter(None, [self.name, spelt(self.dice and str(self.dice))])), *self.riders]
+        ).strip()
+
+
+@lru_cache(maxsize=512)
+def parse_blows(text: str) -> tuple[Blow, ...]:
+    """`2 claws 1d3 + Paralysis` is two blows."""
+    head, *riders = (part.strip() for part in _RIDER_MARK.split(re.sub(r"\(([0-9d].*)\)$", r"\1", text)))
+    found = _BLOW.fullmatch(head)
+    if found is None or re.search("[0-9+]", found[2]) or not (found[2] or found[3]):
+        raise AffrayError(f'{shown(text)} is not a blow. Write it like "2 claws 1d3 + Paralysis".')
+    if len(riders) > limits.RIDERS:
+        raise AffrayError(f"{shown(text)} is over the limit of {limits.RIDERS} riders on a blow.")
+    if (count := int(found[1] or 1)) < 1:
+        raise AffrayError(f"{shown(text)} is no blow at all. Leave it out.")
+    return (Blow(found[2], parse_dice(found[3]) if found[3] else None, tuple(riders)),) * count
+
+
+def _routine(items: Iterable[str]) -> tuple[Blow, ...]:
+    blows = tuple(blow for item in items for blow in parse_blows(item))
+    if len(blows) > limits.LIST_LENGTH:
+        raise AffrayError(f"{len(blows):,} blows is over the limit of {limits.LIST_LENGTH}.")
+    return blows
+
+
+def _read_routine(raw: object) -> tuple[str, ...]:
+    items = tuple(plain_text(item, 3 * limits.NAME_LENGTH) for item in items_of(raw))
+    _routine(items)
+    return items
+
+
+def is_routine(damage: str) -> bool:
+    return "/" in damage or bool(_RIDER_MARK.search(damage))
+
+
+def read_damage(raw: object) -> str:
+    """Dice, or a routine in short: `1d3/1d3/1d6`, `1d6 + Poison`."""
+    if not is_routine(text := plain_text(raw, limits.TEXT_LENGTH)):
+        return str(parse_dice(text))
+    blows = _routine(plain_text(part, 3 * limits.NAME_LENGTH) for part in text.split("/"))
+    if any(blow.dice is None for blow in blows):
+        raise AffrayError(f"{shown(text)} is not dice. Write something like 2d6+1 or 1d3/1d3/1d6.")
+    return "/".join(map(str, blows))
+
+
+def parse_holding(text: str) -> tuple[str, int | None]:
+    """A power's name, and the number given with it."""
+    if found := _COUNT_FIRST.fullmatch(text):
+        name, count = found[2], int(found[1])
+    elif found := _COUNT_LAST.fullmatch(text):
+        name, count = found[1], int(found[2] or found[3])
+    else:
+        return text, None
+    if count > limits.USES:
+        raise AffrayError(f"{shown(text)} is over the limit of {limits.USES:,} uses.")
+    return name, count
+
+
+def read_holdings(raw: object) -> tuple[str, ...]:
+    held = (parse_holding(plain_text(item, limits.NAME_LENGTH + 10)) for item in items_of(raw))
+    return tuple(name if count is None else f"{count} {name}" for name, count in held)
+
+
+TRAIT_FIELDS = (
+    Field(
+        "powers",
+        "own",
+        "spells, items and abilities, such as 2 Sleep, Fire Ball",
+        aliases=("spells",),
+        reader=read_holdings,
+    ),
+    Field(
+        "routine", "own", "the round's blows, such as 2 claws 1d3 + Paralysis, bite 1d4", reader=_read_routine
+    ),
+    Field("tags", "words", "any words, such as undead"),
+    Field("immune", "words", "to these types of damage, effects and powers", aliases=("immunities",)),
+    Field("harmed_only_by", "words", "the types of weapon that can hurt them, such as silver"),
+    Field("weapon_type", "words", "of their blows and shots, such as silver or magic"),
+    Field("regenerate", "number", "points regained at each round's end", 0, 0, aliases=("regeneration",)),
+    Field("regenerate_except", "words", "types of damage that never come back, and stop them rising"),
+    Field("rises", "own", "felled, they get up after this long, such as 2 rounds", reader=read_duration),
+    Field(
+        "rises_with",
+        "number",
+        "points that they get up with; the default is half",
+        low=1,
+        high=limits.HIT_POINTS,
+    ),
+    Field("rear", "flag", "in the rear rank", False),
+)
+USES = Field("uses", "own", "uses left, such as 0 Sleep, 7 Wand of Cold", reader=read_holdings)
+
+
+class Traits(Struct, frozen=True):
+    """Words are held as keywords, but for those that the log names."""
+
+    powers: dict[str, int | None]  # the full number of uses by each power's own name; None is unlimited
+    routine: tuple[Blow, ...]
+    tags: frozenset[str]
+    immune: frozenset[str]
+    harmed_only_by: tuple[str, ...]
+    weapon_type: frozenset[str]
+    regenerate: int
+    regenerate_except: frozenset[str]
+    rises: str
+    rises_with: int
+    rear: bool
+
+
+def keywords(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(map(keyword, words))
+
+
+def routine_of(sheet: Sheet) -> tuple[Blow, ...]:
+    damage = sheet.get("damage", "")
+    return _routine(sheet.get("routine") or (damage.split("/") if is_routine(damage) else ()))
+
+
+def powers_named(sheet: Sheet) -> list[str]:
+    """Those held, and the riders."""
+    held = (parse_holding(text)[0] for text in sheet.get("powers", ()))
+    return [*held, *(rider for blow in routine_of(sheet) for rider in blow.riders)]
+
+
+def _power(rules: Rulebook, name: str, field: str) -> Power:
+    try:
+        return rules.power(name)
+    except AffrayError as error:
+        raise AffrayError(error.at(field)) from None
+
+
+@per_sheet
+def traits_of(rules: Rulebook, sheet: Sheet) -> Traits:
+    powers: dict[str, int | None] = {}
+    for name, count in map(parse_holding, sheet.get("powers", ())):
+        power = _power(rules, name, "powers")
+        unlimited = count is None and power.kind == "ability"
+        powers[power.name] = (
+            None if unlimited else (powers.get(power.name) or 0) + (1 if count is None else count)
+        )
+    routine = routine_of(sheet)
+    for rider in {rider for blow in routine for rider in blow.riders}:
+        if _power(rules, rider, "routine" if "routine" in sheet else "damage").summons:
+            raise AffrayError(f"routine: {rider} summons, so it can't be a rider. Put it among their powers.")
+    return Traits(
+        powers,
+        routine,
+        keywords((*sheet.get("tags", ()), *rules.game.natural_tags(sheet))),
+        keywords(sheet.get("immune", ())),
+        sheet.get("harmed_only_by", ()),
+        keywords(sheet.get("weapon_type", ())),
+        sheet.get("regenerate", 0),
+        keywords(sheet.get("regenerate_except", ())),
+        sheet.get("rises", ""),
+        sheet.get("rises_with", 0),
+        sheet.get("rear", False),
+    )
+
+
+def check_sheet(rules: Rulebook, sheet: Sheet) -> None:
+    rules.game.profile(rules, sheet)
+    traits_of(rules, sheet)
+
+
+def uses_left(rules: Rulebook, combatant: Combatant) -> dict[str, int | None]:
+    full = traits_of(rules, combatant.sheet).powers
+    return {name: None if count is None else combatant.uses.get(name, count) for name, count in full.items()}
+
+
+def uses_from(
+    rules: Rulebook, sheet: Sheet, given: Iterable[str], before: Mapping[str, int] = {}
+) -> dict[str, int]:
+    """A combatant's `uses`, with these laid over those `before`."""
+    full, uses = traits_of(rules, sheet).powers, dict(before)
+    for typed, count in map(parse_holding, given):
+        name = next((name for name in full if keyword(name) == keyword(typed)), "")
+        if not name or count is None or full[name] is None:
+            limited = listed(name for name in full if full[name] is not None) or "none"
+            raise AffrayError(
+                f"uses: write the number left before a power that has a number. They have: {limited}."
+            )
+        uses[name] = count
+    return {name: count for name, count in uses.items() if full.get(name) not in (None, count)}
+
+
+def immunities(rules: Rulebook, combatant: Combatant) -> frozenset[str]:
+    own = traits_of(rules, combatant.sheet).immune
+    return own.union(*(keywords(effect.immune) for effect in combatant.effects)) if combatant.effects else own

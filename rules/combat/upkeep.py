@@ -1,0 +1,75 @@
+"""What effects and regeneration do as time passes."""
+
+from msgspec.structs import replace
+
+from affray.rules.combat.action import NamedRoll
+from affray.rules.combat.fight import Fight, lasting_damage
+from affray.rules.combat.readiness import OWED, blow_rate
+from affray.rules.combat.traits import immunities, keywords, traits_of
+from affray.rules.dice.notation import D100, parse_dice
+from affray.rules.model import kinds
+from affray.rules.model.combatant import Combatant, Effect
+from affray.rules.model.effects import in_force
+from affray.rules.model.events import total
+
+ROUND_ROLLS = (NamedRoll("each_round", each=True), NamedRoll("escape", 100, each=True))
+
+
+def count_turn(fight: Fight, who: int) -> None:
+    """One of the bearer's turns has gone by."""
+    bearer = fight.roster[who]
+    over = [effect for effect in bearer.effects if effect.turns == 1 and not effect.mid_turn]
+    for effect in over:
+        if effect.then:
+            fight.emit(kinds.RUNS_OUT, 0, who, words=(effect.name,))
+            fight.befall(who, effect.then, effect.source)
+    held = fight.roster[who].effects
+    left = tuple(
+        replace(effect, mid_turn=False, turns=effect.turns - (effect.turns > 1 and not effect.mid_turn))
+        for effect in held
+        if effect not in over
+    )
+    fight.set_effects(who, left)
+    lasting = {effect.name: effect for effect in in_force(left)} if over else {}
+    for name, effect in {effect.name: effect for effect in over if effect in held}.items():
+        if name in lasting:
+            fight.emit(kinds.EFFECT_WANES, 0, who, words=(lasting[name].described(fight.game.duration_word),))
+        else:
+            fight.emit(
+                kinds.SECRET_EFFECT_ENDS if effect.secret else kinds.EFFECT_ENDS, 0, who, words=(name,)
+            )
+
+
+def _linger(fight: Fight, who: int, effect: Effect) -> None:
+    types = keywords([effect.type] if effect.type else [])
+    if effect.each_round and not types & immunities(fight.rules, fight.roster[who]):
+        terms = fight.throw_sum("each_round", parse_dice(effect.each_round), each=True)
+        fight.emit(kinds.LINGERS, 0, who, sums=(terms,), words=(effect.name,))
+        fight.harm(who, max(0, total(terms)), effect.source, types=types)
+    if effect.escape and fight.roster[who].status == "active":
+        need = f"{effect.escape} or less breaks free"
+        roll = fight.roll("escape", D100, who, need, (effect.escape + 1,), each=True)
+        kind = kinds.ESCAPES if roll <= effect.escape else kinds.STAYS_CAUGHT
+        fight.emit(kind, who, 0, (roll, effect.escape), words=(effect.name,))
+        if roll <= effect.escape:
+            fight.lift(who, effect.name)
+
+
+def _regenerate(fight: Fight, one: Combatant) -> None:
+    gain = min(traits_of(fight.rules, one.sheet).regenerate, one.max_hp - lasting_damage(one) - one.hp)
+    if gain > 0 and one.status == "active":
+        fight.emit(kinds.REGENERATES, 0, one.id, (gain, one.hp + gain, one.max_hp))
+        fight.set_hp(one.id, one.hp + gain)
+
+
+def end_of_round(fight: Fight) -> None:
+    for who, one in list(fight.roster.items()):
+        if one.effects or OWED in one.counters:
+            rate = blow_rate(one, fight.game.usual_blows(fight.rules, one))
+            ahead = one.counters.get(OWED, 0) + 100 * one.tally.get(fight.game.blows_tally, 0) - rate
+            fight.count(who, OWED, min(99, max(0, ahead)) if rate % 100 else 0)
+            for effect in in_force(one.effects):
+                if fight.roster[who].has(effect.name):
+                    _linger(fight, who, effect)
+        if "regenerate" in one.sheet:
+            _regenerate(fight, fight.roster[who])

@@ -1,0 +1,158 @@
+"""The copy of a fight that a command changes, with its dice and its events.
+
+Combatants stay immutable: a change replaces the record, so read `roster[id]` again after one.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import Unpack
+
+from affray.rules import limits
+from affray.rules.dice.notation import DiceSum, Pool
+from affray.rules.dice.sources import Dice, Request, Roll, read_roll
+from affray.rules.errors import Forbidden
+from affray.rules.model import kinds
+from affray.rules.model.combatant import Combatant, CombatantFields, changed
+from affray.rules.model.command import Command
+from affray.rules.model.events import Event, EventKind, Sum, Term, total
+from affray.rules.model.powers import parse_duration
+from affray.rules.model.state import State
+from affray.rules.text import fold
+
+BY_NAME = ("initiative", "surprise")
+"""The rolls that may be typed under a side's or a combatant's name."""
+
+
+class WorkingCopy:
+    def __init__(self, state: State, dice: Dice, narrated: bool = True) -> None:
+        """Unless it is `narrated`, it keeps no events. No rule may turn on that."""
+        self.dice = dice
+        self.narrated = narrated
+        self.rules = state.rules
+        self.roster = dict(state.combatants)
+        self.removed = state.removed
+        self.order = state.order
+        self.usual_order = state.usual_order
+        self.round = state.round
+        self.turn = state.turn
+        self.counters = state.counters
+        self.standing_changed = False
+        self.involved: tuple[int, ...] = ()  # the parties to the deed in hand
+        self.by_item = False  # whether an item is doing it, which may earn less experience
+        self.typed: dict[str, deque[str]] = {}
+        self.events: list[Event] = []
+        self.rolls: list[Roll] = []
+        self.wounds: list[tuple[int, int]] = []  # each victim and the damage, uncapped
+
+    def state(self) -> State:
+        return State(
+            self.rules,
+            dict(self.roster),
+            self.removed,
+            self.order,
+            self.usual_order,
+            self.round,
+            self.turn,
+            self.counters,
+        )
+
+    def active(self) -> Iterator[Combatant]:
+        return (combatant for combatant in self.roster.values() if combatant.status == "active")
+
+    def roll(
+        self,
+        name: str,
+        pool: Pool,
+        who: int = 0,
+        need: str = "",
+        cuts: tuple[int, ...] = (),
+        *,
+        each: bool = False,
+        side: str = "",
+    ) -> int:
+        """The total of one named roll.
+
+        `need` is shown to a player who is asked for it. `cuts` promises that only which of these numbers
+        the total reaches matters, which spares the odds most of their work. With `each`, a typed list
+        gives one value to each call.
+        """
+        roller = self.roster.get(who)
+        if roller is None:
+            request = Request(name, pool, side, False, need, cuts)
+        else:
+            request = Request(name, pool, side or roller.name, roller.real_dice, need, cuts)
+        if self.typed and (waiting := self._typed_for(name, who, side)):
+            values = [waiting.popleft() for _ in range(1 if each else len(waiting))]
+            result = read_roll(request, values, "typed")
+        else:
+            result = self.dice.roll(request)
+        self.rolls.append(result)
+        return result.total
+
+    def _typed_for(self, name: str, who: int, side: str) -> deque[str] | None:
+        under_own_name = self.typed.get(f"@{fold(side)}" if side else f"#{who}") if name in BY_NAME else None
+        return under_own_name or self.typed.get(name)
+
+    def throw(
+        self, name: str, pool: Pool, who: int = 0, need: str = "", times: int = 1, each: bool = False
+    ) -> Term:
+        """A roll as a term of a sum that shows its faces."""
+        value = self.roll(name, pool, who, need, each=each) * times
+        return Term(value, "", self.rolls[-1].dice, self.rolls[-1].faces, times)
+
+    def throw_sum(self, name: str, dice: DiceSum, who: int = 0, need: str = "", each: bool = False) -> Sum:
+        return (
+            (self.throw(name, dice.pool, who, need, each=each), Term(dice.plus))
+            if dice.pool
+            else (Term(dice.plus),)
+        )
+
+    def choose(self, name: str, who: Combatant, question: str, usual: bool) -> bool:
+        """A player's yes or no. Those who don't roll their own dice give their usual answer."""
+        if not who.real_dice:
+            return usual
+        self.rolls.append(self.dice.roll(Request(name, (), who.name, True, question, usual=usual)))
+        return bool(self.rolls[-1].total)
+
+    def emit(
+        self,
+        kind: EventKind,
+        who: int = 0,
+        target: int = 0,
+        numbers: tuple[int, ...] = (),
+        sums: tuple[Sum, ...] = (),
+        words: tuple[str, ...] = (),
+        stand_in: bool = False,
+    ) -> None:
+        if self.narrated:
+            parties = dict.fromkeys((who, target, *self.involved))
+            unseen = tuple(
+                one for one in parties if one and (self.roster.get(one) or self.removed[one]).hidden
+            )
+            sums = tuple((terms[0], *(t for t in terms[1:] if t.value or t.dice)) for terms in sums)
+            self.events.append(Event(kind.name, who, target, numbers, sums, words, stand_in, unseen))
+
+    def forbid(self, command: Command, reason: str) -> None:
+        """Refuse, unless the GM said `force`."""
+        if not command.args.get("force"):
+            raise Forbidden(reason)
+        self.emit(kinds.FORCED, words=(reason,))
+
+    def change(self, who: int, **fields: Unpack[CombatantFields]) -> None:
+        self.roster[who] = changed(self.roster[who], **fields)
+
+    def tally(self, who: int, **counts: int) -> None:
+        """Set some of this round's counts."""
+        combatant = self.roster[who]
+        self.roster[who] = changed(combatant, tally={**combatant.tally, **counts})
+
+    def rounds_of(self, duration: str, name: str, who: int) -> int:
+        dice, long = parse_duration(duration)
+        count = max(1, total(self.throw_sum(name, dice, who, "how long it lasts")))
+        return min(limits.ROUNDS, count * int(self.rules.options["rounds_per_turn"] if long else 1))
+
+    def count(self, who: int, name: str, value: int) -> None:
+        """Set one of the counts that last the whole fight."""
+        counters = self.roster[who].counters
+        if counters.get(name, 0) != value:
+            self.change(who, counters={key: n for key, n in {**counters, name: value}.items() if n})

@@ -1,0 +1,54 @@
+"""Original D&D's saving throws and morale."""
+
+from affray.rules.games.odnd.sheet import USUAL_MORALE, profile_of
+from affray.rules.model.combatant import Combatant
+from affray.rules.model.events import Check, Term
+from affray.rules.model.fields import Field
+from affray.rules.model.rulebook import Rulebook
+
+SAVES = ("death", "wands", "stone", "breath", "spells")
+_SYNONYMS = {
+    "poison": "death",
+    "death ray": "death",
+    "wand": "wands",
+    "paralysis": "wands",
+    "polymorph": "wands",
+    "petrification": "stone",
+    "dragon breath": "breath",
+    "spell": "spells",
+    "staves": "spells",
+}
+SAVE_KINDS = Field(
+    "kind", "choice", "poison is death, and paralysis is wands", choices=SAVES, synonyms=_SYNONYMS
+)
+_LABELS = {"death": "death or poison", "wands": "wands or paralysis"}
+_MAGIC, _HARDY, _HARDY_LEVELS = ("wands", "stone", "spells"), ("dwarf", "hobbit"), 4
+
+
+def saving_throw(rules: Rulebook, combatant: Combatant, kind: str) -> Check:
+    own = profile_of(rules, combatant.sheet)
+    profession, level = own.saves_as
+    hardy = own.race in _HARDY and kind in _MAGIC  # which columns count as magic is a stand-in
+    row = rules.tables[f"{profession.replace(' ', '_')}_saves"].at(level + _HARDY_LEVELS * hardy)
+    return Check(
+        (Term(row[SAVES.index(kind)], "table"),),
+        stand_in=own.saves_stand_in or hardy,
+        label=_LABELS.get(kind, kind),
+    )
+
+
+class ScoreMorale:
+    """No table was found in the books, so all of this is a stand-in."""
+
+    def applies(self, rules: Rulebook, combatant: Combatant) -> bool:
+        return bool(profile_of(rules, combatant.sheet).morale)
+
+    def mark(self, rules: Rulebook, left: int, size: int) -> int:
+        return int(3 * left <= 2 * size)
+
+    def first_mark(self, rules: Rulebook) -> str:
+        return "with a third lost"
+
+    def check(self, rules: Rulebook, combatant: Combatant, left: int, size: int) -> Check:
+        score = profile_of(rules, combatant.sheet).morale or USUAL_MORALE
+        return Check((Term(score, "morale"),), under=True, stand_in=True)

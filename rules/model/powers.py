@@ -1,0 +1,280 @@
+"""A power: one flat table that a GM can write. docs/powers.md has the keys."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple, get_args
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from affray.rules import limits
+from affray.rules.dice.notation import DiceSum, HitDice, parse_dice, parse_hit_dice, span
+from affray.rules.errors import AffrayError
+from affray.rules.model.combatant import STATUSES, Effect, Status
+from affray.rules.model.effects import CONDITIONS, effect_table, read_effect
+from affray.rules.model.fields import Field, Origin, items_of, plain_text, read_all
+from affray.rules.text import keyword, shown
+
+PowerKind = Literal["spell", "item", "ability"]
+Bands = tuple[tuple[str, str], ...]
+"""Each band's top hit dice, lowest first, and its figure."""
+
+OWN_HP = "own hp"
+_DURATION = re.compile(r"(.+?) ?(round|turn|combat[- ]?turn)s?")
+_DICE_OF_DICE = re.compile(r"\((.+)\) ?(d[0-9]+)")
+_COUNTED = re.compile(r"([0-9d%+-]*[0-9%]) (.+)")
+
+
+class Power(Struct, frozen=True, omit_defaults=True):
+    name: str
+    kind: PowerKind = "ability"
+    about: str = ""
+    max_hd: str = ""
+    only: tuple[str, ...] = ()
+    spares: tuple[str, ...] = ()
+    targets: str | Bands = ""
+    chance: int = 0
+    aimed: bool = False
+    free: bool = False
+    save: str | Bands = ""
+    save_mod: int = 0
+    alone_mod: int = 0
+    saved: str = "none"
+    damage: str = ""
+    heal: str = ""
+    type: str = ""
+    effect: Effect | None = None
+    foe_effect: Effect | None = None  # takes the effect's place on the user's enemies
+    lasts: str = ""
+    status: Status | Literal[""] = ""
+    ends: tuple[str, ...] = ()
+    drain: int = 0
+    summons: str = ""
+    levels: tuple[str, ...] = ()
+    note: str = ""
+    origin: Origin = "house"
+    ruling: str = ""
+
+    @property
+    def stand_in(self) -> bool:
+        return bool(self.ruling) or self.origin == "stand-in"
+
+    @property
+    def hostile(self) -> bool:
+        """Whether it is more likely meant for foes."""
+        effect = self.effect or Effect("")
+        baneful = effect.is_a(*CONDITIONS) or effect.each_round or effect.then or 0 < effect.blows < 1
+        worse = min(effect.attack, effect.defense, effect.damage, effect.saves) < 0
+        harms = self.damage or self.drain or self.status not in ("", "active")
+        return bool(harms or self.save or self.aimed or baneful or worse)
+
+    def level_for(self, profession: str) -> int:
+        """Its place on that list of spells, or 0."""
+        places = (entry.rpartition(" ") for entry in self.levels)
+        return next(
+            (int(place) for name, _, place in places if keyword(name) in (keyword(profession), "")), 0
+        )
+
+
+class Amount(NamedTuple):
+    dice: DiceSum
+    per_level: bool = False
+    how_many: DiceSum | None = None  # of the dice, itself rolled
+
+
+@lru_cache(maxsize=256)
+def parse_amount(text: str) -> Amount:
+    if found := _DICE_OF_DICE.fullmatch(text):
+        return Amount(parse_dice(found[2]), how_many=parse_dice(found[1]))
+    dice = re.sub(r" ?(per |a |/ ?)(caster )?level$", "", text)
+    return Amount(parse_dice(dice), dice != text)
+
+
+def _read_amount(raw: object) -> str:
+    text = plain_text(raw).lower()
+    if keyword(text) in ("ownhp", "ownhitpoints", "ownsp"):
+        return OWN_HP
+    if re.search(r"\+ ?(?!d[0-9%])[^\W\d]", text):
+        raise AffrayError(
+            "a power can't carry a rider, so that none can set itself off. Put it in a routine."
+        )
+    try:
+        dice, per_level, how_many = parse_amount(text)
+    except AffrayError as error:
+        raise AffrayError(f'{error} "d6 per level" and "own hp" work too.') from None
+    if how_many:
+        dice.times(span(how_many.pool)[1] + how_many.plus)
+    return f"({how_many}){dice}" if how_many else f"{dice}{' per level' * per_level}"
+
+
+@lru_cache(maxsize=256)
+def parse_duration(text: str) -> tuple[DiceSum, bool]:
+    """Its dice, and whether they count the game's long turns rather than rounds."""
+    if (found := _DURATION.fullmatch(text)) is None:
+        raise AffrayError(f'{shown(text)} needs its unit. Write "2d4 rounds" or "3 turns".')
+    dice = parse_dice(found[1])
+    if not 1 <= span(dice.pool)[1] + dice.plus <= limits.ROUNDS:
+        raise AffrayError(f"{shown(text)} is out of range. Use 1 to {limits.ROUNDS:,}, or leave it out.")
+    return dice, found[2] == "turn"
+
+
+def read_duration(raw: object) -> str:
+    dice, long = parse_duration(plain_text(raw).lower())
+    return f"{dice} {'turn' if long else 'round'}{'s' * (str(dice) != '1')}"
+
+
+def _read_bands(raw: object, figure: Callable[[object], object]) -> str | Bands:
+    if isinstance(raw, str) and "=" in raw:
+        raw = dict(part.partition("=")[::2] for part in items_of(raw))
+    if not isinstance(raw, dict):
+        return str(figure(raw))
+    if not 1 <= len(raw) <= limits.LIST_LENGTH:
+        raise AffrayError(f'expected 1 to {limits.LIST_LENGTH} bands, such as {{ "1+1" = "2d8" }}.')
+    bands = sorted((parse_hit_dice(top), str(figure(value))) for top, value in raw.items())
+    return tuple((str(top), value) for top, value in bands)
+
+
+def band_of(bands: Bands, hit_dice: HitDice) -> int | None:
+    return next((index for index, (top, _) in enumerate(bands) if hit_dice <= parse_hit_dice(top)), None)
+
+
+def _read_saved(raw: object) -> str:
+    text = plain_text(raw).lower()
+    if text in ("none", "half"):
+        return text
+    try:
+        return "half or " * text.startswith("half or ") + str(parse_dice(text.removeprefix("half or ")))
+    except AffrayError:
+        raise AffrayError(f'{shown(text)} is unknown. Write "none", "half" or dice.') from None
+
+
+def summoned_by(power: Power) -> tuple[DiceSum, str]:
+    """How many, and of what."""
+    found = _COUNTED.fullmatch(power.summons)
+    return (parse_dice(found[1]), found[2]) if found else (DiceSum(plus=1), power.summons)
+
+
+def _read_levels(raw: object) -> tuple[str, ...]:
+    entries = tuple(plain_text(item) for item in items_of([raw] if isinstance(raw, int) else raw))
+    if odd := [entry for entry in entries if not re.fullmatch(r"(.+ )?[1-9][0-9]?", entry)]:
+        raise AffrayError(f'{shown(odd[0])} is no spell level. Write it like "cleric 2".')
+    return entries
+
+
+_HOW_MANY = Field("number", "number or dice", low=1, high=limits.COMBATANTS)
+_FIXED_SAVE = Field("number", "number", low=1, high=100)
+POWER_NAME = Field("name", "name", "what it is called")
+
+
+def power_fields(saves: Field | None) -> tuple[Field, ...]:
+    def read_save(raw: object) -> object:
+        if not (isinstance(raw, str) and any(letter.isalpha() for letter in raw)):
+            return _FIXED_SAVE.read_bare(raw)
+        return "none" if keyword(raw) == "none" else (saves or _FIXED_SAVE).read_bare(raw)
+
+    return (
+        POWER_NAME,
+        Field(
+            "kind",
+            "choice",
+            "a spell is daily, an item has charges",
+            "ability",
+            choices=get_args(PowerKind),
+            synonyms={"eye": "item"},
+        ),
+        Field("damage", "own", "dice, d6 per level, or own hp", reader=_read_amount),
+        Field("heal", "own", "dice, or d6 per level", reader=_read_amount),
+        Field("type", "name", "any word, such as fire"),
+        Field(
+            "targets",
+            "own",
+            "the most that it takes: a number or dice",
+            reader=lambda raw: _read_bands(raw, _HOW_MANY.read_bare),
+        ),
+        Field(
+            "save",
+            "own",
+            "a saving throw, or a number to reach on d20",
+            choices=saves.choices if saves else (),
+            reader=lambda raw: _read_bands(raw, read_save),
+        ),
+        Field(
+            "saved",
+            "own",
+            "the damage after a made save",
+            "none",
+            choices=("none", "half"),
+            reader=_read_saved,
+        ),
+        Field(
+            "effect",
+            "own",
+            "a label, such as asleep or blessed attack=1",
+            choices=CONDITIONS,
+            reader=read_effect,
+        ),
+        Field("lasts", "own", "such as 2d4 rounds or 3 turns", reader=read_duration),
+        Field("note", "text", "shown when it is used, for you to rule on", aliases=("notes",)),
+        Field("status", "choice", "what becomes of them; active raises the dead", choices=STATUSES),
+        Field("foe_effect", "own", "the effect on enemies, if it is another", reader=read_effect),
+        Field("ends", "words", "the effects that it cures"),
+        Field("drain", "number", "levels or hit dice lost", low=1, high=100),
+        Field("max_hd", "hit dice", "the most hit dice or levels that it affects"),
+        Field("only", "words", "it affects only those with one of these tags"),
+        Field("spares", "words", "it spares those with any of these tags"),
+        Field("chance", "number", "the % chance that it happens at all", low=1, high=100),
+        Field("aimed", "flag", "it needs a roll to hit", False),
+        Field("free", "flag", "once a round, it leaves the attacks unspent", False),
+        Field("save_mod", "number", "added to each save", 0),
+        Field("alone_mod", "number", "added to the save of a lone target", 0),
+        Field("summons", "name", "how many of what, such as d3 Skeleton"),
+        Field(
+            "levels",
+            "own",
+            "its place on spell lists, such as cleric 2",
+            aliases=("level",),
+            reader=_read_levels,
+        ),
+        Field("about", "text", "a line for the list of powers"),
+        Field("origin", "choice", "where its figures come from", "house", choices=get_args(Origin)),
+        Field("ruling", "text", "the part of it that is a stand-in"),
+    )
+
+
+def read_power(saves: Field | None, raw: Mapping[str, object]) -> Power:
+    """Raises with all of its problems."""
+    values = read_all(power_fields(saves), raw)
+    if "name" not in values:
+        raise AffrayError('name: it is missing. Add one, such as name = "Sleep".')
+    power, problems = (
+        Power(**{key: value for key, value in values.items() if (key, value) != ("save", "none")}),
+        [],
+    )
+    if re.match(r"[0-9]+ ", power.name):
+        problems.append("name: a number before it would be read as its uses. Put it at the end.")
+    if power.saved != "none" and not power.save:
+        problems.append("saved: there is no save to make. Add save, or leave saved out.")
+    if power.saved.startswith("half") and not power.damage:
+        problems.append("saved: there is no damage to halve. Add damage, or give dice.")
+    if power.foe_effect and not power.effect:
+        problems.append("foe_effect: it stands in for an effect. Give that too, or call this one effect.")
+    if power.lasts and not (power.effect or power.summons):
+        problems.append('lasts: there is no effect to last. Add one, such as effect = "asleep".')
+    if problems:
+        raise AffrayError(problems)
+    summoned_by(power)
+    return power
+
+
+def power_table(power: Power) -> dict[str, Any]:
+    """As `read_power` takes it."""
+    table: dict[str, Any] = msgspec.to_builtins(replace(power, effect=None, foe_effect=None))
+    table |= {
+        key: dict(bands) for key in ("targets", "save") if isinstance(bands := getattr(power, key), tuple)
+    }
+    for key, effect in (("effect", power.effect), ("foe_effect", power.foe_effect)):
+        if effect:
+            table[key] = given if len(given := effect_table(effect)) > 1 else effect.name
+    return table

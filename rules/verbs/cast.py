@@ -1,0 +1,178 @@
+"""Using a power, and defining one."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from affray.rules.combat.action import ACTOR, FORCE, Action, NamedRoll, Slot
+from affray.rules.combat.casting.steps import comes_off, tell_note, unleash, works
+from affray.rules.combat.fight import Fight, referee_of
+from affray.rules.combat.readiness import attack_modifiers, check_actor, spend_attacks, unable
+from affray.rules.combat.traits import traits_of, uses_from, uses_left
+from affray.rules.errors import AffrayError
+from affray.rules.model import kinds
+from affray.rules.model.combatant import Combatant, Effect
+from affray.rules.model.command import Command
+from affray.rules.model.effects import SPELLBOUND
+from affray.rules.model.events import Term, total
+from affray.rules.model.fields import Field, by_keyword
+from affray.rules.model.names import index_named
+from affray.rules.model.powers import POWER_NAME, Power, power_fields, power_table, read_power, summoned_by
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.model.state import State
+from affray.rules.text import keyword, listed, shown, suggestion
+from affray.rules.verbs.roster import bring_in
+
+SUMMONED = "summoned"  # a counter, and the effect that sends them away again
+_ROLLS = (
+    NamedRoll("works", 100),
+    NamedRoll("chance", 100),
+    NamedRoll("targets"),
+    NamedRoll("hit", 20, each=True),
+    NamedRoll("damage"),
+    NamedRoll("heal"),
+    NamedRoll("save", 20, each=True),
+    NamedRoll("saved"),
+    NamedRoll("lasts"),
+    NamedRoll("count"),
+    NamedRoll("constitution", 100, each=True),
+)
+_MOD = Field("mod", "number", "added to the roll to hit if it is aimed, or else to each save", 0)
+_SAVE_MOD = Field("save_mod", "number", "added to each save", 0)
+
+
+def power_called(rules: Rulebook, user: Combatant, typed: str, shelf: Iterable[Power] = ()) -> Power:
+    """One of theirs by its name or a part of it, or else any power by its whole name."""
+    held = list(traits_of(rules, user.sheet).powers)
+    known = rules.stocked([typed], shelf).find_power(typed)
+    if known and known.name in held:
+        return known
+    if (index := index_named(held, typed)) is not None:
+        return rules.power(held[index])
+    if len(inside := [name for name in held if keyword(typed) in keyword(name)]) == 1 and not known:
+        return rules.power(inside[0])
+    if known is None:
+        raise AffrayError(f"{user.name} has no power {shown(typed)}. {suggestion(typed, held)}")
+    return known
+
+
+def why_not(rules: Rulebook, user: Combatant, power: Power) -> str | None:
+    """Why the rules forbid them this power now, worded to follow their name."""
+    game, left = referee_of(rules), uses_left(rules, user)
+    if power.name not in left:
+        return f"doesn't have {power.name}"
+    if left[power.name] == 0:
+        return f"has no {'charge' if power.kind == 'item' else 'use'} of {power.name} left"
+    if power.kind == "spell" and (
+        bound := [effect.name for effect in user.effects if effect.is_a(*SPELLBOUND)]
+    ):
+        return f"is {bound[0]}"
+    if power.free:
+        return unable(user) or (
+            f"has used {power.name} this round" if f"used {power.name}" in user.tally else None
+        )
+    return game.attack_spent(rules, user) or game.power_barred(rules, user, power)
+
+
+def _barred(rules: Rulebook, user: Combatant) -> str | None:
+    reasons = [why_not(rules, user, rules.power(name)) for name in traits_of(rules, user.sheet).powers]
+    return None if None in reasons else next(iter(reasons), "has no powers")
+
+
+def within_reach(state: State | Fight, command: Command, power: Power) -> list[int]:
+    """Those named, less the dead and any in a group who have left the fight."""
+    roster = state.combatants if isinstance(state, State) else state.roster
+    gone = () if power.status == "active" else ("dead", "fled") if command.several else ("dead",)
+    named = [who for who in command.targets or command.who if roster[who].status not in gone]
+    if not named:
+        raise AffrayError(
+            f"{listed(roster[who].name for who in command.targets or command.who)}: already dead or gone."
+        )
+    return named
+
+
+def _spend(fight: Fight, who: int, power: Power) -> None:
+    user = fight.roster[who]
+    if left := uses_left(fight.rules, user).get(power.name):
+        fight.change(who, uses=uses_from(fight.rules, user.sheet, [f"{left - 1} {power.name}"], user.uses))
+    if power.free:
+        fight.tally(who, **{f"used {power.name}": 1})
+    else:
+        spend_attacks(fight, who)
+    secret = power.effect and power.effect.secret
+    kind = kinds.USES_SECRETLY if secret else kinds.CASTS if power.kind == "spell" else kinds.USES
+    fight.emit(kind, who, words=(power.name, f" ({left - 1} left)" if left else ""), stand_in=power.stand_in)
+
+
+def _summon(fight: Fight, command: Command, power: Power) -> None:
+    user, (dice, name) = fight.roster[command.who[0]], summoned_by(power)
+    if not command.entries:
+        raise AffrayError(f"There is no library to find {shown(name)} in.")
+    terms = fight.throw_sum("count", dice, user.id, "how many come")
+    if dice.pool:
+        fight.emit(kinds.POWER_ROLLS, sums=(terms,), words=("How many",))
+    given = {"side": user.side, "count": max(1, total(terms)), "real_dice": False}
+    rounds = fight.rounds_of(power.lasts, "lasts", user.id) if power.lasts else 0
+    leaving = Effect(SUMMONED, rounds, then="fled" if rounds else "")
+    for who in bring_in(fight, command.entries[:1], given | {"effects": (leaving,)}, command.powers):
+        fight.count(who, SUMMONED, 1)
+
+
+def _cast(fight: Fight, command: Command) -> None:
+    (who,) = command.who
+    power = power_called(fight.rules, fight.roster[who], command.text, command.powers)
+    fight.rules = fight.rules.with_powers([power])
+    named = within_reach(fight, command, power)
+    check_actor(fight, command, lambda rules, user: why_not(rules, user, power), who)
+    fight.involved, fight.by_item = (who,), power.kind == "item"
+    _spend(fight, who, power)
+    if works(fight, who, power) and comes_off(fight, who, power):
+        if power.summons:
+            _summon(fight, command, power)
+        save_mod = command.args.get("save_mod", 0) + command.args.get("mod", 0) * (not power.aimed)
+        unleash(
+            fight, who, power, named, attack_modifiers(fight.roster[who], command), (Term(save_mod, "mod"),)
+        )
+        tell_note(fight, power)
+    fight.involved, fight.by_item = (), False
+
+
+def _define(fight: Fight, command: Command) -> None:
+    known = by_keyword(power_fields(fight.game.saves))
+    if any(keyword(key) == "name" for key in command.args):
+        raise AffrayError("name: it comes straight after power, as in: power Dart damage=d6")
+    before = fight.rules.stocked([command.text], command.powers).find_power(command.text)
+    table = power_table(replace(before, origin="house", ruling="")) if before else {"name": command.text}
+    given = {
+        known[keyword(key)].name if keyword(key) in known else key: raw for key, raw in command.args.items()
+    }
+    power = read_power(fight.game.saves, {key: raw for key, raw in (table | given).items() if raw != ""})
+    fight.rules = fight.rules.with_powers([power])
+    for one in fight.roster.values():
+        fight.change(one.id, uses=uses_from(fight.rules, one.sheet, (), one.uses))
+    fight.emit(kinds.POWER_DEFINED, words=(power.name,))
+
+
+CAST = Action(
+    "cast",
+    "Cast or use",
+    "z",
+    _cast,
+    (ACTOR, Slot("power", "POWER", POWER_NAME), Slot("target", "TARGETS", several=True, optional=True)),
+    (_MOD, _SAVE_MOD, FORCE),
+    _ROLLS,
+    _barred,
+    starts_fight=True,
+    aliases=("use",),
+)
+ACTIONS = (
+    CAST,
+    Action(
+        "power",
+        "Powers: give, change, define",
+        "Y",
+        _define,
+        (Slot("value", "NAME", POWER_NAME),),
+        open_args="KEY=VALUE",
+    ),
+)

@@ -1,0 +1,36 @@
+"""A power in a line of plain words."""
+
+from affray.rules.model.powers import Bands, Power
+from affray.rules.model.rulebook import GameData
+from affray.rules.text import listed, plural
+
+
+def _bands(bands: str | Bands) -> str:
+    return (
+        bands if isinstance(bands, str) else ", ".join(f"{figure} of up to {top} HD" for top, figure in bands)
+    )
+
+
+def power_summary(game: GameData, power: Power) -> str:
+    fixed = isinstance(power.save, tuple) or power.save.isdigit()
+    save = f"save {'on' if fixed else 'against'} {_bands(power.save)}" + f" at {power.save_mod:+}" * bool(
+        power.save_mod
+    )
+    effect = power.effect.described(game.duration_word) if power.effect else ""
+    parts = (
+        (power.chance, f"{power.chance}% of the time"),
+        (power.aimed, "aimed"),
+        (power.damage, f"{power.damage} {power.type or 'damage'}"),
+        (power.heal, f"heals {power.heal}"),
+        (power.summons, f"summons {power.summons}"),
+        (effect, effect),
+        (power.lasts, f"for {power.lasts}"),
+        (power.status, "raises the dead" if power.status == "active" else power.status),
+        (power.drain, f"drains {plural(power.drain, 'level')}"),
+        (power.ends, f"ends {listed(power.ends, 3)}"),
+        (power.save, save + f" for {power.saved}" * (power.saved != "none")),
+        (power.targets not in ("", "1"), f"takes {_bands(power.targets)}"),
+        (power.max_hd, f"up to {power.max_hd} HD"),
+        (power.only, f"{' or '.join(power.only)} only"),
+    )
+    return ", ".join(text for given, text in parts if given) or power.note or "a label only"

@@ -1,0 +1,226 @@
+"""Using a power; and giving, changing and defining them by forms."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
+
+from affray.rules import limits
+from affray.rules.combat.attacks import likely_targets
+from affray.rules.combat.casting.reach import why_unaffected
+from affray.rules.combat.traits import parse_holding, traits_of, uses_left
+from affray.rules.errors import AffrayError
+from affray.rules.game import game_of
+from affray.rules.log.narration import STAND_IN_MARK
+from affray.rules.model.combatant import Combatant
+from affray.rules.model.events import total
+from affray.rules.model.fields import Field
+from affray.rules.model.powers import POWER_NAME, Power, power_fields, power_table
+from affray.rules.model.rulebook import GameData
+from affray.rules.model.state import State
+from affray.rules.syntax.builder import line_of
+from affray.rules.text import spelt
+from affray.rules.verbs.cast import CAST, why_not
+from affray.tui.reports.powers import power_summary
+from affray.tui.reports.roster import powers_left
+from affray.tui.screen.fight.controller import Controller
+from affray.tui.screen.fight.flows.blow_odds import BlowOdds
+from affray.tui.screen.fight.flows.commands import choice_inputs
+from affray.tui.screen.fight.flows.files import choose
+from affray.tui.screen.fight.flows.targets import Group, names_label, target_options
+from affray.tui.screen.prompts.editor import Input, edited, filled
+from affray.tui.screen.prompts.pages import Form
+from affray.tui.screen.prompts.question import Option, Question, narrowing
+
+
+def _for_several(power: Power) -> bool:
+    return (
+        power.targets != "1"
+        if power.targets
+        else not (power.aimed or power.heal or (power.kind == "ability" and not power.save))
+    )
+
+
+def _candidates(state: State, user: Combatant, power: Power) -> tuple[Group, Group]:
+    """Those whom it is likely meant for, the likeliest first, and the rest."""
+    raises = power.status == "active"
+    everyone = [one for one in state.combatants.values() if raises or one.status not in ("dead", "fled")]
+    if power.hostile:
+        likely = [one for one in likely_targets(state, user, melee=False) if one.side != user.side]
+    else:
+        likely = [one for one in everyone if one.true_side == user.side and (not raises or not one.hp)]
+        likely.sort(
+            key=lambda one: (
+                not any(map(one.has, power.ends)),
+                one.hp / one.max_hp if power.heal else one is not user,
+            )
+        )
+    likely = [one for one in likely if not why_unaffected(state.rules, one, power)]
+    chosen = {one.id for one in likely}
+    return likely, [one for one in everyone if one.id not in chosen]
+
+
+def _ask_targets(view: Controller, user: Combatant, power: Power) -> None:
+    state, inputs, odds = view.state, choice_inputs(CAST), BlowOdds(view.host, view.state)
+    head = line_of(CAST.verb, user, power.name)
+    if power.summons:
+        view.submit(head)
+        return
+    check = game_of(state.rules).working_roll(state.rules, user, power)
+    working = f"works {min(100, total(check.needed))}% · " if check else ""
+
+    def line(targets: Group) -> str:
+        return line_of(head, targets, args=filled(inputs))
+
+    def hint(option: Option | None) -> str:
+        reason = why_not(state.rules, user, power)
+        return (
+            f"{user.name} {reason}."
+            if reason
+            else working + odds.summary(line(option.value))
+            if option
+            else ""
+        )
+
+    def accept(targets: Group) -> None:
+        odds.abandon()
+        view.submit(line(targets))
+        view.marked = set()
+
+    options = target_options(view, *_candidates(state, user, power), _for_several(power))
+    view.ask(Question(f"{power.name} on", accept, narrowing(options), choices=inputs, hint=hint))
+
+
+def _power_option(game: GameData, power: Power, label: str) -> Option:
+    return Option(label, power, power_summary(game, power))
+
+
+def _about(option: Option | None) -> str:
+    if option is None or not isinstance(power := option.value, Power):
+        return ""
+    return " ".join(
+        filter(
+            None,
+            [power.about, power.note, power.ruling and f"{STAND_IN_MARK} Affray's ruling: {power.ruling}"],
+        )
+    )
+
+
+def cast_power(view: Controller) -> None:
+    state, user = view.state, view.actor()
+    if not (left := uses_left(state.rules, user)):
+        raise AffrayError(f"{user.name} has no powers. {view.keys['power'] or 'The palette'} gives them one.")
+    labels = dict(zip(left, powers_left(state, user), strict=True))
+    usable_first = sorted(left, key=lambda name: left[name] == 0)
+    options = [
+        _power_option(state.rules.game, state.rules.power(name), labels[name]) for name in usable_first
+    ]
+
+    def hint(option: Option | None) -> str:
+        return f"{option.detail.rstrip('.')}. {_about(option)}" if option else ""
+
+    view.ask(Question(f"{user.name} uses", partial(_ask_targets, view, user), narrowing(options), hint=hint))
+
+
+def _typed(value: object) -> object:
+    """A table of a power's, as it is typed in a form."""
+    if not isinstance(value, dict):
+        return value
+    if "name" not in value:
+        return ", ".join(f"{top}={figure}" for top, figure in value.items())
+    return " ".join(
+        [value["name"], *(f"{key}={spelt(item)}" for key, item in value.items() if key != "name")]
+    )
+
+
+def _define(
+    view: Controller, name: str, before: Power | None, then: Callable[[Power], None] | None = None
+) -> None:
+    values = power_table(before) if before else {"name": name}
+    fields = [
+        field for field in power_fields(view.state.rules.game.saves) if field.name not in ("origin", "ruling")
+    ]
+    named, *inputs = (Input(field, _typed(values.get(field.name))) for field in fields)
+
+    def accept() -> None:
+        renamed = named.value != named.initial
+        view.submit(
+            line_of("power", POWER_NAME.read(named.value), args=filled(inputs) if renamed else edited(inputs))
+        )
+        if then:
+            then(view.state.rules.power(named.value))
+
+    form = Form(f"Change {before.name}" if before else "A new power", [named, *inputs], accept)
+    form.focus = int(bool(name))
+    view.ask(form)
+
+
+def _ask_uses(view: Controller, power: Power) -> None:
+    """How many they have when full, and how many are left."""
+    rules, holders = view.state.rules, view.subjects()
+    full, left = (
+        traits_of(rules, holders[0].sheet).powers.get(power.name),
+        uses_left(rules, holders[0]).get(power.name),
+    )
+    usual, word = None if power.kind == "ability" else 1, "charges" if power.kind == "item" else "uses a day"
+    most = Input(
+        Field(
+            word, "number", "0 takes it away; an ability with none given is unlimited", usual, 0, limits.USES
+        ),
+        full,
+    )
+    now = Input(
+        Field("left now", "number", "leave it empty for all of them", None, 0, limits.USES),
+        left if left != full else None,
+    )
+
+    def accept() -> None:
+        count = most.field.read(most.value) if most.value else None
+        uses = {"uses": f"{now.field.read(now.value)} {power.name}"} if now.value and count != 0 else {}
+        if not uses and count != 0 and left != full:
+            uses = {"uses": f"{count or 1} {power.name}"}
+        for holding, group in groupby(holders, lambda one: one.sheet.get("powers", ())):
+            others = [text for text in holding if rules.power(parse_holding(text)[0]).name != power.name]
+            given = [power.name if count is None else f"{count} {power.name}"] * (count != 0)
+            view.submit(line_of("set", list(group), args={"powers": ", ".join([*others, *given]), **uses}))
+        view.marked = set()
+
+    view.ask(Form(f"{power.name}, for {names_label(holders)}", [most, now], accept))
+
+
+def manage_powers(view: Controller) -> None:
+    state, library = view.state, view.session.library
+    rules, one = (
+        state.rules.stocked((power.name for power in library.powers()), library.powers()),
+        view.subjects()[0],
+    )
+    held = dict(zip(uses_left(state.rules, one), powers_left(state, one), strict=True))
+    names = sorted(
+        rules.power_names(), key=lambda name: (name not in held, rules.power(name).origin != "house")
+    )
+    known = narrowing([_power_option(rules.game, rules.power(name), held.get(name, name)) for name in names])
+
+    def offer(typed: str) -> list[Option]:
+        new = Option(f"New: {typed}" if typed else "A new power", typed, "define it in a form")
+        return [*known(typed), new] if typed else [new, *known(typed)]
+
+    def accept(choice: Power | str) -> None:
+        if isinstance(choice, str):
+            _define(view, choice, None, partial(_ask_uses, view))
+            return
+        choices = {
+            f"change {one.name}'s uses"
+            if choice.name in held
+            else f"give it to {names_label(view.subjects())}": lambda: _ask_uses(view, choice),
+            "change what it does": lambda: _define(view, choice.name, choice),
+        }
+        choose(view, choice.name, "", choices)
+
+    view.ask(
+        Question(
+            "Power",
+            accept,
+            offer,
+            hint=lambda option: _about(option) or "Type to search, or a new name.",
+            page_title=f"Powers, for {names_label(view.subjects())}",
+        )
+    )

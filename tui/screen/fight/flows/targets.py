@@ -1,0 +1,54 @@
+"""Picking one combatant or several."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from affray.rules.model.combatant import Combatant
+from affray.rules.text import listed
+from affray.tui.screen.fight.controller import Controller
+from affray.tui.screen.prompts.question import Option
+
+Group = list[Combatant]
+
+
+def names_label(combatants: Sequence[Combatant]) -> str:
+    return listed((one.name for one in combatants), 2)
+
+
+def option_for(one: Combatant, value: object = None) -> Option:
+    return Option(one.name, one if value is None else value, f"{one.side}, {one.hp}/{one.max_hp}", one.id)
+
+
+def grouped_by(combatants: Iterable[Combatant], by: Literal["kind", "side"]) -> list[Option]:
+    groups: dict[tuple[str, str], Group] = {}
+    for one in combatants:
+        groups.setdefault((one.side, getattr(one, by)), []).append(one)
+    return [
+        Option(f"{name} ×{len(group)}", group, listed(one.name for one in group))
+        for (_, name), group in groups.items()
+        if by == "side" or len(group) > 1
+    ]
+
+
+def marked_option(view: Controller) -> list[Option]:
+    return [Option(f"marked ×{len(view.marked)}", view.subjects())] if view.marked else []
+
+
+def target_options(view: Controller, likely: Group, others: Group, groups_first: bool) -> list[Option]:
+    """The marked, then kinds, sides and single combatants, the `likely` ahead. The hidden join no group."""
+
+    def options(candidates: Group) -> list[Option]:
+        present = [one for one in candidates if not one.hidden and one.status == "active"]
+        kinds, sides = grouped_by(present, "kind"), grouped_by(present, "side")
+        groups = [
+            *kinds,
+            *(
+                side
+                for side in sides
+                if len(side.value) > 1 and all(side.value != kind.value for kind in kinds)
+            ),
+        ]
+        singles = [option_for(one, [one]) for one in candidates]
+        return groups + singles if groups_first else singles + groups
+
+    return [*marked_option(view), *options(likely), *options(others)]
