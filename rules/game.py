@@ -1,6 +1,6 @@
 """A whole game. Each is a package whose `GAME` is an instance of a subclass."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import ClassVar, Generic, NamedTuple, TypeVar
@@ -10,6 +10,8 @@ from msgspec import Struct
 from affray.rules.combat.action import Action, NamedRoll
 from affray.rules.combat.fight import Referee
 from affray.rules.combat.readiness import blows_allowed, unable
+from affray.rules.dice.notation import DiceSum
+from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.events import Sum
 from affray.rules.model.fields import Field, Origin
@@ -56,6 +58,8 @@ class Game(Referee, Generic[GameProfile]):
     actions: ClassVar[tuple[Action, ...]]
     columns: ClassVar[tuple[Column, ...]] = ()
     round_rolls: ClassVar[tuple[NamedRoll, ...]] = ()
+    days_a_point: ClassVar[int] = 1  # of healing, at rest
+    treasure_is_experience: ClassVar[bool] = False
     melee_verbs: ClassVar[tuple[str, ...]] = ("attack",)  # a turn in melee is the first that isn't barred
 
     @cached_property
@@ -100,6 +104,20 @@ class Game(Referee, Generic[GameProfile]):
     def kept_share(self, rules: Rulebook, combatant: Combatant) -> Fraction:
         """How much of their experience they keep."""
         return Fraction(1)
+
+    def experience_bonus(self, rules: Rulebook, combatant: Combatant) -> Fraction:
+        """What their talents multiply an award by."""
+        return Fraction(1)
+
+    def experience_for(self, rules: Rulebook, combatant: Combatant, level: int) -> int | None:
+        """What that level takes them, or None in a game where the GM says when."""
+        return None
+
+    def new_level(
+        self, rules: Rulebook, combatant: Combatant, roll: Callable[[DiceSum], int]
+    ) -> tuple[Sheet, int]:
+        """Their sheet a level on, and their new maximum hit points."""
+        raise AffrayError(f"{self.title} has no levels.")
 
 
 AnyGame = Game[object]

@@ -12,6 +12,9 @@ LIST_LENGTH = 100  # powers held, tags, immunities, and blows in a routine
 RIDERS = 4  # on one blow
 USES = 10_000
 ROUNDS = 100_000
+EXPERIENCE = TREASURE = 10**9
+DAYS = 100_000
+CHRONICLE = 5_000
 STEPS = 200_000
 NAME_LENGTH = 100
 TEXT_LENGTH = 10_000

@@ -48,16 +48,23 @@ class Recent(Struct):
     summary: str
 
 
-class Memory(Struct):
+class Memory(Struct, omit_defaults=True):
     theme: str = ""
     fights: list[Recent] = []  # the latest first
     commands: list[str] = []  # the latest last
+    campaign: Recent | None = None  # the latest
+    showing: str = ""  # the fight or campaign that the GM last had on screen
+
+    def note_campaign(self, path: Path, title: str, summary: str) -> None:
+        if printable(place := str(path.absolute())) == place:
+            self.campaign, self.showing = Recent(place, title, summary), place
 
     def note_fight(self, path: Path, title: str, summary: str) -> None:
         place = str(path.absolute())
         if printable(place) == place:
             others = [fight for fight in self.fights if fight.path != place]
             self.fights = [Recent(place, title, summary), *others][:_RECENT_FIGHTS]
+            self.showing = place
 
     def note_command(self, line: str) -> None:
         if len(line) < 1_000:

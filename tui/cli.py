@@ -7,10 +7,12 @@ import sys
 from argparse import SUPPRESS, Action, ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
+from affray.rules import limits
 from affray.rules.errors import AffrayError
 from affray.rules.registry import GAMES
 from affray.rules.text import printable
@@ -20,8 +22,9 @@ _DESCRIPTION = """\
 An encounter tracker for the table.
 
   affray                 the start screen: resume, open, new, demos
-  affray FILE [--fresh]  play an encounter, or resume its session"""
+  affray FILE [--fresh]  play an encounter, resume its session, or open a campaign"""
 _RULESETS = ", ".join(GAMES)
+_PLAYERS = "show only what the players may see"
 
 
 class _Parser(ArgumentParser):
@@ -46,6 +49,55 @@ def _between(low: int, high: int) -> Callable[[str], int]:
     return number
 
 
+def _command(commands: Any, name: str, handler: str, help: str, file: str = "FILE") -> Callable[..., Any]:
+    sub: ArgumentParser = commands.add_parser(name, help=help, description=help[0].upper() + help[1:] + ".")
+    sub.set_defaults(handler=handler)
+    if file:
+        sub.add_argument("file", type=Path, metavar=file)
+    return sub.add_argument
+
+
+def _flag(add: Callable[..., Any], name: str, help: str) -> None:
+    add(name, action="store_true", help=help)
+
+
+def _log_flags(add: Callable[..., Any]) -> None:
+    add("--format", choices=("text", "markdown"), default="text")
+    add("-o", "--output", type=Path, metavar="FILE", help="write it as UTF-8; default: print it")
+    _flag(add, "--force", "replace a file that is there")
+    _flag(add, "--players", _PLAYERS)
+
+
+def _campaign_commands(parser: ArgumentParser) -> None:
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+
+    def command(name: str, help: str) -> Callable[..., Any]:
+        return _command(commands, name, f"console.campaigns:{name}", help)
+
+    add = command("new", "begin a campaign with a side from a fight")
+    add("--from", dest="source", type=Path, required=True, metavar="FIGHT", help="an encounter or a session")
+    add("--side", help="default: party")
+    add("--title", help="default: the file's name")
+    command("fight", "start an encounter's session with the living members")(
+        "encounter", type=Path, metavar="ENCOUNTER"
+    )
+    add = command("settle", "end the present fight, and award experience")
+    add("--treasure", type=_between(0, limits.TREASURE), default=0, metavar="N", help="in coins")
+    add("--award", action="append", default=[], metavar="[NAME=]N", help="experience, in place of the game's")
+    command("rest", "pass days, heal, and restore daily uses")(
+        "days", type=_between(1, limits.DAYS), metavar="DAYS"
+    )
+    add = command("advance", "gain a level that is due")
+    add("who", metavar="WHO")
+    add("words", nargs="*", default=[], metavar="hp=N", help="the new maximum, in place of a roll")
+    _flag(add, "--force", "although none is due")
+    add = command("do", "add, remove, edit or heal members")
+    add("commands", nargs="+", metavar="COMMAND", help="as in a fight")
+    command("undo", "take back the last change")
+    _flag(command("show", "print the party"), "--json", "as JSON")
+    _log_flags(command("log", "print the chronicle"))
+
+
 def _parser() -> tuple[ArgumentParser, list[str]]:
     parser = _Parser("affray", description=_DESCRIPTION, formatter_class=RawDescriptionHelpFormatter)
     parser.add_argument(
@@ -54,17 +106,8 @@ def _parser() -> tuple[ArgumentParser, list[str]]:
     parser.set_defaults(handler="screen.launch:start")
     commands = parser.add_subparsers(metavar="COMMAND")
 
-    def command(name: str, handler: str, help: str, file: str = "FILE") -> Callable[..., Any]:
-        sub = commands.add_parser(name, help=help, description=help.capitalize() + ".")
-        sub.set_defaults(handler=handler)
-        if file:
-            sub.add_argument("file", type=Path, metavar=file)
-        return sub.add_argument
-
-    def flag(add: Callable[..., Any], name: str, help: str) -> None:
-        add(name, action="store_true", help=help)
-
-    fresh, players = "start again, keeping the old session", "show only what the players may see"
+    command, flag = partial(_command, commands), _flag
+    fresh, players = "start again, keeping the old session", _PLAYERS
     add = command("play", "screen.launch:play", "play an encounter, or resume its session")
     flag(add, "--fresh", fresh)
     add = command("demo", "screen.launch:demo", "play a copy of a built-in encounter", "")
@@ -84,11 +127,8 @@ def _parser() -> tuple[ArgumentParser, list[str]]:
     flag(add, "--json", "as JSON")
     flag(command("replay", "screen.launch:replay", "step through a saved fight"), "--players", players)
     command("watch", "screen.launch:watch", "follow a fight live, as the players may see it")
-    add = command("log", "console.fights:log", "print the recap and the log")
-    add("--format", choices=("text", "markdown"), default="text")
-    add("-o", "--output", type=Path, metavar="FILE", help="write it as UTF-8; default: print it")
-    flag(add, "--force", "replace a file that is there")
-    flag(add, "--players", players)
+    _log_flags(command("log", "console.fights:log", "print the recap and the log"))
+    _campaign_commands(commands.add_parser("campaign", help="keep a party from fight to fight"))
     command("check", "console.files:check", "list a file's problems; for a session, run the rules again")
     add = command("odds", "console.chances:odds", "the exact odds of WHO's next attack")
     add("who", metavar="WHO")

@@ -120,6 +120,7 @@ TRAIT_FIELDS = (
         low=1,
         high=limits.HIT_POINTS,
     ),
+    Field("xp", "number", "experience so far", 0, 0, limits.EXPERIENCE, aliases=("experience",)),
     Field("rear", "flag", "in the rear rank", False),
 )
 USES = Field("uses", "own", "uses left, such as 0 Sleep, 7 Wand of Cold", reader=read_holdings)

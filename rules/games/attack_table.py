@@ -59,12 +59,15 @@ SHOT_MISS = EventKind(
 KINDS = declared_in(globals())
 
 
+LEVEL = Field("level", "number", "a character's", low=1, high=100, aliases=("lvl", "lv"))
+
+
 def rank_fields(professions: tuple[str, ...], synonyms: dict[str, str]) -> tuple[Field, ...]:
     armours = ("none", "leather", "chain", "plate")
     mail = {"chain mail": "chain", "plate mail": "plate", "no": "none"}
     return (
         Field("profession", "choice", "a character's", None, 0, 0, professions, synonyms, ("class",)),
-        Field("level", "number", "a character's", low=1, high=100, aliases=("lvl", "lv")),
+        LEVEL,
         Field("hd", "hit dice", "a creature's hit dice, such as 2 or 2+3", aliases=("hit dice",)),
         Field("ac", "number", "armour class, or give armour", None, BEST_CLASS, 9, aliases=("armour class",)),
         Field("armour", "choice", "instead of ac", choices=armours, synonyms=mail),
@@ -163,6 +166,7 @@ class TableGame(Game[GameProfile]):
     """What the games of this family have in common."""
 
     columns = (Column("AC", 3), Column("Rank", 4), Column("Att", 3))
+    treasure_is_experience = True
 
     def level(self, sheet: Sheet) -> int | None:
         return sheet.get("level")
@@ -177,6 +181,11 @@ class TableGame(Game[GameProfile]):
             if "hd" in sheet
             else {**sheet, "level": dice.whole - 1}
         )
+
+    def promoted(self, combatant: Combatant) -> Sheet:
+        if not (level := self.level(combatant.sheet)):
+            raise AffrayError(f"{combatant.name} has hit dice, not a level. Edit those instead.")
+        return {**combatant.sheet, "level": LEVEL.read(level + 1)}
 
     def attack_spent(self, rules: Rulebook, combatant: Combatant) -> str | None:
         return out_of_blows(combatant, self.usual_blows(rules, combatant))

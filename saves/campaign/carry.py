@@ -1,15 +1,18 @@
 """Taking a side on to the next encounter."""
 
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from affray.rules.campaign.rest import off_the_field
 from affray.rules.combat.entries import check_room
 from affray.rules.combat.traits import check_sheet, powers_named
 from affray.rules.errors import AffrayError
 from affray.rules.model.aliases import introduced
 from affray.rules.model.combatant import Combatant, changed
+from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.text import fold, shown, suggestion
 from affray.rules.verbs.cast import SUMMONED
@@ -23,49 +26,55 @@ from affray.saves.sessions.salvage import read_session
 from affray.saves.sessions.session import Session
 
 
-def _rested(combatant: Combatant) -> Combatant:
-    """What was done to them by someone who is left behind doesn't go with them."""
-    lasting = (one for one in combatant.effects if not (one.turns or one.sustained or one.side))
-    effects = tuple(replace(effect, source=0) for effect in lasting)
-    free = changed(combatant, side=combatant.true_side, home_side="", effects=effects)
-    return changed(free, tally={}, counters={}, last_target=0, last_round=0, hp_dice="")
-
-
-def _joined(source: State, side: str, start: State) -> State:
-    if source.rules.game.id != start.rules.game.id:
-        raise AffrayError(
-            f"it is {start.rules.game.title}, but the fight to carry from is {source.rules.game.title}."
-        )
-    carried = {
-        fold(one.name): _rested(one)
-        for one in source.combatants.values()
-        if fold(one.true_side) == fold(side) and SUMMONED not in one.counters
-    }
-    if not carried:
-        raise AffrayError(f"there is no side {shown(side)} to carry. {suggestion(side, source.sides())}")
-    spelling = next(iter(carried.values())).side
-    theirs = (source.rules.power(name) for one in carried.values() for name in powers_named(one.sheet))
+def _joined(rules: Rulebook, party: Sequence[Combatant], start: State) -> State:
+    if rules.game.id != start.rules.game.id:
+        raise AffrayError(f"it is {start.rules.game.title}, but the party is of {rules.game.title}.")
+    carried, side = {fold(one.name): off_the_field(one) for one in party}, party[0].true_side
+    theirs = (rules.power(name) for one in party for name in powers_named(one.sheet))
     # A power that the next fight defines for itself stays as it is there.
     own = (power for power in start.rules.powers.values() if power.origin == "house")
-    rules = start.rules.with_powers([*theirs, *own])
-    for one in carried.values():
+    joint = start.rules.with_powers([*theirs, *own])
+    for one in party:
         try:
-            check_sheet(rules, one.sheet)
+            check_sheet(joint, one.sheet)
         except AffrayError as error:
             raise AffrayError(error.at(f"{one.name} doesn't fit its rules")) from None
     roster = []
     for one in map(start.combatants.__getitem__, start.order):
         if fold(one.name) in carried and fold(one.side) != fold(side):
             raise AffrayError(f"it has a {one.name} of its own, on the side {one.side}. Rename one.")
+        staying = changed(
+            one, effects=tuple(replace(effect, source=0) for effect in one.effects), last_target=0
+        )
         roster.append(
-            carried.pop(fold(one.name), changed(one, side=spelling) if fold(one.side) == fold(side) else one)
+            carried.pop(
+                fold(one.name), changed(staying, side=side) if fold(one.side) == fold(side) else staying
+            )
         )
     check_room(len(roster), len(carried))
-    numbered = {
-        number: changed(one, id=number, last_target=0)
-        for number, one in enumerate([*carried.values(), *roster], 1)
+    numbered = {number: changed(one, id=number) for number, one in enumerate([*carried.values(), *roster], 1)}
+    return State(joint, introduced(numbered), order=tuple(numbered))
+
+
+def side_of(state: State, side: str) -> list[Combatant]:
+    party = [
+        one
+        for one in state.combatants.values()
+        if fold(one.true_side) == fold(side) and SUMMONED not in one.counters
+    ]
+    if not party:
+        raise AffrayError(f"there is no side {shown(side)}. {suggestion(side, state.sides())}")
+    return party
+
+
+def _without(state: State, side: str, names: Iterable[str]) -> State:
+    gone = {fold(name) for name in names}
+    staying = {
+        who: one
+        for who, one in state.combatants.items()
+        if fold(one.name) not in gone or fold(one.side) != fold(side)
     }
-    return State(rules, introduced(numbered), order=tuple(numbered))
+    return replace(state, combatants=staying, order=tuple(who for who in state.order if who in staying))
 
 
 def is_under_way(path: Path) -> bool:
@@ -85,8 +94,8 @@ def _as_prepared(to: Path, notices: list[str]) -> tuple[Heading, State, int]:
                 raise
         else:
             source = source or encounter_path(target, saved.heading)
-            if (ready := saved.history.prepared()) or source is None:
-                stale = stale_warning(target, saved.heading)
+            ready, stale = saved.history.prepared(), stale_warning(target, saved.heading)
+            if ready or source is None or (saved.heading.carried and not stale):
                 notices += [f"{stale} They join the fight as it was prepared in the app."] * bool(stale)
                 return saved.heading, saved.history.state_at(ready), saved.history.drawn(ready)
     encounter = load_encounter(source or to)
@@ -96,7 +105,13 @@ def _as_prepared(to: Path, notices: list[str]) -> tuple[Heading, State, int]:
 
 
 def carry(source: State, side: str, to: Path) -> Session:
-    """The fight's new session, saved. The carried take the place of any of the same name."""
+    return bring(source.rules, side_of(source, side), to)
+
+
+def bring(
+    rules: Rulebook, party: Sequence[Combatant], to: Path, campaign: str = "", absent: Iterable[str] = ()
+) -> Session:
+    """The fight's new session, saved. The party replaces any of the same name, and the `absent` go."""
     if not atomic.exists(session_path(to)):
         read_bytes(to)  # a mistyped name gets its message before any lock file is made
 
@@ -104,7 +119,12 @@ def carry(source: State, side: str, to: Path) -> Session:
         notices: list[str] = []
         heading, prepared, drawn = _as_prepared(to, notices)
         try:
-            session = Session(session_path(to), heading, History(_joined(source, side, prepared), drawn))
+            names = tuple(one.name for one in party)
+            gone = {*heading.carried, *absent}
+            start = _joined(rules, party, _without(prepared, party[0].true_side, gone))
+            session = Session(
+                session_path(to), replace(heading, carried=names, campaign=campaign), History(start, drawn)
+            )
         except AffrayError as error:
             raise AffrayError(error.at(str(to))) from None
         session.notices += notices

@@ -1,5 +1,7 @@
 """The names of a fight's files."""
 
+import os
+import re
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
@@ -22,3 +24,36 @@ def unused_name(path: Path, label: str, taken: Iterable[Path] = ()) -> Path:
     reserved = set(taken)
     names = (path.parent / f"{stem_of(path)}.{label}-{number}{SESSION_SUFFIX}" for number in count(1))
     return next(name for name in names if name not in reserved and not atomic.exists(name))
+
+
+def relative_to(folder: Path, path: Path) -> str:
+    """A link that holds when the folder is moved, to any system."""
+    try:
+        return Path(os.path.relpath(path.absolute(), folder.absolute())).as_posix()
+    except ValueError:  # another drive
+        return path.absolute().as_posix()
+
+
+def is_copy(path: Path) -> bool:
+    return bool(re.search(r"\.(kept|fought)-[0-9]+$", stem_of(path)))
+
+
+def opening_of(path: Path) -> str:
+    """The start of a file, near enough to tell which kind it is. Empty if it can't be read."""
+    try:
+        if not path.is_file():
+            return ""
+        with path.open("rb") as file:
+            return opening_in(file.read(4096))
+    except (OSError, ValueError):
+        return ""
+
+
+def opening_in(data: bytes) -> str:
+    return (
+        data[:4096].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1").replace("\r", "\n")
+    )
+
+
+def is_campaign(path: Path) -> bool:
+    return bool(re.search(r"(?mi)^\s*campaign\s*=\s*true", opening_of(path).partition("\n[")[0]))

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
@@ -22,7 +23,7 @@ from affray.rules.model.names import Namer
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.model.state import State
-from affray.saves.disk.paths import stem_of
+from affray.saves.disk.paths import is_campaign, stem_of
 from affray.saves.disk.read import decode, read_bytes
 from affray.saves.disk.write import entry_text, toml_text
 from affray.saves.encounters import house_rules
@@ -95,13 +96,17 @@ def check_entries(
 
 
 def parse_encounter(path: Path, data: bytes) -> Encounter:
-    """Raises with all of the file's problems at once."""
+    return parse_with(path, data, ())[0]
+
+
+def parse_with(path: Path, data: bytes, more: tuple[Field, ...]) -> tuple[Encounter, dict[str, Any]]:
+    """An encounter, and its top-level values, `more` among them. Raises with all of its problems at once."""
     problems: list[str] = []
     warnings: list[str] = []
     elsewhere: list[str] = []
     sources = {path.name: zlib.crc32(data)}
     try:
-        fields = (TITLE, SEED, PARTY, _HOUSE_RULES)
+        fields = (TITLE, SEED, PARTY, _HOUSE_RULES, *more)
         decoded = decode(data)
         values = read_document(decoded.text, fields, ("combatant", *house_rules.SECTIONS), problems)
         rules = Rulebook(game_in(values, problems))
@@ -125,7 +130,7 @@ def parse_encounter(path: Path, data: bytes) -> Encounter:
     title = values.get("title") or TITLE.read(printable_stem(path))
     warnings += decoded.doubts(entry["name"] for entry in listed)
     noted = tuple(f"{path}: {warning}" for warning in warnings)
-    return Encounter(path, title, rules, tuple(listed), values.get("seed"), sources, noted)
+    return Encounter(path, title, rules, tuple(listed), values.get("seed"), sources, noted), values
 
 
 def printable_stem(path: Path) -> str:
@@ -135,10 +140,12 @@ def printable_stem(path: Path) -> str:
 
 
 def load_encounter(path: Path) -> Encounter:
+    if is_campaign(path):
+        raise AffrayError(f"{path}: it is a campaign, not a fight. See affray campaign --help.")
     return parse_encounter(path, read_bytes(path))
 
 
-def _rules_text(rules: Rulebook) -> str:
+def rules_text(rules: Rulebook) -> str:
     """Whatever would come out otherwise under the game's own rules, or under the GM's default ones."""
     usual = [Rulebook(rules.game)]
     with suppress(AffrayError):  # opening the encounter will say what is wrong with them
@@ -171,7 +178,7 @@ def encounter_text(
 ) -> str:
     """An encounter or library file. Given `rules`, it opens under just those."""
     text = toml_text({"title": title, "ruleset": game.id} | ({"party": True} if party else {}))
-    text += _rules_text(rules) if rules else ""
+    text += rules_text(rules) if rules else ""
     powers = rules.powers.values() if rules else powers
     text += powers_text(power for power in powers if power != game.built_in_power(power.name))
     text += "".join(entry_text("combatant", entry_table(entry)) for entry in listed)

@@ -19,7 +19,7 @@ _FIGURES = re.compile(r"[0-9]+")
 
 
 def _gist(events: Iterable[Event], state: State) -> list[tuple[str, list[str]]]:
-    """An earlier release may have told an outcome in other words, but not in another tone or other figures."""
+    """An earlier release may have told it in other words, but not in another tone or other figures."""
     told = (event for event in events if not event.is_a(kinds.REROLLED, kinds.MORALE_DUE))
     return [
         (state.rules.game.kinds[event.kind].tone, _FIGURES.findall(sentence(event, state))) for event in told
@@ -27,7 +27,7 @@ def _gist(events: Iterable[Event], state: State) -> list[tuple[str, list[str]]]:
 
 
 def _differing(recorded: State, now: State) -> list[str]:
-    """The players' names and the fight's reminders are no part of an outcome."""
+    """Reminders and aliases are no part of an outcome."""
     changes = changes_between(recorded, now) if now != recorded else []
     return list(
         dict.fromkeys(

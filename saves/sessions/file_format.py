@@ -21,7 +21,7 @@ from affray.rules.model.state import State
 from affray.rules.model.tables import Table
 from affray.rules.registry import game_named
 from affray.rules.text import printable
-from affray.saves.disk.paths import SESSION_SUFFIX
+from affray.saves.disk.paths import SESSION_SUFFIX, is_campaign, opening_in, opening_of
 from affray.saves.disk.write import toml_text
 from affray.saves.sessions.history import History
 
@@ -35,6 +35,8 @@ class Heading(Struct, frozen=True):
     title: str
     seed: int
     sources: dict[str, int] = {}  # as Encounter.sources, the encounter first
+    carried: tuple[str, ...] = ()  # those of its starting roster who came from another fight
+    campaign: str = ""  # the one that they came from, by its path from the session
 
 
 class HeaderText(NamedTuple):
@@ -66,26 +68,20 @@ class Header(Struct, forbid_unknown_fields=True):
     start: _Start
     step: list[dict[str, Any]] = []
     check: str | None = None  # this and the rest came with format 2
+    carried: tuple[str, ...] = ()
+    campaign: str = ""
     power: list[dict[str, Any]] = []
     end: dict[str, Any] | None = None
 
 
 def format_of(data: bytes) -> int | None:
-    opening = data[:4096].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")
-    found = _FORMAT_LINE.match(opening.replace("\r", "\n"))
+    found = _FORMAT_LINE.match(opening_in(data))
     return int(found[1]) if found else None
 
 
 def is_session(path: Path) -> bool:
-    if path.name.endswith(SESSION_SUFFIX):
-        return True
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return format_of(file.read(4096)) is not None
-    except (OSError, ValueError):
-        return False
+    named = path.name.endswith(SESSION_SUFFIX)
+    return named or (bool(_FORMAT_LINE.match(opening_of(path))) and not is_campaign(path))
 
 
 def checksum_of(document: Mapping[str, Any]) -> int:
@@ -111,6 +107,7 @@ def header_text(heading: Heading, history: History) -> HeaderText:
         "ruleset": rules.game.id,
         "seed": heading.seed,
         "sources": heading.sources,
+        **{key: value for key in ("carried", "campaign") if (value := getattr(heading, key))},
         "options": rules.options,
         "tables": {
             name: _StoredTable(

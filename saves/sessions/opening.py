@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -19,6 +20,8 @@ from affray.saves.sessions.file_format import Heading, is_session
 from affray.saves.sessions.history import History
 from affray.saves.sessions.salvage import Saved, parse_session, read_session
 from affray.saves.sessions.session import Session
+
+Read = TypeVar("Read")
 
 
 def fresh_seed() -> int:
@@ -72,15 +75,20 @@ def read_fight(path: Path) -> tuple[Saved, list[str]]:
     return begin(encounter), list(encounter.warnings)
 
 
-def read_for(path: Path, players: bool) -> tuple[Saved, list[str]]:
-    """The same for an audience. A problem or a warning may name someone hidden, so players get neither."""
-    if not players:
-        return read_fight(path)
+def for_players(read: Callable[[Path], Read], path: Path) -> Read:
+    """A file's problems may name someone hidden, so the players are not told them."""
     try:
-        saved, _ = read_fight(path)
+        return read(path)
     except AffrayError:
         read_bytes(session_path(path) if atomic.exists(session_path(path)) else path, limits.SESSION_BYTES)
         raise AffrayError(f"{path}: it has problems. For the GM, affray check lists them.") from None
+
+
+def read_for(path: Path, players: bool) -> tuple[Saved, list[str]]:
+    """As `read_fight`, but the players get no warning that might name someone."""
+    if not players:
+        return read_fight(path)
+    saved, _ = for_players(read_fight, path)
     return saved, [saved.damage] if saved.damage else []
 
 
@@ -112,6 +120,14 @@ def _resume(path: Path) -> Session:
     return session
 
 
+def _begun_by_a_campaign(target: Path) -> Session | None:
+    """Such a fight starts afresh as it first stood, as its encounter lacks the party."""
+    with suppress(AffrayError):
+        if (saved := read_session(target)).heading.campaign:
+            return Session(target, saved.heading, History(saved.history.start, saved.history.start_drawn))
+    return None
+
+
 def open_session(path: str | os.PathLike[str], fresh: bool = False) -> Session:
     """Resume the fight in an encounter's session, or begin it. `fresh` begins again and keeps the old one."""
     given = Path(path)
@@ -122,6 +138,8 @@ def open_session(path: str | os.PathLike[str], fresh: bool = False) -> Session:
     def make() -> Session:
         if atomic.exists(target) and not fresh:
             return _resume(target)
+        if party_of_a_campaign := _begun_by_a_campaign(target):
+            return party_of_a_campaign
         source: Path | None = given
         if target == given:
             saved = read_session(target)
@@ -152,9 +170,9 @@ def demo_path(game: GameData) -> Path:
     return path
 
 
-def new_encounter(title: str, game: GameData, text: str = "") -> Path:
-    """An encounter file in the fights folder: empty, unless `text` is given."""
-    stem, folder = folders.file_stem(title), folders.fights_folder()
+def new_encounter(title: str, game: GameData, text: str = "", folder: Path | None = None) -> Path:
+    """An encounter file, by default in the fights folder: empty, unless `text` is given."""
+    stem, folder = folders.file_stem(title), folder or folders.fights_folder()
     names = (folder / f"{stem}{f'-{number}' if number > 1 else ''}.toml" for number in range(1, 10**9))
     path = next(one for one in names if not (atomic.exists(one) or atomic.exists(session_beside(one))))
     atomic.write_new(path, text or encounter_text(title, game, ()))

@@ -143,7 +143,7 @@ def parse_session(path: Path, data: bytes) -> Saved:
         altered = f"{path} is damaged: its header fails its checksum, so check the roster and the rules."
         damage = f"{altered} {damage}".strip()
     history.seek(min(header.position, len(history)))
-    heading = Heading(printable(header.title), header.seed, header.sources)
+    heading = Heading(printable(header.title), header.seed, header.sources, header.carried, header.campaign)
     return Saved(path, heading, history, damage, None if damage else _as_written(data, header, checksum))
 
 

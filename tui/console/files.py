@@ -7,7 +7,9 @@ from affray.rules.combat.entries import most_of
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.registry import game_named
 from affray.rules.text import plural
+from affray.saves.campaign.keeper import read_campaign
 from affray.saves.disk import folders
+from affray.saves.disk.paths import is_campaign
 from affray.saves.encounters import house_rules
 from affray.saves.encounters.encounter import load_encounter
 from affray.saves.importing.spreadsheet import read_spreadsheet
@@ -16,6 +18,7 @@ from affray.saves.sessions.file_format import is_session
 from affray.saves.sessions.opening import stale_warning
 from affray.saves.sessions.salvage import read_session
 from affray.tui.console.output import deliver, say, warn
+from affray.tui.reports.campaign import standing
 from affray.tui.reports.rules import rules_lines
 
 
@@ -37,6 +40,11 @@ def _check_session(path: Path) -> int:
 def check(args: Namespace) -> int:
     if is_session(args.file):
         return _check_session(args.file)
+    if is_campaign(args.file):
+        campaign, warnings = read_campaign(args.file)
+        warn(*(f"Warning: {warning}" for warning in warnings))
+        say([f"{args.file}: OK. A campaign of {len(campaign.members)}. {standing(campaign)}"])
+        return 0
     encounter = load_encounter(args.file)
     warn(*(f"Warning: {warning}" for warning in encounter.warnings))
     count = sum(map(most_of, encounter.entries))

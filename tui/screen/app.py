@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from threading import Thread
+from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import App, ComposeResult
@@ -12,6 +13,8 @@ from textual.containers import Container, Vertical
 from textual.driver import Driver
 from textual.message import Message
 
+from affray.saves.sessions.playback import Story
+from affray.saves.sessions.salvage import Saved
 from affray.saves.sessions.session import Session
 from affray.saves.settings import load_memory, load_settings
 from affray.tui.screen.drawing.pane import Pane
@@ -22,6 +25,8 @@ from affray.tui.screen.host import Host, Stoppable
 from affray.tui.screen.terminal.keyboard import KeyParser, key_of
 from affray.tui.screen.view import Content, View
 
+if TYPE_CHECKING:
+    from affray.saves.campaign.keeper import Keeper
 WIDE = (110, 28)  # from this size the panes sit side by side
 _CARD_ROWS = 11
 _PAUSE_SECONDS = 0.05
@@ -164,14 +169,20 @@ class AffrayApp(App[None]):
 
         self._show(StartView(self))
 
-    def show_replay(self) -> None:
+    def show_campaign(self, keeper: "Keeper", then: str = "") -> None:
+        from affray.tui.screen.party import PartyView
+
+        self._show(PartyView(self, keeper, then))
+
+    def show_replay(self, saved: Saved | None = None) -> None:
         from affray.tui.screen.replay import ReplayView
 
-        fight = self.view
-        assert isinstance(fight, FightView)
-        self._show(ReplayView(self, fight.session.path, fight.session.heading, fight.story, behind=fight))
+        if saved is None:
+            assert isinstance(self.view, FightView)
+            saved = Saved(self.view.session.path, self.view.session.heading, self.view.session.history)
+        self._show(ReplayView(self, saved.path, saved.heading, Story(saved.history), behind=self.view))
 
-    def return_to_fight(self) -> None:
+    def go_back(self) -> None:
         assert self.view.behind
         self._show(self.view.behind)
 

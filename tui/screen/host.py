@@ -1,10 +1,14 @@
 """What a view may ask of the app."""
 
 from collections.abc import Callable, Iterable
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
+from affray.saves.sessions.salvage import Saved
 from affray.saves.sessions.session import Session
 from affray.saves.settings import Memory, Settings
+
+if TYPE_CHECKING:
+    from affray.saves.campaign.keeper import Keeper
 
 
 class Stoppable(Protocol):
@@ -21,10 +25,14 @@ class Host(Protocol):
 
     def show_start(self) -> None: ...
 
-    def show_replay(self) -> None:
-        """Of the fight on screen, which waits behind it."""
+    def show_campaign(self, keeper: "Keeper", then: str = "") -> None:
+        """Its party page. `then` is `rest` or `next`, to go straight on to that."""
 
-    def return_to_fight(self) -> None: ...
+    def show_replay(self, saved: Saved | None = None) -> None:
+        """Of a saved fight, or else the one on screen. The present view waits behind it."""
+
+    def go_back(self) -> None:
+        """To the view that waits behind this one."""
 
     def unknown_actions(self, ids: Iterable[str]) -> list[str]:
         """A problem for each id that no screen of any game has."""

@@ -7,10 +7,12 @@ import traceback
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from affray.rules.errors import AffrayError
 from affray.rules.registry import game_named
+from affray.saves.disk.paths import is_campaign
 from affray.saves.sessions.opening import demo_path, open_session, read_for
 from affray.saves.sessions.playback import story_for
 from affray.tui.console.output import warn
@@ -61,7 +63,17 @@ def start(_: Namespace) -> int:
     return _run(StartView)
 
 
+def _campaign(path: Path) -> int:
+    from affray.saves.campaign.keeper import Keeper
+    from affray.tui.screen.party import PartyView
+
+    with Keeper(path) as keeper:
+        return _run(lambda host: PartyView(host, keeper))
+
+
 def play(args: Namespace) -> int:
+    if is_campaign(args.file):
+        return _campaign(args.file)
     with open_session(args.file, args.fresh) as session:
         return _run(lambda host: FightView(host, session))
 

@@ -29,14 +29,14 @@ SPEEDS = (0.5, 1, 2, 4, 8, 16)  # steps a second
 
 class ReplayView(View):
     def __init__(
-        self, host: Host, path: Path, heading: Heading, story: Telling, behind: Controller | None = None
+        self, host: Host, path: Path, heading: Heading, story: Telling, behind: View | None = None
     ) -> None:
         super().__init__(host)
         self.path = path
         self.heading = heading
         self.story = story
         self.players = isinstance(story, PlayersStory)
-        self.behind: Controller | None = behind
+        self.behind = behind
         self.timeline = story.timeline
         self.log = Log()
         self.selected = ""
@@ -130,7 +130,7 @@ class ReplayView(View):
             self.close()
             self.host.play(session)
 
-        if self.behind and self.behind.save_failure:
+        if isinstance(self.behind, Controller) and self.behind.save_failure:
             self.quit()
             once_saved(self.behind, play_on)
         else:
@@ -142,7 +142,7 @@ class ReplayView(View):
 
     def quit(self) -> None:
         self._pause()
-        return self.host.return_to_fight() if self.behind else self.host.leave()
+        return self.host.go_back() if self.behind else self.host.leave()
 
     def close(self) -> None:
         self._pause()

@@ -5,16 +5,21 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from affray.rules.errors import AffrayError
 from affray.rules.model.rulebook import GameData
 from affray.rules.registry import GAMES, game_named
-from affray.saves.disk import atomic
+from affray.saves.campaign.keeper import Keeper, new_campaign
+from affray.saves.campaign.listing import fights_in
+from affray.saves.disk import atomic, folders
+from affray.saves.disk.paths import is_campaign, is_copy
 from affray.saves.encounters.document import TITLE
 from affray.saves.encounters.house_rules import default_rules
 from affray.saves.importing.spreadsheet import SUFFIXES, read_spreadsheet
-from affray.saves.sessions.opening import demo_path, new_encounter, open_session
+from affray.saves.sessions.opening import demo_path, new_encounter, open_session, read_fight
 from affray.tui.screen.bindings import Binding, grouped
 from affray.tui.screen.drawing.rows import Row, Span, fit, highlighted, window, wrapped
 from affray.tui.screen.host import Host
+from affray.tui.screen.prompts.fights import fight_picker
 from affray.tui.screen.prompts.lines import file_line
 from affray.tui.screen.prompts.question import Option, Question, narrowing
 from affray.tui.screen.view import Content, View
@@ -43,13 +48,21 @@ def _standing_items() -> list[_Item]:
     return [
         *demos,
         _Item("Begin", "new", "New fight", "build the roster in the app", StartView.new),
-        _Item("Begin", "open", "Open a file", "an encounter or a session", StartView.open),
+        _Item("Begin", "pick", "Choose a fight", "prepared, under way or won", StartView.pick),
+        _Item(
+            "Begin",
+            "new_campaign",
+            "New campaign",
+            "with the party of one of your fights",
+            StartView.new_campaign,
+        ),
+        _Item("Begin", "open", "Open a file", "a fight or a campaign", StartView.open),
         _Item("Begin", "import_new", "Import a spreadsheet", "a roster as CSV or TSV", StartView.import_new),
     ]
 
 
 def start_bindings() -> list[Binding]:
-    keys = {"new": "n", "open": "o", "import_new": "i"}
+    keys = {"new": "n", "open": "o", "import_new": "i", "pick": "f", "new_campaign": "c"}
     keys |= {f"demo_{name}": digit for name, digit in zip(GAMES, "123456789", strict=False)}
     return grouped(
         "Start",
@@ -65,10 +78,13 @@ class StartView(View):
         super().__init__(host)
         self.index = 0
         fights = [fight for fight in host.memory.fights if atomic.exists(Path(fight.path))]
-        self.places = [fight.path for fight in fights]
+        latest = host.memory.campaign
+        recent = [("Continue the campaign", latest)] if latest and atomic.exists(Path(latest.path)) else []
+        recent += [("Resume", fight) for fight in fights if not is_copy(Path(fight.path))]
+        self.places = [one.path for _, one in recent]
         self.items = [
-            _Item("Resume", "", one.title, one.summary, partial(StartView.play, path=Path(one.path)))
-            for one in fights
+            _Item(section, "", one.title, one.summary, partial(StartView.play, path=Path(one.path)))
+            for section, one in recent
         ] + _standing_items()
 
     def table(self) -> Iterable[Binding]:
@@ -86,6 +102,9 @@ class StartView(View):
             self.items[who].run(self)
 
     def play(self, path: Path, notes: Iterable[str] = ()) -> None:
+        if is_campaign(path):
+            self.host.show_campaign(Keeper(path))
+            return
         session = open_session(path)
         session.notices += notes
         self.host.play(session)
@@ -95,6 +114,28 @@ class StartView(View):
 
     def open(self) -> None:
         self.ask(file_line("Open", self.play, (".toml",)))
+
+    def _pick_fight(self, label: str, accept: Callable[[Path], object]) -> None:
+        places = dict.fromkeys(
+            (Path(), folders.fights_folder(), *(Path(place).parent for place in self.places))
+        )
+        if not (fights := fights_in(places)):
+            raise AffrayError(f"There are no fights here yet. {self.keys['new']} makes one.")
+        self.ask(fight_picker(label, fights, accept))
+
+    def pick(self) -> None:
+        self._pick_fight("Play", self.play)
+
+    def new_campaign(self) -> None:
+        def begin(fight: Path, title: str) -> None:
+            state, title = read_fight(fight)[0].history.state, TITLE.read(title or "Our campaign")
+            path = fight.parent / f"{folders.file_stem(title)}.campaign.toml"
+            new_campaign(path, title, state, state.rules.options["players_side"])
+            self.play(path)
+
+        self._pick_fight(
+            "With the party of", lambda fight: self.ask(Question("Call the campaign", partial(begin, fight)))
+        )
 
     def _with_game(self, then: Callable[[GameData], None]) -> None:
         options = [Option(game.title, game, game.id) for game in map(game_named, GAMES)]

@@ -1,6 +1,6 @@
 """The one state machine that every key goes through: to the prompt if there is one, or else to a binding."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from affray.tui.screen.drawing.rows import Row, Span, chip, fit, packed, row_wid
 from affray.tui.screen.host import Host
 from affray.tui.screen.prompts.pages import Reader
 from affray.tui.screen.prompts.prompt import Prompt
-from affray.tui.screen.prompts.question import Option, Question, narrowing
+from affray.tui.screen.prompts.question import Option, Question, narrowing, words
 
 ALWAYS_FORCES = "!"  # for a terminal that keeps the usual key to itself
 APP_BINDINGS = grouped(
@@ -100,6 +100,10 @@ class View:
 
     def say(self, text: str, style: str = "notice") -> None:
         self.message = Span(text, style) if text else None
+
+    def choose(self, label: str, hint: str, choices: Mapping[str, Callable[[], object]]) -> None:
+        """Enter alone takes the first, so that is never a drastic one."""
+        self.ask(Question(label, lambda word: choices[word](), words(list(choices)), hint=hint))
 
     def cancel(self) -> None:
         """Escape, with no prompt to close."""

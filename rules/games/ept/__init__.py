@@ -1,6 +1,6 @@
 """Empire of the Petal Throne (1975)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from pathlib import Path
 
@@ -29,6 +29,8 @@ from affray.rules.model.events import Sum, total
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
 
+_PRIME_TALENTS = {"warrior": "strength", "priest": "intelligence", "magic user": "psychic"}
+_POINTS_A_HIGH_LEVEL = 10_000
 _OPTIONS = (
     *common_options("side", reroll=False, origins={"initiative": "transcribed"}),
     Field("metal_improves_ac", "flag", "any metal armour is one class better", False, origin="transcribed"),
@@ -144,6 +146,24 @@ class PetalThrone(TableGame[Profile]):
 
     def kept_share(self, rules: Rulebook, combatant: Combatant) -> Fraction:
         return Fraction(1, rules.tables["experience"].at(self.level(combatant.sheet) or 1)[1])
+
+    def experience_bonus(self, rules: Rulebook, combatant: Combatant) -> Fraction:
+        values, table = self.with_defaults(combatant.sheet), rules.tables["experience_bonus"]
+        prime = table.at(values[_PRIME_TALENTS[values["profession"]]])[0] if values["profession"] else 0
+        return Fraction(100 + prime + table.at(values["constitution"])[1], 100)
+
+    def experience_for(self, rules: Rulebook, combatant: Combatant, level: int) -> int | None:
+        table, own = rules.tables["levels"], profile_of(rules, combatant.sheet)
+        return int(table.at(level)[own.profession == "magic user"]) + _POINTS_A_HIGH_LEVEL * max(
+            0, level - table.top
+        )
+
+    def new_level(
+        self, rules: Rulebook, combatant: Combatant, roll: Callable[[DiceSum], int]
+    ) -> tuple[Sheet, int]:
+        """All the dice are rolled again, and the higher total stands."""
+        sheet = self.promoted(combatant)
+        return sheet, max(combatant.max_hp, roll(self.hp_dice(rules, sheet)))
 
 
 GAME = PetalThrone()

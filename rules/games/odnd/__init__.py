@@ -1,6 +1,6 @@
 """Original D&D (1974)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from pathlib import Path
 
@@ -8,13 +8,20 @@ from affray.rules.combat.morale import MORALE_ACTION
 from affray.rules.combat.readiness import effect_terms
 from affray.rules.combat.saving_throws import save_action
 from affray.rules.combat.surprise import surprise_action
-from affray.rules.dice.notation import DiceSum
+from affray.rules.dice.notation import D6, DiceSum
 from affray.rules.game import Kill, common_options
 from affray.rules.games import attack_table
 from affray.rules.games.attack_table import TableGame
 from affray.rules.games.odnd import blows, checks
 from affray.rules.games.odnd.kinds import KINDS
-from affray.rules.games.odnd.sheet import FIELDS, Profile, profile_of, spell_warnings, spells_a_day
+from affray.rules.games.odnd.sheet import (
+    FIELDS,
+    Profile,
+    advancement,
+    profile_of,
+    spell_warnings,
+    spells_a_day,
+)
 from affray.rules.games.odnd.turning import TURN
 from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.events import Sum, Term, total
@@ -41,6 +48,7 @@ class OriginalDnD(TableGame[Profile]):
         surprise_action(surprises_self=True),
     )
     own_kinds = KINDS
+    days_a_point = 2
     displaces = attack_table.DISPLACES
     saves = checks.SAVE_KINDS
     morale = checks.ScoreMorale()
@@ -108,6 +116,21 @@ class OriginalDnD(TableGame[Profile]):
             ]
             earned |= {who: Fraction(points, len(sharing)) for who in sharing}
         return earned
+
+    def experience_for(self, rules: Rulebook, combatant: Combatant, level: int) -> int | None:
+        table = advancement(rules, profile_of(rules, combatant.sheet).profession or "fighter")
+        step = table.at(table.top)[0] - table.at(table.top - 1)[0]
+        return int(table.at(level)[0] + step * max(0, level - table.top))
+
+    def new_level(
+        self, rules: Rulebook, combatant: Combatant, roll: Callable[[DiceSum], int]
+    ) -> tuple[Sheet, int]:
+        """Whatever the new hit dice add to the old is rolled, and gives at least 1."""
+        sheet = self.promoted(combatant)
+        old, new = (profile_of(rules, one).hit_dice for one in (combatant.sheet, sheet))
+        return sheet, combatant.max_hp + max(
+            1, roll(DiceSum(D6 * (new.whole - old.whole), new.plus - old.plus))
+        )
 
 
 GAME = OriginalDnD()

@@ -1,10 +1,12 @@
 """Wizards' Realm (1981)."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from affray.rules.combat.action import NamedRoll
 from affray.rules.combat.fight import Fight
 from affray.rules.combat.readiness import defenceless, effect_terms
+from affray.rules.dice.notation import DiceSum
 from affray.rules.game import Column, Game, common_options
 from affray.rules.games.wizards_realm import attrition, melee, other_attacks, saving_rolls
 from affray.rules.games.wizards_realm.kinds import KINDS
@@ -15,6 +17,7 @@ from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
 
 _SECONDS_A_TURN = 6
+_POINTS_A_DEGREE = 3
 _OPTIONS = (
     *common_options("individual", reroll=True, origins={"at_zero": "article"}),
     Field("fatigue", "flag", "long exertion costs Survival Points", True, origin="article"),
@@ -121,6 +124,12 @@ class WizardsRealm(Game[Profile]):
 
     def drained(self, sheet: Sheet) -> Sheet:
         return {**sheet, "degree": sheet["degree"] - 1}
+
+    def new_level(
+        self, rules: Rulebook, combatant: Combatant, roll: Callable[[DiceSum], int]
+    ) -> tuple[Sheet, int]:
+        degree = self.hit_dice(combatant.sheet).whole + 1
+        return {**combatant.sheet, "degree": degree}, combatant.max_hp + _POINTS_A_DEGREE
 
     def natural_tags(self, sheet: Sheet) -> tuple[str, ...]:
         return () if "tags" in sheet and "degree" not in sheet else ("person",)

@@ -2,6 +2,9 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
 
 from affray.rules.dice.sources import Roll
 from affray.rules.engine import RollNeeded
@@ -14,24 +17,23 @@ from affray.rules.model.events import Event
 from affray.rules.model.state import State
 from affray.rules.syntax.builder import forced
 from affray.rules.syntax.parser import HISTORY_VERBS
+from affray.saves.campaign.listing import progress_of
 from affray.saves.disk.atomic import NotSaved
 from affray.saves.sessions.opening import rescue
 from affray.saves.sessions.playback import Story
 from affray.saves.sessions.session import Session
+from affray.tui.screen.fight.desk import Desk
 from affray.tui.screen.host import Host
 from affray.tui.screen.panes.log import Log
 from affray.tui.screen.prompts.dice import DiceQuestion
-from affray.tui.screen.view import View
 
 
-class Controller(View):
+class Controller(Desk):
     def __init__(self, host: Host, session: Session) -> None:
-        super().__init__(host)
         self.session = session
+        super().__init__(host, session.library)
         self.story = Story(session.history)
         self.log = Log()
-        self.selected = self.state.turn or next(iter(self.state.order), 0)
-        self.marked: set[int] = set()
         self.out_of_turn = 0
         self.save_failure = ""
         session.subscribe(self._history_changed)
@@ -47,7 +49,8 @@ class Controller(View):
 
     def remember(self) -> None:
         state = self.state
-        summary = f"{state.rules.game.title} · {state.round_title().lower()}"
+        summary = f"{state.rules.game.title} · {progress_of(state)}"
+        summary += f", {state.round_title().lower()}" if progress_of(state) == "under way" else ""
         self.host.memory.note_fight(self.session.path, self.session.heading.title, summary)
         self.host.memory.save()
 
@@ -57,28 +60,22 @@ class Controller(View):
         self.remember()
         self.session.close()
 
-    def chosen(self) -> Combatant:
-        if not self.selected:
-            raise AffrayError(f"Nobody is here yet. {self.keys['add']} adds combatants.")
-        return self.state.combatants[self.selected]
-
     def actor(self) -> Combatant:
         return self.state.combatants.get(self.out_of_turn or self.state.turn) or self.chosen()
 
-    def subjects(self) -> list[Combatant]:
-        """Those marked, or else the one selected."""
-        return [one for one in self.state.combatants.values() if one.id in self.marked] or [self.chosen()]
+    @cached_property
+    def campaign(self) -> Path | None:
+        """The campaign that waits for this fight to be settled."""
+        link, latest = self.session.heading.campaign, self.host.memory.campaign
+        for path in [self.session.path.parent / link] * bool(link) + ([Path(latest.path)] if latest else []):
+            from affray.saves.campaign.keeper import read_campaign  # a fight of no campaign never pays for it
 
-    def select(self, who: int) -> None:
-        options = getattr(self.prompt, "options", ())
-        if (index := next((n for n, option in enumerate(options) if option.who == who), None)) is not None:
-            self.click(f"pick {index}")
-        elif not self.prompt and who in self.state.combatants:  # a click may arrive after they have gone
-            self.selected = who
-
-    def move(self, rows: int) -> None:
-        order = self.state.order
-        self.selected = order[(order.index(self.chosen().id) + rows) % len(order)]
+            with suppress(AffrayError, OSError):
+                if (present := read_campaign(path)[0].present) and (path.parent / present).samefile(
+                    self.session.path
+                ):
+                    return path
+        return None
 
     def cancel(self) -> None:
         self.marked, self.out_of_turn, self.log.scrolled = set(), 0, 0
@@ -92,7 +89,9 @@ class Controller(View):
         elif pane == "roster" and self.selected:
             self.move(-1 if direction == "up" else 1)
 
-    def submit(self, line: str, answers: Sequence[Roll | None] = (), entries: Sequence[Entry] = ()) -> None:
+    def submit(
+        self, line: str, answers: Sequence[Roll | None] = (), *, entries: Sequence[Entry] = ()
+    ) -> None:
         """Run a command, asking for any real dice first. It is saved before it is shown."""
         before = self.state
         try:
@@ -101,7 +100,7 @@ class Controller(View):
             pending = narrate(needed.events, before, self.log.labels)
             self.ask(
                 DiceQuestion(
-                    needed.request, pending, lambda roll: self.submit(line, [*answers, roll], entries)
+                    needed.request, pending, lambda roll: self.submit(line, [*answers, roll], entries=entries)
                 )
             )
             return

@@ -8,6 +8,7 @@ from affray.rules.game import AnyGame
 from affray.rules.verbs import COMMON_ACTIONS
 from affray.rules.verbs.cast import CAST
 from affray.tui.screen.bindings import Binding, grouped
+from affray.tui.screen.fight.controller import Controller
 from affray.tui.screen.fight.flows import (
     commands,
     files,
@@ -41,6 +42,29 @@ def _declared(actions: Iterable[Action]) -> list[Binding]:
         )
         for action in actions
     ]
+
+
+# A fight of no campaign never pays for importing its flows.
+
+
+def _settle(view: Controller) -> None:
+    from affray.tui.screen.fight.flows.campaign import settle
+
+    # A stray Enter in the thick of the fight does nothing.
+    if view.state.round and len(view.state.sides_standing()) < 2:
+        settle(view)
+
+
+def _carry_on(view: Controller) -> None:
+    from affray.tui.screen.fight.flows.campaign import settle
+
+    return settle(view) if view.campaign else sessions.carry_on(view)
+
+
+def _campaign(view: Controller) -> None:
+    from affray.tui.screen.fight.flows.campaign import to_campaign
+
+    to_campaign(view)
 
 
 def fight_bindings(game: AnyGame) -> list[Binding]:
@@ -89,7 +113,9 @@ def fight_bindings(game: AnyGame) -> list[Binding]:
         *grouped(
             "Files",
             Binding("export", "Export the recap and log", "L", files.export),
-            Binding("carry", "Carry on to the next fight", "C", sessions.carry_on),
+            Binding("carry", "Carry on to the next fight", "C", _carry_on),
+            Binding("settle", "Settle: experience, treasure", "enter", _settle),
+            Binding("campaign", "Campaign: begin or see it", "J", _campaign),
             Binding("keep", "Save as an encounter", "K", files.save_encounter),
             Binding("shelve", "Save to the library", "B", files.shelve),
             Binding("import", "Import a spreadsheet", "I", files.import_roster),

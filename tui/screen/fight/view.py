@@ -42,9 +42,6 @@ class FightView(Controller):
                 f"{self.state.rules.game.title} has no rule for that ({' or '.join(dict.fromkeys(lacking))})."
             )
 
-    def roster_length(self) -> int:
-        return len(self.state.combatants)
-
     def panes(self) -> dict[str, Content]:
         state, story = self.state, self.story
         lit = (self.prompt.aimed() if self.prompt else 0) or self.selected
@@ -72,7 +69,7 @@ class FightView(Controller):
         state = self.state
         actor = self.actor() if self.selected else None
         top = turn_row(state, width, out_of_turn=state.combatants.get(self.out_of_turn))
-        return [top, *action_rows(state, actor, self.keys, width)]
+        return [top, *action_rows(state, actor, self.keys, width, lambda: bool(self.campaign))]
 
     def help_notes(self) -> list[Row]:
         usages = [*(action.usage() for action in game_of(self.state.rules).verbs.values()), *HISTORY_VERBS]

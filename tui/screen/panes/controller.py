@@ -1,6 +1,6 @@
 """The round controller: whose turn it is, who is next, and what the actor can do now."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from affray.rules.combat.attacks import likely_targets
 from affray.rules.combat.fight import RISING
@@ -42,7 +42,13 @@ def players_turn_row(view: PlayerView, width: int) -> Row:
     return _whose_turn(who, view.next, view.round > 0, view.round_word, width)
 
 
-def action_rows(state: State, actor: Combatant | None, keys: Mapping[str, str], width: int) -> list[Row]:
+def action_rows(
+    state: State,
+    actor: Combatant | None,
+    keys: Mapping[str, str],
+    width: int,
+    in_campaign: Callable[[], bool],
+) -> list[Row]:
     """`keys` holds each action's key, by its id."""
     rules = state.rules
     if not state.combatants:
@@ -52,7 +58,13 @@ def action_rows(state: State, actor: Combatant | None, keys: Mapping[str, str], 
     chips = [] if state.round else [chip(keys["next"], "Start")]
     if state.round and len(sides := state.sides_standing()) < 2:
         verdict = [Span(f"One side is left: {sides[0]}." if sides else "Nobody is left.", "good")]
-        ends = (("export", "Recap"), ("carry", "Next fight"), ("replay", "Replay"))
+        first = ("settle", "Experience and treasure") if in_campaign() else ("carry", "Next fight")
+        ends = (
+            first,
+            *[("campaign", "Begin a campaign")] * (not in_campaign()),
+            ("export", "Recap"),
+            ("replay", "Replay"),
+        )
         rising = [one.name for one in state.combatants.values() if one.has(RISING)]
         verdict += [Span(f" {listed(rising, 2)} will rise again.", "notice")] if rising else []
         return packed([verdict, *(chip(keys[id], label) for id, label in ends)], width)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from affray.rules.errors import AffrayError
 from affray.saves.disk import atomic
+from affray.saves.disk.paths import SESSION_SUFFIX, is_copy, session_beside
 from affray.tui.screen.drawing.rows import Row, Span, row_width, sliding
 from affray.tui.screen.prompts.editor import Editor
 from affray.tui.screen.prompts.prompt import Prompt
@@ -125,7 +126,11 @@ def file_line(
                 names = [one.name + "/" * one.is_dir() for one in folder if not one.name.startswith(".")]
         except (OSError, ValueError):
             names = []
-        begun = (name for name in names if name.lower().startswith(typed[start:].lower()))
+        # An encounter stands for its session, and a kept copy is offered only once its name is nearly typed.
+        twins = {session_beside(Path(name)).name for name in names if not name.endswith(SESSION_SUFFIX)}
+        spare = [name for name in names if name in twins or is_copy(Path(name))]
+        begun = [name for name in names if name.lower().startswith(typed[start:].lower())]
+        begun = [name for name in begun if name not in spare] or begun
         return start, sorted(
             (n for n in begun if n.lower().endswith(("/", *suffixes))), key=lambda n: (n[-1] == "/", n)
         )

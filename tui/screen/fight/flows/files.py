@@ -1,7 +1,6 @@
 """Writing a recap, an encounter or a library entry from the fight, and importing into it."""
 
 import os
-from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,14 +10,25 @@ from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import changed
 from affray.rules.syntax.builder import line_of
 from affray.saves.disk import atomic, folders
-from affray.saves.disk.paths import stem_of
+from affray.saves.disk.paths import is_campaign, stem_of
 from affray.saves.encounters.encounter import encounter_text
 from affray.saves.sessions.file_format import is_session
 from affray.saves.sessions.playback import story_for
 from affray.tui.reports.recap import recap_lines
 from affray.tui.screen.fight.controller import Controller
+from affray.tui.screen.fight.desk import Desk
 from affray.tui.screen.prompts.lines import file_line
-from affray.tui.screen.prompts.question import Option, Question, narrowing, words
+from affray.tui.screen.prompts.question import Option, Question, narrowing
+
+EXPORT_FORMS = [
+    Option(("Markdown" if markdown else "text") + " for players" * players, (markdown, players))
+    for players in (False, True)
+    for markdown in (True, False)
+]
+
+
+def export_name(stem: str, markdown: bool, players: bool) -> str:
+    return f"{stem}{'-players' * players}.{'md' if markdown else 'txt'}"
 
 
 def beside(view: Controller, name: str = "") -> str:
@@ -30,20 +40,18 @@ def beside(view: Controller, name: str = "") -> str:
     return f"{folder}{os.sep}{name}"
 
 
-def choose(view: Controller, label: str, hint: str, choices: Mapping[str, Callable[[], object]]) -> None:
-    view.ask(Question(label, lambda word: choices[word](), words(list(choices)), hint=hint))
-
-
-def _write(view: Controller, path: Path, text: str) -> None:
+def write_file(view: Desk, path: Path, text: str) -> None:
     def write(overwrite: bool) -> None:
         atomic.write_new(path, text, overwrite)
-        view.session.library.reload()
+        view.library.reload()
         view.say(f"Wrote {path}", "good")
 
-    if is_session(path):
-        raise AffrayError(f"{path.name} is a session's name. Choose another.")
+    if is_session(path) or is_campaign(path):
+        raise AffrayError(
+            f"{path.name} is a {'session' if is_session(path) else 'campaign'}'s name. Choose another."
+        )
     if atomic.exists(path):
-        choose(view, f"{path.name} exists", "", {"keep it": lambda: None, "replace it": lambda: write(True)})
+        view.choose(f"{path.name} exists", "", {"keep it": lambda: None, "replace it": lambda: write(True)})
     else:
         write(False)
 
@@ -51,21 +59,20 @@ def _write(view: Controller, path: Path, text: str) -> None:
 def export(view: Controller) -> None:
     def ask_where(kind: tuple[bool, bool]) -> None:
         markdown, players = kind
-        name = f"{stem_of(view.session.path)}{'-players' * players}.{'md' if markdown else 'txt'}"
+        name = export_name(stem_of(view.session.path), markdown, players)
         story = story_for(view.session.history, players)
         text = "\n".join(recap_lines(view.session.heading.title, story, markdown)) + "\n"
         view.ask(
             file_line(
-                "Export to", lambda path: _write(view, path, text), (".md", ".txt"), beside(view, name), name
+                "Export to",
+                lambda path: write_file(view, path, text),
+                (".md", ".txt"),
+                beside(view, name),
+                name,
             )
         )
 
-    options = [
-        Option(("Markdown" if markdown else "text") + " for players" * players, (markdown, players))
-        for players in (False, True)
-        for markdown in (True, False)
-    ]
-    view.ask(Question("Recap as", ask_where, narrowing(options)))
+    view.ask(Question("Recap as", ask_where, narrowing(EXPORT_FORMS)))
 
 
 def save_encounter(view: Controller) -> None:
@@ -75,7 +82,7 @@ def save_encounter(view: Controller) -> None:
     )
 
     def accept(path: Path) -> None:
-        _write(view, path if path.suffix == ".toml" else path.parent / f"{path.name}.toml", text)
+        write_file(view, path if path.suffix == ".toml" else path.parent / f"{path.name}.toml", text)
 
     view.ask(
         file_line(
@@ -100,7 +107,7 @@ def shelve(view: Controller) -> None:
         text = encounter_text(
             title if party else "your library", state.rules.game, entries, party, powers=powers
         )
-        _write(
+        write_file(
             view, folders.library_folder() / f"{state.rules.game.id}-{folders.file_stem(title)}.toml", text
         )
 
@@ -124,7 +131,10 @@ def import_roster(view: Controller) -> None:
     def accept(path: Path) -> None:
         roster = read_spreadsheet(path, view.state.rules)
         shelf, text = roster.library_file(), roster.as_encounter(view.state.rules.game)
-        choices = {"this fight": lambda: bring_in(roster), "the library": lambda: _write(view, shelf, text)}
-        choose(view, f"Add {len(roster.entries)} rows to", " ".join(roster.notes), choices)
+        choices = {
+            "this fight": lambda: bring_in(roster),
+            "the library": lambda: write_file(view, shelf, text),
+        }
+        view.choose(f"Add {len(roster.entries)} rows to", " ".join(roster.notes), choices)
 
     view.ask(file_line("Import", accept, SUFFIXES, beside(view)))

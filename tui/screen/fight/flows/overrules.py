@@ -10,7 +10,7 @@ from affray.rules.syntax.builder import Value, Verbatim, line_of
 from affray.rules.text import spelt
 from affray.saves.encounters.library import Source
 from affray.saves.encounters.recruiting import sources_for
-from affray.tui.screen.fight.controller import Controller
+from affray.tui.screen.fight.desk import Desk
 from affray.tui.screen.fight.flows.targets import names_label
 from affray.tui.screen.prompts.editor import Input, edited, filled
 from affray.tui.screen.prompts.pages import Form
@@ -20,7 +20,7 @@ _ON_ARRIVAL = ("side", "hp", "hidden")
 _NOT_STATS = ("name", "kind", "side", "count", "real_dice", "notes", "tags", "effects")
 
 
-def _inputs(view: Controller, fields: Iterable[Field], values: Mapping[str, object]) -> list[Input]:
+def _inputs(view: Desk, fields: Iterable[Field], values: Mapping[str, object]) -> list[Input]:
     return [Input(field, values.get(field.name), view.state.rules.suggestions(field)) for field in fields]
 
 
@@ -31,7 +31,7 @@ def _stat_line(source: Source) -> str:
     return f"{', '.join(stats)} ({source.origin})"
 
 
-def _add_known(view: Controller, source: Source) -> None:
+def _add_known(view: Desk, source: Source) -> None:
     head = line_of("add", source.name, args={"from": source.name})
     if source.party:
         view.submit(head)
@@ -45,7 +45,7 @@ def _add_known(view: Controller, source: Source) -> None:
     view.ask(Question(f"How many {source.name}", accept, choices=inputs, hint="Enter alone adds one."))
 
 
-def _add_new(view: Controller, name: str) -> None:
+def _add_new(view: Desk, name: str) -> None:
     _, *fields = combatant_fields(view.state.rules.game)
     named, *inputs = _inputs(view, (NAME, COUNT, *fields), {"name": name})
     form = Form(
@@ -59,8 +59,8 @@ def _add_new(view: Controller, name: str) -> None:
     view.ask(form)
 
 
-def add(view: Controller) -> None:
-    library = view.session.library
+def add(view: Desk) -> None:
+    library = view.library
     options = [Option(one.name, one, _stat_line(one)) for one in sources_for(view.state, library)]
     usual, unlisted = (
         narrowing([one for one in options if one.value.unlisted == wanted]) for wanted in (False, True)
@@ -85,7 +85,7 @@ def _values_of(one: Combatant, fields: Iterable[Field]) -> dict[str, object]:
     return {**own, **one.counters, **one.sheet, "uses": entry_of(one).get("uses")}
 
 
-def edit(view: Controller) -> None:
+def edit(view: Desk) -> None:
     subjects, fields = view.subjects(), settable_fields(view.state.rules.game)
     alone = len(subjects) == 1
     inputs = (
@@ -99,7 +99,7 @@ def edit(view: Controller) -> None:
     view.ask(Form(f"Edit {names_label(subjects)}", inputs, accept))
 
 
-def options(view: Controller) -> None:
+def options(view: Desk) -> None:
     rules = view.state.rules
     inputs = _inputs(view, rules.game.options, rules.options)
 
@@ -110,26 +110,26 @@ def options(view: Controller) -> None:
     view.ask(Form("Options", inputs, accept))
 
 
-def _set(view: Controller, subjects: list[Combatant], /, **changes: Value) -> None:
+def _set(view: Desk, subjects: list[Combatant], /, **changes: Value) -> None:
     view.submit(line_of("set", subjects, args=changes))
     view.marked = set()
 
 
-def status(view: Controller) -> None:
+def status(view: Desk) -> None:
     subjects = view.subjects()
     likeliest = ("fled", "surrendered", "captured") if subjects[0].status == "active" else ()
     offer = words(list(dict.fromkeys((*likeliest, *STATUSES))))
     view.ask(Question(names_label(subjects), lambda word: _set(view, subjects, status=word), offer))
 
 
-def hide(view: Controller) -> None:
+def hide(view: Desk) -> None:
     subjects = view.subjects()
     # In a mixed group, the one that the GM is looking at decides.
     deciding = [one for one in subjects if one.id == view.selected] or subjects
     _set(view, subjects, hidden=not all(one.hidden for one in deciding))
 
 
-def real_dice(view: Controller) -> None:
+def real_dice(view: Desk) -> None:
     subjects, everyone = view.subjects(), view.state.combatants.values()
     sides = sorted(view.state.sides(), key=lambda side: not view.state.rules.is_players(side))
     groups = [(side, [one for one in everyone if one.side == side]) for side in sides]
@@ -146,7 +146,7 @@ def real_dice(view: Controller) -> None:
     view.ask(Question("Switch dice for", lambda group: _set(view, group, real_dice=not real(group)), offer))
 
 
-def shift(view: Controller, step: int) -> None:
+def shift(view: Desk, step: int) -> None:
     state, one = view.state, view.chosen()
     if 0 <= (place := state.order.index(one.id) + step) < len(state.order):
         other = state.combatants[state.order[place]]

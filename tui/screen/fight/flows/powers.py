@@ -23,9 +23,9 @@ from affray.rules.verbs.cast import CAST, why_not
 from affray.tui.reports.powers import power_summary
 from affray.tui.reports.roster import powers_left
 from affray.tui.screen.fight.controller import Controller
+from affray.tui.screen.fight.desk import Desk
 from affray.tui.screen.fight.flows.blow_odds import BlowOdds
 from affray.tui.screen.fight.flows.commands import choice_inputs
-from affray.tui.screen.fight.flows.files import choose
 from affray.tui.screen.fight.flows.targets import Group, names_label, target_options
 from affray.tui.screen.prompts.editor import Input, edited, filled
 from affray.tui.screen.prompts.pages import Form
@@ -132,9 +132,7 @@ def _typed(value: object) -> object:
     )
 
 
-def _define(
-    view: Controller, name: str, before: Power | None, then: Callable[[Power], None] | None = None
-) -> None:
+def _define(view: Desk, name: str, before: Power | None, then: Callable[[Power], None] | None = None) -> None:
     values = power_table(before) if before else {"name": name}
     fields = [
         field for field in power_fields(view.state.rules.game.saves) if field.name not in ("origin", "ruling")
@@ -154,7 +152,7 @@ def _define(
     view.ask(form)
 
 
-def _ask_uses(view: Controller, power: Power) -> None:
+def _ask_uses(view: Desk, power: Power) -> None:
     """How many they have when full, and how many are left."""
     rules, holders = view.state.rules, view.subjects()
     full, left = (
@@ -187,8 +185,8 @@ def _ask_uses(view: Controller, power: Power) -> None:
     view.ask(Form(f"{power.name}, for {names_label(holders)}", [most, now], accept))
 
 
-def manage_powers(view: Controller) -> None:
-    state, library = view.state, view.session.library
+def manage_powers(view: Desk) -> None:
+    state, library = view.state, view.library
     rules, one = (
         state.rules.stocked((power.name for power in library.powers()), library.powers()),
         view.subjects()[0],
@@ -213,7 +211,7 @@ def manage_powers(view: Controller) -> None:
             else f"give it to {names_label(view.subjects())}": lambda: _ask_uses(view, choice),
             "change what it does": lambda: _define(view, choice.name, choice),
         }
-        choose(view, choice.name, "", choices)
+        view.choose(choice.name, "", choices)
 
     view.ask(
         Question(

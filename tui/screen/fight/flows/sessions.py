@@ -1,15 +1,17 @@
 """Leaving a session for another, or moving it."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from affray.rules.combat.entries import NAME
 from affray.rules.errors import AffrayError
+from affray.saves.disk import folders
 from affray.saves.encounters.encounter import encounter_text
 from affray.saves.sessions.opening import new_encounter, open_session, session_path
 from affray.saves.sessions.session import Session
 from affray.tui.screen.fight.controller import Controller
-from affray.tui.screen.fight.flows.files import beside, choose
+from affray.tui.screen.fight.flows.files import beside
 from affray.tui.screen.prompts.lines import file_line
 from affray.tui.screen.prompts.question import Question, words
 
@@ -24,9 +26,7 @@ def once_saved(view: Controller, then: Callable[[], object]) -> None:
     view.save()
     if view.save_failure:
         choices = {"save elsewhere": lambda: save_elsewhere(view), "leave anyway": then}
-        choose(
-            view, "This fight is not saved", "Leaving tries a rescue copy in Affray's own folder.", choices
-        )
+        view.choose("This fight is not saved", "Leaving tries a rescue copy in Affray's own folder.", choices)
     else:
         then()
 
@@ -39,12 +39,12 @@ def _start_afresh(view: Controller) -> None:
 def offer_fresh_start(view: Controller) -> None:
     if changed := view.session.stale:
         choices = {"resume": lambda: None, "start afresh": lambda: _start_afresh(view)}
-        choose(view, "Go on", f"{changed} Starting afresh keeps a copy.", choices)
+        view.choose("Go on", f"{changed} Starting afresh keeps a copy.", choices)
 
 
 def restart(view: Controller) -> None:
     choices = {"go on": lambda: None, "start afresh": lambda: _start_afresh(view)}
-    once_saved(view, lambda: choose(view, "This fight", "Starting afresh keeps a copy.", choices))
+    once_saved(view, lambda: view.choose("This fight", "Starting afresh keeps a copy.", choices))
 
 
 def save_elsewhere(view: Controller) -> None:
@@ -58,6 +58,8 @@ def save_elsewhere(view: Controller) -> None:
 
 def carry_on(view: Controller) -> None:
     from affray.saves.campaign.carry import carry, is_under_way
+    from affray.saves.campaign.listing import fights_in
+    from affray.tui.screen.prompts.fights import fight_picker
 
     state = view.state
     sides = sorted(state.sides(), key=lambda side: not state.rules.is_players(side))
@@ -70,7 +72,7 @@ def carry_on(view: Controller) -> None:
                 "leave it": lambda: None,
                 "start it again": lambda: _switch(view, carry(state, side, path)),
             }
-            choose(view, "That fight is under way", "Starting it again keeps a copy.", choices)
+            view.choose("That fight is under way", "Starting it again keeps a copy.", choices)
         else:
             _switch(view, carry(state, side, path))
 
@@ -83,11 +85,20 @@ def carry_on(view: Controller) -> None:
             ),
         )
 
+    def pick(side: str) -> None:
+        fights = fights_in((view.session.path.parent, folders.fights_folder()), state.rules.game)
+        others = (one for one in fights if session_path(one.path) != view.session.path)
+        view.ask(fight_picker("Into", others, partial(into, side)))
+
     def ask_where(side: str) -> None:
         by_file = file_line("Encounter", lambda path: into(side, path), (".toml",), beside(view))
         by_title = Question("Its title", lambda title: into_new(side, title))
-        choices = {"a new fight": lambda: view.ask(by_title), "an encounter file": lambda: view.ask(by_file)}
-        choose(view, f"Carry {side} into", "Wounds, deaths and open-ended effects go with them.", choices)
+        choices = {
+            "a new fight": lambda: view.ask(by_title),
+            "an encounter file": lambda: view.ask(by_file),
+            "a prepared fight": lambda: pick(side),
+        }
+        view.choose(f"Carry {side} into", "Wounds, deaths and open-ended effects go with them.", choices)
 
     once_saved(view, lambda: view.ask(Question("Carry which side", ask_where, words(sides))))
 

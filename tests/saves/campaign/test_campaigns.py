@@ -1,0 +1,230 @@
+import json
+import os
+import re
+import shutil
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from affray.saves.campaign.keeper import Keeper, read_campaign
+from tests.fights import SAMPLES, WR, creature, hero, orc, warrior, write, write_encounter
+
+FILE = Path("camp.toml")
+
+
+@pytest.fixture
+def camp(cli):
+    def run(verb, *words, expect=0):
+        return cli("campaign", verb, FILE, *words, expect=expect)
+
+    return run
+
+
+def shown(camp):
+    told = json.loads(camp("show", "--json").out)
+    return told | {one["name"]: one for one in told["party"]}
+
+
+@pytest.fixture
+def crypt(cli, camp):
+    """A fight that is won and not yet settled."""
+    zed = warrior("Zed", profession="magic user", level=4, xp=15_990, powers=["2 Zap", "5 Wand"])
+    powers = [{"name": "Zap", "kind": "spell", "damage": 9}, {"name": "Wand", "kind": "item", "damage": 9}]
+    party = write_encounter(
+        "ept", warrior(level=6, xp=32_001, strength=84), zed, warrior("Bor"), file="party.toml", powers=powers
+    )
+    camp("new", "--from", party)
+    path = write_encounter(
+        "ept", creature(hd=2, hp=5, count=3), creature("Zyzzyx", hidden=True), file="crypt.toml"
+    )
+    camp("fight", path)
+    cli(
+        "do",
+        path,
+        "cast zed zap thug1 works=1",
+        "use zed wand thug2 force",
+        "damage thug3,zyzzyx 99 by=ana",
+        "damage ana 9",
+        "damage bor 99",
+    )
+    cli("do", path, "effect ana cursed", "effect ana dazed turns=3", "set zed status=fled name=Zedd")
+    return path
+
+
+def test_settling_takes_back_the_party_and_awards_once(camp, crypt):
+    assert (
+        "not settled" in camp("fight", crypt, expect=1).err and "not settled" in camp("rest", 1, expect=1).err
+    )
+    camp("settle", "--treasure", 400)
+    now = shown(camp)
+    assert (now["day"], now["treasure"], now["fights"]) == (1, 400, ["crypt"])
+    # Ana: (150 + 200) * 1.05 / 4. Zed: (100 + 50 by an item + 200) / 2.
+    assert [(one["hp"], one["status"], one["xp"]) for one in now["party"]] == [
+        (11, "active", 32_092),
+        (20, "active", 16_165),
+        (0, "dead", 0),
+    ]
+    assert (now["Ana"]["effects"], now["Zedd"]["powers"]) == (["cursed"], {"Zap": 1, "Wand": 4})
+    assert "no fight to settle" in camp("settle", expect=1).err and shown(camp) == now
+
+
+def test_rest_levels_and_the_next_fight_can_each_be_undone(cli, camp, crypt):
+    before = [shown(camp)]
+    following = write_encounter("ept", creature(), warrior("Bor"), file="stair.toml")
+    for words in (
+        ["settle"],
+        ["rest", 3],
+        ["advance", "zed", "hp=25"],
+        ["do", "set bor hp=1"],
+        ["do", "remove bor"],
+        ["do", "add Bor level=1 profession=priest hp=0 max_hp=4"],
+        ["fight", following],
+    ):
+        camp(*words)
+        before.append(shown(camp))
+    now = before.pop()
+    assert (now["day"], now["Ana"]["hp"], now["Zedd"]["powers"]) == (4, 14, {"Zap": 2, "Wand": 4})
+    assert (now["Zedd"]["level"], now["Zedd"]["max_hp"], now["Zedd"]["hp"]) == (5, 25, 25)
+    assert (
+        "Bor" not in cli("show", following).out
+        and "Wand (3 left)" in cli("do", following, "use zed wand thug").out
+    )
+    while before:
+        camp("undo")
+        assert shown(camp) == before.pop()
+
+
+def test_a_level_must_be_due_and_its_dice_never_lower_the_points(camp, crypt):
+    camp("settle")
+    assert "takes 64,001. Add --force" in camp("advance", "ana", expect=1).err
+    assert "rolling 7d6" in camp("advance", "ana", "--force").out and 20 <= shown(camp)["Ana"]["max_hp"] <= 43
+
+
+def test_dnd_shares_experience_heals_slowly_and_drains_for_good(cli, camp):
+    fighters = (
+        warrior(profession="fighter", level=3, xp=4500, hp=21),
+        warrior("Bor", profession="cleric", xp=1200, hp=5, max_hp=9),
+    )
+    path = write_encounter("odnd", *fighters, {"from": "Wight"}, {"from": "Troll"})
+    camp("new", "--from", path)
+    camp("fight", path)
+    cli("do", path, "attack wight ana hit=19 damage=1", "damage wight,troll 99 type=fire")
+    camp("settle", "--treasure", 101)
+    now = shown(camp)
+    assert [(one["level"], one["xp"], one["level_due"]) for one in now["party"]] == [
+        (2, 2550, False),
+        (1, 1750, True),
+    ]
+    assert [camp("rest", 1) and shown(camp)["Bor"]["hp"] for _ in range(4)] == [5, 6, 6, 7]
+    camp("advance", "bor")
+    assert 10 <= shown(camp)["Bor"]["max_hp"] <= 15
+
+
+def test_wizards_realm_takes_a_typed_award_and_a_degree_when_the_gm_says(camp):
+    path = write_encounter(WR, hero(degree=2), hero("Bor"), orc())
+    camp("new", "--from", path)
+    camp("fight", path)
+    camp("settle", "--treasure=50", "--award=30", "--award=bor=45")
+    camp("advance", "ana")
+    assert [(one["level"], one["xp"], one["max_hp"]) for one in shown(camp)["party"]] == [
+        (3, 30, 23),
+        (None, 45, 20),
+    ]
+
+
+def test_the_players_chronicle_keeps_the_secrets(camp, crypt):
+    camp("settle", "--treasure=7")
+    camp("do", "add Spy hd=1 hidden=true")
+    whole, theirs = (camp("log", "--format=markdown", *flags).out for flags in ([], ["--players"]))
+    assert "3 Thug, Zyzzyx" in whole and "Spy joins" in whole
+    assert "## Day 1: crypt" in theirs and "Died: Bor." in theirs and not re.search("Zyzzyx|Spy", theirs)
+
+
+def test_a_folder_may_move_and_a_fight_go_missing(cli, camp, crypt, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(".", "../moved"))
+    shutil.rmtree("../table")
+    camp("settle")
+    Path("crypt.session.toml").unlink()
+    result = camp("show")
+    assert "missing: crypt (crypt.session.toml)" in result.err and "Ana" in result.out
+
+
+def test_an_encounter_fought_again_leaves_the_first_record(cli, camp, crypt):
+    first = cli("log", crypt).out
+    camp("settle")
+    camp("fight", crypt)
+    (deed,) = read_campaign(FILE)[0].fights
+    assert cli("log", deed.session).out == first
+    assert [one["name"] for one in json.loads(cli("show", crypt, "--json").out)["combatants"]][:3] == [
+        "Ana",
+        "Zedd",
+        "Thug 1",
+    ]
+    assert "Zedd" in cli("do", crypt, "--fresh", "damage zedd 1").out
+
+
+@pytest.mark.parametrize(
+    "old, new, message",
+    [
+        ("level = 6", "levle = 6", 'combatant 1 ("Ana"): unknown key "levle". Did you mean level?'),
+        ("day = 1", "day = 0", "day: 0 is out of range"),
+        ("format = 1", "format = 2", "newer Affray"),
+        ("outcome =", "outcom =", "chronicle 1: Object contains unknown field `outcom`"),
+    ],
+)
+def test_hand_edits_are_checked(cli, camp, crypt, old, new, message):
+    camp("settle")
+    edited = write(FILE, FILE.read_text("utf-8").replace(old, new, 1)).read_bytes()
+    assert message in cli("check", FILE, expect=1).err and message in camp("rest", 1, expect=1).err
+    assert FILE.read_bytes() == edited
+
+
+def test_one_writer_who_respects_an_edit_made_meanwhile(camp, crypt):
+    camp("settle")
+    with Keeper(FILE) as keeper:
+        assert "in use" in camp("rest", 1, expect=1).err and shown(camp)["day"] == 1
+        write(FILE, FILE.read_text("utf-8").replace("treasure = 0", "treasure = 77", 1))
+        keeper.rest(1)
+    assert (shown(camp)["day"], shown(camp)["treasure"]) == (2, 77)
+
+
+DIE_AT = """
+import os, sys
+from affray.tui.cli import main
+left = int(sys.argv[1])
+def count(frame, event, _):
+    global left
+    left -= event in ("c_call", "c_return") and frame.f_code.co_filename.endswith("atomic.py")
+    if left < 0:
+        os._exit(9)
+sys.setprofile(count)
+os._exit(main(sys.argv[2:]))
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs fork")
+def test_a_kill_at_any_moment_of_settling_awards_just_once(camp, crypt):
+    unsettled, outcomes = FILE.read_bytes(), Counter()
+    for moment in range(999):
+        FILE.write_bytes(unsettled)
+        if not (child := os.fork()):
+            sys.argv = ["", str(moment), "campaign", "settle", str(FILE), "--treasure=400"]
+            exec(DIE_AT, {})
+        if not os.waitpid(child, 0)[1]:
+            break
+        outcomes[camp("settle", "--treasure=400", expect=None).status] += 1
+        assert (shown(camp)["treasure"], shown(camp)["Ana"]["xp"]) == (400, 32_092)
+    assert outcomes[0] > 3 and outcomes[1] > 3  # it died both before the rename and after
+
+
+def test_format_1_opens_whole(cli):
+    sample = SAMPLES / "campaign-1" / "legion.campaign.toml"
+    assert (
+        json.loads(cli("campaign", "show", sample, "--json").out).items()
+        >= json.loads(sample.with_name("legion.json").read_text("utf-8")).items()
+    )
+    folder = shutil.copytree(sample.parent, "copy")
+    for words in (["undo"], ["undo"], ["settle"]):
+        assert cli("campaign", words[0], Path(folder) / sample.name).err == ""
