@@ -20,6 +20,11 @@ class AffrayError(Exception):
         """The problems, each headed by where it was found."""
         return [f"{place}: {problem}" for problem in self.problems]
 
+    def place_at(self, place: str) -> None:
+        """Head its own problems so, keeping whatever else it carries."""
+        self.problems = tuple(map(printable, self.at(place)))
+        self.args = ("\n".join(self.problems),)
+
 
 class Forbidden(AffrayError):
     """Something the rules forbid, which the GM may force."""

@@ -10,12 +10,14 @@ from msgspec import Struct
 from affray.rules.combat.action import Action, NamedRoll
 from affray.rules.combat.fight import Referee
 from affray.rules.combat.readiness import blows_allowed, unable
+from affray.rules.combat.traits import TRAIT_FIELDS
 from affray.rules.dice.notation import DiceSum
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.events import Sum
 from affray.rules.model.fields import Field, Origin
 from affray.rules.model.rulebook import Rulebook
+from affray.rules.text import spelt
 from affray.rules.verbs import COMMON_ACTIONS
 
 GameProfile = TypeVar("GameProfile", covariant=True)
@@ -94,6 +96,14 @@ class Game(Referee, Generic[GameProfile]):
     def workings(self, rules: Rulebook, combatant: Combatant) -> list[tuple[str, str | Sum]]:
         """How the combatant's numbers add up."""
         return []
+
+    def stat_line(self, sheet: Sheet) -> list[str]:
+        """The figures that a module would print, less hit points and powers."""
+        return [
+            f"{field.title} {spelt(sheet[field.name])}"
+            for field in self.fields
+            if field.name in sheet and field not in TRAIT_FIELDS
+        ]
 
     def experience(
         self, rules: Rulebook, everyone: Sequence[Combatant], kills: Sequence[Kill]

@@ -22,7 +22,7 @@ from tests.fights import ROOT, RULESETS, write
 from tests.terminal import AFFRAY, Terminal
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```(toml|csv|console|python)\n(.*?)^```", re.M | re.S)
+BLOCK = re.compile(r"^```(toml|csv|text|console|python)\n(.*?)^```", re.M | re.S)
 
 
 def page(name):

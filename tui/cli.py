@@ -149,7 +149,19 @@ def _parser() -> tuple[ArgumentParser, list[str]]:
     add = command("carry", "console.fights:carry", "start TO's session with a side as FROM left it", "FROM")
     add("to", type=Path, metavar="TO")
     add("--side", help="default: party")
-    add = command("import", "console.files:import_roster", "turn a spreadsheet into an encounter", "CSV")
+    add = command(
+        "import", "console.files:import_roster", "turn a list or stat lines into an encounter; - is stdin"
+    )
+    add("--sheet", metavar="NAME", help="of a workbook, by name or number")
+    add(
+        "--column",
+        action="append",
+        default=[],
+        metavar="HEADING=FIELD",
+        help="name a column that isn't recognised",
+    )
+    add("--hit-dice", metavar="N", help="for those whose hit dice are a range")
+    flag(add, "--skip-bad", "take the good rows, and list the others")
     add("--ruleset", required=True, metavar="R", help=_RULESETS)
     add("-o", "--output", type=Path, metavar="FILE", help="default: print it")
     flag(add, "--library", "put it in your library instead")

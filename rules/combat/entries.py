@@ -1,7 +1,8 @@
 """Entries, as files and `add` give them, and the combatants made from them."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from msgspec.structs import replace
 
@@ -10,6 +11,7 @@ from affray.rules.combat.fight import Fight
 from affray.rules.combat.traits import USES, check_sheet, uses_from
 from affray.rules.dice.notation import DiceSum, parse_dice, span
 from affray.rules.errors import AffrayError
+from affray.rules.model import kinds
 from affray.rules.model.combatant import STATUSES, Combatant, Effect, Sheet
 from affray.rules.model.command import Entry
 from affray.rules.model.effects import read_effects
@@ -19,15 +21,25 @@ from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.text import fold
 
 NAME = Field("name", "name", "what they are called", aliases=("character", "monster", "creature"))
-COUNT = Field(
-    "count",
-    "number or dice",
-    "how many: a number or dice",
-    1,
-    1,
-    limits.COMBATANTS,
-    aliases=("number", "qty", "quantity", "no", "#"),
-)
+_TIMES = re.compile(r"(.+?) ?[x×*] ?([1-9][0-9]{0,3})")
+
+
+def _count_dice(text: str) -> tuple[DiceSum, int]:
+    """Its dice, and what they are multiplied by, as in 1d10x10."""
+    found = _TIMES.fullmatch(text)
+    return (parse_dice(found[1]), int(found[2])) if found else (parse_dice(text), 1)
+
+
+def _read_count(raw: object) -> int | str:
+    if not (isinstance(raw, str) and (found := _TIMES.fullmatch(raw.strip()[:100]))):
+        return cast(int | str, _PLAIN_COUNT.read_bare(raw))
+    count = f"{parse_dice(found[1])}x{found[2]}"
+    _PLAIN_COUNT.read_bare(most_of({"count": count}))
+    return count
+
+
+_PLAIN_COUNT = Field("count", "number or dice", "how many: a number or dice", 1, 1, limits.COMBATANTS)
+COUNT = replace(_PLAIN_COUNT, aliases=("number", "qty", "quantity", "no", "#"), reader=_read_count)
 FROM = Field("from", "name", "a library entry to start from")
 EFFECTS = Field("effects", "own", "effects they start with", aliases=("conditions",), reader=read_effects)
 SIDE = Field("side", "name", "any word", "foes", choices=("party", "foes"), aliases=("team", "faction"))
@@ -124,8 +136,8 @@ def starting_hp(rules: Rulebook, entry: Entry) -> int | DiceSum:
     return int(hp)
 
 
-def roll_at_least_one(fight: Fight, dice: DiceSum, name: str = "hp") -> int:
-    return max(1, total(fight.throw_sum(name, dice)))
+def roll_hp(fight: Fight, dice: DiceSum) -> int:
+    return max(1, total(fight.throw_sum("hp", dice)))
 
 
 def check_room(present: int, more: int) -> None:
@@ -137,8 +149,17 @@ def most_of(entry: Entry) -> int:
     """How many it makes at most."""
     if isinstance(count := entry.get("count", 1), int):
         return count
-    dice = parse_dice(count)
-    return max(1, span(dice.pool)[1] + dice.plus)
+    dice, times = _count_dice(count)
+    return max(1, span(dice.pool)[1] + dice.plus) * times
+
+
+def how_many(fight: Fight, entry: Entry) -> int:
+    if isinstance(count := entry.get("count", 1), int):
+        return count
+    dice, times = _count_dice(count)
+    terms = fight.throw_sum("count", dice)
+    fight.emit(kinds.ROLL, sums=(terms,))
+    return max(1, total(terms)) * times
 
 
 def enlist(fight: Fight, entry: Entry, names: Sequence[str], spellings: dict[str, str]) -> tuple[int, ...]:
@@ -157,7 +178,7 @@ def enlist(fight: Fight, entry: Entry, names: Sequence[str], spellings: dict[str
     effects = tuple(named_effect(game, effect) for effect in entry.get("effects", ()))
     first = len(fight.roster) + len(fight.removed) + 1
     for who, name in enumerate(names, first):
-        hp = source if isinstance(source, int) else roll_at_least_one(fight, source)
+        hp = source if isinstance(source, int) else roll_hp(fight, source)
         max_hp = entry.get("max_hp", hp)
         status = entry.get("status", "active" if hp else fight.rules.options["at_zero"])
         hp = 0 if status == "dead" else min(hp, max_hp)

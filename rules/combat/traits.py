@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -149,6 +150,19 @@ def keywords(words: Iterable[str]) -> frozenset[str]:
 def routine_of(sheet: Sheet) -> tuple[Blow, ...]:
     damage = sheet.get("damage", "")
     return _routine(sheet.get("routine") or (damage.split("/") if is_routine(damage) else ()))
+
+
+def grouped_blows(routine: Iterable[Blow]) -> list[str]:
+    """As a routine is written: `2 claws d3 + Paralysis`."""
+    runs = ((blow, len(list(same))) for blow, same in groupby(routine))
+    return [
+        str(blow) if count == 1 else f"{count} {blow._replace(name=blow.name or 'blows')}"
+        for blow, count in runs
+    ]
+
+
+def blows_text(routine: Iterable[Blow]) -> str:
+    return ", ".join(grouped_blows(routine))
 
 
 def powers_named(sheet: Sheet) -> list[str]:

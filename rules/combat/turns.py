@@ -126,5 +126,6 @@ def admit(fight: Fight, newcomers: Order) -> None:
         return order[:place] + newcomers + order[place:]
 
     rearrange(fight, insert)
-    for who in newcomers:
-        fight.seat(who)
+    if fight.turn and fight.order.index(newcomers[0]) < fight.order.index(fight.turn):
+        for who in newcomers:  # their place has gone by
+            fight.change(who, last_round=fight.round)

@@ -125,7 +125,7 @@ class HitDice(Struct, frozen=True, order=True):
 
 
 def parse_hit_dice(text: str) -> HitDice:
-    source = tidy_sum(text)
+    source = tidy_sum(text).rstrip("*")  # modules star the monsters that have powers
     if source in ("1/2", "½", "0.5"):
         return HitDice(0)
     found = _HIT_DICE.fullmatch(source)

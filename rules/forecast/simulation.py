@@ -7,7 +7,7 @@ from random import Random
 
 from msgspec import Struct, field
 
-from affray.rules.combat.entries import roll_at_least_one
+from affray.rules.combat.entries import roll_hp
 from affray.rules.combat.fight import Fight
 from affray.rules.dice.notation import parse_dice
 from affray.rules.dice.sources import Request, Roll
@@ -117,7 +117,7 @@ def simulate(plan: Plan, numbers: range) -> Results:
         fight = fight_from(plan.state, dice, narrated=False)
         if plan.hp_unrolled:
             for one in [one for one in fight.active() if one.hp_dice and one.hp == one.max_hp]:
-                hp = roll_at_least_one(fight, parse_dice(one.hp_dice))
+                hp = roll_hp(fight, parse_dice(one.hp_dice))
                 fight.change(one.id, hp=hp, max_hp=hp)
         rounds = fight_out(fight, tactics, plan.round_cap)
         _record(results, fight, tactics.foes, rounds)

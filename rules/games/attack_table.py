@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from affray.rules.combat.fight import Fight
 from affray.rules.combat.readiness import blows_allowed, defenceless, unable
-from affray.rules.combat.traits import is_routine, read_damage, routine_of
+from affray.rules.combat.traits import blows_text, is_routine, read_damage, routine_of
 from affray.rules.dice.notation import D20, HitDice, parse_hit_dice
 from affray.rules.errors import AffrayError
 from affray.rules.game import Column, Game, GameProfile
@@ -15,6 +15,7 @@ from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.events import EventKind, Sum, Term, declared_in, total
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
+from affray.rules.text import plural
 
 WORST_CLASS = 9
 BEST_CLASS = -10
@@ -195,6 +196,37 @@ class TableGame(Game[GameProfile]):
 
     def tags(self, rules: Rulebook, combatant: Combatant) -> list[str]:
         return ["surprised"] if combatant.tally.get("surprised") else []
+
+    def stat_line(self, sheet: Sheet) -> list[str]:
+        worn = [sheet.get("armour", "none"), "shield" * sheet.get("shield", False)]
+        armour = (
+            f"AC {sheet['ac']}"
+            if "ac" in sheet
+            else " and ".join(filter(None, worn)).replace("none and ", "").replace("none", "AC 9")
+        )
+        rank = (
+            f"HD {sheet['hd']}"
+            if "hd" in sheet
+            else f"{sheet.get('profession', 'level')} {sheet.get('level', '')}"
+        )
+        blows = blows_text(routine_of(sheet)) or " and ".join(
+            sheet[hand] for hand in ("weapon", "off_hand") if hand in sheet
+        )
+        usual = plural(sheet.get("attacks", 1), "attack") + f" for {own_damage(sheet)}" * bool(
+            own_damage(sheet)
+        )
+        morale = sheet.get("morale", True)
+        return [
+            *([rank, armour] if "level" in sheet else [armour, rank]),
+            *([blows] if blows else []),
+            *(
+                [usual]
+                if not blows or (sheet.keys() & {"attacks", "damage"} and not routine_of(sheet))
+                else []
+            ),
+            *([f"move {sheet['move']}"] if "move" in sheet else []),
+            *([] if morale is True else [f"morale {morale}" if morale else "never checks morale"]),
+        ]
 
 
 def roll_to_hit(

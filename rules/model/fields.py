@@ -29,8 +29,8 @@ FieldKind = Literal[
     "section",
     "combatants",
 ]
-_YES = ("true", "yes", "y", "on", "1", "x")
-_NO = ("false", "no", "n", "off", "0", "none")
+YES_WORDS = ("true", "yes", "y", "on", "1", "x")
+NO_WORDS = ("false", "no", "n", "off", "0", "none")
 
 
 class Field(Struct, frozen=True):
@@ -49,6 +49,12 @@ class Field(Struct, frozen=True):
     length: int = 0  # how many numbers, if that is fixed
     origin: Origin = "stand-in"  # of an option's default
     reader: Callable[[object], Any] | None = None  # for the kind "own"
+    label: str = ""  # what the screen calls it, if not its name
+
+    @property
+    def title(self) -> str:
+        words = self.label or self.name.replace("_", " ")
+        return words[0].upper() + words[1:]
 
     def read_bare(self, raw: object) -> Any:
         """A problem doesn't name the field."""
@@ -118,9 +124,9 @@ def _read_number_or_name(field: Field, raw: object) -> int | str:
 
 def _read_flag(_: Field, raw: object) -> bool:
     word = fold(str(raw)) if isinstance(raw, str) or raw in (0, 1) else ""
-    if word not in _YES + _NO:
+    if word not in YES_WORDS + NO_WORDS:
         raise AffrayError(f"expected true or false, not {shown(raw)}.")
-    return word in _YES
+    return word in YES_WORDS
 
 
 def _read_choice(field: Field, raw: object) -> str:

@@ -1,6 +1,7 @@
 """Adding, removing and editing combatants."""
 
 from collections.abc import Iterable, Mapping
+from itertools import groupby
 from typing import Any
 
 from affray.rules.combat import entries, turns
@@ -35,20 +36,18 @@ def bring_in(fight: Fight, bases: Iterable[Entry], given: Entry, shelf: Iterable
     game, namer = fight.game, Namer((*fight.roster.values(), *fight.removed.values()))
     spellings = {fold(combatant.side): combatant.side for combatant in fight.roster.values()}
     arrivals: list[int] = []
+    rolling: dict[str, bool] = {}  # whether all of a side roll real dice, as its newcomers then do
+    for one in fight.roster.values():
+        rolling[fold(one.side)] = one.real_dice and rolling.get(fold(one.side), True)
     for base in bases:
         entry = entries.overlaid(game, base, given)
         fight.rules = fight.rules.stocked(powers_named(entry), shelf)
-        allies = [c for c in fight.roster.values() if fold(c.side) == fold(entry.get("side", "foes"))]
-        if allies and all(ally.real_dice for ally in allies):
+        if rolling.get(fold(entry.get("side", "foes"))):
             entry.setdefault("real_dice", True)
-        if isinstance(entry.get("count"), str):
-            terms = fight.throw_sum("count", parse_dice(entry["count"]))
-            fight.emit(kinds.ROLL, sums=(terms,))
-            entry["count"] = max(1, total(terms))
+        entry["count"] = entries.how_many(fight, entry)
         entries.check_room(len(fight.roster), entry.get("count", 1))
         names = namer.for_newcomers(entry["name"], entry.get("count", 1))
         newcomers = entries.enlist(fight, entry, names, spellings)
-        turns.admit(fight, newcomers)
         for index, who in enumerate(newcomers):
             newcomer = fight.roster[who]
             fight.emit(
@@ -56,6 +55,8 @@ def bring_in(fight: Fight, bases: Iterable[Entry], given: Entry, shelf: Iterable
             )
         _warn(fight, newcomers[0])
         arrivals += newcomers
+    for _, same_side in groupby(arrivals, lambda who: fight.roster[who].side):
+        turns.admit(fight, tuple(same_side))
     _introduce(fight, arrivals)
     fight.standing_changed = True
     return arrivals
@@ -190,7 +191,7 @@ def _set_health(fight: Fight, who: int, values: Mapping[str, Any]) -> None:
     before = fight.roster[who]
     status, max_hp = values.get("status", ""), values.get("max_hp", before.max_hp)
     hp = values.get("hp", 0 if status == "dead" else min(before.hp, max_hp))
-    hp = entries.roll_at_least_one(fight, parse_dice(hp)) if isinstance(hp, str) else hp
+    hp = entries.roll_hp(fight, parse_dice(hp)) if isinstance(hp, str) else hp
     if hp > max_hp and "max_hp" in values:
         raise AffrayError(f"hp: {hp} is more than max_hp, {max_hp}.")
     if status == "active" and not hp:

@@ -11,7 +11,6 @@ from msgspec import Struct
 from affray.rules import limits
 from affray.rules.combat import entries
 from affray.rules.combat.traits import powers_named
-from affray.rules.dice.notation import parse_dice
 from affray.rules.dice.sources import SeededDice
 from affray.rules.engine import fight_from
 from affray.rules.errors import AffrayError
@@ -50,12 +49,8 @@ class Encounter(Struct, frozen=True):
         spellings: dict[str, str] = {}
         namer = Namer(())
         for entry in self.entries:
-            count = entry.get("count", 1)
-            rolled = isinstance(count, str)
             names = namer.as_listed(
-                entry["name"],
-                entries.roll_at_least_one(fight, parse_dice(count), "count") if rolled else count,
-                rolled,
+                entry["name"], entries.how_many(fight, entry), isinstance(entry.get("count"), str)
             )
             entries.enlist(fight, entry, names, spellings)
         fight.roster, fight.order = introduced(fight.roster), tuple(fight.roster)
@@ -63,17 +58,22 @@ class Encounter(Struct, frozen=True):
 
 
 def check_entries(
-    rules: Rulebook, placed: Sequence[tuple[str, Entry, bool]], problems: list[str], warnings: list[str]
+    rules: Rulebook,
+    placed: Sequence[tuple[str, Entry, bool]],
+    problems: list[str],
+    warnings: list[str],
+    thorough: bool = False,
 ) -> tuple[Rulebook, list[Entry]]:
     """The rules with the powers that the entries use, and the entries with `from` worked in.
 
-    Each comes with its place, and whether its values were all read.
+    Each comes with its place, and whether its values were all read. Unless `thorough`, it stops at
+    more problems than anyone would read.
     """
     library, namer, count = Library(rules.game), Namer(()), 0
     local = [entry for _, entry, _ in placed]
     result: list[Entry] = []
     for place, given, whole in placed:
-        if len(problems) > limits.PROBLEMS:
+        if len(problems) > limits.PROBLEMS and not thorough:
             break
         try:
             entry = library.resolved(given, local)

@@ -11,7 +11,7 @@ from affray.rules.text import fold, keyword, shown
 
 _DATE = re.compile(
     r"\d{1,2}[-. /]+[^\W\d_]{3,9}\.?([-. /]+\d{2,4})?|[^\W\d_]{3,9}\.?[-. /]+\d{1,4}(, ?\d{4})?"
-    r"|\d{1,4}[-./]\d{1,2}[-./]\d{1,4}([ T].*)?|(?!1/2$)\d{1,2}/\d{1,2}|[34]\d{4}"
+    r"|\d{1,4}[-./]\d{1,2}[-./]\d{1,4}([ T].*)?|(?!1/[2-8]$)\d{1,2}/\d{1,2}|[34]\d{4}"
 )
 _MONTHS = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
 _SPELT_DATE = re.compile(

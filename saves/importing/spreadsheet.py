@@ -1,128 +1,200 @@
-"""A roster or bestiary from CSV or TSV, as spreadsheets save it."""
+"""A roster or bestiary from rows under a header."""
 
-import csv
-import io
 import re
 from collections import Counter
-from itertools import islice
-from pathlib import Path
+from collections.abc import Mapping
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.rules import limits
-from affray.rules.combat.entries import entry_fields
-from affray.rules.dice.notation import parse_hit_dice
+from affray.rules.combat.entries import COUNT, check_room, entry_fields
 from affray.rules.errors import AffrayError
-from affray.rules.model.command import Entry
-from affray.rules.model.fields import Field, by_keyword, read_each
+from affray.rules.model.fields import Field, by_keyword
 from affray.rules.model.rulebook import GameData, Rulebook
-from affray.rules.text import keyword, listed, shown
-from affray.saves.disk import folders
-from affray.saves.disk.read import decode, read_bytes
-from affray.saves.encounters.encounter import check_entries, encounter_text, printable_stem
-from affray.saves.importing.doubts import (
-    could_be_a_date,
-    is_plainly_a_date,
-    is_summary,
-    numbers_the_rows,
-    side_doubts,
-)
+from affray.rules.text import fold, keyword, listed, shown, suggestion
+from affray.saves.importing.cells import HEADER_WITHIN, DateCell, Rows
+from affray.saves.importing.doubts import could_be_a_date, is_plainly_a_date, is_summary, numbers_the_rows
+from affray.saves.importing.roster import Choices, Remarks, Roster, checked_roster, noted
+from affray.saves.importing.translation import WORST, Translation, plain_notation
 
-SUFFIXES = (".csv", ".tsv", ".txt")
-_HEADER_WITHIN = 50
-_MOST_COLUMNS = 1_000
-_BLANKS = ("", "-", "–", "—", "n/a")
+_BLANKS = ("", "-", "--", "---", "–", "—", "n/a")
 _TOO_MANY_CELLS = "it has more cells than there are headings. Put quotes round a cell that holds a separator."
+SPECIAL = Field(
+    "special",
+    "text",
+    "powers and other specials",
+    aliases=("specials", "special abilities", "abilities", "sa"),
+)
+_SAVE = Field("save", "text", aliases=("sv", "save as", "saves"))
+# Headings that only begin like one of these count too, if the list has no plain one: "Dmg short".
+_BEGINNINGS = {
+    "dmg": "damage",
+    "dam": "damage",
+    "damage": "damage",
+    "attack": "attacks",
+    "attacks": "attacks",
+    "att": "attacks",
+    "#att": "attacks",
+    "ml": "morale",
+}
 
 
-class Roster(Struct, frozen=True):
-    title: str
-    entries: tuple[Entry, ...]
-    notes: tuple[str, ...]  # what was left unused, and warnings
-
-    def as_encounter(self, game: GameData) -> str:
-        return encounter_text(self.title, game, self.entries)
-
-    def library_file(self) -> Path:
-        return folders.library_folder() / f"{folders.file_stem(self.title)}.toml"
+def import_fields(game: GameData) -> dict[str, Field]:
+    """By every heading that they go by."""
+    known = by_keyword(entry_fields(game))
+    return known | (by_keyword((SPECIAL, _SAVE)) if "hd" in known else {})
 
 
-def _rows(text: str, delimiter: str, most: int | None = None) -> list[tuple[int, list[str]]]:
-    """The rows that hold anything, with their numbers as the spreadsheet shows them."""
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=most is None)
-    rows: list[tuple[int, list[str]]] = []
-    try:
-        for number, row in enumerate(islice(reader, most), 1):
-            if any(cell.strip() for cell in row):
-                rows.append((number, [cell.strip() for cell in row]))
-            if len(rows) > limits.COMBATANTS + _HEADER_WITHIN:
-                raise AffrayError(f"it is over the limit of {limits.COMBATANTS:,} combatants.")
-    except csv.Error as error:
-        if most is None:
-            raise AffrayError(
-                f"line {reader.line_num}: a quote is not closed, or a cell is too long ({error})."
-            ) from None
-    return rows
-
-
-def _field_for(heading: str, known: dict[str, Field]) -> Field | None:
+def _field_for(heading: str, known: Mapping[str, Field]) -> Field | None:
     heading = heading[:200]
     return known.get(keyword(heading)) or known.get(keyword(re.sub(r"\(.*\)|[:*]", "", heading)))
 
 
-def _find_header(text: str, known: dict[str, Field]) -> tuple[str, int]:
-    """The delimiter and row number under which most headings are known, a name among them."""
-    best = (0, 0, "")
-    for delimiter in ",;\t":
-        for number, row in _rows(text, delimiter, _HEADER_WITHIN):
-            names = {field.name for cell in row[:_MOST_COLUMNS] if (field := _field_for(cell, known))}
-            best = max(best, (len(names) if "name" in names else 0, -number, delimiter))
-    if not best[0]:
-        raise AffrayError("no header row was found. It needs a column headed Name, and others such as HP.")
-    return best[2], -best[1]
-
-
-def _plain(cell: str) -> str:
-    """Without the marks that make a spreadsheet keep a cell as text."""
-    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else re.sub(r"^'(?=[\d+-])", "", cell)
-
-
-def _read_row(fields: tuple[Field, ...], cells: list[tuple[Field, str]], problems: list[str]) -> Entry:
-    raw: dict[str, str] = {}
-    for field, cell in cells:
-        if field.kind == "hit dice" and could_be_a_date(cell):
-            problems.append(
-                f"{field.name}: {shown(cell)} is a date: the spreadsheet has turned hit dice "
-                "such as 1-1 into one. Format the column as text and type it again."
+def _with_named(game: GameData, choices: Choices) -> dict[str, Field]:
+    known = import_fields(game)
+    for heading, name in choices.columns.items():
+        if keyword(name) not in known:
+            raise AffrayError(
+                f"--column: there is no field {shown(name)}. "
+                + suggestion(name, (field.name for field in known.values()))
             )
-        elif cell.lower() not in _BLANKS:
-            raw[field.name] = cell
-    if "name" not in raw:
-        problems.append("name: it is missing. Fill it in, or delete the row.")
-    entry = read_each(fields, raw, problems)
-    if "hd" in entry and parse_hit_dice(entry["hd"]).looks_like_range:
-        problems.append(f"hd: {shown(raw['hd'])} is a range. Give one figure, or a row for each size.")
-    return entry
+        known[keyword(heading)] = import_fields(game)[keyword(name)]
+    return known
 
 
-def _column_notes(header: list[str], columns: dict[int, Field], rows: list[list[str]]) -> list[str]:
-    filled = Counter(index for row in rows for index, cell in enumerate(row) if cell.lower() not in _BLANKS)
-    unused = [
-        cell or f"column {index + 1} (no heading)"
-        for index, cell in enumerate(header)
-        if index not in columns and (cell or filled[index])
-    ]
-    patchy = [header[i] for i, field in columns.items() if field.kind != "text" and filled[i] < len(rows)]
-    labelled = {"Columns not used": unused, "Columns whose empty cells take the default": patchy}
-    return [f"{label}: {listed(names, _MOST_COLUMNS)}." for label, names in labelled.items() if names]
+def header_of(rows: Rows, game: GameData, choices: Choices) -> tuple[int, int]:
+    """How many headings are known in the best row that has a name among them, and that row's number."""
+    known, best = _with_named(game, choices), (0, 0)
+    for number, row in rows[:HEADER_WITHIN]:
+        names = {field.name for cell in row[: limits.COLUMNS] if (field := _field_for(cell, known))}
+        best = max(best, (len(names) if "name" in names else 0, -number))
+    return best[0], -best[1]
 
 
-def _read_sheet(text: str, rules: Rulebook, title: str) -> Roster:
-    fields = entry_fields(rules.game)
-    known = by_keyword(fields)
-    delimiter, header_at = _find_header(text, known)
-    rows = _rows(text, delimiter)
+def _columns(game: GameData, header: list[str], number: int, choices: Choices) -> dict[int, Field]:
+    known, named = _with_named(game, choices), {keyword(heading) for heading in choices.columns}
+    if missing := [heading for heading in choices.columns if keyword(heading) not in map(keyword, header)]:
+        raise AffrayError(
+            f"--column: there is no column {shown(missing[0])}. "
+            + suggestion(missing[0], filter(None, header))
+        )
+    columns = {index: field for index, cell in enumerate(header) if (field := _field_for(cell, known))}
+    chosen = {field.name for index, field in columns.items() if keyword(header[index]) in named}
+    columns = {
+        i: field for i, field in columns.items() if field.name not in chosen or keyword(header[i]) in named
+    }
+    firsts: dict[str, int] = {}
+    for index, field in columns.items():
+        if (first := firsts.setdefault(field.name, index)) != index:
+            raise AffrayError(
+                f"row {number}: {shown(header[first])} and {shown(header[index])} are both {field.name}. "
+                "Keep one."
+            )
+    for index, cell in enumerate(header):
+        word, *more = cell.lower().split() or [""]
+        name = (
+            _BEGINNINGS.get(word, "")
+            if more in ([], ["short"], ["long"], ["dice"], ["per", "attack"])
+            else ""
+        )
+        if index not in columns and name in known and firsts.setdefault(name, index) == index:
+            columns[index] = known[name]
+    # A monster's experience is what it is worth, not what it has.
+    return {i: f for i, f in columns.items() if f.name != "xp" or "hd" not in firsts or "level" in firsts}
+
+
+def _cell_name(column: int, row: int) -> str:
+    return (_cell_name(column // 26 - 1, 0) if column > 25 else "") + chr(65 + column % 26) + str(row or "")
+
+
+def _check_for_dates(field: Field, cell: str, where: str) -> None:
+    notation_like = field.name in ("damage", "count", "hp", "attacks")
+    if isinstance(cell, DateCell) and field.kind != "text":
+        found = f"cell {where} is a date ({cell})"
+    elif (field.kind == "hit dice" and could_be_a_date(cell)) or (notation_like and is_plainly_a_date(cell)):
+        found = f"{shown(cell)} is a date"
+    else:
+        return
+    raise AffrayError(
+        f"{field.name}: {found}: the spreadsheet has turned hit dice or a range such as 1-1 into one. "
+        "Format the column as text and type it again."
+    )
+
+
+def _translate(one: Translation, cells: dict[str, str], ascending: bool) -> None:
+    """The cells that modules write in their own notation. The rest are read as any field is."""
+    if "hd" not in by_keyword(one.rules.game.fields):
+        one.raw |= cells
+        return
+    notation = {
+        name: plain_notation(cells.pop(name))
+        for name in ("ac", "hd", "hp", "attacks", "damage", "morale", "save")
+        if name in cells
+    }
+    special = cells.pop("special", "")
+    one.raw |= cells | ({"notes": noted(cells, special)} if special else {})
+    if "count" in cells:
+        one.raw["count"] = COUNT.read(plain_notation(cells["count"]))
+    if "ac" in notation:
+        one.armour(notation["ac"], 20 * ascending)
+    for name, read in (("hd", one.hit_dice), ("morale", one.morale), ("save", one.saves)):
+        if name in notation:
+            read(notation[name])
+    if re.fullmatch(r"[0-9]+([.,]00?|,[0-9]{3})?", points := notation.get("hp", "")):
+        one.raw["hp"] = points
+    elif points and (rest := one.hit_points(points)):
+        raise AffrayError(f"hp: {shown(rest)} makes no sense after the hit points.")
+    if "routine" not in cells:
+        one.attacks(
+            *(re.sub(r"^([0-9]+)[.,]00?$", r"\1", notation.get(name, "")) for name in ("attacks", "damage"))
+        )
+    one.specials(special)
+    if one.left:
+        one.remark("what was not understood is in the notes.")
+
+
+def _ascends(columns: Mapping[int, Field], body: Rows) -> bool:
+    """Whether the whole column is of ascending armour classes."""
+    cells = (row[index] for index, field in columns.items() if field.name == "ac" for _, row in body)
+    return all(
+        int(found[0]) > WORST for cell in cells if (found := re.match(r"-?[0-9]{1,3}", plain_notation(cell)))
+    )
+
+
+def _tidied(
+    header: list[str], body: Rows, columns: dict[int, Field], notes: list[str]
+) -> tuple[Rows, set[int]]:
+    """Less the rows that sum up, and which columns only number the rows."""
+    body = [(number, row + [""] * (len(header) - len(row))) for number, row in body if row != header]
+    named = next(index for index, field in columns.items() if field.name == "name")
+    sums = {number for number, row in body if any(map(is_summary, row[: named + 1]))}
+    notes += [f"Row {number} sums up the others, and is left out." for number in sorted(sums)]
+    body, numbering = [(number, row) for number, row in body if number not in sums], set()
+    for index, field in columns.items():
+        cells = [row[index] for _, row in body]
+        if field.name == "count" and numbers_the_rows(header[index], cells):
+            notes.append(
+                f"The column {shown(header[index])} only numbers the rows. For how many, head it Count."
+            )
+            numbering.add(index)
+        elif field.kind == "name" and (dates := [shown(cell) for cell in cells if is_plainly_a_date(cell)]):
+            notes.append(
+                f"{header[index]}: the spreadsheet may have made a date of {listed(dates)}. Check it."
+            )
+    return body, numbering
+
+
+def _told_apart(name: str, cells: Mapping[str, str], taken: set[str], remarks: Remarks) -> str:
+    """Lists give one name to a row for each size."""
+    if fold(name) in taken and not re.fullmatch(r"0*[2-9]|[1-9][0-9]+", cells.get("count", "")):
+        remarks.add("several rows have this name, so the later ones are told apart.", name)
+        sized = f"{name} ({plain_notation(cells.get('hd', ''))} HD)"
+        name = sized if "hd" in cells and fold(sized) not in taken else f"{name} ({len(taken) + 1})"
+    taken.add(fold(name))
+    return name
+
+
+def read_rows(rows: Rows, header_at: int, rules: Rulebook, title: str, choices: Choices) -> Roster:
     above = [
         cell
         for number, row in rows
@@ -131,58 +203,48 @@ def _read_sheet(text: str, rules: Rulebook, title: str) -> Roster:
         if cell and not cell.startswith("sep=")
     ]
     (_, header), *body = [(number, row) for number, row in rows if number >= header_at]
-    if len(header) > _MOST_COLUMNS:
-        raise AffrayError(f"it is over the limit of {_MOST_COLUMNS:,} columns.")
-    columns = {index: field for index, cell in enumerate(header) if (field := _field_for(cell, known))}
-    notes = [f"Above the header, not used: {listed(map(shown, above))}."] if above else []
-    body = [(number, row + [""] * (len(header) - len(row))) for number, row in body if row != header]
-    named = next(index for index, field in columns.items() if field.name == "name")
-    sums = [number for number, row in body if any(map(is_summary, row[: named + 1]))]
-    notes += [f"Row {number} sums up the others, and is left out." for number in sums]
-    body = [(number, row) for number, row in body if number not in sums]
-    for index, field in list(columns.items()):
-        cells = [row[index] for _, row in body]
-        if field.name == "count" and numbers_the_rows(header[index], cells):
-            notes.append(
-                f"The column {shown(header[index])} only numbers the rows. For how many, head it Count."
-            )
-            del columns[index]
-        elif field.kind == "name" and (dates := [shown(cell) for cell in cells if is_plainly_a_date(cell)]):
-            notes.append(
-                f"{header[index]}: the spreadsheet may have made a date of {listed(dates)}. Check it."
-            )
-    problems: list[str] = []
-    firsts: dict[str, int] = {}
-    for index, field in columns.items():
-        if (first := firsts.setdefault(field.name, index)) != index:
-            problems.append(
-                f"row {header_at}: {shown(header[first])} and {shown(header[index])} "
-                f"are both {field.name}. Keep one."
-            )
-    placed = []
-    for number, row in body:
-        if len(problems) > limits.PROBLEMS:
-            break
-        own = [_TOO_MANY_CELLS] if any(row[len(header) :]) else []
-        entry = _read_row(
-            fields, [(field, _plain(row[i])) for i, field in columns.items() if i < len(row)], own
+    if len(header) > limits.COLUMNS or len(body) > limits.COMBATANTS + HEADER_WITHIN:
+        raise AffrayError(
+            f"it is over the limit of {limits.COLUMNS:,} columns or {limits.COMBATANTS:,} combatants."
         )
-        place = f"row {number}" + (f" ({shown(entry['name'])})" if "name" in entry else "")
+    columns = _columns(rules.game, header, header_at, choices)
+    notes = [f"Above the header, not used: {listed(map(shown, above))}."] if above else []
+    body, numbering = _tidied(header, body, columns, notes)
+    filled = Counter(
+        index for _, row in body for index, cell in enumerate(row) if cell.lower() not in _BLANKS
+    )
+    unused = {
+        i: cell or f"column {i + 1} (no heading)"
+        for i, cell in enumerate(header)
+        if i not in columns and (cell or filled[i])
+    }
+    columns = {index: field for index, field in columns.items() if index not in numbering}
+    patchy = [header[i] for i, field in columns.items() if field.kind != "text" and filled[i] < len(body)]
+    notes += [
+        f"Columns not used: {listed(unused.values(), limits.COLUMNS)}. Their cells are in the notes."
+    ] * bool(unused)
+    notes += [f"Columns whose empty cells take the default: {listed(patchy, limits.COLUMNS)}."] * bool(patchy)
+    ascending, remarks, taken = _ascends(columns, body), Remarks(), set[str]()
+    placed, problems = [], []
+    for number, row in body:
+        own = [_TOO_MANY_CELLS] if any(row[len(header) :]) else []
+        cells = {field.name: row[i] for i, field in columns.items() if row[i].lower() not in _BLANKS}
+        place = f"row {number}" + (f" ({shown(cells['name'])})" if "name" in cells else "")
+        try:
+            for index, field in columns.items():
+                _check_for_dates(field, row[index], _cell_name(index, number))
+            if "name" not in cells:
+                raise AffrayError("name: it is missing. Fill it in, or delete the row.")
+            one = Translation(rules, _told_apart(cells.pop("name"), cells, taken, remarks), remarks, choices)
+            _translate(one, cells, ascending)
+            one.left += [
+                f"{heading} {row[i]}" for i, heading in unused.items() if row[i].lower() not in _BLANKS
+            ]
+            entries = one.entries(own)
+            placed += [] if own else [(place, entry, True) for entry in entries]
+        except AffrayError as error:
+            own += error.problems
         problems += [f"{place}: {problem}" for problem in own]
-        placed.append((place, entry, not own))
-    notes += _column_notes(header, columns, [row for _, row in body])
-    _, entries = check_entries(rules, placed, problems, notes)
-    if problems or not entries:
-        raise AffrayError(problems or "there are no rows under the header.")
-    notes += [*side_doubts(rules, entries), *rules.game.import_doubts(entries)]
-    return Roster(title, tuple(entries), tuple(notes))
-
-
-def read_spreadsheet(path: Path, rules: Rulebook) -> Roster:
-    data = read_bytes(path)
-    try:
-        decoded = decode(data)
-        roster = _read_sheet(decoded.text, rules, printable_stem(path))
-        return replace(roster, notes=(*roster.notes, *decoded.doubts(one["name"] for one in roster.entries)))
-    except AffrayError as error:
-        raise AffrayError(error.at(str(path))) from None
+        check_room(len(placed), 0)
+    roster = checked_roster(rules, title, placed, problems, notes + remarks.lines(), choices)
+    return replace(roster, unused_columns=tuple(header[index] for index in unused if header[index]))

@@ -20,7 +20,7 @@ from affray.rules.syntax.completion import completions
 from affray.rules.text import UNSAFE
 from affray.saves import open_session
 from affray.saves.encounters.encounter import parse_encounter
-from affray.saves.importing.spreadsheet import read_spreadsheet
+from affray.saves.importing.importer import read_import
 from affray.saves.sessions.audit import differences
 from affray.saves.sessions.playback import Story
 from affray.saves.sessions.salvage import parse_session
@@ -157,7 +157,7 @@ def test_spreadsheet_bytes():
     @settings(max_examples=200)
     @given(mutated('Title\nName;HD;AC;Notes\nSsú;2+3;2;"a;b"\nQól;1;3;\n'.encode()) | st.binary())
     def check(data):
-        roster = value_or_refusal(lambda: read_spreadsheet(write("fuzz.csv", data), Rulebook(game)))
+        roster = value_or_refusal(lambda: read_import(write("fuzz.csv", data), Rulebook(game)))
         opened[roster is not None] += 1
         if roster:
             assert parse_encounter(FILE, roster.as_encounter(game).encode()).entries == roster.entries

@@ -1,18 +1,20 @@
 """`check`, `import` and `tables`."""
 
+import sys
 from argparse import Namespace
 from pathlib import Path
 
+from affray.rules import limits
 from affray.rules.combat.entries import most_of
+from affray.rules.errors import AffrayError
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.registry import game_named
-from affray.rules.text import plural
+from affray.rules.text import plural, shown
 from affray.saves.campaign.keeper import read_campaign
 from affray.saves.disk import folders
 from affray.saves.disk.paths import is_campaign
 from affray.saves.encounters import house_rules
 from affray.saves.encounters.encounter import load_encounter
-from affray.saves.importing.spreadsheet import read_spreadsheet
 from affray.saves.sessions.audit import differences
 from affray.saves.sessions.file_format import is_session
 from affray.saves.sessions.opening import stale_warning
@@ -55,9 +57,35 @@ def check(args: Namespace) -> int:
     return 0
 
 
+def _piped_in() -> bytes:
+    if sys.stdin is None:
+        raise AffrayError("Standard input is closed. Name a file instead.")
+    data = sys.stdin.read().encode() if sys.stdin.isatty() else sys.stdin.buffer.read(limits.INPUT_BYTES + 1)
+    if len(data) > limits.INPUT_BYTES:
+        raise AffrayError(f"The input is over the limit of {limits.INPUT_BYTES // 2**20} MiB.")
+    return data
+
+
 def import_roster(args: Namespace) -> None:
-    game = game_named(args.ruleset)
-    roster = read_spreadsheet(args.file, house_rules.default_rules(game))
+    from affray.saves.importing.importer import read_data, read_import
+    from affray.saves.importing.roster import BadRows, Choices
+
+    rules = house_rules.default_rules(game := game_named(args.ruleset))
+    if odd := [text for text in args.column if "=" not in text]:
+        raise AffrayError(f'--column: {shown(odd[0])} names no field. Write it like "Dmg short=damage".')
+    columns = dict(text.rpartition("=")[::2] for text in args.column)
+    choices = Choices(args.sheet or "", columns, {"": args.hit_dice} if args.hit_dice else {}, args.skip_bad)
+    try:
+        piped = str(args.file) == "-"
+        roster = (
+            read_data(_piped_in(), rules, "Pasted", choices)
+            if piped
+            else read_import(args.file, rules, choices)
+        )
+    except BadRows as error:
+        way_out = [f"--skip-bad takes the {error.good:,} that can be read."] * bool(error.good)
+        warn(*error.problems)
+        raise AffrayError(way_out) from None
     warn(*roster.notes)
     deliver(roster.as_encounter(game), roster.library_file() if args.library else args.output, args.force)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from affray.rules.errors import AffrayError
 from affray.rules.model.rulebook import GameData
@@ -14,7 +14,6 @@ from affray.saves.disk import atomic, folders
 from affray.saves.disk.paths import is_campaign, is_copy
 from affray.saves.encounters.document import TITLE
 from affray.saves.encounters.house_rules import default_rules
-from affray.saves.importing.spreadsheet import SUFFIXES, read_spreadsheet
 from affray.saves.sessions.opening import demo_path, new_encounter, open_session, read_fight
 from affray.tui.screen.bindings import Binding, grouped
 from affray.tui.screen.drawing.rows import Row, Span, fit, highlighted, window, wrapped
@@ -24,6 +23,8 @@ from affray.tui.screen.prompts.lines import file_line
 from affray.tui.screen.prompts.question import Option, Question, narrowing
 from affray.tui.screen.view import Content, View
 
+if TYPE_CHECKING:
+    from affray.saves.importing.roster import Roster
 _WORDMARK = (
     "┌─┐┌─┐┌─┐┬─┐┌─┐┬ ┬",
     "├─┤├┤ ├┤ ├┬┘├─┤└┬┘",
@@ -57,7 +58,7 @@ def _standing_items() -> list[_Item]:
             StartView.new_campaign,
         ),
         _Item("Begin", "open", "Open a file", "a fight or a campaign", StartView.open),
-        _Item("Begin", "import_new", "Import a spreadsheet", "a roster as CSV or TSV", StartView.import_new),
+        _Item("Begin", "import_new", "Import a list", "a workbook, CSV or stat lines", StartView.import_new),
     ]
 
 
@@ -148,9 +149,14 @@ class StartView(View):
         self._with_game(lambda game: self.ask(Question("Title", partial(begin, game))))
 
     def import_new(self) -> None:
+        from affray.saves.importing.importer import SUFFIXES, read_import  # slow to import
+        from affray.tui.screen.prompts.importing import ask_until_read
+
         def accept(game: GameData, path: Path) -> None:
-            roster = read_spreadsheet(path, default_rules(game))
-            self.play(new_encounter(roster.title, game, roster.as_encounter(game)), roster.notes)
+            def begin(roster: "Roster", _: object) -> None:
+                self.play(new_encounter(roster.title, game, roster.as_encounter(game)), roster.notes[:3])
+
+            ask_until_read(self, partial(read_import, path, default_rules(game)), begin)
 
         self._with_game(lambda game: self.ask(file_line("Import", partial(accept, game), SUFFIXES)))
 

@@ -154,8 +154,8 @@ class View:
         """A key that does nothing here."""
 
     def paste(self, text: str) -> None:
-        if self.prompt:
-            self.prompt.paste(text)
+        if prompt := self.prompt:
+            self.attempt(lambda: prompt.paste(text))
 
     def click(self, token: str) -> None:
         verb, *rest = token.split() or [""]

@@ -1,8 +1,11 @@
+import datetime
 import tomllib
+import zipfile
 
+import openpyxl
 import pytest
 
-from tests.fights import WR, write
+from tests.fights import SAMPLES, WR, write
 
 CLEAN = "name,hd,ac,count\nSsú,2+3,2,6\nPé Chói,1+3,2,1\n"
 
@@ -18,6 +21,9 @@ def imported(cli, data, ruleset="ept"):
         CLEAN.replace(",", "\t").encode("utf-16"),
         ("sep=,\n" + CLEAN).encode("utf-8-sig"),
         "Monsters, level 2,,,\n,,,\n" + CLEAN.replace("\n", "\n,,,\n\n"),
+        CLEAN.replace(",", "|"),
+        "## Foes\n\n| name | hd | ac | count |\n|:--|---|--:|--|\n"
+        "| **Ssú** | 2+3* | 2 [17] | 6 |\n| Pé Chói | 1+3 | 2 | 1 |\n",
         'Armor Class,Qty,"Hit Dice",Name\n2.0,6,2 + 3,Ssú\n2,1,\'1+3, Pé Chói \n',
     ],
     ids=lambda _: "",
@@ -81,3 +87,88 @@ def test_what_only_looks_right_is_pointed_out(cli, data, note):
     result = cli("import", write("a.csv", data), "--ruleset=ept")
     assert note in result.err
     assert [one.get("count", 1) for one in tomllib.loads(result.out)["combatant"]] == [1, 1]
+
+
+def test_a_list_in_another_notation(cli):
+    rows = [
+        "Name|AC|HD|Attack short|Dmg short|ML|Number|Special",
+        r"Reed Cat|\minus 1|3*|2/1|1d3\x 2/1d6+poison|8 (10)|1--4|Regeneration (2), Stealth",
+        r"Reed Cat|4\,(9)|\half|1|special|---|1d6x10|FireBreath",
+    ]
+    big, small = imported(cli, "\n".join(rows), "odnd")
+    assert (big["ac"], big["routine"], big["morale"], big["regenerate"], big["count"]) == (
+        -1,
+        ["2 blow d3", "blow d6 + Poison"],
+        8,
+        2,
+        "d4",
+    )
+    assert (small["name"], small["ac"], small["damage"], small["powers"]) == (
+        "Reed Cat (1/2 HD)",
+        4,
+        "0",
+        ["3 Fire Breath"],
+    )
+
+
+def test_a_column_can_be_named_and_bad_rows_skipped(cli):
+    path = write("a.csv", "Beast,HD,Hurt\nOrc,1,1-6\nImp,x,1-2\nRat,1,1-3")
+    flags = ("--ruleset=odnd", "--column", "Beast=name", "--column", "Hurt=damage")
+    assert '--column "Beast=name"' in cli("import", path, flags[0], expect=1).err
+    assert "--skip-bad takes the 2" in cli("import", path, *flags, expect=1).err
+    result = cli("import", path, *flags, "--skip-bad")
+    assert [one["damage"] for one in tomllib.loads(result.out)["combatant"]] == ["d6", "d3"]
+    assert 'Left out, row 3 ("Imp"): hd' in result.err
+
+
+def test_armour_classes_ascend_together_or_not_at_all(cli):
+    assert [one["ac"] for one in imported(cli, "Name,HD,AC\nA,1,11\nB,1,18")] == [9, 2]
+    assert (
+        "out of range"
+        in cli("import", write("a.csv", "Name,HD,AC\nA,1,5\nB,1,18"), "--ruleset=ept", expect=1).err
+    )
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save("list.xlsx")
+    return "list.xlsx"
+
+
+ROWS = [["My list"], [], ["name", "hd", "ac", "count"], ["Ssú", "2+3", 2, 6.0], ["Pé Chói", "1+3", 2, 1]]
+
+
+def test_a_workbook_opens_with_a_choice_of_sheet(cli):
+    path = workbook(Notes=[["to do"]], Level1=ROWS, Level2=ROWS[:4])
+    assert "Level1, Level2. Choose one with --sheet" in cli("import", path, "--ruleset=ept", expect=1).err
+    assert tomllib.loads(cli("import", path, "--ruleset=ept", "--sheet=level1").out)["combatant"] == imported(
+        cli, CLEAN
+    )
+
+
+@pytest.mark.parametrize("name", ["list.ods", "list.xls"])
+def test_other_workbooks(cli, name):
+    assert tomllib.loads(cli("import", SAMPLES / name, "--ruleset=ept").out)["combatant"] == imported(
+        cli, CLEAN
+    )
+
+
+def test_a_cell_that_became_a_date_is_named(cli):
+    path = workbook(A=[["name", "hd", "damage"], ["Orc", 1, datetime.date(2026, 1, 6)]])
+    assert "damage: cell C2 is a date" in cli("import", path, "--ruleset=odnd", expect=1).err
+
+
+def test_a_workbooks_limits_come_before_it_is_unpacked(cli, monkeypatch):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["XFD1048576"] = "name", 1
+    book.save("far.xlsx")
+    with zipfile.ZipFile("bomb.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", bytes(40 * 2**20))
+    monkeypatch.setattr("affray.saves.importing.workbooks.CalamineWorkbook", None)
+    assert "20,000 rows" in cli("import", "far.xlsx", "--ruleset=ept", expect=1).err
+    assert "32 MiB" in cli("import", "bomb.xlsx", "--ruleset=ept", expect=1).err

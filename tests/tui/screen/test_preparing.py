@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from textual import events
 
 from affray.saves.encounters.encounter import load_encounter
 from tests.fights import WR, creature, hero, orc, warrior, write, write_encounter
@@ -94,3 +95,26 @@ async def test_the_simulation_leaves_the_session_alone(path, monkeypatch):
         await screen.wait_for("50 fights, focused fire")
         await screen.press("⎋")
         assert "Combat log" in screen.text and screen.view.session.path.read_bytes() == before
+
+
+async def test_pasted_stat_lines_show_what_was_understood_and_ask_what_is_unclear(path):
+    async with playing(path) as screen:
+        await screen.press("n")
+        screen.app.post_message(
+            events.Paste("2 Orcs: AC 6; HD 1; hp 4,\r7; Dmg 1-6 + poison\rHydra: AC 5, HD 5-12")
+        )
+        await screen.settle()
+        assert "How many hit dice has Hydra" in screen.text
+        await screen.press("7⏎")
+        assert "AC 6; HD 1; hp 7; blow d6 + Poison" in screen.text and screen.steps == 0
+        await screen.press("⏎")
+        assert (screen["Orcs 2"].hp, screen["Hydra"].sheet["hd"], screen.steps) == (7, "7", 1)
+
+
+async def test_the_screen_skips_bad_rows_and_names_a_column(path):
+    write("a.csv", "Name,HD,Hurt\nOrc,1,2-8\nImp,x,1")
+    async with playing(path) as screen:
+        await screen.press("Ia.csv⏎")
+        assert "Take the other 1" in screen.text
+        await screen.press("⏎c⏎damage⏎⏎")
+        assert screen["Orc"].sheet["damage"] == "2d4"

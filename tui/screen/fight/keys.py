@@ -44,7 +44,13 @@ def _declared(actions: Iterable[Action]) -> list[Binding]:
     ]
 
 
-# A fight of no campaign never pays for importing its flows.
+# These flows are imported when they are wanted, to keep the launch quick.
+
+
+def _import(view: Controller) -> None:
+    from affray.tui.screen.fight.flows.imports import from_file
+
+    from_file(view)
 
 
 def _settle(view: Controller) -> None:
@@ -118,7 +124,7 @@ def fight_bindings(game: AnyGame) -> list[Binding]:
             Binding("campaign", "Campaign: begin or see it", "J", _campaign),
             Binding("keep", "Save as an encounter", "K", files.save_encounter),
             Binding("shelve", "Save to the library", "B", files.shelve),
-            Binding("import", "Import a spreadsheet", "I", files.import_roster),
+            Binding("import", "Import a list or stat lines", "I", _import),
             Binding("save_as", "Save the session elsewhere", "Z", sessions.save_elsewhere),
             Binding("restart", "Start this fight afresh", "A", sessions.restart),
             Binding("fights", "Start screen: other fights", "O", sessions.start_screen),

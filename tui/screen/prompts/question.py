@@ -64,6 +64,7 @@ class Question(Prompt):
         hint: Callable[[Option | None], str] | str = "",
         text: str = "",
         page_title: str = "",
+        pasted: Callable[[str], bool] = lambda _: False,  # may take a paste for itself
     ) -> None:
         self.label = label
         self.accept = accept
@@ -71,6 +72,7 @@ class Question(Prompt):
         self.choices = choices
         self.hint = hint
         self.page_title = page_title
+        self.pasted = pasted
         self.editor = Editor(text)
         self.focus = 0  # 0 is the editor, then each choice
         self.index = 0
@@ -90,7 +92,8 @@ class Question(Prompt):
             self.options, self.index = self.offer(self.editor.text), 0
 
     def paste(self, text: str) -> None:
-        self._edit(lambda editor: editor.insert(text))
+        if self.focus or not self.pasted(text):
+            self._edit(lambda editor: editor.insert(text))
 
     def pick(self, index: int) -> bool:
         if index >= len(self.options):  # the click was on a list that has since narrowed

@@ -8,7 +8,6 @@ from affray.rules.combat.entries import NAME, entry_of, template_of
 from affray.rules.combat.traits import powers_named
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import changed
-from affray.rules.syntax.builder import line_of
 from affray.saves.disk import atomic, folders
 from affray.saves.disk.paths import is_campaign, stem_of
 from affray.saves.encounters.encounter import encounter_text
@@ -119,22 +118,3 @@ def shelve(view: Controller) -> None:
         Option(f"{'the marked' if view.marked else chosen.side}, as a party", True),
     ]
     view.ask(Question("Save to the library", ask_name, narrowing(options)))
-
-
-def import_roster(view: Controller) -> None:
-    from affray.saves.importing.spreadsheet import SUFFIXES, Roster, read_spreadsheet
-
-    def bring_in(roster: Roster) -> None:
-        view.submit(line_of("add", roster.title), entries=roster.entries)
-        view.say(" ".join(roster.notes))
-
-    def accept(path: Path) -> None:
-        roster = read_spreadsheet(path, view.state.rules)
-        shelf, text = roster.library_file(), roster.as_encounter(view.state.rules.game)
-        choices = {
-            "this fight": lambda: bring_in(roster),
-            "the library": lambda: write_file(view, shelf, text),
-        }
-        view.choose(f"Add {len(roster.entries)} rows to", " ".join(roster.notes), choices)
-
-    view.ask(file_line("Import", accept, SUFFIXES, beside(view)))

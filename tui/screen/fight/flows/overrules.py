@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping
 
 from affray.rules.combat.entries import COUNT, NAME, combatant_fields, entry_of, settable_fields
+from affray.rules.game import AnyGame, game_of
 from affray.rules.model.combatant import STATUSES, Combatant
 from affray.rules.model.fields import Field
 from affray.rules.model.names import starts_like
 from affray.rules.syntax.builder import Value, Verbatim, line_of
-from affray.rules.text import spelt
 from affray.saves.encounters.library import Source
 from affray.saves.encounters.recruiting import sources_for
+from affray.tui.reports.stat_block import entry_line
 from affray.tui.screen.fight.desk import Desk
 from affray.tui.screen.fight.flows.targets import names_label
 from affray.tui.screen.prompts.editor import Input, edited, filled
@@ -17,18 +18,17 @@ from affray.tui.screen.prompts.pages import Form
 from affray.tui.screen.prompts.question import Option, Question, narrowing, words
 
 _ON_ARRIVAL = ("side", "hp", "hidden")
-_NOT_STATS = ("name", "kind", "side", "count", "real_dice", "notes", "tags", "effects")
 
 
 def _inputs(view: Desk, fields: Iterable[Field], values: Mapping[str, object]) -> list[Input]:
     return [Input(field, values.get(field.name), view.state.rules.suggestions(field)) for field in fields]
 
 
-def _stat_line(source: Source) -> str:
+def _stat_line(game: AnyGame, source: Source) -> str:
     if source.party:
         return f"{source.origin}: {', '.join(entry.get('name') or entry['from'] for entry in source.entries)}"
-    stats = [f"{key} {spelt(value)}" for key, value in source.entries[0].items() if key not in _NOT_STATS]
-    return f"{', '.join(stats)} ({source.origin})"
+    (entry,) = source.entries
+    return f"{'like ' + entry['from'] if 'from' in entry else entry_line(game, entry)} ({source.origin})"
 
 
 def _add_known(view: Desk, source: Source) -> None:
@@ -60,8 +60,13 @@ def _add_new(view: Desk, name: str) -> None:
 
 
 def add(view: Desk) -> None:
+    from affray.tui.screen.fight.flows.imports import from_text, is_more_than_a_name  # slow to import
+
     library = view.library
-    options = [Option(one.name, one, _stat_line(one)) for one in sources_for(view.state, library)]
+    options = [
+        Option(one.name, one, _stat_line(game_of(view.state.rules), one))
+        for one in sources_for(view.state, library)
+    ]
     usual, unlisted = (
         narrowing([one for one in options if one.value.unlisted == wanted]) for wanted in (False, True)
     )
@@ -70,14 +75,23 @@ def add(view: Desk) -> None:
         return [*usual(typed), *(one for one in unlisted(typed) if typed and starts_like(one.label, typed))]
 
     def offer(typed: str) -> list[Option]:
+        if is_more_than_a_name(typed):
+            return [Option("A stat line", typed, "see what is understood")]
         new = Option(f"New: {typed}" if typed else "Someone new", typed, "fill in a form")
         return [*known(typed), new] if typed else [new, *known(typed)]
 
     def accept(choice: Source | str) -> None:
-        return _add_known(view, choice) if isinstance(choice, Source) else _add_new(view, choice)
+        if isinstance(choice, Source):
+            return _add_known(view, choice)
+        return from_text(view, choice) if is_more_than_a_name(choice) else _add_new(view, choice)
 
-    hint = next(iter(library.problems), "Type to search the library, or a new name.")
-    view.ask(Question("Add", accept, offer, hint=hint, page_title="Library"))
+    def pasted(text: str) -> bool:
+        if taken := is_more_than_a_name(text):
+            from_text(view, text)
+        return taken
+
+    hint = next(iter(library.problems), "Type to search the library, type a new name, or paste stat lines.")
+    view.ask(Question("Add", accept, offer, hint=hint, page_title="Library", pasted=pasted))
 
 
 def _values_of(one: Combatant, fields: Iterable[Field]) -> dict[str, object]:

@@ -1,0 +1,33 @@
+"""A combatant in the words that a module would print."""
+
+from affray.rules.combat.entries import sheet_of
+from affray.rules.game import AnyGame
+from affray.rules.model.combatant import Sheet
+from affray.rules.model.command import Entry
+
+
+def traits_text(sheet: Sheet) -> list[str]:
+    def words(name: str, joint: str = ", ") -> str:
+        return joint.join(sheet.get(name, ()))
+
+    but = f", but not from {words('regenerate_except', ' or ')}" * ("regenerate_except" in sheet)
+    told = {
+        "tags": words("tags"),
+        "weapon_type": f"{words('weapon_type', ' and ')} weapon",
+        "harmed_only_by": f"harmed only by {words('harmed_only_by', ' or ')} weapons",
+        "immune": f"immune to {words('immune')}",
+        "regenerate": f"regenerates {sheet.get('regenerate')} a round{but}",
+        "rises": f"rises again after {sheet.get('rises')}",
+    }
+    return [text for name, text in told.items() if sheet.get(name)]
+
+
+def entry_line(game: AnyGame, entry: Entry) -> str:
+    points = [f"{game.hp_word.lower()} {entry['hp']}"] if "hp" in entry else []
+    stats = game.stat_line(sheet_of(game, entry))
+    return "; ".join([*stats[:2], *points, *stats[2:], *entry.get("powers", ()), *traits_text(entry)])
+
+
+def entry_name(entry: Entry) -> str:
+    count = entry.get("count", 1)
+    return entry["name"] if count == 1 else f"{entry['name']} ×{count}"
