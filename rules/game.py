@@ -57,6 +57,9 @@ def common_options(initiative: str, reroll: bool, origins: Mapping[str, Origin] 
 class Game(Referee, Generic[GameProfile]):
     """To its data and its hooks it adds its actions, and what the screen shows of a combatant."""
 
+    character_form: tuple[str, ...] = ()  # the fields that a form asks for first
+    monster_form: tuple[str, ...] = ()
+
     actions: ClassVar[tuple[Action, ...]]
     columns: ClassVar[tuple[Column, ...]] = ()
     round_rolls: ClassVar[tuple[NamedRoll, ...]] = ()

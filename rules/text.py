@@ -75,3 +75,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     if nearest:
         return f"Did you mean {by_keyword[nearest[0]]}?"
     return f"Choose from: {listed(by_keyword.values(), 30)}." if by_keyword else "There are none."
+
+
+def said(value: object) -> str:
+    """As `spelt`, for a sentence."""
+    return ("yes" if value else "no") if isinstance(value, bool) else spelt(value)

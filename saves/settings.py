@@ -20,6 +20,15 @@ _RECENT_COMMANDS = 200
 class Settings(Struct):
     keys: dict[str, str] = {}  # an action's id, and its key
     problems: list[str] = []
+    page_host: str = ""
+    page_port: int | None = None
+
+
+_FIELDS = (
+    Field("keys", "section"),
+    Field("page_host", "name"),
+    Field("page_port", "number", low=0, high=65_535),
+)
 
 
 def load_settings() -> Settings:
@@ -29,7 +38,8 @@ def load_settings() -> Settings:
         return settings
     problems: list[str] = []
     try:
-        values = read_each([Field("keys", "section")], parse_toml(decode(read_bytes(path)).text), problems)
+        values = read_each(_FIELDS, parse_toml(decode(read_bytes(path)).text), problems)
+        settings.page_host, settings.page_port = values.get("page_host", ""), values.get("page_port")
         keys = values.get("keys", {})
         for action, key in keys.items() if isinstance(keys, dict) else [("keys", None)]:
             if isinstance(key, str):

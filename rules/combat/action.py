@@ -64,6 +64,7 @@ class Action(Struct, frozen=True):
     suits: Callable[[Rulebook, Combatant], bool] | None = (
         None  # whether they are worth suggesting as a target
     )
+    is_for: Callable[[Rulebook, Combatant], bool] | None = None  # whether to offer it to this actor
     preview: Callable[[State, Command], str] | None = None  # what the dice will have to show
 
     def usage(self) -> str:

@@ -15,17 +15,21 @@ def side_rollers(fight: Fight) -> dict[str, int]:
     return rollers
 
 
-def _ranked_sides(fight: Fight, rollers: dict[str, int]) -> list[str]:
+def _ranked_sides(fight: Fight, rollers: dict[str, int], need: str = "higher goes first") -> list[str]:
     if len(rollers) < 2:
         return list(rollers)
     by_roll: dict[int, dict[str, int]] = {}
     for index, (side, who) in enumerate(rollers.items()):
-        roll = fight.roll("initiative", D6, who, "higher goes first", each=True, side=side)
+        roll = fight.roll("initiative", D6, who, need, each=True, side=side)
         by_roll.setdefault(roll, {})[side] = who
         fight.emit(
             kinds.SIDE_INITIATIVE_MORE if index else kinds.SIDE_INITIATIVE, numbers=(roll,), words=(side,)
         )
-    return [side for roll in sorted(by_roll, reverse=True) for side in _ranked_sides(fight, by_roll[roll])]
+    return [
+        side
+        for roll in sorted(by_roll, reverse=True)
+        for side in _ranked_sides(fight, by_roll[roll], f"again, after a tie at {roll}")
+    ]
 
 
 def _individual_scores(fight: Fight, order: tuple[int, ...]) -> dict[int, int]:

@@ -21,7 +21,7 @@ OWED = "blows owed"  # a counter, in hundredths: how far a slowed combatant is a
 def unable(combatant: Combatant) -> str | None:
     """Why, in any game, this combatant can't attack."""
     if combatant.status != "active":
-        return f"is {combatant.status}"
+        return f"{'has' if combatant.status in ('fled', 'surrendered') else 'is'} {combatant.status}"
     for effect in combatant.effects:
         if effect.name in ("stunned", "unconscious") or effect.idle or effect.is_a(*HELPLESS):
             return f"is {effect.name}"

@@ -43,18 +43,18 @@ DISPLACES = {
     "attacks": ("routine",),
 }
 HIT = EventKind(
-    "hit", "{who} hits {target}: {terms[0]} against {terms[1]}.", "{who} hits {target}.", tone="hit"
+    "hit", "{who} hits {target}: {sum[0]}, needing {need[1]}.", "{who} hits {target}.", tone="hit"
 )
-MISS = EventKind("miss", "{who} misses {target}: {terms[0]} against {terms[1]}.", "{who} misses {target}.")
+MISS = EventKind("miss", "{who} misses {target}: {sum[0]}, needing {need[1]}.", "{who} misses {target}.")
 SHOT_HIT = EventKind(
     "shot_hit",
-    "{who} shoots {target} ({w[0]}): {terms[0]} against {terms[1]}.",
+    "{who} shoots {target} ({w[0]}): {sum[0]}, needing {need[1]}.",
     "{who} shoots {target}.",
     tone="hit",
 )
 SHOT_MISS = EventKind(
     "shot_miss",
-    "{who} shoots wide of {target} ({w[0]}): {terms[0]} against {terms[1]}.",
+    "{who} shoots wide of {target} ({w[0]}): {sum[0]}, needing {need[1]}.",
     "{who} shoots wide of {target}.",
 )
 KINDS = declared_in(globals())
@@ -71,7 +71,7 @@ def rank_fields(professions: tuple[str, ...], synonyms: dict[str, str]) -> tuple
         LEVEL,
         Field("hd", "hit dice", "a creature's hit dice, such as 2 or 2+3", aliases=("hit dice",)),
         Field("ac", "number", "armour class, or give armour", None, BEST_CLASS, 9, aliases=("armour class",)),
-        Field("armour", "choice", "instead of ac", choices=armours, synonyms=mail),
+        Field("armour", "choice", "instead of an armour class", choices=armours, synonyms=mail),
         Field("shield", "flag", "carries a shield", False),
     )
 
@@ -118,7 +118,7 @@ def worn_class(rules: Rulebook, values: dict[str, Any]) -> int:
 def sheet_warnings(sheet: Sheet, worn: int) -> list[str]:
     found = []
     if "ac" in sheet and "armour" in sheet and sheet["ac"] != worn:
-        found.append(f"ac is {sheet['ac']}, but that armour is class {worn}. ac is used.")
+        found.append(f"armour class {sheet['ac']} is used, although that armour is class {worn}.")
     if "hd" in sheet and (dice := parse_hit_dice(sheet["hd"])).looks_like_range:
         found.append(f"hd {dice} looks like a range, but is read as {dice.hit_points()} hit points.")
     return found
@@ -167,6 +167,8 @@ class TableGame(Game[GameProfile]):
     """What the games of this family have in common."""
 
     columns = (Column("AC", 3), Column("Rank", 4), Column("Att", 3))
+    character_form: tuple[str, ...] = ("profession", "level", "armour", "shield", "hit_bonus", "powers")
+    monster_form = ("hd", "ac", "attacks", "damage", "morale", "powers")
     treasure_is_experience = True
 
     def level(self, sheet: Sheet) -> int | None:

@@ -1,6 +1,7 @@
 """Events as lines of text, made only when they are shown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from msgspec import Struct
 
@@ -33,9 +34,17 @@ def terms_text(terms: Sum, labels: bool = False) -> str:
     parts = []
     for index, term in enumerate(terms):
         text = _term_text(term)
-        text = text if not index or text.startswith("-") else "+" + text
+        text = text if not index else f"- {text[1:]}" if text.startswith("-") else f"+ {text}"
         parts.append(f"{text} {term.label}" if labels and term.label else text)
-    return (" " if labels else "").join(parts)
+    return " ".join(parts)
+
+
+def _needed_text(terms: Sum, labels: bool) -> str:
+    """The figure to reach, and then how it comes about."""
+    if len(terms) == 1:
+        return terms_text(terms, labels)
+    first = terms[0] if labels else Term(terms[0].value)
+    return f"{total(terms)} ({terms_text((first, *terms[1:]), labels=True)})"
 
 
 def sum_text(terms: Sum, labels: bool = False) -> str:
@@ -52,6 +61,7 @@ def worded(template: str, event: Event, game: GameData, who: str, target: str, l
         w=event.words,
         terms=[terms_text(terms, labels) for terms in event.sums],
         sum=[sum_text(terms, labels) for terms in event.sums],
+        need=[_needed_text(terms, labels) for terms in event.sums] if "{need" in template else (),
         round=game.round_word,
         hp=game.hp_word,
         clock=f" ({clock})" if clock else "",
@@ -80,10 +90,31 @@ def lines_of(sentences: Iterable[tuple[EventKind, str]]) -> list[Line]:
     return lines
 
 
+def _gathered(events: Iterable[Event]) -> Iterator[list[Event]]:
+    """The same effect on several in a row is told once."""
+    for key, run in groupby(events, lambda one: one.is_a(kinds.EFFECT) and (one.words, one.stand_in)):
+        alike = list(run)
+        yield from [alike] if key else ([event] for event in alike)
+
+
 def narrate(events: Iterable[Event], state: State, labels: bool = False) -> list[Line]:
     """The GM's lines. `state` supplies the names, and `labels` names each term of a sum."""
-    return lines_of((state.rules.game.kinds[event.kind], sentence(event, state, labels)) for event in events)
+    return lines_of(
+        (
+            state.rules.game.kinds[last.kind],
+            "".join(f"{state.anyone(one.target).name}, " for one in others) + sentence(last, state, labels),
+        )
+        for *others, last in _gathered(events)
+    )
 
 
 def plain(line: Line) -> str:
     return "".join(phrase.text for phrase in line)
+
+
+def gist(events: Iterable[Event], state: State, most: int = 200) -> str:
+    """A step in a line."""
+    events = [event for event in events if not event.is_a(kinds.AMENDED, kinds.REROLLED)]
+    deeds = [event for event in events if not event.is_a(kinds.TURN)]
+    text = " ".join(map(plain, narrate((deeds or events)[:20], state))) or "A turn passes."
+    return text if len(text) <= most else text[: most - 1] + "…"

@@ -31,6 +31,14 @@ FieldKind = Literal[
 ]
 YES_WORDS = ("true", "yes", "y", "on", "1", "x")
 NO_WORDS = ("false", "no", "n", "off", "0", "none")
+_SPELT_OUT = {
+    "mod": "modifier",
+    "hp": "hit points",
+    "max": "full",
+    "hd": "hit dice",
+    "ac": "armour class",
+    "xp": "experience",
+}
 
 
 class Field(Struct, frozen=True):
@@ -53,7 +61,7 @@ class Field(Struct, frozen=True):
 
     @property
     def title(self) -> str:
-        words = self.label or self.name.replace("_", " ")
+        words = self.label or " ".join(_SPELT_OUT.get(word, word) for word in self.name.split("_"))
         return words[0].upper() + words[1:]
 
     def read_bare(self, raw: object) -> Any:

@@ -18,15 +18,22 @@ SIDE_INITIATIVE_MORE = EventKind("side_initiative_more", "{w[0]} {n[0]}.", tone=
 INITIATIVE = EventKind("initiative", "Initiative: {who} {sum[0]}.", tone="quiet")
 INITIATIVE_MORE = EventKind("initiative_more", "{who} {sum[0]}.", tone="quiet", joins=",")
 ORDER = EventKind("order", "{who} now goes {w[0]} {target}.", tone="quiet")
-OPTION = EventKind("option", "Option {w[0]} is now {w[1]}.", tone="notice")
+OPTION = EventKind("option", "House rule, {w[0]}: now {w[1]}.", tone="notice")
 NEXT_ROUND = EventKind("next_round", "It applies from the next round.", tone="notice", joins=".")
 NOTE = EventKind("note", "Note: {w[0]}", tone="notice")
 ROLL = EventKind("roll", "Rolled {sum[0]}.")
 UNDO = EventKind("undo", "Undone: {w[0]}", tone="notice")
 REDO = EventKind("redo", "Redone: {w[0]}", tone="notice")
 REROLLED = EventKind("rerolled", "Rerolled by the GM:", tone="notice")
+AMENDED = EventKind("amended", "As corrected by the GM:", tone="notice")
+STRUCK_OUT = EventKind("struck_out", "Struck out: {w[0]}", tone="quiet")
+LEFT_OUT = EventKind("left_out", "No longer happens ({w[1]}): {w[0]}", tone="quiet")
+TURN_UNUSED = EventKind(
+    "turn_unused", "{who} is in the fight after all, and lets the turn pass.", tone="quiet"
+)
+CORRECTION = EventKind("correction", "The GM corrected step {n[0]}, which was: {w[0]}", tone="notice")
 FORCED = EventKind("forced", "Forced, although {w[0]}.", tone="notice")
-NOT_NEEDED = EventKind("not_needed", "({w[0]}={w[1]} was not needed.)", tone="quiet", joins=".")
+NOT_NEEDED = EventKind("not_needed", "(The {w[0]} roll of {w[1]} was not needed.)", tone="quiet", joins=".")
 WARNING = EventKind("warning", "Warning for {who}: {w[0]}", tone="notice")
 GROUP = EventKind(
     "group", "Group of {n[0]}: {n[1]} of {n[2]} hit, {n[3]} damage, {n[4]} felled.", tone="notice"
@@ -98,11 +105,11 @@ ONE_SIDE_LEFT = EventKind("one_side_left", "One side is left standing: {w[0]}.",
 NOBODY_LEFT = EventKind("nobody_left", "Nobody is left standing.", tone="notice")
 # In a saving throw and a morale check, the first sum is the roll and the second what it needed.
 SAVE_MADE = EventKind(
-    "save_made", "{who} saves against {w[0]}: {terms[0]} against {terms[1]}.", "{who} saves.", tone="good"
+    "save_made", "{who} saves against {w[0]}: {sum[0]}, needing {need[1]}.", "{who} saves.", tone="good"
 )
 SAVE_FAILED = EventKind(
     "save_failed",
-    "{who} fails to save against {w[0]}: {terms[0]} against {terms[1]}.",
+    "{who} fails to save against {w[0]}: {sum[0]}, needing {need[1]}.",
     "{who} fails to save.",
 )
 SAVE_MADE_UNDER = EventKind(
@@ -116,9 +123,9 @@ SAVE_FAILED_UNDER = EventKind(
     "{who} fails on {w[0]}.",
 )
 MORALE_DUE = EventKind("morale_due", "{w[0]}: {n[0]} of {n[1]} left. A morale check is due.", tone="notice")
-MORALE_HOLDS = EventKind("morale_holds", "Morale of {w[0]} holds: {sum[0]} against {terms[1]}.")
+MORALE_HOLDS = EventKind("morale_holds", "Morale of {w[0]} holds: {sum[0]}, needing {need[1]}.")
 MORALE_BREAKS = EventKind(
-    "morale_breaks", "Morale of {w[0]} breaks: {sum[0]} against {terms[1]}.", tone="notice"
+    "morale_breaks", "Morale of {w[0]} breaks: {sum[0]}, needing {need[1]}.", tone="notice"
 )
 MORALE_HOLDS_UNDER = EventKind(
     "morale_holds_under", "Morale of {w[0]} holds: {sum[0]}, needing {sum[1]} or less."
@@ -147,9 +154,9 @@ POWER_DEFINED = EventKind("power_defined", "The power {w[0]} is defined.", tone=
 UNAFFECTED = EventKind("unaffected", "Unaffected, {w[0]}: {target}.", tone="quiet")
 UNAFFECTED_MORE = EventKind("unaffected_more", "{target}.", tone="quiet", joins=",")
 AIM_TRUE = EventKind(
-    "aim_true", "It strikes {target}: {terms[0]} against {terms[1]}.", "It strikes {target}.", tone="hit"
+    "aim_true", "It strikes {target}: {sum[0]}, needing {need[1]}.", "It strikes {target}.", tone="hit"
 )
-AIM_WIDE = EventKind("aim_wide", "It misses {target}: {terms[0]} against {terms[1]}.", "It misses {target}.")
+AIM_WIDE = EventKind("aim_wide", "It misses {target}: {sum[0]}, needing {need[1]}.", "It misses {target}.")
 TAKES = EventKind("takes", "Takes {n[0]}.", tone="hit", joins=".")
 DRAINED = EventKind(
     "drained",

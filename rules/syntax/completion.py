@@ -10,7 +10,7 @@ from affray.rules.model.effects import CONDITIONS
 from affray.rules.model.fields import Field
 from affray.rules.model.powers import power_fields
 from affray.rules.model.state import State
-from affray.rules.syntax.parser import HISTORY_VERBS, NAMING_ROLES, rolls_of
+from affray.rules.syntax.parser import CORRECTIONS, HISTORY_VERBS, NAMING_ROLES, rolls_of
 from affray.rules.text import fold, keyword, quote
 
 _WORD = re.compile(r'(?:"[^"]*"?|[^\s"])+')
@@ -86,7 +86,7 @@ def completions(line: str, state: State, recruits: Iterable[str] = ()) -> tuple[
     action = game_of(state.rules).action_called(words[0]) if words else None
     offered: Iterable[str] = ()
     if not words:
-        offered = (*game_of(state.rules).verbs, *HISTORY_VERBS)
+        offered = (*game_of(state.rules).verbs, *HISTORY_VERBS, *CORRECTIONS)
     elif action and "=" in current:
         offered = _values(action, state, current.partition("=")[0])
     elif action:

@@ -16,6 +16,7 @@ from affray.rules.syntax.tokens import Word, split_words
 from affray.rules.text import UNSAFE, fold, keyword, shown, suggestion
 
 HISTORY_VERBS = ("undo", "redo", "reroll")
+CORRECTIONS = {"amend": "amend STEP COMMAND", "drop": "drop STEP"}
 NAMING_ROLES = ("actor", "subjects", "target")
 
 
@@ -41,7 +42,7 @@ def parse_command(line: str, state: State) -> Command:
     verb, _, rest = clean_line(line).partition(" ")
     action = game_of(state.rules).action_called(verb)
     if action is None:
-        advice = suggestion(verb, [*game_of(state.rules).verbs, *HISTORY_VERBS])
+        advice = suggestion(verb, [*game_of(state.rules).verbs, *HISTORY_VERBS, *CORRECTIONS])
         raise AffrayError(f"{state.rules.game.title} has no command {shown(verb)}. {advice}")
     if action.slots and action.slots[0].role == "line" and rest:
         return Command(action.verb, text=action.slots[0].field.read(rest))

@@ -19,7 +19,7 @@ from affray.rules.model.fields import Field
 from affray.rules.text import keyword, listed, shown
 
 HALF = Field("half", "combatants", "those who saved, and take half")
-_BY = Field("by", "combatants", "who did it, and is credited")
+_BY = Field("by", "combatants", "who did it, and is credited", label="done by")
 _TYPE = Field("type", "name", "of the damage, such as fire")
 _AMOUNT = Slot("value", "AMOUNT", Field("amount", "dice", "a number or dice, such as 7 or 2d6+1"))
 _LABEL = Field("effect", "name", "any label")

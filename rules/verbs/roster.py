@@ -19,7 +19,13 @@ from affray.rules.model.events import total
 from affray.rules.model.fields import Field, by_keyword, read_all
 from affray.rules.model.names import Namer
 from affray.rules.model.powers import Power
-from affray.rules.text import fold, keyword, shown, spelt
+from affray.rules.text import fold, keyword, said, shown
+
+_FLAG_WORDS = {
+    "real_dice": ("rolls real dice", "leaves the dice to Affray"),
+    "hidden": ("hidden from the players", "in the players' sight"),
+    "rear": ("in the rear rank", "in the front rank"),
+}
 
 
 def _add(fight: Fight, command: Command) -> None:
@@ -104,6 +110,16 @@ def _shifted(fight: Fight, who: int, field: Field, by: DiceSum) -> Any:
     return field.read(max(0, result) if field.name == "hp" else result)
 
 
+def _described(field: Field, value: object) -> str:
+    if field.name == "status":
+        return "ruled in the fight" if value == "active" else "ruled out of the fight"
+    return (
+        _FLAG_WORDS[field.name][not value]
+        if field.name in _FLAG_WORDS
+        else (f"{field.title.lower()} now {said(value)}")
+    )
+
+
 def _set(fight: Fight, command: Command) -> None:
     game = fight.game
     fields = entries.settable_fields(game)
@@ -126,9 +142,9 @@ def _set(fight: Fight, command: Command) -> None:
         if key not in emptied and not any(known.get(keyword(key)) is field for field, _ in shifts)
     }
     given = read_all(fields, plain, "field")
-    described = [f"{name} = {spelt(value)}" for name, value in given.items()]
-    described += [f"{field.name} {'+' * (not str(dice).startswith('-'))}{dice}" for field, dice in shifts]
-    described += [f"no {name}" for name in emptied.values()]
+    described = [_described(known[keyword(name)], value) for name, value in given.items()]
+    described += [f"{field.title.lower()} {'+' * (not str(by).startswith('-'))}{by}" for field, by in shifts]
+    described += [f"no {known[keyword(name)].title.lower()}" for name in emptied.values()]
     fight.rules = fight.rules.stocked(powers_named(given), command.powers)
     unseen = [who for who in command.who if fight.roster[who].hidden]
     for who in command.who:

@@ -8,7 +8,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.command import Command
 from affray.rules.model.fields import Field, read_all
-from affray.rules.text import spelt
+from affray.rules.text import said
 
 
 def _order(fight: Fight, command: Command) -> None:
@@ -32,7 +32,7 @@ def _option(fight: Fight, command: Command) -> None:
         raise AffrayError("Say which option to change, such as: option at_zero=down")
     before, fight.rules = fight.rules.options, fight.rules.amended(values)
     for name, value in values.items():
-        fight.emit(kinds.OPTION, words=(name, spelt(value)))
+        fight.emit(kinds.OPTION, words=(name.replace("_", " "), said(value)))
         if name == "initiative" and fight.round and value != before[name]:
             fight.counters = {**fight.counters, turns.NEW_INITIATIVE: 1}
             fight.emit(kinds.NEXT_ROUND)

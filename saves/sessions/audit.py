@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 
 from affray.rules.dice.sources import RecordedDice
-from affray.rules.engine import resolve
 from affray.rules.errors import AffrayError
 from affray.rules.log.narration import narrate, plain, sentence
 from affray.rules.model import kinds
 from affray.rules.model.changes import Player, changes_between
 from affray.rules.model.events import Event
 from affray.rules.model.state import State
+from affray.saves.sessions.correction import is_set_aside
 from affray.saves.sessions.history import History
-from affray.saves.sessions.session import recorded_command
+from affray.saves.sessions.rerun import run_again
 from affray.saves.sessions.step_format import Step
 
 _FIGURES = re.compile(r"[0-9]+")
@@ -41,9 +41,9 @@ def _told(events: Iterable[Event], state: State) -> str:
 
 
 def _difference(step: Step, before: State, after: State) -> str:
-    recorded = tuple(event for event in step.events if not event.is_a(kinds.REROLLED))
+    recorded = tuple(event for event in step.events if not event.is_a(kinds.REROLLED, kinds.AMENDED))
     try:
-        outcome = resolve(before, recorded_command(step, before), RecordedDice(step.rolls))
+        outcome = run_again(step, before, RecordedDice(step.rolls))
     except AffrayError as error:
         return f"was: {_told(recorded, after)} Now refused: {' '.join(error.problems)}"
     if outcome.events != recorded and _gist(recorded, after) != _gist(outcome.events, outcome.state):
@@ -56,9 +56,9 @@ def differences(history: History) -> Iterator[str]:
     """Each step that now comes out differently. Every step starts from the recorded state before it."""
     player, before = Player(history.start), history.start
     for number in range(1, len(history) + 1):
-        step = history.step(number)
+        step = history.step(number, len(history))
         player.play(step.changes)
         after = player.state()
-        if difference := _difference(step, before, after):
+        if not is_set_aside(step) and (difference := _difference(step, before, after)):
             yield f"step {number} ({step.command[:100]}) {difference}"
         before = after

@@ -1,4 +1,8 @@
-"""A fight's steps and the undo position. Any state is a few recorded outcomes past a checkpoint."""
+"""A fight's steps and the undo position. Any state is a few recorded outcomes past a checkpoint.
+
+Steps are only ever appended. A correction is a step that holds new versions of earlier ones, and while it is
+in force those are the ones that are told.
+"""
 
 import zlib
 
@@ -24,7 +28,8 @@ class History:
         self.text = bytearray()  # every step, ready to be saved
         self._ends = [0]
         self._checksums = [0]  # of `text`, as far as each step
-        self._checkpoints = {0: start}
+        self._checkpoints = {0: start}  # one follows every correction, so that no replay crosses one
+        self._corrections: dict[int, dict[int, bytes]] = {}
 
     def __len__(self) -> int:
         return len(self._ends) - 1
@@ -40,18 +45,29 @@ class History:
         """How much of `text` the first steps take."""
         return self._ends[position]
 
-    def step(self, number: int) -> Step:
-        """Steps count from 1."""
-        return step_format.decode_step(self._block(number))
+    def _told(self, number: int, upto: int | None = None) -> bytes:
+        for correction, revised in reversed(self._corrections.items()):
+            if number in revised and correction <= (self.position if upto is None else upto):
+                return revised[number]
+        return self._block(number)
+
+    @property
+    def edition(self) -> int:
+        """It changes whenever a correction comes into force or is undone."""
+        return self._checksums[max((n for n in self._corrections if n <= self.position), default=0)]
+
+    def step(self, number: int, upto: int | None = None) -> Step:
+        """Steps count from 1. It is as corrected by the first `upto`, or else by those in force."""
+        return step_format.decode_step(self._told(number, upto))
 
     def events(self, number: int) -> tuple[Event, ...]:
-        return step_format.events_in(self._block(number))
+        return step_format.events_in(self._told(number))
 
     def drawn(self, position: int) -> int:
         return step_format.drawn_in(self._block(position)) if position else self.start_drawn
 
     def changes(self, number: int) -> list[Change]:
-        return step_format.changes_in(self._block(number))
+        return step_format.changes_in(self._told(number))
 
     def prepared(self) -> int:
         """How many of the steps in force came before the fight started."""
@@ -60,24 +76,43 @@ class History:
         return next(starts, self.position + 1) - 1
 
     def blocks(self, position: int) -> list[bytes]:
-        return [self._block(number) for number in range(1, position + 1)]
+        """The first steps, as a history of their own."""
+        numbers = range(1, position + 1)
+        if self._unrevised(position, self.position) == position:
+            return list(map(self._block, numbers))
+        return [step_format.encode_step(number, self.step(number)) for number in numbers]
 
-    def state_at(self, position: int) -> State:
+    def _unrevised(self, position: int, upto: int) -> int:
+        """The latest place, up to this one, that no later correction reaches back past."""
+        for correction, revised in reversed(self._corrections.items()):
+            if position < correction <= upto:
+                position = min(position, min(revised) - 1)
+        return position
+
+    def _played(self, state: State, after: int, position: int, upto: int) -> State:
+        player = Player(state)
+        for number in range(after + 1, position + 1):
+            player.play(step_format.changes_in(self._told(number, upto)))
+        return player.state()
+
+    def _as_it_stood(self, position: int) -> State:
         if position == self.position:
             return self.state
         base = next(number for number in range(position, -1, -1) if number in self._checkpoints)
-        base, state = (
-            (self.position, self.state)
-            if base < self.position < position
-            else (base, self._checkpoints[base])
-        )
-        player = Player(state)
-        for number in range(base + 1, position + 1):
-            player.play(self.changes(number))
-        return player.state()
+        if base < self.position < position:
+            return self._played(self.state, self.position, position, position)
+        return self._played(self._checkpoints[base], base, position, position)
+
+    def _as_corrected(self, position: int, upto: int) -> State:
+        base = self._unrevised(position, upto)
+        state = self._as_it_stood(base)
+        return state if base == position else self._played(state, base, position, upto)
+
+    def state_at(self, position: int) -> State:
+        return self._as_corrected(position, self.position)
 
     def seek(self, position: int) -> None:
-        self.state, self.position = self.state_at(position), position
+        self.state, self.position = self._as_it_stood(position), position
 
     def _store(self, block: bytes) -> None:
         self.text += (text := MARKER + block)
@@ -89,6 +124,13 @@ class History:
         since = len(self.text) - self._ends[next(reversed(self._checkpoints))]
         return since >= max(_CHECKPOINT_BYTES, _CHECKPOINT_BYTES_EACH * roster_size)
 
+    def _load_correction(self, number: int, revised: dict[int, bytes]) -> State:
+        if not 1 <= min(revised) <= max(revised) < number:
+            raise ValueError(number)
+        self._corrections[number] = revised
+        self._checkpoints[number] = self._as_corrected(number - 1, number)
+        return self._checkpoints[number]
+
     def load(self, blocks: list[bytes]) -> None:
         """Take in saved steps up to the first that is damaged, and stand after them."""
         player = Player(self.start)
@@ -97,7 +139,10 @@ class History:
                 break
             try:
                 player.play(step_format.changes_in(block))
+                if revised := step_format.revised_in(block):
+                    player = Player(self._load_correction(number, revised))
             except (KeyError, TypeError, ValueError, DecodeError):
+                self._corrections.pop(number, None)
                 self.seek(len(self))
                 return
             self._store(block if block.endswith(b"\n") else block + b"\n")
@@ -122,7 +167,10 @@ class History:
         del self.text[self._ends[after] :], self._ends[after + 1 :], self._checksums[after + 1 :]
         while next(reversed(self._checkpoints)) > after:
             self._checkpoints.popitem()
+        self._corrections = {number: one for number, one in self._corrections.items() if number <= after}
         self._store(block)
         self.state, self.position = state, after + 1
-        if self._due_checkpoint(len(state.combatants)):
+        if revised := step_format.revised_in(block):
+            self._corrections[self.position] = revised
+        if revised or self._due_checkpoint(len(state.combatants)):
             self._checkpoints[self.position] = state

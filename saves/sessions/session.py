@@ -9,18 +9,21 @@ from msgspec.structs import replace
 from affray.rules.dice.sources import Dice, PromptedDice, RecordedDice, Request, Roll, SeededDice
 from affray.rules.engine import resolve
 from affray.rules.errors import AffrayError
+from affray.rules.log.narration import gist
 from affray.rules.model import kinds
-from affray.rules.model.changes import changes_between, entry_from, powers_in, stored_entry
+from affray.rules.model.changes import changes_between, stored_entry
 from affray.rules.model.command import Command, Entry
 from affray.rules.model.events import Event
 from affray.rules.model.state import State
-from affray.rules.syntax.parser import HISTORY_VERBS, clean_line, parse_command
+from affray.rules.syntax.parser import CORRECTIONS, HISTORY_VERBS, clean_line, parse_command
 from affray.rules.text import plural
 from affray.saves.disk.paths import SESSION_SUFFIX, session_beside
 from affray.saves.encounters.library import Library
 from affray.saves.encounters.recruiting import supplied
+from affray.saves.sessions.correction import Correction, corrected
 from affray.saves.sessions.file_format import HeaderText, Heading, header_text
 from affray.saves.sessions.history import History
+from affray.saves.sessions.rerun import recorded_command
 from affray.saves.sessions.step_format import Step
 from affray.saves.sessions.store import Store
 
@@ -38,11 +41,6 @@ class _Rerolling:
     def roll(self, request: Request) -> Roll:
         roll = self._recorded.take(request)
         return roll if roll and roll.source == "asked" else self._dice.roll(request)
-
-
-def recorded_command(step: Step, state: State) -> Command:
-    entries, powers = tuple(map(entry_from, step.entries)), powers_in(step.changes, state.rules.game)
-    return replace(parse_command(step.command, state), entries=entries, powers=powers)
 
 
 class Session:
@@ -92,21 +90,35 @@ class Session:
             if rest:
                 raise AffrayError(f"{verb} takes nothing after it.")
             return self._reroll() if verb == "reroll" else self._wind(verb)
+        dice, seeded = self._dice(answers)
+        if verb in CORRECTIONS:
+            made = corrected(history, line, dice, self._supplied)
+            step = Step(line, (), made.events, [], seeded.drawn, revised=made.revised)
+            return self._append(history.position, step, made.state)
         command = replace(parse_command(line, self.state), entries=tuple(entries))
-        command = supplied(command, self.state, self.library)
-        seeded = SeededDice(self.heading.seed, history.drawn(history.position))
-        dice = seeded if answers is None else PromptedDice(answers, seeded)
-        return self._record(history.position, line, command, dice, seeded)
+        return self._record(history.position, line, self._supplied(command, self.state), dice, seeded)
+
+    def foresee(self, line: str, answers: Sequence[Roll | None] | None = None) -> Correction:
+        """What an `amend` or a `drop` would do, given the same answers."""
+        return corrected(self.history, clean_line(line), self._dice(answers)[0], self._supplied)
+
+    def _dice(self, answers: Sequence[Roll | None] | None) -> tuple[Dice, SeededDice]:
+        seeded = SeededDice(self.heading.seed, self.history.drawn(self.history.position))
+        return seeded if answers is None else PromptedDice(answers, seeded), seeded
+
+    def _supplied(self, command: Command, state: State) -> Command:
+        return supplied(command, state, self.library)
 
     def _wind(self, verb: str) -> tuple[Event, ...]:
         history = self.history
         number = history.position + (verb == "redo")
         if not 1 <= number <= len(history):
             raise AffrayError(f"There is nothing to {verb}.")
+        history.seek(number)
+        step = history.step(number)
+        said = Event(verb, words=(gist(step.events, history.state),))
         history.seek(number - (verb == "undo"))
         self._changed(len(history))
-        step = history.step(number)
-        said = Event(verb, words=(step.command[:200],))
         return (said, *step.events) if verb == "redo" else (said,)
 
     def _reroll(self) -> tuple[Event, ...]:
@@ -142,10 +154,14 @@ class Session:
             seeded.drawn,
             list(map(stored_entry, command.entries)),
         )
+        return self._append(after, step, outcome.state)
+
+    def _append(self, after: int, step: Step, state: State) -> tuple[Event, ...]:
+        history = self.history
         block = history.encode(after, step, self.store.room)
         if (undone := len(history) - history.position) >= LONG_STRETCH:
             self.store.keep_as_it_is(f"The session with its {plural(undone, 'undone step')}", len(history))
-        history.record(after, block, outcome.state)
+        history.record(after, block, state)
         self._changed(after)
         return step.events
 

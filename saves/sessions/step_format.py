@@ -15,9 +15,11 @@ from affray.rules.model.changes import Change
 from affray.rules.model.events import Event, Term
 
 MARKER = b"\n[[step]]\n"
+_REVISED_KEYS = ("command", "entries", "rolls", "events", "changes", "drawn")
 _LAYOUT = re.compile(
     rb'command = ("(?:[^"\\\n]|\\.)*+")\n'
-    rb"((?:entries = (.*)\n)?rolls = (.*)\nevents = (.*)\nchanges = (.*)\ndrawn = ([0-9]{1,18})\n)"
+    rb"((?:revised = .*\n)?(?:entries = (.*)\n)?"
+    rb"rolls = (.*)\nevents = (.*)\nchanges = (.*)\ndrawn = ([0-9]{1,18})\n)"
     rb"check = ([0-9]{1,10})\n?"
 )
 _encode = msgspec.json.Encoder().encode
@@ -33,6 +35,7 @@ class Step(Struct, frozen=True):
     changes: list[Change]
     drawn: int  # how many dice the seed has given, this step's included
     entries: list[Any] = []  # what an `add` started from
+    revised: dict[int, "Step"] = {}  # by a correction: earlier steps, as they now go
 
 
 def _trimmed(values: list[Any], defaults: tuple[Any, ...]) -> list[Any]:
@@ -54,15 +57,23 @@ def _event_values(event: Event) -> list[Any]:
 
 def block_of(number: int, values: dict[str, Any]) -> bytes:
     """A step's text, from plain values. Its checksum covers the step's place too."""
-    keys = ("entries",) * bool(values.get("entries")) + ("rolls", "events", "changes", "drawn")
+    keys = (*filter(values.get, ("revised", "entries")), "rolls", "events", "changes", "drawn")
     outcome = b"".join(b"%b = %b\n" % (key.encode(), _encode(values[key])) for key in keys)
     command = _encode(values["command"])
     check = values.get("check", zlib.crc32(command, zlib.crc32(outcome, number)))
     return b"command = %b\n%bcheck = %d\n" % (command, outcome, check)
 
 
+def _plain(step: Step) -> dict[str, Any]:
+    revised = [[number, *map(_plain(one).get, _REVISED_KEYS)] for number, one in sorted(step.revised.items())]
+    return msgspec.structs.asdict(step) | {
+        "events": list(map(_event_values, step.events)),
+        "revised": revised,
+    }
+
+
 def encode_step(number: int, step: Step) -> bytes:
-    return block_of(number, msgspec.structs.asdict(step) | {"events": list(map(_event_values, step.events))})
+    return block_of(number, _plain(step))
 
 
 def is_whole(number: int, block: bytes) -> bool:
@@ -111,3 +122,13 @@ def decode_step(block: bytes) -> Step:
         drawn_in(block),
         msgspec.json.decode(_value(block, b"\nentries = ")) if b"\nentries = " in block else [],
     )
+
+
+def revised_in(block: bytes) -> dict[int, bytes]:
+    """The blocks of the steps that a correction replaces."""
+    if not block.startswith(b"revised = ", block.index(b"\n") + 1):
+        return {}
+    return {
+        number: block_of(number, dict(zip(_REVISED_KEYS, values, strict=True)))
+        for number, *values in msgspec.json.decode(_value(block, b"\nrevised = "))
+    }

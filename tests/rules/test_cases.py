@@ -9,7 +9,6 @@ CASES = [
     case
     for name in ("cases.toml", "more-cases.toml")
     for case in tomllib.loads((SAMPLES / name).read_text("utf-8"))["case"]
-    if case.get("topic") != "amend"
 ]
 
 

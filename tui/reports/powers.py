@@ -13,9 +13,10 @@ def _bands(bands: str | Bands) -> str:
 
 def power_summary(game: GameData, power: Power) -> str:
     fixed = isinstance(power.save, tuple) or power.save.isdigit()
-    save = f"save {'on' if fixed else 'against'} {_bands(power.save)}" + f" at {power.save_mod:+}" * bool(
-        power.save_mod
+    save = f"save {'on' if fixed else 'against'} {_bands(power.save)}".replace(
+        "save on none", "no save for those"
     )
+    save += f" at {power.save_mod:+}" * bool(power.save_mod)
     effect = power.effect.described(game.duration_word) if power.effect else ""
     parts = (
         (power.chance, f"{power.chance}% of the time"),

@@ -22,6 +22,7 @@ from affray.tui.screen.drawing.rows import Span, fit
 from affray.tui.screen.drawing.themes import NO_COLOUR, THEMES
 from affray.tui.screen.fight.view import FightView
 from affray.tui.screen.host import Host, Stoppable
+from affray.tui.screen.sharing import Sharing
 from affray.tui.screen.terminal.keyboard import KeyParser, key_of
 from affray.tui.screen.view import Content, View
 
@@ -76,6 +77,7 @@ class AffrayApp(App[None]):
         self._leaving = False
         self._events: asyncio.AbstractEventLoop | None = None
         self.farewells: list[str] = []
+        self.sharing = Sharing(self.call_after_refresh, self.redraw_soon)
         self.view = first_view(self)
 
     def compose(self) -> ComposeResult:
@@ -94,6 +96,9 @@ class AffrayApp(App[None]):
 
     def on_mount(self) -> None:
         self._act(self.view.opened)
+
+    def on_unmount(self) -> None:
+        self.sharing.stop()
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 from affray.saves.sessions.salvage import Saved
 from affray.saves.sessions.session import Session
 from affray.saves.settings import Memory, Settings
+from affray.tui.screen.sharing import Sharing
 
 if TYPE_CHECKING:
     from affray.saves.campaign.keeper import Keeper
@@ -18,6 +19,7 @@ class Stoppable(Protocol):
 class Host(Protocol):
     settings: Settings
     memory: Memory
+    sharing: Sharing
     farewells: list[str]  # printed once the screen has closed
 
     def play(self, session: Session) -> None:

@@ -97,6 +97,13 @@ def replay(args: Namespace) -> int:
 
 
 def watch(args: Namespace) -> int:
+    if args.web:
+        from affray.tui.web.watch import serve
+
+        serve(args)
+        return 0
+    if args.host or args.port is not None:
+        raise AffrayError("--host and --port are for the web page. Add --web.")
     from affray.tui.screen.watch import WatchView
 
     return _run(lambda host: WatchView(host, args.file))

@@ -21,6 +21,7 @@ from affray.saves.campaign.listing import Listed, fights_in
 from affray.saves.disk import folders
 from affray.saves.encounters.document import TITLE
 from affray.saves.encounters.encounter import encounter_text
+from affray.saves.following import party_scene
 from affray.saves.sessions.opening import new_encounter, open_session
 from affray.saves.sessions.salvage import read_session
 from affray.saves.sessions.session import Session
@@ -29,8 +30,9 @@ from affray.tui.screen.bindings import Binding, grouped
 from affray.tui.screen.drawing.rows import Row, Span, chip, packed
 from affray.tui.screen.fight.desk import Desk
 from affray.tui.screen.fight.flows import overrules
-from affray.tui.screen.fight.flows.files import EXPORT_FORMS, export_name, write_file
 from affray.tui.screen.fight.flows.powers import manage_powers
+from affray.tui.screen.fight.keeping.files import EXPORT_FORMS, export_name, write_file
+from affray.tui.screen.fight.keys import share
 from affray.tui.screen.host import Host
 from affray.tui.screen.panes.card import card_rows
 from affray.tui.screen.panes.party import chronicle_rows, party_rows
@@ -77,6 +79,7 @@ class PartyView(Desk):
         self.say(told)
         self.host.memory.note_campaign(self.keeper.path, self.campaign.title, standing(self.campaign))
         self.host.memory.save()
+        self.host.sharing.show(partial(party_scene, self.campaign.title, self.state))
 
     def submit(self, line: str, *, entries: Sequence[Entry] = ()) -> None:
         self._changed(" ".join(self.keeper.do(line, entries)))
@@ -281,6 +284,7 @@ PARTY_BINDINGS = [
         Binding("rest_longer", "Rest several days", "R", PartyView.rest_longer),
         Binding("treasure", "Change the treasure", "$", PartyView.change_treasure),
         Binding("replay", "Replay a fight", "t", PartyView.replay),
+        Binding("share", "Players' page: start or stop", "V", share, "Players"),
         Binding("export", "Export the chronicle", "L", PartyView.export),
         Binding("undo", "Undo", "u", PartyView.undo, "Undo"),
         Binding("fights", "Start screen", "O", PartyView.start_screen),

@@ -14,7 +14,7 @@ from affray.saves.sessions.playback import PlayersStory, Telling
 from affray.tui.screen.bindings import Binding, grouped
 from affray.tui.screen.drawing.rows import Row, Span, spread
 from affray.tui.screen.fight.controller import Controller
-from affray.tui.screen.fight.flows.sessions import once_saved
+from affray.tui.screen.fight.keeping.sessions import once_saved
 from affray.tui.screen.host import Host, Stoppable
 from affray.tui.screen.panes.controller import players_turn_row, turn_row
 from affray.tui.screen.panes.log import Log

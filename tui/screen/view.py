@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from affray.rules.errors import AffrayError, Forbidden
+from affray.rules.text import fold
 from affray.tui.screen.bindings import Binding, grouped, rebound
 from affray.tui.screen.drawing.rows import Row, Span, chip, fit, packed, row_width, spread, wrapped
 from affray.tui.screen.host import Host
@@ -174,11 +175,15 @@ class View:
         room = height - len(message)
         return [*rows[:room], *[[]] * (room - len(rows)), *message]
 
+    def keys_that_matter(self) -> Iterable[tuple[str, str]]:
+        """The footer's actions, by id, with their labels."""
+        return ((one.id, one.footer) for one in self.bindings if one.footer and one.group != "App")
+
     def footer_rows(self, width: int, _: int) -> list[Row]:
         if self.prompt:
             return packed((chip(*pair) for pair in (*self.prompt.keys(), ("esc", "Back"))), width)
         listed = [one for one in self.bindings if one.footer and one.key]
-        own = [chip(one.key, one.footer) for one in listed if one.group != "App"]
+        own = [chip(self.keys[id], label) for id, label in self.keys_that_matter() if self.keys[id]]
         shared = [chip(one.key, one.footer) for one in listed if one.group == "App"]
         right = next(iter(packed(shared, width)), [])
         return [spread(next(iter(packed(own, width - row_width(right) - 2)), []), right, width)]
@@ -202,7 +207,7 @@ class View:
 
     def show_palette(self) -> None:
         options = [
-            Option(one.title, one, f"{fit(one.key, 9)}{one.id}")
+            Option(one.title, one, f"{fit(one.key, 11)}{one.group}")
             for one in self.bindings
             if one.id != "palette"
         ]
@@ -211,4 +216,10 @@ class View:
             self.ask(None)
             binding.run(self)
 
-        self.ask(Question("Action", run, narrowing(options, details_too=True), page_title="Palette"))
+        by_title = narrowing(options, details_too=True)
+
+        def offer(typed: str) -> list[Option]:
+            found = by_title(typed)
+            return [*found, *(one for one in options if fold(typed) in one.value.id and one not in found)]
+
+        self.ask(Question("Action", run, offer, page_title="Palette"))

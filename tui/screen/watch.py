@@ -1,11 +1,9 @@
 """The players' live view. It only ever holds the players' story."""
 
+from functools import partial
 from pathlib import Path
 
-from affray.rules.errors import AffrayError
-from affray.saves.disk import atomic
-from affray.saves.sessions.opening import read_for, session_path
-from affray.saves.sessions.playback import PlayersStory
+from affray.saves.following import Follower
 from affray.tui.screen.drawing.rows import Row, Span
 from affray.tui.screen.host import Host, Stoppable
 from affray.tui.screen.panes.controller import players_turn_row
@@ -17,28 +15,16 @@ POLL_SECONDS = 0.25
 
 
 class WatchView(View):
-    def __init__(self, host: Host, path: Path) -> None:
+    def __init__(self, host: Host, path: Path | None) -> None:
         super().__init__(host)
-        self.path = path
+        self.follower = Follower(path)
         self.log = Log()
-        self._watched = session_path(path)
         self._polling: Stoppable | None = None
-        self._load()
-
-    def _load(self) -> None:
-        self._seen = atomic.signature(self._watched)
-        saved, _ = read_for(self.path, players=True)
-        self.title, self.story = saved.heading.title, PlayersStory(saved.history)
 
     def poll(self) -> bool:
-        if atomic.signature(self._watched) == self._seen:
-            return False
-        try:
-            self._load()
-            self.say("")
-        except AffrayError:  # its message might hold secrets
-            self.say("The fight can't be read just now. This is how it last stood.")
-        return True
+        if changed := self.follower.poll():
+            self.say(self.follower.notice)
+        return changed
 
     def opened(self) -> None:
         self._polling = self.host.every(POLL_SECONDS, self.poll)
@@ -48,24 +34,23 @@ class WatchView(View):
             self._polling.stop()
 
     def roster_length(self) -> int:
-        return 2 * len(self.story.view.combatants)  # room to space the rows out
+        return 2 * len(self.follower.scene.view.combatants)  # room to space the rows out
 
     def panes(self) -> dict[str, Content]:
-        story = self.story
+        scene, story = self.follower.scene, self.follower.scene.story
         return {
-            "roster": Content(
-                self.title, lambda width, height: players_roster_rows(story.view, width, height)
-            ),
+            "roster": Content(scene.title, partial(players_roster_rows, scene.view)),
             "log": Content(
-                "What happened", lambda width, height: self.log.rows(story, story.end, width, height)
+                "What happened",
+                lambda width, height: self.log.rows(story, story.end, width, height) if story else [],
             ),
         }
 
     def controller_heading(self) -> str:
-        return self.story.view.round_title
+        return self.follower.scene.view.round_title
 
     def idle_rows(self, width: int) -> list[Row]:
-        view = self.story.view
+        view = self.follower.scene.view
         ours = next((one.name for one in view.combatants if one.own and one.name in view.next), None)
         ready = [[Span("Get ready: ", "quiet"), Span(ours, "party bold")]] if ours and view.round else []
         return [[], players_turn_row(view, width), *ready]

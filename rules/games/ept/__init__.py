@@ -7,6 +7,7 @@ from pathlib import Path
 from affray.rules.combat.morale import MORALE_ACTION
 from affray.rules.combat.readiness import effect_terms
 from affray.rules.combat.surprise import surprise_action
+from affray.rules.combat.traits import routine_of
 from affray.rules.dice.notation import DiceSum
 from affray.rules.game import Kill, common_options
 from affray.rules.games import attack_table
@@ -51,11 +52,15 @@ _OPTIONS = (
 )
 
 
-def _damage_text(rules: Rulebook, own: Profile, weapon: Weapon, bonus: int) -> str:
+def _damage_text(rules: Rulebook, sheet: Sheet, weapon: Weapon, bonus: int) -> str:
     """The weapon's damage against the weakest foes and, if it differs, the strongest."""
+    own = profile_of(rules, sheet)
     plus = weapon.dice.plus + own.damage_bonus.value + bonus
     most, least = (DiceSum(blows.damage_pool(rules, own, weapon, column), plus) for column in (0, 7))
-    return f"{weapon.name}, {most}" + (f" down to {least}" if least != most else "")
+    name = f"{weapon.name} for " if "level" in sheet or sheet.keys() & {"weapon", "missile"} else ""
+    return f"{name}{most}" + (
+        f" against the weakest foes, {least} against the strongest" if least != most else ""
+    )
 
 
 class PetalThrone(TableGame[Profile]):
@@ -63,6 +68,7 @@ class PetalThrone(TableGame[Profile]):
     title = "Empire of the Petal Throne"
     folder = Path(__file__).parent
     fields = FIELDS
+    character_form = ("profession", "level", "armour", "shield", "weapon", "strength", "dexterity", "powers")
     options = _OPTIONS
     actions = (*blows.ACTIONS, *checks.ACTIONS, MORALE_ACTION, surprise_action(surprises_self=False))
     own_kinds = KINDS
@@ -110,7 +116,7 @@ class PetalThrone(TableGame[Profile]):
 
     def workings(self, rules: Rulebook, combatant: Combatant) -> list[tuple[str, str | Sum]]:
         own = profile_of(rules, combatant.sheet)
-        values = self.with_defaults(combatant.sheet)
+        sheet, values = combatant.sheet, self.with_defaults(combatant.sheet)
         talents = talent_terms(rules, values, "damage")
         melee = (own.weapon, own.off_hand) if own.off_hand else (own.weapon,)
         saves = ", ".join(
@@ -123,9 +129,11 @@ class PetalThrone(TableGame[Profile]):
                 (*talent_terms(rules, values, "hit"), own.hit_terms[1], *effect_terms(combatant, "attack")),
             ),
             ("Damage bonus", (*talents, own.damage_bonus, *effect_terms(combatant, "damage"))),
-            ("Melee", "; ".join(_damage_text(rules, own, weapon, total(talents)) for weapon in melee)),
-            ("Missile", _damage_text(rules, own, own.missile, 0)),
-            ("Hit dice", f"{own.hit_dice}, column {own.column}"),
+            *[("Melee", "; ".join(_damage_text(rules, sheet, one, total(talents)) for one in melee))]
+            * (not routine_of(sheet)),
+            *[("Missile", _damage_text(rules, sheet, own.missile, 0))]
+            * ("level" in sheet or "missile" in sheet),
+            *[("Hit dice", str(own.hit_dice))] * ("level" in sheet),
             ("Saves", saves),
             ("Feats", f"under {checks.average_text(own.feat_total)}"),
         ]

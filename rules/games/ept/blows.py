@@ -20,8 +20,8 @@ from affray.rules.text import fold
 
 INSTANT_DEATH = 19
 _ROLLS = (NamedRoll("hit", 20), NamedRoll("kill", 20), NamedRoll("damage"))
-_THEN = Field("then", "combatants", "who takes the spill-over, in order")
-_NO_SPILL = Field("nospill", "flag", "no damage spills over")
+_THEN = Field("then", "combatants", "who takes the spill-over, in order", label="spills over to")
+_NO_SPILL = Field("nospill", "flag", "no damage spills over", label="no spill-over")
 _TWO_WEAPONS = Term(1, "two weapons")
 
 

@@ -47,10 +47,10 @@ NOT_SEIZED = EventKind(
 )
 # These two are met only in sessions of format 1.
 SAVED = EventKind(
-    "saved", "{who} saves against {w[0]}: {terms[0]} against {n[0]}.", "{who} saves.", tone="good"
+    "saved", "{who} saves against {w[0]}: {sum[0]}, needing {n[0]}.", "{who} saves.", tone="good"
 )
 NOT_SAVED = EventKind(
-    "not_saved", "{who} fails to save against {w[0]}: {terms[0]} against {n[0]}.", "{who} fails to save."
+    "not_saved", "{who} fails to save against {w[0]}: {sum[0]}, needing {n[0]}.", "{who} fails to save."
 )
 SAVE_STILL_COSTS = EventKind(
     "save_still_costs", "It still costs the lesser of half damage and 2d6.", tone="notice", joins="."

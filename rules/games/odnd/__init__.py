@@ -91,7 +91,7 @@ class OriginalDnD(TableGame[Profile]):
             ("Damage", str(DiceSum(own.damage.pool, own.damage.plus + own.damage_bonus.value))),
             (
                 "Armour class",
-                (Term(own.armour_class + own.magic_armour, "worn"), Term(-own.magic_armour, "magic")),
+                (Term(own.armour_class + own.magic_armour), Term(-own.magic_armour, "magic")),
             ),
             ("Saves", ", ".join(saves)),
             *[("Spells a day", spells)] * bool(spells),

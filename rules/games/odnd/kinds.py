@@ -5,7 +5,7 @@ from affray.rules.model.events import EventKind, declared_in
 from affray.rules.model.kinds import open_to_all
 
 TURNING = EventKind("turning", "{who} turns undead.", "{who} turns undead.", tone="notice")
-TURNING_ROLL = EventKind("turning_roll", "{sum[0]} against {w[0]}.", joins=".")
+TURNING_ROLL = EventKind("turning_roll", "{sum[0]}, needing {w[0]}.", joins=".")
 TURNING_FAILS = open_to_all("turning_fails", "None is turned.", joins=".")
 TURNING_TAKES = EventKind("turning_takes", "It can take {sum[0]}.", joins=".")
 

@@ -47,8 +47,8 @@ def _entries(state: State, command: Command) -> dict[int, _Entry | None]:
 
 
 def _needs(entries: Iterable[_Entry | None]) -> str:
-    words = {"T": "no roll", "D": "no roll, to destroy", "no": "no chance"}
-    return listed(dict.fromkeys(f"{words.get(one.cell, one.cell)} ({one.row})" for one in entries if one))
+    words = {"T": "any roll", "D": "any roll to destroy", "no": "no roll will do"}
+    return listed(dict.fromkeys(f"{words.get(one.cell, one.cell)} for a {one.row}" for one in entries if one))
 
 
 def _barred(rules: Rulebook, combatant: Combatant) -> str | None:
@@ -92,7 +92,7 @@ def _turn(fight: Fight, command: Command) -> None:
 
 def _preview(state: State, command: Command) -> str:
     needs = _needs(_entries(state, command).values())
-    return f"On 2d6 it needs: {needs}. It takes 2d6 of them." if needs else "They are not undead."
+    return f"On 2d6: {needs}. It turns 2d6 of them." if needs else "They are not undead."
 
 
 TURN = Action(
@@ -107,4 +107,5 @@ TURN = Action(
     starts_fight=True,
     suits=lambda rules, target: _entry(rules, target, target) is not None,
     preview=_preview,
+    is_for=lambda rules, one: profile_of(rules, one.sheet).profession == "cleric",
 )

@@ -182,7 +182,9 @@ def test_haste_and_slow(fight, factor, blows):
 def test_an_effect_helps_saves_and_takes_dice_for_its_time(fight):
     table = fight("ept", warrior(), creature())
     table.do("effect ana warded saves=2 turns=2d4 lasts=5")
-    assert table.effects("Ana") == {"warded": 5} and "14+2 against 16" in table.do("save ana spells roll=14")
+    assert table.effects("Ana") == {"warded": 5} and "14 + 2 = 16, needing 16" in table.do(
+        "save ana spells roll=14"
+    )
 
 
 def test_a_grip_hurts_until_it_is_broken_or_the_holder_falls(fight):

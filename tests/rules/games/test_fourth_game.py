@@ -15,7 +15,7 @@ def registered(monkeypatch):
 
 def test_every_command_serves_it(cli):
     path = seeded_demo("pillows")
-    assert "d6 (3)+1 = 4. Bor has 2 left" in cli("do", path, "attack ana bor swing=3", "add bolster").out
+    assert "d6 (3) + 1 = 4. Bor has 2 left" in cli("do", path, "attack ana bor swing=3", "add bolster").out
     assert "Fluff" in cli("show", path).out
     assert "Ana whacks Bor. Bor is hurt." in cli("log", path, "--players").out
     assert "OK" in cli("check", "demo.session.toml").out
@@ -38,7 +38,8 @@ async def test_the_screen_serves_it():
 def test_it_has_saving_throws_and_turn_hooks_by_declaring_them(cli):
     told = cli("do", seeded_demo("pillows"), "start", "save ana giggles roll=9 mod=1", "next").out
     assert (
-        "Ana yawns.\nAna saves against giggles: 9+1 against 10.\nAna sighs.\nBor is up.\nBor yawns." in told
+        "Ana yawns.\nAna saves against giggles: 9 + 1 = 10, needing 10.\nAna sighs.\nBor is up.\nBor yawns."
+        in told
     )
 
 

@@ -24,24 +24,24 @@ def fighter(**fields):
     ],
 )
 def test_creatures_against_class_2(fight, hd, number):
-    assert f"against {number}.†" in fight("odnd", creature(hd=hd), fighter(ac=2)).do("attack thug ana hit=1")
+    assert f"needing {number}.†" in fight("odnd", creature(hd=hd), fighter(ac=2)).do("attack thug ana hit=1")
 
 
 @pytest.mark.parametrize("level, number", [(3, 17), (4, 15), (7, 12), (10, 10), (13, 8), (16, 5), (40, 5)])
 def test_fighters_against_class_2(fight, level, number):
-    assert f"against {number}." in fight("odnd", fighter(level=level), creature(ac=2)).do(
+    assert f"needing {number}." in fight("odnd", fighter(level=level), creature(ac=2)).do(
         "attack ana thug hit=1"
     )
 
 
 def test_magic_armour_goes_past_class_2_and_a_20_can_miss(fight):
     table = fight("odnd", fighter(), creature(ac=2, armour_bonus=4))
-    assert table.do("attack ana thug hit=20") == "Ana misses Thug: 20 against 21."
+    assert table.do("attack ana thug hit=20") == "Ana misses Thug: 20, needing 21."
 
 
 def test_missiles_gain_at_closer_range_and_nothing_spills(fight):
     table = fight("odnd", fighter(level=9, attacks=2), creature(count=2, hp=2))
-    assert "3+2 against 5" in table.do("shoot ana thug1 range=short hit=3 damage=1")
+    assert "3 + 2 = 5, needing 5" in table.do("shoot ana thug1 range=short hit=3 damage=1")
     table.do("attack ana thug1 hit=20 damage=6")
     assert (table["Thug 1"].status, table["Thug 2"].hp) == ("dead", 2)
 
@@ -58,7 +58,7 @@ def test_missiles_gain_at_closer_range_and_nothing_spills(fight):
     ],
 )
 def test_saving_throws(fight, fields, kind, number):
-    assert f"1 against {number}." in fight("odnd", fighter(**fields)).do(f"save ana {kind} roll=1")
+    assert f"1, needing {number}." in fight("odnd", fighter(**fields)).do(f"save ana {kind} roll=1")
 
 
 def test_turning_destroys_routs_or_fails_by_the_row(fight):
@@ -124,4 +124,4 @@ def test_the_monsters_powers_are_at_work(fight):
     assert (table["Gargoyle"].hp, table["Ana"].hp) == (26, 35)
     table.do("attack ghoul elf hit=20 save=1", "attack ghoul ana hit=20 save=1 force")
     assert (table.effects("Elf"), table.effects("Ana")) == ({}, {"paralysed": 90})
-    assert "10-1 against 10" in table.do("attack orc elf hit=10")
+    assert "10 - 1 = 9, needing 10" in table.do("attack orc elf hit=10")

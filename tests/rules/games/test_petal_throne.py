@@ -7,7 +7,7 @@ from tests.fights import creature, warrior
 
 
 def needed(table, line="attack ana thug"):
-    return int(re.search(r"against (\d+)", table.do(f"{line} hit=1", "undo"))[1])
+    return int(re.search(r"needing (\d+)", table.do(f"{line} hit=1", "undo"))[1])
 
 
 def damage_of(table, words):
@@ -42,8 +42,8 @@ def test_damage_dice_follow_the_formula_at_any_level(fight):
 
 def test_talents_add_up_and_missiles_get_no_talent_damage(fight):
     table = fight("ept", warrior(strength=96, intelligence=81, constitution=61, dexterity=20), creature())
-    assert "8+3 against 11. d6 (1)+2 = 3" in table.do("attack ana thug hit=8 damage=1", "round")
-    assert "8+3 against 11. d6 (1) = 1" in table.do("shoot ana thug hit=8 damage=1")
+    assert "8 + 3 = 11, needing 11. d6 (1) + 2 = 3" in table.do("attack ana thug hit=8 damage=1", "round")
+    assert "8 + 3 = 11, needing 11. d6 (1) = 1" in table.do("shoot ana thug hit=8 damage=1")
 
 
 def test_range_reads_another_row_and_is_marked_as_a_stand_in(fight):
@@ -115,7 +115,7 @@ def test_the_log_reads_like_the_book(fight):
         "ept", warrior("Arjái", level=6, strength=81), creature("Ssú", count=2, hd="2+3", ac=2, hp=7)
     )
     assert table.do("attack arjai ssu2 hit=17 damage=4,5") == (
-        "Arjái hits Ssú 2: 17+1 against 15. 2d6 (4, 5)+1 = 10. Ssú 2 dies; 3 spills to Ssú 1. "
+        "Arjái hits Ssú 2: 17 + 1 = 18, needing 15. 2d6 (4, 5) + 1 = 10. Ssú 2 dies; 3 spills to Ssú 1. "
         "Ssú 1 has 4 left."
     )
 
@@ -128,9 +128,9 @@ def test_a_shot_uses_both_blows_of_two_weapons(fight):
 
 def test_saves(fight):
     table = fight("ept", warrior(), warrior("Pri", profession="priest", level=5), creature(hd=4))
-    assert "Ana fails to save against spells: 15 against 16" in table.do("save ana spells roll=15")
+    assert "Ana fails to save against spells: 15, needing 16" in table.do("save ana spells roll=15")
     assert "lesser of half damage and 2d6" in table.do("save pri poison roll=11")
-    assert "Thug saves against paralysis: 12 against 12.†" in table.do("save thug paralysis roll=12")
+    assert "Thug saves against paralysis: 12, needing 12.†" in table.do("save thug paralysis roll=12")
 
 
 def test_surprise_costs_the_first_round(fight):
@@ -200,7 +200,7 @@ def test_a_shot_may_spill_and_a_rock_be_thrown(fight):
         ),
         (
             "trip thug 1 roll=5 save=20",
-            "succeeds against Thug 1 (trip): 5, under 50. (save=20 was not needed.)",
+            "succeeds against Thug 1 (trip): 5, under 50. (The save roll of 20 was not needed.)",
         ),
         ("leap over the pit roll=5", "succeeds (leap over the pit)"),
     ],

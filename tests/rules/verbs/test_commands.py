@@ -67,7 +67,7 @@ def test_percentile_dice_read_as_they_are_printed(table):
 def test_the_log_shows_a_total_as_a_total_and_names_an_unneeded_roll(table):
     told = table.do("attack arjai ssu1 hit=19 kill=7 damage=5")
     assert "3d6 (total 5)" in told
-    assert "kill=7 was not needed" in told
+    assert "kill roll of 7 was not needed" in told
 
 
 def test_force_is_logged(table):
@@ -109,7 +109,9 @@ def test_at_zero_down(fight):
 def test_an_effects_modifiers_reach_the_sum(fight):
     table = fight("ept", warrior(), creature())
     table.do("effect ana blessed attack=+2 damage=+3", "effect thug shielded defense=+1")
-    assert "10+2 against 11+1. d6 (1)+3 = 4" in table.do("attack ana thug hit=10 damage=1")
+    assert "10 + 2 = 12, needing 12 (11 + 1 shielded). d6 (1) + 3 = 4" in table.do(
+        "attack ana thug hit=10 damage=1"
+    )
 
 
 def test_an_option_changes_as_an_undoable_step(table):

@@ -24,7 +24,7 @@ def test_an_edited_export_rules_one_encounter_and_is_copied_into_its_session(cli
     assert "with house tables character_attack." in cli("check", path).out
     cli("do", path, "start")
     Path("house.toml").unlink()
-    assert "5 against 5" in cli("do", path, "attack ana thug hit=5").out
+    assert "5, needing 5" in cli("do", path, "attack ana thug hit=5").out
 
 
 def test_default_house_rules_lie_under_an_encounters_own(cli, home, fight):
@@ -36,7 +36,7 @@ def test_default_house_rules_lie_under_an_encounters_own(cli, home, fight):
     table = fight(
         "ept", warrior(), creature(), creature("Cur", ac=8), tables={"character_attack": {"1-3": {"AC9": 2}}}
     )
-    assert "against 2" in table.do("attack ana thug hit=1")
+    assert "needing 2" in table.do("attack ana thug hit=1")
     assert "against 6" in table.do("attack ana cur hit=1 force")
 
 
@@ -76,8 +76,10 @@ def test_named_gear_supplies_the_ratings(fight):
     }
     guard = orc(armour="Mail", shield="buckler", shield_skill=1)
     table = fight(WR, hero(weapon="spear", weapon_skill=2), guard, tables=tables)
-    assert "10+33+7+2 = 52 against 1+33+3+1+8 = 46" in table.do("attack ana orc attack=10 defense=1")
-    assert "d20 (20)+2-8-11 = 3" in table.do("shoot ana orc range=long aim=1 attack=20 force")
+    assert "10 + 33 + 7 + 2 = 52 against 1 + 33 + 3 + 1 + 8 = 46" in table.do(
+        "attack ana orc attack=10 defense=1"
+    )
+    assert "d20 (20) + 2 - 8 - 11 = 3" in table.do("shoot ana orc range=long aim=1 attack=20 force")
     table.refuse("set orc armour=male", "Did you mean mail?")
 
 
@@ -85,4 +87,4 @@ def test_a_new_petal_throne_weapon(fight):
     table = fight(
         "ept", warrior(weapon="war club"), creature(), tables={"weapons": {"war club": {"damage": "d8+1"}}}
     )
-    assert "d8 (8)+1 = 9" in table.do("attack ana thug hit=19 damage=8")
+    assert "d8 (8) + 1 = 9" in table.do("attack ana thug hit=19 damage=8")

@@ -8,10 +8,10 @@ from affray.saves.sessions.audit import differences
 from tests.tui.screen.playing import playing
 
 PLAYERS = ("Ana", "Bor", "Cai", "Dun", "Eli")
-# Each: the game, what follows side and hit points in the form, the monster, a blow that lands, and a save.
+# Each: the game, what follows the name in the form, the monster, a blow that lands, and a save.
 EVENINGS = {
-    "ept": ("petal", "⇥⇥w⇥4⇥⇥4", "Ssú", "19⏎1⏎", "spells"),
-    "wizards-realm": ("wiz", "⇥⇥30", "Sample Bandit", "20⏎", "luck"),
+    "ept": ("petal", "⇥w⇥4⇥90⇥chain⇥yes", "Ssú", "19⏎1⏎", "spells"),
+    "wizards-realm": ("wiz", "⇥30⇥⇥90", "Sample Bandit", "20⏎", "luck"),
 }
 
 
@@ -29,7 +29,7 @@ async def test_an_evening(ruleset, monkeypatch):
     async with playing() as screen:
         await screen.press(f"n{game}⏎The crypt⏎")
         for name in PLAYERS:
-            await screen.press(f"n⏎{name}⇥⇥party⇥90{sheet}⏎")
+            await screen.press(f"n↓⏎{name}{sheet}⏎")
         await screen.press(f"D⏎n{monster}⏎12⏎ ")
         assert "initiative" in screen.pane("controller")
         await screen.press("6⏎")

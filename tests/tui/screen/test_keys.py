@@ -64,12 +64,12 @@ async def test_real_dice_are_asked_for_in_turn_with_the_number_needed():
     path = write_encounter(WR, hero(real_dice=True), orc(count=2), initiative="individual")
     async with playing(path) as screen:
         for keys, prompt in [
-            (" ", "Ana: initiative d20"),
-            ("20⏎oorc1⏎aana⏎", "Ana: defense d20, "),
+            (" ", "Ana rolls d20 for initiative"),
+            ("20⏎oorc1⏎aana⏎", "Ana rolls d20 to defend, "),
             ("20⏎oorc2⏎aana⏎", "Defend a second time, against Orc 2"),
-            ("⏎20⏎/ana⏎vluck⏎", "Ana: roll d20, needs 11 or less"),
-            ("⏎d5⏎>", "Ana: wound d6"),
-            ("6⏎", "Ana: turns d6"),
+            ("⏎20⏎/ana⏎vluck⏎", "Ana rolls d20 now, needs 11 or less"),
+            ("⏎d5⏎>", "Ana rolls d6 for the wound"),
+            ("6⏎", "Ana rolls d6 for how long"),
         ]:
             await screen.press(keys)
             assert prompt in screen.pane("controller")
@@ -101,7 +101,7 @@ async def test_a_mistyped_entry_gets_a_message_and_stays(path):
 async def test_choices_and_force_are_offered_in_place(path):
     async with playing(path) as screen:
         await screen.press(" s⇥l⇥-2⏎")
-        assert "Thug 1 (long)" in screen.pane("log") and "-2 against" in screen.pane("log")
+        assert "Thug 1 (long)" in screen.pane("log") and "- 2 = " in screen.pane("log")
         await screen.press("a⏎")
         assert "no attack left this round. ctrl+f does it anyway" in screen.text
         await screen.press("", "left_control", "ctrl+f")
@@ -138,7 +138,7 @@ async def test_names_show_as_typed_and_line_up():
         rows = [row for row in screen.pane("roster").splitlines() if "20/20" in row]
         assert [row[4:].split()[0] for row in rows] == [*names[:-1], "Chlén"]
         assert len({cell_len(row.partition("20/20")[0]) for row in rows}) == 1
-        await screen.press(" a⏎achlen")
+        await screen.press(" a!⏎a!chlen")
         assert "[/]" in screen.pane("log") and "[red]x" in screen.pane("log")
         assert "[Chlén]" in screen.pane("controller")
         await screen.press("⎋i")
@@ -183,7 +183,7 @@ async def test_keys_are_rebound_and_the_theme_is_remembered(path, home):
     write(home / "settings.toml", '[keys]\nnext = "j"\nfaster = "f"\nundoo = "z"\nheal = "ctrl+enter"')
     async with playing(path, size=(200, 50)) as screen:
         assert "Did you mean undo?" in screen.text and "not a key to bind" in screen.text
-        assert "faster" not in screen.text and "j Next" in screen.pane("footer")
+        assert "faster" not in screen.text and "j Start" in screen.pane("footer")
         await screen.press(" j", "ctrl+t")
         assert screen.steps == 1
     async with playing(path) as screen:
@@ -192,6 +192,7 @@ async def test_keys_are_rebound_and_the_theme_is_remembered(path, home):
 
 async def test_the_mouse_selects_and_presses(path):
     async with playing(path) as screen:
+        await screen.press(" ")
         await screen.pilot.click("#roster", offset=(5, 3))
         await screen.pilot.click("#footer", offset=(screen.pane("footer").index("Damage"), 0))
         await screen.press("7⏎")

@@ -63,7 +63,7 @@ async def test_details_show_how_the_numbers_add_up_and_forms_know_house_gear():
     path = write_encounter(WR, hero(armour=13), orc(), tables={"weapons": {"glaive": {"damage_rating": 8}}})
     async with playing(path) as screen:
         await screen.press("i")
-        assert "31 = 11 Strength +11 Dexterity +9 Agility" in screen.text
+        assert "31 = 11 Strength + 11 Dexterity + 9 Agility" in screen.text
         await screen.press("=" + "⇥" * 12 + "→⏎i")
         assert "39 = 31 Attack Number +8 weapon" in screen.text
 

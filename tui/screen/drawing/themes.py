@@ -52,6 +52,7 @@ _STYLES = {
     "good": "{good}",
     "grave": "bold {grave}",
     "error": "bold {grave}",
+    "qr": "#000000 on #ffffff",  # in any theme, for a camera
     "banner": "bold reverse {grave}",
     "notice": "{notice}",
 }

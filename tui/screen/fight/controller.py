@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from affray.rules.dice.sources import Roll
@@ -19,6 +19,7 @@ from affray.rules.syntax.builder import forced
 from affray.rules.syntax.parser import HISTORY_VERBS
 from affray.saves.campaign.listing import progress_of
 from affray.saves.disk.atomic import NotSaved
+from affray.saves.following import fight_scene
 from affray.saves.sessions.opening import rescue
 from affray.saves.sessions.playback import Story
 from affray.saves.sessions.session import Session
@@ -42,6 +43,10 @@ class Controller(Desk):
         self.story = Story(self.session.history)
         self.log.forget(self.story.end)
         self.log.scrolled = 0
+        self.show_players()
+
+    def show_players(self) -> None:
+        self.host.sharing.show(partial(fight_scene, self.session.heading.title, self.session.history))
 
     @property
     def state(self) -> State:

@@ -1,6 +1,6 @@
 """Every action of the fight view, with its key."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from affray.rules.combat.action import Action
@@ -9,26 +9,31 @@ from affray.rules.verbs import COMMON_ACTIONS
 from affray.rules.verbs.cast import CAST
 from affray.tui.screen.bindings import Binding, grouped
 from affray.tui.screen.fight.controller import Controller
+from affray.tui.screen.fight.desk import Desk
 from affray.tui.screen.fight.flows import (
+    amounts,
     commands,
-    files,
     groups,
     lookups,
     overrules,
     powers,
     selection,
-    sessions,
 )
+from affray.tui.screen.fight.keeping import files, sessions
 
-_OWN_FLOWS = {
+_OWN_FLOWS: dict[str, Callable[[Controller], object]] = {
     "add": overrules.add,
     "set": overrules.edit,
+    **{
+        one.verb: partial(amounts.begin_amount, action=one)
+        for one in COMMON_ACTIONS
+        if one.verb in ("damage", "heal")
+    },
     "option": overrules.options,
     "cast": powers.cast_power,
     "power": powers.manage_powers,
 }
 _TURNS = ("start", "next", "skip", "round")
-_FOOTER = {"next": "Next", "damage": "Damage", "heal": "Heal", "effect": "Effect", "add": "Add"}
 
 
 def _declared(actions: Iterable[Action]) -> list[Binding]:
@@ -38,7 +43,6 @@ def _declared(actions: Iterable[Action]) -> list[Binding]:
             action.title,
             action.key,
             _OWN_FLOWS.get(action.verb, partial(commands.begin, action=action)),
-            _FOOTER.get(action.verb, ""),
         )
         for action in actions
     ]
@@ -48,13 +52,31 @@ def _declared(actions: Iterable[Action]) -> list[Binding]:
 
 
 def _import(view: Controller) -> None:
-    from affray.tui.screen.fight.flows.imports import from_file
+    from affray.tui.screen.fight.keeping.imports import from_file
 
     from_file(view)
 
 
+def share(view: Desk) -> None:
+    from affray.tui.screen.fight.keeping.invitation import switch_sharing
+
+    switch_sharing(view)
+
+
+def _correct(view: Controller) -> None:
+    from affray.tui.screen.fight.flows.corrections import correct
+
+    correct(view)
+
+
+def _rest(view: Controller) -> None:
+    from affray.tui.screen.fight.keeping.campaign import rest
+
+    rest(view)
+
+
 def _settle(view: Controller) -> None:
-    from affray.tui.screen.fight.flows.campaign import settle
+    from affray.tui.screen.fight.keeping.campaign import settle
 
     # A stray Enter in the thick of the fight does nothing.
     if view.state.round and len(view.state.sides_standing()) < 2:
@@ -62,13 +84,13 @@ def _settle(view: Controller) -> None:
 
 
 def _carry_on(view: Controller) -> None:
-    from affray.tui.screen.fight.flows.campaign import settle
+    from affray.tui.screen.fight.keeping.campaign import settle
 
     return settle(view) if view.campaign else sessions.carry_on(view)
 
 
 def _campaign(view: Controller) -> None:
-    from affray.tui.screen.fight.flows.campaign import to_campaign
+    from affray.tui.screen.fight.keeping.campaign import to_campaign
 
     to_campaign(view)
 
@@ -93,28 +115,30 @@ def fight_bindings(game: AnyGame) -> list[Binding]:
             Binding("hide", "Hide or reveal", "H", overrules.hide),
             Binding("earlier", "Move one place earlier", "[", partial(overrules.shift, step=-1)),
             Binding("later", "Move one place later", "]", partial(overrules.shift, step=1)),
-            Binding("undo", "Undo", "u", lambda view: view.submit("undo"), "Undo"),
+            Binding("undo", "Undo", "u", lambda view: view.submit("undo")),
             Binding("redo", "Redo", "U", lambda view: view.submit("redo")),
             Binding("reroll", "Reroll the last step", "R", lambda view: view.submit("reroll")),
-            Binding("command", "Command line", ":", commands.command_line, "Cmd"),
+            Binding("amend", "Correct an earlier step", "<", _correct),
+            Binding("command", "Command line", ":", commands.command_line),
         ),
         *grouped(
             "Selecting",
             Binding("up", "Select the one above", "up", lambda view: view.move(-1)),
             Binding("down", "Select the one below", "down", lambda view: view.move(1)),
-            Binding("find", "Find by name", "/", selection.find, "Find"),
-            Binding("mark", "Mark, to act on several", "x", selection.mark, "Mark"),
+            Binding("find", "Find by name", "/", selection.find),
+            Binding("mark", "Mark, to act on several", "x", selection.mark),
             Binding("mark_group", "Mark their kind, then side", "X", selection.mark_group),
         ),
         *grouped(
             "Looking",
-            Binding("details", "Details of the selected", "i", lookups.details, "Details"),
+            Binding("details", "Details of the selected", "i", lookups.details),
             Binding("workings", "Name each term in the log", "W", lookups.workings),
             Binding("log_up", "Scroll the log back", "pageup", lambda view: view.log.turn_page(1)),
             Binding("log_down", "Scroll the log on", "pagedown", lambda view: view.log.turn_page(-1)),
-            Binding("sim", "Simulate the battle", "b", lookups.forecast, "Odds"),
+            Binding("sim", "Simulate the battle", "b", lookups.forecast),
             Binding("rules", "Rules: tables and options", "T", lookups.rules),
-            Binding("replay", "Replay this fight", "t", lambda view: view.host.show_replay(), "Replay"),
+            Binding("share", "Players' page: start or stop", "V", share),
+            Binding("replay", "Replay this fight", "t", lambda view: view.host.show_replay()),
         ),
         *grouped(
             "Files",
@@ -122,6 +146,7 @@ def fight_bindings(game: AnyGame) -> list[Binding]:
             Binding("carry", "Carry on to the next fight", "C", _carry_on),
             Binding("settle", "Settle: experience, treasure", "enter", _settle),
             Binding("campaign", "Campaign: begin or see it", "J", _campaign),
+            Binding("rest", "Rest the party", "", _rest),
             Binding("keep", "Save as an encounter", "K", files.save_encounter),
             Binding("shelve", "Save to the library", "B", files.shelve),
             Binding("import", "Import a list or stat lines", "I", _import),

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from affray.rules.game import game_of
 from affray.rules.log.narration import STAND_IN_LEGEND
 from affray.rules.registry import GAMES, game_named
-from affray.rules.syntax.parser import HISTORY_VERBS
+from affray.rules.syntax.parser import CORRECTIONS, HISTORY_VERBS
 from affray.tui.screen.bindings import Binding
 from affray.tui.screen.drawing.rows import Row, Span
 from affray.tui.screen.fight.controller import Controller
-from affray.tui.screen.fight.flows import sessions
+from affray.tui.screen.fight.keeping import sessions
 from affray.tui.screen.fight.keys import fight_bindings
 from affray.tui.screen.panes.card import card_rows
 from affray.tui.screen.panes.controller import action_rows, turn_row
@@ -31,6 +31,7 @@ class FightView(Controller):
             sessions.offer_fresh_start(self)
             self.save()
             self.remember()
+        self.show_players()
 
     def quit(self) -> None:
         sessions.once_saved(self, self.host.leave)
@@ -71,8 +72,34 @@ class FightView(Controller):
         top = turn_row(state, width, out_of_turn=state.combatants.get(self.out_of_turn))
         return [top, *action_rows(state, actor, self.keys, width, lambda: bool(self.campaign))]
 
+    def keys_that_matter(self) -> Iterable[tuple[str, str]]:
+        state, past, page = self.state, bool(self.story.end), self.host.sharing.page
+        everyone, one = state.combatants.values(), state.combatants.get(self.selected)
+        fighting = bool(state.round) and len(state.sides_standing()) > 1
+        allies = [other for other in everyone if one and other.side == one.side]
+        wanted = {
+            ("next", "Next" if state.round else "Start"): fighting or (one and not state.round),
+            ("add", "Add"): not fighting,
+            ("set", "Edit"): one and not state.round,
+            ("damage", "Damage"): fighting,
+            ("heal", "Heal"): any(0 < other.hp < other.max_hp or other.status == "down" for other in allies),
+            ("effect", "Effect"): fighting,
+            ("clear", "End effect"): one and one.effects,
+            ("undo", "Undo"): past,
+            ("amend", "Correct"): past and state.round,
+            ("share", f"Stop sharing ({page.viewers})" if page else "Players"): True,
+            ("sim", "Odds"): len(state.sides_standing()) > 1,
+            ("details", "Details"): one,
+            ("find", "Find"): one,
+            ("mark", "Mark"): one,
+            ("replay", "Replay"): state.round,
+            ("command", "Cmd"): True,
+        }
+        return (pair for pair, matters in wanted.items() if matters and pair[0] in self.keys)
+
     def help_notes(self) -> list[Row]:
         usages = [*(action.usage() for action in game_of(self.state.rules).verbs.values()), *HISTORY_VERBS]
+        usages += CORRECTIONS.values()
         signs = "▸ has the turn   ▹ acts out of turn   ▌ selected   + marked   × out of the fight"
         names = "Names: ssu2 is Ssú 2; ssu* and a,b and @party name several."
         return [

@@ -5,8 +5,8 @@ from affray.rules.log.narration import terms_text
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.events import Sum, total
 from affray.rules.model.state import State
-from affray.rules.text import spelt
 from affray.tui.reports.roster import conditions, powers_left
+from affray.tui.reports.stat_block import traits_text
 from affray.tui.screen.drawing.rows import Row, Span, fit, wrapped
 
 
@@ -21,16 +21,20 @@ def _working(value: str | Sum) -> Row:
 def card_rows(state: State, combatant: Combatant, width: int) -> list[Row]:
     game = game_of(state.rules)
     now = ", ".join([f"{combatant.hp} of {combatant.max_hp}", *conditions(state, combatant)])
-    given = (f"{name} {spelt(value)}" for name, value in combatant.sheet.items())
+    block = "; ".join([*game.stat_line(combatant.sheet), *traits_text(combatant.sheet)])
     lines = [
         (game.hp_word, [Span(now)]),
         *([("Notes", [Span(combatant.notes, "notice")])] if combatant.notes else []),
         *([("Powers", [Span(", ".join(powers))])] if (powers := powers_left(state, combatant)) else []),
-        *((label, _working(value)) for label, value in game.workings(state.rules, combatant)),
-        ("Sheet", [Span(", ".join([f"side {combatant.side}", f"kind {combatant.kind}", *given]), "quiet")]),
+        *(
+            (label, _working(value))
+            for label, value in game.workings(state.rules, combatant)
+            if isinstance(value, str) or any(term.value for term in value) or "class" in label
+        ),
+        ("Side", [Span(combatant.side)]),
     ]
     margin = max(len(label) for label, _ in lines) + 2
-    return [
+    return wrapped([Span(block[:1].upper() + block[1:])], width) + [
         row
         for label, value in lines
         for row in wrapped([Span(fit(label, margin), "quiet"), *value], width, margin)

@@ -52,10 +52,11 @@ def action_rows(
     """`keys` holds each action's key, by its id."""
     rules = state.rules
     if not state.combatants:
-        return packed(
-            [chip(keys["add"], "Add combatants"), chip(keys["import"], "Import a spreadsheet")], width
-        )
+        return packed([chip(keys["add"], "Add combatants"), chip(keys["import"], "Import a list")], width)
     chips = [] if state.round else [chip(keys["next"], "Start")]
+    if not state.round and len(state.sides()) < 2:
+        lone = [Span("There is nobody to fight yet.", "notice")]
+        return packed([lone, chip(keys["add"], "Add foes, or paste stat lines"), *chips], width)
     if state.round and len(sides := state.sides_standing()) < 2:
         verdict = [Span(f"One side is left: {sides[0]}." if sides else "Nobody is left.", "good")]
         first = ("settle", "Experience and treasure") if in_campaign() else ("carry", "Next fight")
@@ -70,8 +71,11 @@ def action_rows(
         return packed([verdict, *(chip(keys[id], label) for id, label in ends)], width)
     reasons = []
     for index, action in enumerate(game_of(rules).actions if actor else ()):
+        if actor and action.is_for and not action.is_for(rules, actor):
+            continue
         reason = action.barred(rules, actor) if action.barred and actor else None
         targets = likely_targets(state, actor)[:1] if actor and not (index or reason) else []
+        targets = [one for one in targets if actor and one.side != actor.side]
         reasons += [reason] if action.barred else []
         chips.append(
             chip(

@@ -53,7 +53,9 @@ class Log:
     ) -> list[Row]:
         """The log as far as step `upto`, and then a step that is still being rolled."""
         names = story.names()
-        if self._drawn_for != (drawn_for := (story.history, width, self.labels, names)):
+        if self._drawn_for != (
+            drawn_for := (story.history, story.history.edition, width, self.labels, names)
+        ):
             self._drawn, self._drawn_for = {}, drawn_for
         self.height = height
         backwards = self._rows_of([line for line in pending if line[0].kind != kinds.TURN.name], width)[::-1]

@@ -5,7 +5,19 @@ from collections.abc import Callable, Sequence
 from affray.rules.dice.notation import notation
 from affray.rules.dice.sources import Request, Roll, read_roll, split_faces
 from affray.rules.log.narration import Line
+from affray.rules.model.fields import Field
 from affray.tui.screen.prompts.question import Question, words
+
+
+def _purpose(name: str) -> str:
+    special = {"hit": "to hit", "save": "to save", "kill": "to kill", "roll": "now", "count": "for how many"}
+    special |= {
+        "turns": "for how long",
+        "wound": "for the wound",
+        "attack": "to attack",
+        "defense": "to defend",
+    }
+    return special.get(name, f"for {Field(name, 'text').title.lower()}")
 
 
 class DiceQuestion(Question):
@@ -22,7 +34,9 @@ class DiceQuestion(Question):
 
         if request.pool:
             label = ", ".join(
-                filter(None, [f"{request.roller}: {name} {notation(request.pool)}", request.need])
+                filter(
+                    None, [f"{request.roller} rolls {notation(request.pool)} {_purpose(name)}", request.need]
+                )
             )
             what = "every face or the total" if len(request.pool) > 1 else "the face"
             super().__init__(label, rolled, hint=f"Type {what}. Enter alone rolls it for them.")

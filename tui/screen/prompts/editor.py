@@ -125,7 +125,13 @@ class Input(Editor):
 
     def hint(self) -> str:
         offered = f"  → {', '.join(self.matches()[:20])}" if self.matches() else ""
-        return f"{self.field.name}: {self.field.help}{offered}"
+        return f"{self.field.title}: {self.field.help}{offered}"
+
+    def as_choice(self, focused: bool) -> Row:
+        """One that has no value is only named, until it is reached."""
+        if not (focused or self.text or (self.placeholder and self.field.kind != "flag")):
+            return [Span(self.field.title, "quiet")]
+        return [Span(f"{self.field.title} ", "key" * focused), *self.spans(24, focused)]
 
 
 def filled(inputs: Iterable[Input]) -> dict[str, Value]:

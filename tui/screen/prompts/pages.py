@@ -66,13 +66,21 @@ class Reader(Prompt):
 
 
 class Form(Prompt):
-    def __init__(self, title: str, inputs: Sequence[Input], accept: Callable[[], object]) -> None:
+    def __init__(
+        self, title: str, inputs: Sequence[Input], accept: Callable[[], object], more: Sequence[Input] = ()
+    ) -> None:
         self.page_title = title
-        self.inputs = inputs
+        self.inputs = list(inputs)
+        self.more = list(more)  # kept out of sight until the GM goes on past the last input
         self.accept = accept
         self.focus = 0
 
+    def _show_more(self) -> None:
+        self.inputs, self.more = self.inputs + self.more, []
+
     def pick(self, index: int) -> bool:
+        if index >= len(self.inputs):
+            self._show_more()
         self.focus = index = min(index, len(self.inputs) - 1)
         self.inputs[index].untouched = True
         return False
@@ -83,7 +91,7 @@ class Form(Prompt):
             self.accept()
             return True
         if key in moves:
-            return self.pick((self.focus + moves[key]) % len(self.inputs))
+            return self.pick((self.focus + moves[key]) % (len(self.inputs) + len(self.more)))
         self.inputs[self.focus].key(key)
         return False
 
@@ -91,15 +99,17 @@ class Form(Prompt):
         self.inputs[self.focus].insert(text)
 
     def refused(self, error: AffrayError) -> bool:
-        names = [one.field.name for one in self.inputs]
-        if (name := error.problems[0].partition(":")[0]) in names:
-            self.focus = names.index(name)
+        names = [one.field.name for one in (*self.inputs, *self.more)]
+        name, _, problem = error.problems[0].partition(":")
+        if name in names:
+            self.pick(names.index(name))
+            error.problems = (f"{self.inputs[self.focus].field.title}:{problem}", *error.problems[1:])
         return True
 
     def _cell(self, index: int, width: int) -> Row:
         one, focused, click = self.inputs[index], index == self.focus, f"pick {index}"
-        label_width = max(len(other.field.name) for other in self.inputs) + 1
-        label = Span(("▸ " if focused else "  ") + fit(one.field.name, label_width), "key" * focused, click)
+        label_width = max(len(other.field.title) for other in self.inputs) + 1
+        label = Span(("▸ " if focused else "  ") + fit(one.field.title, label_width), "key" * focused, click)
         row = clipped([label, *one.spans(width - label_width - 3, focused)], width - 1)
         row = highlighted(row, width - 1) if focused else row
         return [*row, Span(" " * (width - row_width(row)))]
@@ -108,9 +118,10 @@ class Form(Prompt):
         count = len(self.inputs)
         if count <= height:
             cell = min(width, max(44, width // 2))
-            return [
+            rows = [
                 [*self._cell(i, cell), Span(one.field.help, "quiet")] for i, one in enumerate(self.inputs)
             ]
+            return rows + [[Span(f"  ↓ {len(self.more)} more", "key", f"pick {count}")]] * bool(self.more)
         half = -(-count // 2)
         return [
             [span for index in range(row, count, half) for span in self._cell(index, width // 2)]

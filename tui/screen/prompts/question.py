@@ -8,7 +8,17 @@ from rich.cells import cell_len
 from affray.rules.errors import AffrayError
 from affray.rules.model.names import search_rank
 from affray.rules.text import fold, shown
-from affray.tui.screen.drawing.rows import Row, Span, clipped, fit, highlighted, row_width, sliding, window
+from affray.tui.screen.drawing.rows import (
+    Row,
+    Span,
+    clipped,
+    fit,
+    highlighted,
+    row_width,
+    sliding,
+    window,
+    wrapped,
+)
 from affray.tui.screen.prompts.editor import Editor, Input
 from affray.tui.screen.prompts.prompt import Prompt
 
@@ -89,7 +99,8 @@ class Question(Prompt):
         before = self.editor.text
         change(self.choices[self.focus - 1] if self.focus else self.editor)
         if self.offer and self.editor.text != before:
-            self.options, self.index = self.offer(self.editor.text), 0
+            offered = self.offer(self.editor.text)
+            self.options, self.index = offered, self.index if offered is self.options else 0
 
     def paste(self, text: str) -> None:
         if self.focus or not self.pasted(text):
@@ -134,14 +145,9 @@ class Question(Prompt):
         return sliding(items, self.index - shown_now.start, width)
 
     def _choice_row(self, width: int) -> Row:
-        items = [
-            [
-                Span(f"{one.field.name}=", "key" if number == self.focus else ""),
-                *one.spans(24, number == self.focus),
-            ]
-            for number, one in enumerate(self.choices, 1)
-        ]
-        return [Span("tab ", "quiet", "tab"), *sliding(items, max(0, self.focus - 1), width - 4)]
+        items = [one.as_choice(number == self.focus) for number, one in enumerate(self.choices, 1)]
+        items = [[Span("· " * bool(number), "quiet"), *item] for number, item in enumerate(items)]
+        return sliding(items, max(0, self.focus - 1), width)
 
     def rows(self, width: int) -> list[Row]:
         line = clipped([Span(self.label, "heading")], width * 3 // 4 if self.options else width - 12)
@@ -151,12 +157,13 @@ class Question(Prompt):
         hint = self.hint if isinstance(self.hint, str) else self.hint(self.option)
         hint = hint or (self.option.detail if self.option and not self.page_title else "")
         rows = [line, self._choice_row(width)] if self.choices else [line]
-        rows += [[Span(hint, "notice")]] if hint else []
+        rows += wrapped([Span(hint, "notice")], width)[: 1 if self.focus else 2] if hint else []
         return rows + ([[Span(self.choices[self.focus - 1].hint(), "quiet")]] if self.focus else [])
 
     def page(self, width: int, height: int) -> list[Row]:
         visible = window(len(self.options), self.index, height)
-        label_width = min(width // 2, max((cell_len(option.label) for option in self.options), default=0))
+        room = width // 2 if any(option.detail for option in self.options) else width - 4
+        label_width = min(room, max((cell_len(option.label) for option in self.options), default=0))
         rows = []
         for index in visible:
             option, click = self.options[index], f"pick {index}"
@@ -170,4 +177,4 @@ class Question(Prompt):
 
     def keys(self) -> list[tuple[str, str]]:
         keys = [("enter", "Accept"), *([("↑↓", "Pick, or type to narrow")] if self.offer else [])]
-        return keys + ([("tab", "Choices")] if self.choices else [])
+        return keys + ([("tab", "Modifiers and choices")] if self.choices else [])

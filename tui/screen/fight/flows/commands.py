@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from affray.rules.combat.action import FORCE, Action, Slot
 from affray.rules.combat.attacks import likely_targets, next_blow
 from affray.rules.combat.saving_throws import who_saved
-from affray.rules.errors import AffrayError
+from affray.rules.errors import AffrayError, Forbidden
 from affray.rules.game import game_of
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.fields import Field
 from affray.rules.syntax.builder import Verbatim, line_of
 from affray.rules.syntax.completion import completions, effect_labels, kinds_standing
-from affray.rules.syntax.parser import parse_command
+from affray.rules.syntax.parser import CORRECTIONS, parse_command
 from affray.rules.verbs.health import HALF
 from affray.saves.encounters.recruiting import sources_for
 from affray.tui.screen.fight.controller import Controller
@@ -68,7 +68,11 @@ def _ask_target(view: Controller, action: Action, who: Combatant) -> None:
     offer = narrowing([option_for(one) for one in others])
     blow = next_blow(game_of(state.rules), state.rules, who) if action.verb == "attack" else None
     deed = str(blow) if blow else action.title.lower()
-    view.ask(Question(f"{who.name}: {deed}", accept, offer, choices=[*places, *inputs], hint=hint))
+    question = Question(f"{who.name}: {deed}", accept, offer, choices=[*places, *inputs], hint=hint)
+    if action.barred and others[0].side == who.side:
+        view.force = lambda: view.ask(question)
+        raise Forbidden(f"No foe of {who.name} is standing, only friends")
+    view.ask(question)
 
 
 def _preview(view: Controller, action: Action, line: str) -> str:
@@ -188,8 +192,8 @@ def command_line(view: Controller) -> None:
         )
 
     def usage(text: str) -> str:
-        action = game_of(state.rules).action_called(text.strip().partition(" ")[0])
-        return action.usage() if action else ""
+        action = game_of(state.rules).action_called(verb := text.strip().partition(" ")[0])
+        return action.usage() if action else CORRECTIONS.get(verb, "")
 
     def accept(line: str) -> None:
         if line:

@@ -1,6 +1,6 @@
 """Adding and editing combatants and options, through forms built from the game's declared fields."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from affray.rules.combat.entries import COUNT, NAME, combatant_fields, entry_of, settable_fields
 from affray.rules.game import AnyGame, game_of
@@ -45,22 +45,33 @@ def _add_known(view: Desk, source: Source) -> None:
     view.ask(Question(f"How many {source.name}", accept, choices=inputs, hint="Enter alone adds one."))
 
 
-def _add_new(view: Desk, name: str) -> None:
-    _, *fields = combatant_fields(view.state.rules.game)
-    named, *inputs = _inputs(view, (NAME, COUNT, *fields), {"name": name})
-    form = Form(
-        "New combatant",
-        [named, *inputs],
-        lambda: view.submit(
-            line_of("add", named.value, args=filled(inputs)), entries=[{"name": NAME.read(named.value)}]
-        ),
-    )
-    form.focus = 2 if name else 0
+def _form(view: Desk, title: str, inputs: list[Input], character: bool, accept: Callable[[], object]) -> Form:
+    """The few fields that a character or a monster needs, and then the rest."""
+    game = game_of(view.state.rules)
+    own = game.character_form if character else game.monster_form
+    names = ("name", "count", *own[:2], "hp", *own[2:], "side")
+    by_name = {one.field.name: one for one in inputs}
+    first = [by_name.pop(name) for name in names if name in by_name]
+    return Form(title, first, accept, list(by_name.values()))
+
+
+def _add_new(view: Desk, name: str, character: bool) -> None:
+    rules = view.state.rules
+    _, *fields = combatant_fields(rules.game)
+    given = {"name": name, "side": rules.options["players_side"] if character else None}
+    named, *inputs = _inputs(view, (NAME, *[COUNT] * (not character), *fields), given)
+
+    def accept() -> None:
+        entry = {"name": NAME.read(named.value)}
+        view.submit(line_of("add", named.value, args=filled(inputs)), entries=[entry])
+
+    form = _form(view, "New character" if character else "New monster", [named, *inputs], character, accept)
+    form.focus = (1 if character else 2) if name else 0
     view.ask(form)
 
 
 def add(view: Desk) -> None:
-    from affray.tui.screen.fight.flows.imports import from_text, is_more_than_a_name  # slow to import
+    from affray.tui.screen.fight.keeping.imports import from_text, is_more_than_a_name  # slow to import
 
     library = view.library
     options = [
@@ -77,13 +88,16 @@ def add(view: Desk) -> None:
     def offer(typed: str) -> list[Option]:
         if is_more_than_a_name(typed):
             return [Option("A stat line", typed, "see what is understood")]
-        new = Option(f"New: {typed}" if typed else "Someone new", typed, "fill in a form")
-        return [*known(typed), new] if typed else [new, *known(typed)]
+        new = [
+            Option(f"New {what}: {typed}".rstrip(": "), (typed, what == "character"), "fill in a form")
+            for what in ("monster", "character")
+        ]
+        return [*known(typed), *new] if typed else [*new, *known(typed)]
 
-    def accept(choice: Source | str) -> None:
+    def accept(choice: Source | str | tuple[str, bool]) -> None:
         if isinstance(choice, Source):
             return _add_known(view, choice)
-        return from_text(view, choice) if is_more_than_a_name(choice) else _add_new(view, choice)
+        return from_text(view, choice) if isinstance(choice, str) else _add_new(view, *choice)
 
     def pasted(text: str) -> bool:
         if taken := is_more_than_a_name(text):
@@ -110,7 +124,11 @@ def edit(view: Desk) -> None:
         if changes := edited(inputs):
             _set(view, subjects, **changes)
 
-    view.ask(Form(f"Edit {names_label(subjects)}", inputs, accept))
+    rules = view.state.rules
+    character = "hd" not in subjects[0].sheet and (
+        rules.is_players(subjects[0].side) or "level" in subjects[0].sheet
+    )
+    view.ask(_form(view, f"Edit {names_label(subjects)}", inputs, character, accept))
 
 
 def options(view: Desk) -> None:

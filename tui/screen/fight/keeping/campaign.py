@@ -7,7 +7,7 @@ from affray.saves.campaign.keeper import Keeper, new_campaign
 from affray.saves.disk import folders
 from affray.saves.encounters.document import TITLE
 from affray.tui.screen.fight.controller import Controller
-from affray.tui.screen.fight.flows.sessions import once_saved
+from affray.tui.screen.fight.keeping.sessions import once_saved
 from affray.tui.screen.prompts.question import Question
 from affray.tui.screen.prompts.settling import SettlingPage
 
@@ -64,3 +64,14 @@ def to_campaign(view: Controller) -> None:
             Question("Call the campaign", begin, hint=f"With {listed(one.name for one in party)}.")
         ),
     )
+
+
+def rest(view: Controller) -> None:
+    """Days pass only in a campaign, between its fights."""
+    if view.campaign:
+        view.choose(
+            "Rest", "The party rests once this fight is settled.", {"Settle it now": lambda: settle(view)}
+        )
+    else:
+        hint = "Rest belongs to a campaign, which keeps the party between fights."
+        view.choose("Rest", hint, {"Begin a campaign": lambda: to_campaign(view)})

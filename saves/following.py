@@ -1,0 +1,94 @@
+"""What the players' screens show, and following it on disk from another process."""
+
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from affray.rules.errors import AffrayError
+from affray.rules.log.narration import plain
+from affray.rules.log.player_view import PlayerView, player_view
+from affray.rules.model.state import State
+from affray.saves.disk import atomic, folders
+from affray.saves.disk.paths import is_campaign
+from affray.saves.sessions.history import History
+from affray.saves.sessions.opening import read_for, session_path
+from affray.saves.sessions.playback import PlayersStory
+from affray.saves.settings import load_memory
+
+_LOG_LINES, _LOG_STEPS = 12, 300
+UNREADABLE = "The fight can't be read just now. This is how it last stood."
+
+
+class Scene(Struct, frozen=True):
+    """All that the terminal view and the page are given."""
+
+    title: str
+    view: PlayerView
+    story: PlayersStory | None = None  # None between fights
+
+    def latest_lines(self) -> list[str]:
+        lines: list[str] = []
+        end = self.story.end if self.story else 0
+        for number in range(end, max(0, end - _LOG_STEPS), -1):
+            if self.story and len(lines) < _LOG_LINES:
+                lines[:0] = map(plain, self.story.lines(number))
+        return lines[-_LOG_LINES:]
+
+
+WAITING = Scene("Waiting for the GM", PlayerView(0, "Between fights", "", "", None, (), ()))
+
+
+def party_scene(title: str, state: State) -> Scene:
+    view = player_view(state)
+    party = tuple(one for one in view.combatants if one.own)
+    return Scene(title, replace(WAITING.view, hp_word=view.hp_word, combatants=party))
+
+
+def fight_scene(title: str, history: History, followed: bool = True) -> Scene:
+    """A fight that is only `followed` may be one that the GM is preparing, so it waits for its start."""
+    if followed and not history.state.round:
+        return party_scene("The party", history.state)
+    story = PlayersStory(history)
+    return Scene(title, story.view, story)
+
+
+class Follower:
+    """Of one file, or with none of whichever fight or campaign the GM has open."""
+
+    def __init__(self, path: Path | None) -> None:
+        self._asked = self._path = path
+        self._memory: object = ()
+        self._seen: object = ()
+        self.scene, self.notice = WAITING, ""
+        if path:
+            self._load(path)
+        self.poll()
+
+    def _mark(self, path: Path) -> object:
+        return path, atomic.signature(path if is_campaign(path) else session_path(path))
+
+    def _load(self, path: Path) -> None:
+        self._seen = self._mark(path)
+        if is_campaign(path):
+            from affray.saves.campaign.keeper import read_campaign  # kept out of the app's launch
+
+            campaign = read_campaign(path)[0]
+            self.scene = party_scene(campaign.title, campaign.party)
+        else:
+            saved, _ = read_for(path, players=True)
+            self.scene = fight_scene(saved.heading.title, saved.history, followed=not self._asked)
+
+    def poll(self) -> bool:
+        """Whether anything may have changed."""
+        if not self._asked and (mark := atomic.signature(folders.memory_file())) != self._memory:
+            self._memory, showing = mark, load_memory().showing
+            self._path = Path(showing) if showing else None
+        if not self._path or self._mark(self._path) == self._seen:
+            return False
+        try:
+            self._load(self._path)
+            self.notice = ""
+        except AffrayError:  # its message might hold secrets
+            self.notice = UNREADABLE
+        return True

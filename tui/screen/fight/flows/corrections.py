@@ -1,0 +1,155 @@
+"""Picking a line of the log, changing it, and seeing what follows."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+
+from msgspec.structs import replace
+
+from affray.rules.combat.action import FORCE, Action, Slot
+from affray.rules.dice.sources import Roll
+from affray.rules.engine import RollNeeded
+from affray.rules.errors import AffrayError, Forbidden
+from affray.rules.game import game_of
+from affray.rules.log.narration import gist
+from affray.rules.model import kinds
+from affray.rules.model.command import Command
+from affray.rules.model.fields import Field
+from affray.rules.model.state import State
+from affray.rules.syntax.builder import Value, Verbatim, forced, line_of
+from affray.rules.syntax.parser import parse_command
+from affray.rules.text import quote
+from affray.saves.sessions.correction import Correction, is_set_aside
+from affray.saves.sessions.step_format import Step
+from affray.tui.reports.roster import conditions
+from affray.tui.screen.drawing.rows import Row, Span, wrapped
+from affray.tui.screen.fight.controller import Controller
+from affray.tui.screen.prompts.dice import DiceQuestion
+from affray.tui.screen.prompts.editor import Input, edited, filled
+from affray.tui.screen.prompts.pages import Form, Reader
+from affray.tui.screen.prompts.question import Option, Question, narrowing
+
+_LOOK_BACK = 500
+_NAMES = {"actor": "who", "subjects": "who", "target": "target"}
+
+
+def _outcome_rows(view: Controller, made: Correction, width: int) -> list[Row]:
+    history, lines = view.session.history, list[Row]()
+    for one in {**view.state.combatants, **made.state.combatants}.values():
+        was, now = (
+            ", ".join([f"{it.hp}/{it.max_hp}", *conditions(state, it)]) if it else "not here"
+            for state in (view.state, made.state)
+            for it in [state.combatants.get(one.id)]
+        )
+        lines += [[Span(f"{one.name}: ", "bold"), Span(f"{was} → "), Span(now, "bold")]] * (was != now)
+    lines = lines or [[Span("Nobody's hit points or conditions change.")]]
+    for number, step in made.revised.items():
+        was, now = gist(history.events(number), view.state, 400), gist(step.events, made.state, 400)
+        if was != now or number == made.number:
+            lines += [[], *[[Span(f"Was: {was}", "quiet")]] * (not is_set_aside(step))]
+            lines.append([Span(now, "notice") if is_set_aside(step) else Span(f"Now: {now}")])
+    return [row for line in lines for row in (wrapped(line, width, 5) if line else [[]])]
+
+
+def _foresee(view: Controller, line: str, answers: Sequence[Roll | None] = ()) -> None:
+    try:
+        made = view.session.foresee(line, answers)
+    except RollNeeded as needed:
+        view.ask(DiceQuestion(needed.request, (), lambda roll: _foresee(view, line, [*answers, roll])))
+        return
+    except Forbidden:
+        view.force = lambda: _foresee(view, forced(line))
+        raise
+    accept = ("Accept", lambda: view.submit(line, answers))
+    view.ask(Reader("What will change", cache(partial(_outcome_rows, view, made)), extra={"enter": accept}))
+
+
+def _slot_input(slot: Slot, command: Command, state: State) -> tuple[Input, Callable[[], Value]]:
+    if slot.role not in _NAMES:
+        text = Input(replace(slot.field, label=slot.label.lower()), command.text)
+        return text, lambda: Verbatim(text.value) if slot.role == "line" else text.value
+    named = [state.combatants[who] for who in (command.targets if slot.role == "target" else command.who)]
+    names = Input(
+        Field(_NAMES[slot.role], "words", "a name, or several" if slot.several else "a name"),
+        ", ".join(one.name for one in named),
+        [one.name for one in state.combatants.values()],
+    )
+
+    def value() -> Value:
+        if names.value == names.initial:
+            return named
+        return Verbatim(",".join(quote(name.strip()) for name in names.value.split(",") if name.strip()))
+
+    return names, value
+
+
+def _choice_inputs(action: Action, command: Command, state: State) -> list[Input]:
+    if action.open_args:
+        return [Input(Field(name, "text"), value) for name, value in command.args.items()]
+
+    def given(field: Field) -> object:
+        value = command.args.get(field.name)
+        return (
+            ", ".join(state.combatants[who].name for who in value)
+            if value and field.kind == "combatants"
+            else value
+        )
+
+    return [Input(field, given(field)) for field in action.choices if field != FORCE or given(field)]
+
+
+def _dice_inputs(action: Action, command: Command, step: Step) -> tuple[list[Input], list[Input]]:
+    """Those typed in the command, and those that stay as they fell unless they are changed."""
+
+    def die(name: str, faces: Sequence[object]) -> Input:
+        return Input(
+            Field(name, "text", "as the dice fell", label=f"{name} roll"), ", ".join(map(str, faces))
+        )
+
+    fallen = {
+        named.name: [n for roll in step.rolls if roll.name == named.name for n in roll.faces or [roll.total]]
+        for named in action.rolls
+        if named.name not in command.typed and not named.by_name
+    }
+    typed = [die(one.label, one.values) for one in command.typed.values()]
+    return typed, [die(name, faces) for name, faces in fallen.items() if faces]
+
+
+def _change(view: Controller, number: int) -> None:
+    state, step = view.session.history.state_at(number - 1), view.session.history.step(number)
+    command = parse_command(step.command, state)
+    action = game_of(state.rules).verbs[command.verb]
+    slots = [_slot_input(slot, command, state) for slot in action.slots]
+    choices, (typed, fallen) = _choice_inputs(action, command, state), _dice_inputs(action, command, step)
+
+    def accept() -> None:
+        given = (value() for one, value in slots if one.value)
+        line = line_of(action.verb, *given, args=filled([*choices, *typed]) | edited(fallen))
+        _foresee(view, f"amend {number} {line}")
+
+    if not (inputs := [*(one for one, _ in slots), *typed, *fallen, *choices]):
+        raise AffrayError("That step has nothing to change. It can only be struck out.")
+    form = Form(gist(step.events, view.state, 72), inputs, accept)
+    form.focus = next((n for n, one in enumerate(inputs) if one.field.name == "mod"), max(0, len(slots) - 1))
+    view.ask(form)
+
+
+def correct(view: Controller) -> None:
+    history = view.session.history
+    options = [
+        Option(gist(events, view.state), number)
+        for number in range(history.position, max(0, history.position - _LOOK_BACK), -1)
+        for events in [history.events(number)]
+        if not all(event.is_a(kinds.TURN) for event in events) and not events[0].is_a(kinds.CORRECTION)
+    ]
+    if not options:
+        raise AffrayError("Nothing has happened yet.")
+
+    def picked(number: int) -> None:
+        ways: dict[str, Callable[[], object]] = {
+            "Change it": partial(_change, view, number),
+            "Strike it out": lambda: _foresee(view, f"drop {number}"),
+        }
+        view.choose("This step", gist(history.events(number), view.state), ways)
+
+    hint = "The latest is first. You will see what follows before anything changes."
+    view.ask(Question("Correct", picked, narrowing(options), hint=hint, page_title="Which line was wrong?"))

@@ -1,0 +1,135 @@
+"""Serving the page from a thread of its own. It holds one message, the latest, however slow a viewer is."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
+from threading import Thread
+
+import msgspec
+import uvicorn
+from sse_starlette import EventSourceResponse, ServerSentEvent
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+
+from affray.saves.following import Scene
+from affray.tui.web.address import USUAL_PORT, address_of, lasting_code, listen
+from affray.tui.web.gate import Gate
+
+MOST_VIEWERS = 64
+_BEAT_SECONDS = 4  # page.js gives up after two are missed
+_STALL_SECONDS = 10
+_FILES = {
+    "": ("page.html", "text/html"),
+    "page.js": ("page.js", "text/javascript"),
+    "page.css": ("page.css", "text/css"),
+}
+_HEADERS = [
+    ("Content-Security-Policy", "default-src 'self'; img-src data:; frame-ancestors 'none'"),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Referrer-Policy", "no-referrer"),
+]
+_FRESH = {"Cache-Control": "no-store"}
+
+
+def scene_json(scene: Scene, notice: str = "") -> bytes:
+    told = {"title": scene.title, "between_fights": scene.story is None, "notice": notice}
+    return msgspec.json.encode(told | msgspec.structs.asdict(scene.view) | {"log": scene.latest_lines()})
+
+
+class Page:
+    """It listens from when it is made until `stop`. `viewers_changed` is called on its thread."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        host: str = "",
+        port: int | None = None,
+        viewers_changed: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._listener, code = listen(host, USUAL_PORT if port is None else port), lasting_code()
+        self.address = address_of(self._listener, code)
+        self._latest = scene_json(scene)
+        self._viewers: set[asyncio.Event] = set()
+        self._viewers_changed = viewers_changed
+        routes = [
+            Route(f"/{code}/state.json", lambda _: Response(self._latest, 200, _FRESH, "application/json")),
+            Route(f"/{code}/events", self._events),
+            *(Route(f"/{code}/{path}", _file(*served)) for path, served in _FILES.items()),
+        ]
+        # A log line would land in the middle of the GM's screen.
+        logging.getLogger("uvicorn.error").disabled = True
+        config = uvicorn.Config(
+            Gate(Starlette(routes=routes), code),
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            headers=_HEADERS,
+            limit_concurrency=4 * MOST_VIEWERS,
+            timeout_graceful_shutdown=1,
+        )
+        self._server, self._loop = uvicorn.Server(config), asyncio.new_event_loop()
+        self._thread = Thread(target=self._serve, daemon=True)
+        self._thread.start()
+
+    def _serve(self) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._server.serve([self._listener]))
+
+    @property
+    def viewers(self) -> int:
+        return len(self._viewers)
+
+    def show(self, scene: Scene, notice: str = "") -> None:
+        # A step that the players can't see sends nothing, or its timing would betray it.
+        if (message := scene_json(scene, notice)) != self._latest:
+            self._latest = message
+            self._loop.call_soon_threadsafe(self._wake)
+
+    def _wake(self) -> None:
+        for viewer in self._viewers:
+            viewer.set()
+
+    def stop(self) -> None:
+        if not self._server.should_exit:
+            self._loop.call_soon_threadsafe(self._end)
+            self._thread.join(3)
+            self._listener.close()
+
+    def _end(self) -> None:
+        self._server.should_exit = True
+        self._wake()
+
+    async def _stream(self) -> AsyncIterator[bytes]:
+        self._viewers.add(changed := asyncio.Event())
+        self._viewers_changed()
+        try:
+            while not self._server.should_exit:
+                changed.clear()
+                yield b"data: %b\n\n" % self._latest
+                await changed.wait()
+        finally:
+            self._viewers.discard(changed)
+            self._viewers_changed()
+
+    async def _events(self, request: Request) -> Response:
+        if self.viewers >= MOST_VIEWERS:
+            return PlainTextResponse(f"There are {MOST_VIEWERS} viewers already.", 429)
+        if request.method == "HEAD":
+            return Response(media_type="text/event-stream")
+        return EventSourceResponse(
+            self._stream(),
+            ping=_BEAT_SECONDS,
+            ping_message_factory=lambda: ServerSentEvent("{}", event="beat"),
+            send_timeout=_STALL_SECONDS,
+        )
+
+
+def _file(name: str, media_type: str) -> Callable[[Request], Response]:
+    content = Path(__file__).with_name(name).read_bytes()
+    return lambda _: Response(content, 200, _FRESH, media_type)
