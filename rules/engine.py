@@ -47,7 +47,7 @@ def perform(fight: Fight, command: Command) -> None:
         name = next(iter(fight.typed))
         if left := fight.typed.pop(name):
             fight.emit(kinds.NOT_NEEDED, words=(command.typed[name].label, ",".join(left)))
-    if fight.standing_changed and fight.game.morale:
+    if fight.standing_changed and fight.game.morale and fight.reminds_of_morale:
         announce_morale(fight, fight.game.morale)
 
 

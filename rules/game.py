@@ -65,6 +65,11 @@ class Game(Referee, Generic[GameProfile]):
     round_rolls: ClassVar[tuple[NamedRoll, ...]] = ()
     days_a_point: ClassVar[int] = 1  # of healing, at rest
     treasure_is_experience: ClassVar[bool] = False
+    # A promise that lets a simulation remember blows. Between two who bear no effect, an attack with no rider
+    # turns only on their sheets, tallies and dice, and changes only tallies until it wounds with a weapon.
+    # A wound and a round's end treat each combatant alone, and the game has no hooks on turns.
+    plain_blows: ClassVar[bool] = False
+    spills: ClassVar[bool] = False  # unless it does more damage than the victim has left
     melee_verbs: ClassVar[tuple[str, ...]] = ("attack",)  # a turn in melee is the first that isn't barred
 
     @cached_property

@@ -148,6 +148,13 @@ def _parser() -> tuple[ArgumentParser, list[str]]:
     add("--rounds", type=_between(1, 100_000), metavar="N", help="a stalemate is a draw after this many")
     add("--jobs", type=_between(1, 256), metavar="N", help="processes to use; default: every core")
     add("--vary", metavar="NAME.FIELD=A..B", help='try a range, such as "Ssú.count=4..12"')
+    add(
+        "--aim",
+        type=_between(0, 100),
+        metavar="PERCENT",
+        help="with --vary: find the value nearest this chance",
+    )
+    flag(add, "--morale", "those who are not the players' check morale, and may flee")
     add("--side", help="whose chances --vary charts; default: the players'")
     flag(add, "--json", "as JSON")
     add = command("carry", "console.fights:carry", "start TO's session with a side as FROM left it", "FROM")

@@ -15,7 +15,7 @@ from threading import Thread
 from typing import IO, Self
 
 from affray.rules.errors import AffrayError
-from affray.rules.forecast.simulation import Plan, Results, simulate
+from affray.rules.forecast.simulation import Plan, Results, Simulator
 
 _REPORT_SECONDS = 0.15
 
@@ -50,6 +50,12 @@ class Simulation:
 
     def updates(self) -> Iterator[list[Results]]:
         """Start, and yield the results so far each time they grow."""
+        plans, share, polite = self._orders[0]
+        if len(self._orders) == 1 and not polite:  # a worker would only add its start-up
+            for index, results in _batches(plans, share):
+                self.results[index].merge(results)
+                yield self.results
+            return
         for order in self._orders:
             pipe = subprocess.PIPE
             worker = subprocess.Popen(
@@ -81,18 +87,23 @@ class Simulation:
         self.cancel()
 
 
+def _batches(plans: Sequence[Plan], share: range) -> Iterator[tuple[int, Results]]:
+    for index, plan in enumerate(plans):
+        left, batch, simulator = share, 1, Simulator(plan)
+        while left:
+            began = time.monotonic()
+            yield index, simulator.run(left[:batch])
+            left = left[batch:]
+            batch *= 2 if time.monotonic() - began < _REPORT_SECONDS else 1
+
+
 def _work(orders: IO[bytes], reports: IO[bytes]) -> None:
     plans, share, polite = pickle.load(orders)
     if polite and hasattr(os, "nice"):
         os.nice(15)
-    for index, plan in enumerate(plans):
-        left, batch = share, 1
-        while left:
-            began = time.monotonic()
-            pickle.dump((index, simulate(plan, left[:batch])), reports)
-            reports.flush()
-            left = left[batch:]
-            batch *= 2 if time.monotonic() - began < _REPORT_SECONDS else 1
+    for report in _batches(plans, share):
+        pickle.dump(report, reports)
+        reports.flush()
 
 
 if __name__ == "__main__":

@@ -18,7 +18,8 @@ def start(fight: Fight) -> None:
         raise AffrayError("The fight has already started.")
     if not any(fight.active()):
         raise AffrayError("Nobody is here to fight. Add a combatant first.")
-    _begin_round(fight, roll=True)
+    open_round(fight, roll=True)
+    give_turn(fight)
 
 
 def next_turn(fight: Fight) -> None:
@@ -45,14 +46,15 @@ def pass_round(fight: Fight) -> None:
 
 
 def hand_on(fight: Fight) -> None:
-    if not _give_turn(fight):
+    if not give_turn(fight):
         _end_round(fight)
 
 
-def _give_turn(fight: Fight) -> bool:
+def give_turn(fight: Fight) -> bool:
     roster, this_round = fight.roster, fight.round
-    for who in fight.order:
-        combatant = roster[who]
+    order = fight.order
+    for place in range(fight.passed, len(order)):
+        combatant = roster[who := order[place]]
         if combatant.last_round == this_round:
             continue
         if combatant.status == "active" and combatant.effects and (helpless := combatant.helpless()):
@@ -61,8 +63,9 @@ def _give_turn(fight: Fight) -> bool:
             count_turn(fight, who)
         elif combatant.status == "active":
             roster[who] = changed(combatant, last_round=this_round)
-            fight.turn = who
-            fight.emit(kinds.TURN, who)
+            fight.turn, fight.passed = who, place + 1
+            if fight.narrated:
+                fight.emit(kinds.TURN, who)
             fight.game.begin_turn(fight, who)
             return True
         elif combatant.effects and any(effect.turns for effect in combatant.effects):
@@ -78,7 +81,12 @@ def _finish_turn(fight: Fight, who: int) -> None:
             count_turn(fight, who)
 
 
-def _end_round(fight: Fight) -> None:
+def take_up_turn(fight: Fight, who: int) -> None:
+    """Go on from the middle of their turn, in a round whose earlier turns were played elsewhere."""
+    fight.turn, fight.passed = who, fight.order.index(who) + 1
+
+
+def close_round(fight: Fight) -> None:
     fight.turn = 0
     end_of_round(fight)
     fight.game.end_round(fight)
@@ -86,12 +94,18 @@ def _end_round(fight: Fight) -> None:
     for who, combatant in roster.items():
         if combatant.tally:
             roster[who] = changed(combatant, tally={})
-    _begin_round(fight, fight.rules.options["reroll_initiative"])
 
 
-def _begin_round(fight: Fight, roll: bool) -> None:
-    fight.round += 1
-    fight.emit(kinds.ROUND, 0, 0, (fight.round,))
+def _end_round(fight: Fight) -> None:
+    close_round(fight)
+    open_round(fight, fight.rules.options["reroll_initiative"])
+    give_turn(fight)
+
+
+def open_round(fight: Fight, roll: bool) -> None:
+    fight.round, fight.passed = fight.round + 1, 0
+    if fight.narrated:
+        fight.emit(kinds.ROUND, 0, 0, (fight.round,))
     order = fight.usual_order or fight.order
     if NEW_INITIATIVE in fight.counters:
         fight.counters = {name: count for name, count in fight.counters.items() if name != NEW_INITIATIVE}
@@ -104,12 +118,11 @@ def _begin_round(fight: Fight, roll: bool) -> None:
         late := {who for who in order if roster[who].effects and roster[who].has(late_effect)}
     ):
         fight.order, fight.usual_order = tuple(sorted(order, key=late.__contains__)), order
-    _give_turn(fight)
 
 
 def rearrange(fight: Fight, change: Callable[[Order], Order]) -> None:
     """Make the same change to this round's order and to the one that later rounds return to."""
-    fight.order = change(fight.order)
+    fight.order, fight.passed = change(fight.order), 0
     if fight.usual_order:
         fight.usual_order = change(fight.usual_order)
 

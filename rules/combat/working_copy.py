@@ -5,7 +5,7 @@ Combatants stay immutable: a change replaces the record, so read `roster[id]` ag
 
 from collections import deque
 from collections.abc import Iterator
-from typing import Unpack
+from typing import NamedTuple, Unpack
 
 from affray.rules import limits
 from affray.rules.dice.notation import DiceSum, Pool
@@ -23,6 +23,16 @@ BY_NAME = ("initiative", "surprise")
 """The rolls that may be typed under a side's or a combatant's name."""
 
 
+class Landed(NamedTuple):
+    """A weapon's hit, just before it does its harm."""
+
+    attacker: Combatant
+    victim: Combatant
+    damage: int
+    slay: bool
+    rolls: int  # how many the fight had made
+
+
 class WorkingCopy:
     def __init__(self, state: State, dice: Dice, narrated: bool = True) -> None:
         """Unless it is `narrated`, it keeps no events. No rule may turn on that."""
@@ -36,6 +46,8 @@ class WorkingCopy:
         self.round = state.round
         self.turn = state.turn
         self.counters = state.counters
+        self.passed = 0  # how many places of the order are known to have gone by this round
+        self.reminds_of_morale = True
         self.standing_changed = False
         self.involved: tuple[int, ...] = ()  # the parties to the deed in hand
         self.by_item = False  # whether an item is doing it, which may earn less experience
@@ -43,6 +55,7 @@ class WorkingCopy:
         self.events: list[Event] = []
         self.rolls: list[Roll] = []
         self.wounds: list[tuple[int, int]] = []  # each victim and the damage, uncapped
+        self.landed: list[Landed] | None = None  # kept only for whoever asks
 
     def state(self) -> State:
         return State(

@@ -1,23 +1,28 @@
 """Fighting an encounter out many times, by giving the engine the commands that tactics.py picks."""
 
 from collections import Counter
-from collections.abc import Callable, Collection
 from math import sqrt
 from random import Random
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from affray.rules.combat.entries import roll_hp
 from affray.rules.combat.fight import Fight
-from affray.rules.dice.notation import parse_dice
-from affray.rules.dice.sources import Request, Roll
+from affray.rules.combat.morale import announce_morale
+from affray.rules.dice.notation import DiceSum, parse_dice
 from affray.rules.engine import fight_from, perform
 from affray.rules.errors import AffrayError
-from affray.rules.forecast.tactics import Tactics
-from affray.rules.model.combatant import FELLED
+from affray.rules.forecast.plain_rounds import PlainRounds
+from affray.rules.forecast.quick_dice import QuickDice
+from affray.rules.forecast.tactics import Tactics, morale_checks
+from affray.rules.game import game_of
+from affray.rules.model.combatant import FELLED, Combatant, Sheet, changed
 from affray.rules.model.command import Command
 from affray.rules.model.state import State
+from affray.rules.verbs.cast import CAST
 
+_MOST_DEEDS = 300  # in one turn
 _NEXT = Command("next")
 ROUND_CAP = 200
 
@@ -28,6 +33,7 @@ class Plan(Struct, frozen=True):
     policy: str = "random"
     round_cap: int = ROUND_CAP
     hp_unrolled: bool = False  # each fight rolls the hit points that were given as dice
+    morale: bool = False
 
 
 class Results(Struct):
@@ -39,6 +45,9 @@ class Results(Struct):
     felled: Counter[int] = field(default_factory=Counter)  # dead or down
     rounds: Counter[int] = field(default_factory=Counter)
     largest_blow: Counter[int] = field(default_factory=Counter)
+    hp_lost: Counter[str] = field(default_factory=Counter)  # by side, less what was healed
+    spells: Counter[str] = field(default_factory=Counter)  # cast, by side
+    charges: Counter[str] = field(default_factory=Counter)
 
     def merge(self, other: "Results") -> None:
         self.fights += other.fights
@@ -49,6 +58,9 @@ class Results(Struct):
         self.felled += other.felled
         self.rounds += other.rounds
         self.largest_blow |= other.largest_blow
+        self.hp_lost += other.hp_lost
+        self.spells += other.spells
+        self.charges += other.charges
 
 
 def interval(count: int, out_of: int) -> tuple[float, float]:
@@ -63,62 +75,123 @@ def check_plan(plan: Plan) -> None:
         raise AffrayError("There is no fight to simulate: it takes two sides still standing.")
 
 
-class QuickDice:
-    """Totals alone, from the standard generator."""
-
-    def __init__(self, random: Callable[[], float]) -> None:
-        self._random = random
-
-    def roll(self, request: Request) -> Roll:
-        result = int(request.usual)
-        for sides in request.pool:
-            result += int(self._random() * sides) + (1 if sides > 0 else -1)
-        return Roll(request.name, "", result, (), "rolled")
+def _levelled(state: State) -> State:
+    """Nobody is asked for dice, and those with equal sheets share one, so a blow learnt of one serves all."""
+    sheets: dict[str, Sheet] = {}
+    roster = {
+        who: changed(one, real_dice=False, sheet=sheets.setdefault(repr(one.sheet), one.sheet))
+        for who, one in state.combatants.items()
+    }
+    return replace(state, combatants=roster)
 
 
-def fight_out(fight: Fight, tactics: Tactics, round_cap: int) -> int:
-    """Play until one side is left, even in mid-round, or the cap is reached. Returns the rounds fought."""
-    if not fight.round:
-        perform(fight, _NEXT)
-    tactics.muster(fight)
-    first = last = fight.round
-    while len(tactics.foes) > 1 and fight.round < first + round_cap:
-        last = fight.round
-        perform(fight, (tactics.choose(fight, fight.turn) if fight.turn else None) or _NEXT)
-        if fight.standing_changed:
-            tactics.muster(fight)
-    return last - first + 1
+class Simulator:
+    """Keep one for many batches: it gets quicker as it remembers blows."""
 
+    def __init__(self, plan: Plan, remembering: bool = True) -> None:
+        self._plan, self._state, self._generator = plan, _levelled(plan.state), Random()
+        rules, everyone = self._state.rules, self._state.combatants.values()
+        self._dice = QuickDice(self._generator.random)
+        self._tactics = Tactics(plan.policy, self._generator.random, self._state)
+        self._plain, self._remembering = PlainRounds(self._state, self._dice, self._tactics), remembering
+        self._unrolled: list[tuple[Combatant, DiceSum, dict[int, Combatant]]] = [
+            (one, parse_dice(one.hp_dice), {})
+            for one in everyone
+            if plan.hp_unrolled and one.status == "active" and one.hp_dice and one.hp == one.max_hp
+        ]
+        self._morale = game_of(rules).morale if plan.morale else None
+        self._checked: dict[str, int] = {}
+        self._results = Results()
 
-def _record(results: Results, fight: Fight, sides: Collection[str], rounds: int) -> None:
-    results.fights += 1
-    results.rounds[rounds] += 1
-    if len(sides) == 1:
-        results.wins[next(iter(sides))] += 1
-    else:
-        results.draws += 1
-        results.stalemates += bool(sides)
-    for one in fight.roster.values():
-        if one.status in FELLED:
-            results.felled[one.id] += 1
-            results.deaths[one.id] += one.status == "dead"
-    for who, damage in fight.wounds:
-        if damage > results.largest_blow[who]:
-            results.largest_blow[who] = damage
+    def _begin(self) -> Fight:
+        fight, dice = fight_from(self._state, self._dice, narrated=False), self._dice
+        fight.reminds_of_morale = bool(self._morale)
+        for one, hp_dice, rolled in self._unrolled:
+            if (total := dice.total(hp_dice.pool)) not in rolled:
+                dice.fallen = [total] * bool(hp_dice.pool)
+                hp = roll_hp(fight, hp_dice)
+                rolled[total] = self._plain.known(changed(one, hp=hp, max_hp=hp))
+            fight.roster[one.id] = rolled[total]
+        self._checked = dict(fight.counters)
+        self._tactics.tried.clear()
+        return fight
+
+    def _take_stock(self, fight: Fight) -> None:
+        if self._morale:
+            announce_morale(fight, self._morale)
+            for command in list(morale_checks(fight, self._checked)):
+                perform(fight, command)
+        self._tactics.muster(fight)
+        fight.standing_changed = False
+
+    def _act(self, fight: Fight, who: int) -> None:
+        tactics, results = self._tactics, self._results
+        for _ in range(_MOST_DEEDS):
+            if fight.standing_changed:
+                self._take_stock(fight)
+            if not who or len(tactics.foes) < 2 or not (command := tactics.choose(fight, who)):
+                return
+            if command.verb == CAST.verb and (kind := fight.rules.power(command.text).kind) != "ability":
+                (results.spells if kind == "spell" else results.charges)[fight.roster[who].true_side] += 1
+            try:
+                perform(fight, command)
+            except AffrayError:  # at a limit, such as on effects; nothing of such a fight is kept
+                return self._take_stock(fight)
+
+    def _fight_out(self, fight: Fight) -> int:
+        """Play until one side is left, even in mid-round, or the cap. Returns the rounds fought."""
+        tactics, last = self._tactics, fight.round
+        if not fight.round:
+            perform(fight, _NEXT)
+        self._take_stock(fight)
+        first, cap = fight.round, fight.round + self._plan.round_cap
+        while len(tactics.foes) > 1 and fight.round < cap:
+            newly_begun, last = fight.round != last, fight.round
+            if newly_begun and self._remembering:
+                last = self._plain.play(fight, cap, bool(self._morale)) or last
+            if fight.round == last:
+                self._act(fight, fight.turn)
+                if len(tactics.foes) > 1:
+                    perform(fight, _NEXT)
+            if fight.standing_changed:
+                self._take_stock(fight)
+        return max(first, last) - first + 1
+
+    def _record(self, fight: Fight, before: dict[int, Combatant], rounds: int) -> None:
+        results, sides = self._results, self._tactics.foes
+        results.fights += 1
+        results.rounds[rounds] += 1
+        if len(sides) == 1:
+            results.wins[next(iter(sides))] += 1
+        else:
+            results.draws += 1
+            results.stalemates += bool(sides)
+        hp_lost, largest = results.hp_lost, results.largest_blow
+        for who, one in fight.roster.items():
+            if (lost := before[who].hp - one.hp) > 0:
+                hp_lost[one.home_side or one.side] += lost
+            if one.status in FELLED:
+                results.felled[who] += 1
+                results.deaths[who] += one.status == "dead"
+        for who, damage in fight.wounds:
+            if damage > largest.get(who, 0):
+                largest[who] = damage
+
+    def fight(self, number: int) -> Fight:
+        """Each has its own seed, so it doesn't matter which core runs it."""
+        self._generator.seed(self._plan.seed % 2**64 << 32 | number)
+        fight = self._begin()
+        before = dict(fight.roster)
+        self._record(fight, before, self._fight_out(fight))
+        return fight
+
+    def run(self, numbers: range) -> Results:
+        """The results of the fights with these numbers."""
+        self._results = Results()
+        for number in numbers:
+            self.fight(number)
+        return self._results
 
 
 def simulate(plan: Plan, numbers: range) -> Results:
-    """The results of the fights with these numbers."""
-    results, generator = Results(), Random()
-    dice, tactics = QuickDice(generator.random), Tactics(plan.policy, generator.random)
-    for number in numbers:
-        # Each fight has its own seed, so it doesn't matter which core runs it.
-        generator.seed(plan.seed % 2**64 << 32 | number)
-        fight = fight_from(plan.state, dice, narrated=False)
-        if plan.hp_unrolled:
-            for one in [one for one in fight.active() if one.hp_dice and one.hp == one.max_hp]:
-                hp = roll_hp(fight, parse_dice(one.hp_dice))
-                fight.change(one.id, hp=hp, max_hp=hp)
-        rounds = fight_out(fight, tactics, plan.round_cap)
-        _record(results, fight, tactics.foes, rounds)
-    return results
+    return Simulator(plan).run(numbers)

@@ -170,6 +170,7 @@ class TableGame(Game[GameProfile]):
     character_form: tuple[str, ...] = ("profession", "level", "armour", "shield", "hit_bonus", "powers")
     monster_form = ("hd", "ac", "attacks", "damage", "morale", "powers")
     treasure_is_experience = True
+    plain_blows = True
 
     def level(self, sheet: Sheet) -> int | None:
         return sheet.get("level")

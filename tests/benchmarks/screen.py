@@ -11,9 +11,10 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from affray.saves import open_session
+from tests.benchmarks import timing
+from tests.benchmarks.timing import RUNS
 from tests.terminal import AFFRAY, Terminal
 
-RUNS = 7
 PRESSES = 8
 QUIET_SECONDS = 0.15
 IDLE_SECONDS = 10
@@ -117,23 +118,20 @@ def report(samples):
     def row(label, ours, theirs, target):
         unit, scale = ("MiB", 1) if ours[1] == "memory" else ("ms", 1000)
         value, base = (median(samples[name][measure]) * scale for name, measure in (ours, theirs))
-        verdict = "" if value / base <= target else " MISSED"
-        print(
-            f"| {label} | {value:.1f} {unit} | {base:.1f} {unit} | {value / base:.2f}{verdict} | {target} |"
-        )
+        timing.row(label, value, base, target, unit)
 
     print("| Measure | Affray | Against | Ratio | Target |\n|---|--:|--:|--:|--:|")
-    row("launch, 20 combatants / baseline start", ("new", "start"), ("base", "start"), 1.4)
-    row("resume the long session / baseline start", ("long", "start"), ("base", "start"), 3)
+    row("launch, 20 combatants / baseline start", ("new", "start"), ("base", "start"), 1.2)
+    row("resume the long session / baseline start", ("long", "start"), ("base", "start"), 1.4)
     keys = ("next turn", "pick a target", "attack", "undo", "replay step")
     for key in keys:
-        row(f"{key}, long session / baseline key", ("long", key), ("base", "key"), 0.5)
+        row(f"{key}, long session / baseline key", ("long", key), ("base", "key"), 0.15)
     for key in keys:
         row(f"{key}, long session / new fight", ("long", key), ("new", key), 1.5)
     for more in ("steps", "combatants"):
         row(f"load, ten times the {more} / long session", (more, "start"), ("long", "start"), 12)
         row(f"memory, ten times the {more} / long session", (more, "memory"), ("long", "memory"), 12)
-    row("peak memory, long session / baseline", ("long", "memory"), ("base", "memory"), 3)
+    row("peak memory, long session / baseline", ("long", "memory"), ("base", "memory"), 1.5)
     row("`affray show` / baseline start", ("new", "show"), ("base", "start"), 0.5)
 
 

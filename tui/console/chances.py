@@ -6,6 +6,7 @@ from pathlib import Path
 
 from affray.rules.combat.entries import known_spelling
 from affray.rules.errors import AffrayError
+from affray.rules.forecast.balance import nearest
 from affray.rules.forecast.odds import odds_of
 from affray.rules.forecast.simulation import ROUND_CAP, Plan, Results, check_plan
 from affray.rules.game import game_of
@@ -86,6 +87,8 @@ def _charted_side(state: State, wanted: str | None) -> str:
 def sim(args: Namespace) -> int:
     state, encounter = _read(args.file)
     label, states = "", {0: state}
+    if args.aim is not None and args.vary is None:
+        raise AffrayError('--aim needs a range to search. Add one, such as --vary "Orc.count=1..12".')
     if args.vary is not None:
         try:
             if encounter is None:
@@ -98,7 +101,10 @@ def sim(args: Namespace) -> int:
         one for one in (args.seed, encounter and encounter.seed, fresh_seed()) if isinstance(one, int)
     )
     unrolled = bool(encounter and encounter.seed is None)
-    plans = [Plan(one, seed, args.policy, args.rounds or ROUND_CAP, unrolled) for one in states.values()]
+    plans = [
+        Plan(one, seed, args.policy, args.rounds or ROUND_CAP, unrolled, args.morale)
+        for one in states.values()
+    ]
     for plan in plans:
         check_plan(plan)
     side = _charted_side(plans[0].state, args.side)
@@ -107,10 +113,22 @@ def sim(args: Namespace) -> int:
     if cancelled:
         warn("Cancelled. The figures are for the fights that were finished." if rows else "Cancelled.")
     if rows and label:
+        won = {value: one.wins[side] / one.fights for value, _, one in rows}
+        best = None if args.aim is None else nearest(won, args.aim / 100)
         if args.json:
-            say_json({"vary": label, "results": [{"value": v, **chances.sim_json(p, r)} for v, p, r in rows]})
+            aimed = {} if best is None else {"aim": args.aim, "nearest": best}
+            say_json(
+                {
+                    "vary": label,
+                    "results": [{"value": v, **chances.sim_json(p, r)} for v, p, r in rows],
+                    **aimed,
+                }
+            )
         else:
-            say(chances.balance_lines(label, side, rows))
+            verdict = (
+                [] if best is None else ["", f"Nearest to {args.aim}%: {label} = {best}, at {won[best]:.1%}."]
+            )
+            say([*chances.balance_lines(label, side, rows), *verdict])
     elif rows and args.json:
         say_json(chances.sim_json(plans[0], results[0]))
     elif rows:

@@ -7,6 +7,9 @@ from functools import partial
 from affray.rules.forecast.odds import Odds
 from affray.rules.forecast.power_odds import CastOdds
 from affray.rules.forecast.simulation import Plan, Results, interval
+from affray.rules.forecast.tactics import unplayed_powers
+from affray.rules.game import game_of
+from affray.rules.model.state import State
 from affray.rules.text import plural
 from affray.tui.reports.layout import aligned, bar, histogram, percent
 
@@ -67,7 +70,32 @@ def _estimate(count: int, fights: int, width: int) -> tuple[str, str, str]:
 
 def _method(plan: Plan) -> str:
     targets = "focused fire" if plan.policy == "focused" else "random targets"
-    return f"{targets}, seed {plan.seed}"
+    morale = ", with morale" if plan.morale and game_of(plan.state.rules).morale else ""
+    return f"{targets}{morale}, seed {plan.seed}"
+
+
+def _cost_lines(plan: Plan, results: Results) -> list[str]:
+    lines = []
+    for side in plan.state.sides_standing():
+        spent = {
+            plan.state.rules.game.hp_word: results.hp_lost,
+            "spells": results.spells,
+            "charges": results.charges,
+        }
+        costs = [f"{used[side] / results.fights:.1f} {word}" for word, used in spent.items() if used[side]]
+        lines += [f"Likely cost to {side}: {', '.join(costs)}"] * bool(costs)
+    unplayed = unplayed_powers(plan.state)
+    return lines + [f"Not played: {', '.join(unplayed)}"] * bool(unplayed)
+
+
+def gauge_text(state: State, results: Results) -> str:
+    sides = state.sides_standing()[:3]
+    doubt = (
+        max(high - low for low, high in (interval(results.wins[side], results.fights) for side in sides)) / 2
+    )
+    return (
+        f"{', '.join(f'{side} {results.wins[side] / results.fights:.0%}' for side in sides)} (±{doubt:.0%})"
+    )
 
 
 def sim_lines(plan: Plan, results: Results, chart_rows: int = 12) -> list[str]:
@@ -78,6 +106,7 @@ def sim_lines(plan: Plan, results: Results, chart_rows: int = 12) -> list[str]:
     lines += aligned([("Winner", "Chance", "95% interval", ""), *wins], left=(0, 3))
     cap = plural(plan.round_cap, word.lower())
     lines += [f"Stalemates, called as draws after {cap}: {results.stalemates:,}"]
+    lines += _cost_lines(plan, results)
     lines += [
         "",
         *histogram(f"{word}s", {n: count / fights for n, count in results.rounds.items()}, chart_rows, 30),
@@ -103,6 +132,16 @@ def sim_json(plan: Plan, results: Results) -> dict[str, object]:
         "seed": plan.seed,
         "policy": plan.policy,
         "round_cap": plan.round_cap,
+        "morale": plan.morale,
+        "cost": {
+            side: {
+                "hp": results.hp_lost[side] / results.fights,
+                "spells": results.spells[side] / results.fights,
+                "charges": results.charges[side] / results.fights,
+            }
+            for side in plan.state.sides()
+        },
+        "unplayed": unplayed_powers(plan.state),
     }
 
 

@@ -67,6 +67,7 @@ class PetalThrone(TableGame[Profile]):
     id = "ept"
     title = "Empire of the Petal Throne"
     folder = Path(__file__).parent
+    spills = True
     fields = FIELDS
     character_form = ("profession", "level", "armour", "shield", "weapon", "strength", "dexterity", "powers")
     options = _OPTIONS

@@ -55,6 +55,7 @@ class WizardsRealm(Game[Profile]):
     own_kinds = KINDS
     saves = saving_rolls.ATTRIBUTE
     melee_verbs = ("attack", "pickup")
+    plain_blows = True
     round_rolls = (NamedRoll("wound", each=True), NamedRoll("turns", each=True))
     effects = (*Game.effects, "disarmed", "lost initiative")
     round_word = "Combat-turn"

@@ -3,7 +3,10 @@ from math import sqrt
 
 import pytest
 
-from affray.rules.forecast.simulation import Plan, interval, simulate
+from affray.rules.engine import perform
+from affray.rules.forecast import simulation
+from affray.rules.forecast.balance import fair_count
+from affray.rules.forecast.simulation import Plan, Simulator, interval, simulate
 from tests.fights import ROOT, WR, creature, hero, orc, seeded_demo, warrior, write, write_encounter
 
 MARTIN = (ROOT / "examples" / "martin-duel.toml").read_text("utf-8")
@@ -85,3 +88,66 @@ def test_each_fight_rolls_the_hit_points_that_were_left_to_dice(cli):
     sure = creature("Ana", side="party", damage="3", hit_bonus=20)
     path = write_encounter("odnd", sure, creature(hp="d6", damage="0"), seed=None)
     assert agrees(sim(cli, path, "--fights=400", "--seed=1")["rounds"].get("1", 0), 400, 0.5)
+
+
+def test_four_fighters_beat_eight_orcs_as_often_as_other_simulators_say(cli):
+    result = sim(cli, ROOT / "examples" / "fighters-and-orcs.toml", "--fights=20000", "--seed=1")
+    assert agrees(result["wins"]["party"], 20_000, 0.663)
+
+
+def mage(*powers, **fields):
+    return warrior(profession="magic-user", level=5, hp=12, powers=list(powers)) | fields
+
+
+def test_the_wizard_counts_and_what_it_costs_is_told(cli):
+    orcs = creature(count=5, hp=4)
+    armed = sim(
+        cli,
+        write_encounter(
+            "odnd", mage("Fire Ball", "Knock"), orcs, powers=[{"name": "Knock", "note": "opens"}]
+        ),
+        "--fights=100",
+        "--jobs=1",
+    )
+    assert (
+        armed["wins"]["party"] > 90
+        and armed["cost"]["party"]["spells"] == 1
+        and armed["unplayed"] == ["Knock"]
+    )
+    bare = sim(cli, write_encounter("odnd", mage(), orcs), "--fights=100", "--jobs=1")
+    assert bare["wins"]["party"] < 30 and bare["cost"]["party"]["hp"] > 9
+
+
+def first_deeds(table, **plan):
+    commands = []
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(simulation, "perform", lambda *step: commands.append(step[1]) or perform(*step))
+        Simulator(Plan(table.state, 1, **plan), remembering=False).fight(0)
+    return [(one.verb, one.who, one.targets) for one in commands if one.verb != "next"]
+
+
+def test_a_cleric_turns_once_and_heals_and_the_rear_rank_shoots(fight):
+    cleric = warrior(profession="cleric", level=2, hp=90, powers=["Cure Light Wounds"])
+    archer = warrior("Bor", profession="fighter", hp=2, max_hp=9, rear=True)
+    deeds = first_deeds(fight("odnd", cleric, archer, creature(hp=99), {"from": "Skeleton"}), round_cap=3)
+    assert [one for one in deeds if one[1] == (1,)][:2] == [("turn", (1,), (4,)), ("cast", (1,), (2,))]
+    assert {verb for verb, who, _ in deeds if who == (2,)} == {"shoot"}
+    assert {targets for _, who, targets in deeds if who == (3,)} == {(1,)}
+
+
+def test_morale_lets_foes_live(cli):
+    path = write_encounter(
+        "odnd", warrior(profession="fighter", level=9, hp=500), creature(count=6, hp=1, morale=2)
+    )
+    stern, shaky = (
+        sum(sim(cli, path, "--fights=20", "--jobs=1", *flag)["deaths"].values())
+        for flag in ([], ["--morale"])
+    )
+    assert (stern, shaky < 90) == (120, True)
+
+
+def test_aim_finds_the_nearest_value(cli):
+    path = ROOT / "examples" / "fighters-and-orcs.toml"
+    assert sim(cli, path, "--vary=orc.count=4..12:4", "--aim=70", "--fights=200", "--seed=1")["nearest"] == 8
+    assert "needs a range" in cli("sim", path, "--aim=70", expect=1).err
+    assert [fair_count(lambda count: 1 - count / 50, aim) for aim in (0.99, 0.745, -9)] == [1, 13, 200]

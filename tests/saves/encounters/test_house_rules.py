@@ -37,7 +37,7 @@ def test_default_house_rules_lie_under_an_encounters_own(cli, home, fight):
         "ept", warrior(), creature(), creature("Cur", ac=8), tables={"character_attack": {"1-3": {"AC9": 2}}}
     )
     assert "needing 2" in table.do("attack ana thug hit=1")
-    assert "against 6" in table.do("attack ana cur hit=1 force")
+    assert "needing 6" in table.do("attack ana cur hit=1 force")
 
 
 def test_a_house_table_loses_the_stand_in_mark(fight):

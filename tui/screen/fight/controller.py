@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from affray.rules.dice.sources import Roll
 from affray.rules.engine import RollNeeded
@@ -28,6 +29,9 @@ from affray.tui.screen.host import Host
 from affray.tui.screen.panes.log import Log
 from affray.tui.screen.prompts.dice import DiceQuestion
 
+if TYPE_CHECKING:
+    from affray.tui.screen.fight.gauge import Gauge
+
 
 class Controller(Desk):
     def __init__(self, host: Host, session: Session) -> None:
@@ -37,6 +41,7 @@ class Controller(Desk):
         self.log = Log()
         self.out_of_turn = 0
         self.save_failure = ""
+        self.gauge: Gauge | None = None
         session.subscribe(self._history_changed)
 
     def _history_changed(self) -> None:
@@ -44,6 +49,16 @@ class Controller(Desk):
         self.log.forget(self.story.end)
         self.log.scrolled = 0
         self.show_players()
+        self.set_gauge(bool(self.gauge))
+
+    def set_gauge(self, shown: bool) -> None:
+        if self.gauge:
+            self.gauge.stop()
+        self.gauge = None
+        if shown:
+            from affray.tui.screen.fight.gauge import Gauge
+
+            self.gauge = Gauge(self.host, self.state)
 
     def show_players(self) -> None:
         self.host.sharing.show(partial(fight_scene, self.session.heading.title, self.session.history))
@@ -61,6 +76,7 @@ class Controller(Desk):
 
     def close(self) -> None:
         super().close()
+        self.set_gauge(False)
         self.host.farewells.append(rescue(self.session))
         self.remember()
         self.session.close()

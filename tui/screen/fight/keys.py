@@ -136,6 +136,7 @@ def fight_bindings(game: AnyGame) -> list[Binding]:
             Binding("log_up", "Scroll the log back", "pageup", lambda view: view.log.turn_page(1)),
             Binding("log_down", "Scroll the log on", "pagedown", lambda view: view.log.turn_page(-1)),
             Binding("sim", "Simulate the battle", "b", lookups.forecast),
+            Binding("gauge", "Each side's chance: on, off", "%", lambda view: view.set_gauge(not view.gauge)),
             Binding("rules", "Rules: tables and options", "T", lookups.rules),
             Binding("share", "Players' page: start or stop", "V", share),
             Binding("replay", "Replay this fight", "t", lambda view: view.host.show_replay()),

@@ -64,7 +64,7 @@ class FightView(Controller):
         }
 
     def controller_heading(self) -> str:
-        return self.state.round_title()
+        return " · ".join(filter(None, [self.state.round_title(), self.gauge.text if self.gauge else ""]))
 
     def idle_rows(self, width: int) -> list[Row]:
         state = self.state

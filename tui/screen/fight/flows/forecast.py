@@ -3,25 +3,32 @@
 from copy import deepcopy
 
 from affray.rules.errors import AffrayError
+from affray.rules.forecast.balance import fair_count, with_so_many
 from affray.rules.forecast.simulation import Plan, Results, check_plan
 from affray.rules.forecast.tactics import POLICIES
+from affray.rules.model.combatant import Combatant
+from affray.rules.model.fields import Field
 from affray.saves.sessions.opening import fresh_seed
-from affray.tui.reports.chances import sim_lines
-from affray.tui.screen.drawing.rows import Row, Span
+from affray.tui.reports.chances import balance_lines, sim_lines
+from affray.tui.screen.drawing.rows import Row, Span, wrapped
 from affray.tui.screen.fight.controller import Controller
 from affray.tui.screen.prompts.pages import Reader
+from affray.tui.screen.prompts.question import Option, Question, narrowing
 from affray.tui.workers import Simulation
 
 FIGHTS = 10_000
+_FIGHTS_A_TRY = 600
+_CHANCE = Field("chance", "number", low=1, high=99)
 
 
 class Forecast(Reader):
     def __init__(self, view: Controller, policy: str = POLICIES[0]) -> None:
-        self.plan = Plan(view.state, fresh_seed(), policy)
+        self.plan = Plan(view.state, fresh_seed(), policy, morale=True)
         check_plan(self.plan)
         other = next(one for one in POLICIES if one != policy)
         switch = (f"Try {other} targets", lambda: view.ask(Forecast(view, other)))
-        super().__init__("The fight from here", self._content, "Starting…", {"tab": switch})
+        fair = ("How many make a fair fight", lambda: _ask_for_a_fair_fight(view))
+        super().__init__("The fight from here", self._content, "Starting…", {"tab": switch, "f": fair})
         self.results = Results()
         self._host = view.host
         self._simulation = Simulation([self.plan], FIGHTS, polite=True)
@@ -44,10 +51,64 @@ class Forecast(Reader):
 
     def _content(self, width: int) -> list[Row]:
         lines = sim_lines(self.plan, self.results, chart_rows=8) if self.results.fights else []
+        spans = (Span(line, "heading" if n and not lines[n - 1] else "") for n, line in enumerate(lines))
         return [
-            [Span(line, "heading" if index and not lines[index - 1] else "")]
-            for index, line in enumerate(lines)
+            row for span in spans for row in (wrapped([span], width, 2) if ": " in span.text else [[span]])
         ]
 
     def close(self) -> None:
         self._simulation.cancel()
+
+
+class FairFight(Reader):
+    def __init__(self, view: Controller, model: Combatant, side: str, aim: int) -> None:
+        super().__init__(f"How many {model.kind}?", self._content, "Trying…")
+        self._state, self._model, self._side, self._host = view.state, model, side, view.host
+        self._tried: dict[int, tuple[int, Plan, Results]] = {}
+        self._simulation: Simulation | None = None
+        self._closed = False
+        view.host.in_background(lambda: self._search(aim))
+
+    def _chance_against(self, count: int) -> float:
+        plan = Plan(with_so_many(self._state, self._model, count), 1, morale=True)
+        with Simulation([plan], _FIGHTS_A_TRY, polite=True) as self._simulation:
+            for _ in () if self._closed else self._simulation.updates():
+                pass
+        if self._closed:
+            raise AffrayError("Stopped.")
+        (results,) = self._simulation.results
+        self._tried = {**self._tried, count: (count, plan, results)}
+        self._host.redraw_soon()
+        return results.wins[self._side] / results.fights
+
+    def _search(self, aim: int) -> None:
+        try:
+            count = fair_count(self._chance_against, aim / 100)
+            self.note = f"{count} come nearest to {aim}% for {self._side}. Nothing has been changed."
+        except AffrayError as error:
+            self.note = str(error)
+
+    def _content(self, _: int) -> list[Row]:
+        runs = [self._tried[count] for count in sorted(self._tried)]
+        return [[Span(line)] for line in (balance_lines(self._model.kind, self._side, runs) if runs else [])]
+
+    def close(self) -> None:
+        self._closed = True
+        if self._simulation:
+            self._simulation.cancel()
+
+
+def _ask_for_a_fair_fight(view: Controller) -> None:
+    state = view.state
+    side = min(state.sides_standing(), key=lambda one: not state.rules.is_players(one))
+    models = {
+        one.kind: one for one in state.combatants.values() if one.status == "active" and one.side != side
+    }
+
+    def ask_chance(model: Combatant) -> None:
+        def accept(text: str) -> None:
+            view.ask(FairFight(view, model, side, _CHANCE.read(text.rstrip("% ") or 50)))
+
+        view.ask(Question(f"The chance that {side} should have, in %", accept, hint="Enter alone is 50."))
+
+    view.ask(Question("How many of", ask_chance, narrowing([Option(*pair) for pair in models.items()])))

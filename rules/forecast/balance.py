@@ -1,0 +1,44 @@
+"""How many of a monster would give a side the chance that the GM wants."""
+
+from collections.abc import Callable, Mapping
+
+from affray.rules.dice.sources import SeededDice
+from affray.rules.engine import resolve
+from affray.rules.model.combatant import Combatant
+from affray.rules.model.command import Command
+from affray.rules.model.state import State
+
+MOST_OF_A_KIND = 200
+
+
+def nearest(chances: Mapping[int, float], aim: float) -> int:
+    return min(chances, key=lambda value: abs(chances[value] - aim))
+
+
+def with_so_many(state: State, model: Combatant, count: int) -> State:
+    """With this many of the model's kind standing on its side. Newcomers are fresh copies of it."""
+    alike = [
+        one.id
+        for one in state.combatants.values()
+        if (one.kind, one.side, one.status) == (model.kind, model.side, "active")
+    ]
+    if count == len(alike):
+        return state
+    entry = {**model.sheet, "name": model.kind, "side": model.side, "hp": model.hp_dice or model.max_hp}
+    command = (
+        Command("remove", tuple(alike[count:]))
+        if count < len(alike)
+        else Command("add", entries=({**entry, "count": count - len(alike)},))
+    )
+    return resolve(state, command, SeededDice(1)).state
+
+
+def fair_count(chance_against: Callable[[int], float], aim: float) -> int:
+    """Doubles the number until the chance falls below the aim, and then halves the gap."""
+    chances: dict[int, float] = {}
+    few, many = 0, 0
+    while (many - few > 1) if many else few < MOST_OF_A_KIND:
+        count = (few + many) // 2 if many else min(MOST_OF_A_KIND, 2 * few or 1)
+        chances[count] = chance_against(count)
+        few, many = (count, many) if chances[count] >= aim else (few, count)
+    return nearest({count: chances[count] for count in (few, many) if count}, aim)

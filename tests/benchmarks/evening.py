@@ -1,0 +1,149 @@
+"""Prep, powers, corrections, the campaign and the players' page. Linux only."""
+
+import shutil
+import subprocess
+import time
+from contextlib import ExitStack
+from functools import partial
+from statistics import median
+
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.registry import game_named
+from affray.saves import open_session
+from affray.saves.campaign.keeper import Keeper
+from affray.saves.importing.importer import read_text
+from tests.benchmarks.screen import BASELINE, SIZE, launch, make_fight, press
+from tests.benchmarks.timing import RUNS, compare, row, scratch_home, seconds
+from tests.fights import creature, warrior, write, write_encounter
+from tests.terminal import AFFRAY, Terminal
+from tests.tui.web.viewing import get, next_message
+
+VIEWERS = 20
+
+
+def affray(*arguments, **more):
+    subprocess.run([AFFRAY, *arguments], check=True, capture_output=True, **more)
+
+
+def start_time(marker, *command):
+    with Terminal(*command, size=SIZE) as terminal:
+        return launch(terminal, marker) * 1000
+
+
+def key_time():
+    with Terminal(*BASELINE, size=SIZE) as terminal:
+        launch(terminal, b"Row 5")
+        return median(press(terminal, "x") for _ in range(10)) * 1000
+
+
+def prep():
+    def reading(text):
+        return partial(read_text, text, Rulebook(game_named("odnd")), "T")
+
+    def rows(count):
+        return reading("Name,HD,AC,Dmg\n" + "".join(f"Beast {n},{n % 9 + 1},6,1-6\n" for n in range(count)))
+
+    def lines(count):
+        return reading("".join(f"Beast{n}: AC 6; HD 1; hp 4; #AT 1; Dmg 1-6; ML 8\n" for n in range(count)))
+
+    compare("import 5,000 rows / 500", rows(5000), rows(500), 12)
+    compare("read 2,000 stat lines / 200", lines(2000), lines(200), 12)
+
+
+def powers(home):
+    mage = warrior(profession="magic-user", level=9, hp=9000, powers=["Fire Ball"])
+    with open_session(
+        write_encounter("odnd", mage, creature(count=50, hp=900), file=home / "cast.toml")
+    ) as session:
+        session.run("start")
+
+        def step(line):
+            return lambda: [(session.run(line), session.run("undo")) for _ in range(20)]
+
+        compare(
+            "20 casts on 50 targets / 20 attacks by 50",
+            step("cast ana fireball @foes"),
+            step("attack @foes ana"),
+            2,
+        )
+
+
+def piped_notes(home):
+    path = write_encounter("ept", warrior(), file=home / "notes.toml")
+
+    def piping(count):
+        def run():
+            path.with_name("notes.session.toml").unlink(missing_ok=True)
+            affray("do", path, input=(f"note {'x' * 2000}\n" * count).encode())
+
+        return run
+
+    compare("5,000 long notes piped to `affray do` / 500", piping(5000), piping(500), 12)
+
+
+def correction(long):
+    with open_session(shutil.copy(long, long.with_name("amended.session.toml"))) as session:
+        line = f"amend 9900 {session.history.step(9900).command} mod=20"
+        taken = []
+        for _ in range(RUNS):
+            taken.append(seconds(partial(session.do, line)) * 1000)
+            session.do("undo")
+    row("amend 100 steps back in the long session / baseline key", median(taken), key_time(), 2)
+
+
+def campaign(home):
+    path, party = home / "long.campaign.toml", [warrior(name, hp=9000) for name in "ABCDE"]
+    affray("campaign", "new", path, "--from", write_encounter("ept", *party, file=home / "party.toml"))
+    with Keeper(path) as keeper:
+        for number in range(500):
+            with keeper.fight(
+                write_encounter("ept", creature(hp=1), file=home / f"f/{number}.toml")
+            ) as session:
+                session.run("start")
+                session.do("damage thug 1 by=A")
+            keeper.settle(10)
+    pairs = [(start_time(b"/9000", AFFRAY, path), start_time(b"Row 5", *BASELINE)) for _ in range(RUNS)]
+    row("open a campaign of 500 fights / baseline start", *map(median, zip(*pairs, strict=True)), 1.4)
+
+
+def page(home, long):
+    write(home / "settings.toml", 'page_host = "127.0.0.1"\npage_port = 0')
+    alone, shared, reached = [], [], []
+    with Terminal(AFFRAY, long, size=SIZE) as terminal:
+        launch(terminal, b"/9000")
+        for _ in range(RUNS):
+            alone += [press(terminal, " ") for _ in range(8)]
+            terminal.send("V")
+            terminal.wait_for("http://")
+            address = next(word for word in terminal.text.split() if word.startswith("http://"))
+            with ExitStack() as stack:
+                streams = [stack.enter_context(get(address, "events")) for _ in range(VIEWERS)]
+                press(terminal, "\x1b")
+                list(map(next_message, streams))
+                for _ in range(8):
+                    shared.append(press(terminal, " "))
+                    list(map(next_message, streams))
+                    sent = time.perf_counter()
+                    terminal.send(" ")
+                    list(map(next_message, streams))
+                    reached.append(time.perf_counter() - sent)
+                    while terminal.read(0.15):
+                        pass
+            press(terminal, "V")
+    row(f"next turn with {VIEWERS} viewers / with none", median(shared) * 1000, median(alone) * 1000, 1.2)
+    row(f"key to the last of {VIEWERS} viewers, at worst / 100 ms", max(reached) * 1000, 100, 1)
+
+
+def main():
+    with scratch_home() as home:
+        long = make_fight(home, 200, 10_000)
+        prep()
+        powers(home)
+        piped_notes(home)
+        correction(long)
+        page(home, long)
+        campaign(home)
+
+
+if __name__ == "__main__":
+    main()
