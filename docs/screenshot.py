@@ -1,15 +1,20 @@
-"""Plays part of the Petal Throne demo, and saves the screen as screenshot.svg beside this script."""
+"""Plays part of the Petal Throne demo, and saves pictures of the screen and the players' page beside this script."""
 
 import asyncio
 import os
 import re
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from playwright.async_api import async_playwright
+
 from affray.rules.registry import game_named
 from affray.saves import open_session
+from affray.saves.following import Scene, fight_scene
 from affray.tui.screen.app import AffrayApp
 from affray.tui.screen.fight.view import FightView
+from affray.tui.web.server import Page
 
 COMMANDS = (
     "start party=5 foes=2",
@@ -17,10 +22,21 @@ COMMANDS = (
     "attack mikusa hlaka hit=14 damage=4",
     "attack mikusa hlaka hit=6",
     "shoot hagarr ssu3 hit=9",
-    "effect ssu4 dazzled turns=3 attack=-2",
+    "cast nelel sleep ssu3,ssu4",
     "attack ssu1,ssu3,ssu4,hlaka @party",
     "round",
 )
+
+
+async def photograph_page(scene: Scene) -> None:
+    page = Page(scene, "127.0.0.1", 0)
+    async with async_playwright() as driver:
+        browser = await driver.chromium.launch(executable_path=shutil.which("chromium"))
+        tab = await browser.new_page(viewport={"width": 1280, "height": 720}, color_scheme="dark")
+        await tab.goto(page.address)
+        await tab.wait_for_selector("button")
+        await tab.screenshot(path=Path(__file__).with_name("players-page.png"))
+    page.stop()
 
 
 async def photograph(folder: Path) -> str:
@@ -29,6 +45,7 @@ async def photograph(folder: Path) -> str:
     with open_session(encounter) as session:
         for line in COMMANDS:
             session.do(line)
+        await photograph_page(fight_scene(session.heading.title, session.history))
         app = AffrayApp(lambda host: FightView(host, session))
         async with app.run_test(size=(130, 32)) as pilot:
             await pilot.press("a")

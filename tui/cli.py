@@ -1,6 +1,7 @@
 """The command line: its grammar, and one place where errors become exit codes."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -98,7 +99,7 @@ def _campaign_commands(parser: ArgumentParser) -> None:
     _log_flags(command("log", "print the chronicle"))
 
 
-def _parser() -> tuple[ArgumentParser, list[str]]:
+def _parser(with_campaign: bool = True) -> tuple[ArgumentParser, list[str]]:
     parser = _Parser("affray", description=_DESCRIPTION, formatter_class=RawDescriptionHelpFormatter)
     parser.add_argument(
         "--version", action=_Version, nargs=0, default=SUPPRESS, help="show the version and exit"
@@ -132,7 +133,9 @@ def _parser() -> tuple[ArgumentParser, list[str]]:
     add("--host", metavar="ADDRESS", help="default: this computer's, on its private network")
     add("--port", type=int, metavar="N", help="0 picks a free one")
     _log_flags(command("log", "console.fights:log", "print the recap and the log"))
-    _campaign_commands(commands.add_parser("campaign", help="keep a party from fight to fight"))
+    campaign = commands.add_parser("campaign", help="keep a party from fight to fight")
+    if with_campaign:
+        _campaign_commands(campaign)
     command("check", "console.files:check", "list a file's problems; for a session, run the rules again")
     add = command("odds", "console.chances:odds", "the exact odds of WHO's next attack")
     add("who", metavar="WHO")
@@ -193,7 +196,7 @@ def _parser() -> tuple[ArgumentParser, list[str]]:
 
 
 def _run(arguments: list[str]) -> int:
-    parser, commands = _parser()
+    parser, commands = _parser("campaign" in arguments)  # a part of the time that a launch takes
     first = next((word for word in arguments if not word.startswith("-")), None)
     if first is not None and first not in commands:
         if first.isalpha() and not os.path.lexists(first):
@@ -206,6 +209,13 @@ def _run(arguments: list[str]) -> int:
         parser.error(f"unrecognized arguments: {' '.join(extra)}")
     if trailing is not None:
         trailing += extra
+    if (
+        args.handler.startswith("screen.")
+        and not getattr(args, "web", False)
+        and sys.stdin
+        and sys.stdin.isatty()
+    ):
+        gc.disable()  # until the first screen is drawn: all that is loaded by then is kept
     module, function = args.handler.split(":")  # imported late, so each command loads only what it needs
     return int(getattr(import_module(f"affray.tui.{module}"), function)(args) or 0)
 

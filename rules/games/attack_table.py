@@ -167,8 +167,8 @@ class TableGame(Game[GameProfile]):
     """What the games of this family have in common."""
 
     columns = (Column("AC", 3), Column("Rank", 4), Column("Att", 3))
-    character_form: tuple[str, ...] = ("profession", "level", "armour", "shield", "hit_bonus", "powers")
-    monster_form = ("hd", "ac", "attacks", "damage", "morale", "powers")
+    character_form: tuple[str, ...] = ("profession", "level", "hp", "armour", "shield", "hit_bonus", "powers")
+    monster_form = ("hd", "ac", "hp", "attacks", "damage", "morale", "powers")
     treasure_is_experience = True
     plain_blows = True
 

@@ -116,5 +116,6 @@ def gist(events: Iterable[Event], state: State, most: int = 200) -> str:
     """A step in a line."""
     events = [event for event in events if not event.is_a(kinds.AMENDED, kinds.REROLLED)]
     deeds = [event for event in events if not event.is_a(kinds.TURN)]
-    text = " ".join(map(plain, narrate((deeds or events)[:20], state))) or "A turn passes."
+    lines = narrate((deeds or events)[:20], state)
+    text = " ".join(plain(line) + "." * (line[0].tone == "heading") for line in lines) or "A turn passes."
     return text if len(text) <= most else text[: most - 1] + "…"

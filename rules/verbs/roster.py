@@ -56,8 +56,10 @@ def bring_in(fight: Fight, bases: Iterable[Entry], given: Entry, shelf: Iterable
         newcomers = entries.enlist(fight, entry, names, spellings)
         for index, who in enumerate(newcomers):
             newcomer = fight.roster[who]
+            last = fight.events[-1] if arrivals and fight.events else None
+            more = index or (last and last.words == (newcomer.side,) and not (last.unseen or newcomer.hidden))
             fight.emit(
-                kinds.JOINS_MORE if index else kinds.JOINS, 0, who, (newcomer.hp,), words=(newcomer.side,)
+                kinds.JOINS_MORE if more else kinds.JOINS, 0, who, (newcomer.hp,), words=(newcomer.side,)
             )
         _warn(fight, newcomers[0])
         arrivals += newcomers

@@ -19,6 +19,9 @@ from affray.saves.sessions.step_format import MARKER, Step
 _CHECKPOINT_BYTES, _CHECKPOINT_BYTES_EACH = 4096, 32
 
 
+_LOADED_BETWEEN_LOOKS = 16  # for a checkpoint that is due
+
+
 class History:
     def __init__(self, start: State, drawn: int) -> None:
         self.start = start
@@ -139,14 +142,14 @@ class History:
                 break
             try:
                 player.play(step_format.changes_in(block))
-                if revised := step_format.revised_in(block):
+                if b"\nrevised = " in block and (revised := step_format.revised_in(block)):
                     player = Player(self._load_correction(number, revised))
             except (KeyError, TypeError, ValueError, DecodeError):
                 self._corrections.pop(number, None)
                 self.seek(len(self))
                 return
             self._store(block if block.endswith(b"\n") else block + b"\n")
-            if self._due_checkpoint(len(player.roster)):
+            if not number % _LOADED_BETWEEN_LOOKS and self._due_checkpoint(len(player.roster)):
                 self._checkpoints[number] = player.state()
         self.state, self.position = player.state(), len(self)
 

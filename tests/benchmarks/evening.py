@@ -101,7 +101,7 @@ def campaign(home):
             ) as session:
                 session.run("start")
                 session.do("damage thug 1 by=A")
-            keeper.settle(10)
+            keeper.settle(keeper.settlement(), 10)
     pairs = [(start_time(b"/9000", AFFRAY, path), start_time(b"Row 5", *BASELINE)) for _ in range(RUNS)]
     row("open a campaign of 500 fights / baseline start", *map(median, zip(*pairs, strict=True)), 1.4)
 

@@ -1,6 +1,7 @@
 """The Textual app. It hands every key to the view, in order, and paints what the view says."""
 
 import asyncio
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterable
@@ -31,6 +32,15 @@ if TYPE_CHECKING:
 WIDE = (110, 28)  # from this size the panes sit side by side
 _CARD_ROWS = 11
 _PAUSE_SECONDS = 0.05
+_DRAWING_SECONDS = 0.015
+_SETTLING_SECONDS = 0.5
+
+
+def _collect_garbage_again() -> None:
+    """cli.py stops the collector for the launch."""
+    if not gc.isenabled():
+        gc.freeze()
+        gc.enable()
 
 
 def _driver() -> type[Driver] | None:
@@ -77,7 +87,7 @@ class AffrayApp(App[None]):
         self._leaving = False
         self._events: asyncio.AbstractEventLoop | None = None
         self.farewells: list[str] = []
-        self.sharing = Sharing(self.call_after_refresh, self.redraw_soon)
+        self.sharing = Sharing(lambda send: self.set_timer(_DRAWING_SECONDS, send), self.redraw_soon)
         self.view = first_view(self)
 
     def compose(self) -> ComposeResult:
@@ -96,6 +106,7 @@ class AffrayApp(App[None]):
 
     def on_mount(self) -> None:
         self._act(self.view.opened)
+        self.set_timer(_SETTLING_SECONDS, _collect_garbage_again)
 
     def on_unmount(self) -> None:
         self.sharing.stop()

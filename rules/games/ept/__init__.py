@@ -69,7 +69,17 @@ class PetalThrone(TableGame[Profile]):
     folder = Path(__file__).parent
     spills = True
     fields = FIELDS
-    character_form = ("profession", "level", "armour", "shield", "weapon", "strength", "dexterity", "powers")
+    character_form = (
+        "profession",
+        "level",
+        "hp",
+        "armour",
+        "shield",
+        "weapon",
+        "strength",
+        "dexterity",
+        "powers",
+    )
     options = _OPTIONS
     actions = (*blows.ACTIONS, *checks.ACTIONS, MORALE_ACTION, surprise_action(surprises_self=False))
     own_kinds = KINDS
@@ -131,7 +141,7 @@ class PetalThrone(TableGame[Profile]):
             ),
             ("Damage bonus", (*talents, own.damage_bonus, *effect_terms(combatant, "damage"))),
             *[("Melee", "; ".join(_damage_text(rules, sheet, one, total(talents)) for one in melee))]
-            * (not routine_of(sheet)),
+            * (not (routine := routine_of(sheet)) or not all(blow.dice for blow in routine)),
             *[("Missile", _damage_text(rules, sheet, own.missile, 0))]
             * ("level" in sheet or "missile" in sheet),
             *[("Hit dice", str(own.hit_dice))] * ("level" in sheet),

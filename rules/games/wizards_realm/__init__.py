@@ -49,7 +49,16 @@ class WizardsRealm(Game[Profile]):
     options = _OPTIONS
     actions = (melee.ATTACK, *other_attacks.ACTIONS, melee.PICKUP, saving_rolls.SAVE)
     columns = (Column("AN", 2), Column("DN", 2), Column("Fat", 5), Column("Def", 3))
-    monster_form = ("strength", "dexterity", "agility", "constitution", "armour", "weapon", "damage_rating")
+    monster_form = (
+        "hp",
+        "strength",
+        "dexterity",
+        "agility",
+        "constitution",
+        "armour",
+        "weapon",
+        "damage_rating",
+    )
     character_form = (*monster_form, "luck", "weapon_skill", "shield")
     counters = (Field("fatigue", "number", "combat-turns of exertion so far", 0, 0, 100_000),)
     own_kinds = KINDS

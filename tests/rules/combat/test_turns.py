@@ -141,7 +141,7 @@ def test_a_new_kind_of_initiative_applies_from_the_next_round_and_once(fight):
 
 def test_tied_initiative_is_logged_in_the_order_of_play(fight):
     table = fight(WR, orc("A"), orc("B"), start=False, initiative="individual")
-    assert "Initiative: B 5 + 11 = 16, A 5 + 11" in table.do("start a=1 b=2", "round a=5 b=5")
+    assert "Initiative: B (5 + 11 = 16), A (5 + 11" in table.do("start a=1 b=2", "round a=5 b=5")
 
 
 def test_how_many_may_be_left_to_dice(fight):

@@ -11,7 +11,7 @@ PLAYERS = ("Ana", "Bor", "Cai", "Dun", "Eli")
 # Each: the game, what follows the name in the form, the monster, a blow that lands, and a save.
 EVENINGS = {
     "ept": ("petal", "⇥w⇥4⇥90⇥chain⇥yes", "Ssú", "19⏎1⏎", "spells"),
-    "wizards-realm": ("wiz", "⇥30⇥⇥90", "Sample Bandit", "20⏎", "luck"),
+    "wizards-realm": ("wiz", "⇥90⇥30", "Sample Bandit", "20⏎", "luck"),
 }
 
 

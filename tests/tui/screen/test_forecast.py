@@ -12,7 +12,7 @@ async def test_how_many_make_a_fair_fight():
         write_encounter("odnd", sure("Ana", side="party", hp=5), sure("Rat", hp=1, morale=False))
     ) as screen:
         await screen.press("bf⏎70⏎")
-        await screen.wait_for("3 come nearest to 70% for party")
+        await screen.wait_for("Nearest to 70% for party: Rat ×3")
         assert screen.steps == 0
 
 

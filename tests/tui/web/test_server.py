@@ -1,3 +1,4 @@
+import asyncio
 import json
 import socket
 import subprocess
@@ -136,11 +137,10 @@ async def test_one_key_shares_and_the_page_follows_the_gm_from_fight_to_party(pa
 
         async def seen(keys):
             await screen.press(keys)
-            await screen.pilot.pause()
             follower.poll()
-            with get(page.address, "state.json") as answer:
-                data = answer.read()
-            assert data == scene_json(follower.scene)
+            async with asyncio.timeout(30):
+                while (data := get(page.address, "state.json").read()) != scene_json(follower.scene):
+                    await asyncio.sleep(0.02)
             return [(one["name"], one["hp"]) for one in json.loads(data)["combatants"]]
 
         assert await seen("⎋") == [("Ana", 20)]

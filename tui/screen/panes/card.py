@@ -14,8 +14,9 @@ def _working(value: str | Sum) -> Row:
     if isinstance(value, str):
         return [Span(value)]
     counting = tuple(term for term in value if term.value)
-    shown = len(counting) > 1 or any(term.label for term in counting)
-    return [Span(str(total(value)), "bold"), Span(f" = {terms_text(counting, labels=True)}" * shown, "quiet")]
+    working = f" = {terms_text(counting, labels=True)}" if len(counting) > 1 else ""
+    source = f" ({counting[0].label})" if len(counting) == 1 and counting[0].label else ""
+    return [Span(str(total(value)), "bold"), Span(working or source, "quiet")]
 
 
 def card_rows(state: State, combatant: Combatant, width: int) -> list[Row]:

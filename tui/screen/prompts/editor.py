@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from affray.rules import limits
 from affray.rules.model.fields import Field
 from affray.rules.syntax.builder import Value, Verbatim
-from affray.rules.text import UNSAFE, fold, spelt
+from affray.rules.text import UNSAFE, fold, said
 from affray.tui.screen.drawing.rows import Row, Span
 
 
@@ -60,17 +60,18 @@ class Input(Editor):
     """The first letter typed replaces what was there, as in a spreadsheet."""
 
     def __init__(self, field: Field, value: object = None, suggestions: Sequence[str] = ()) -> None:
-        super().__init__(self._spelt(value))
         self.field = field
+        super().__init__(self._spelt(value))
         self.initial = self.text
         self.fixed = field.kind in ("flag", "choice")
-        self.suggestions = ("yes", "no") if field.kind == "flag" else tuple(suggestions or field.choices)
+        self.suggestions = (
+            ("yes", "no") if field.kind == "flag" else tuple(map(self._spelt, suggestions or field.choices))
+        )
         self.placeholder = self._spelt(bool(field.default) if field.kind == "flag" else field.default)
         self.untouched = True
 
-    @staticmethod
-    def _spelt(value: object) -> str:
-        return ("yes" if value else "no") if isinstance(value, bool) else spelt(value).replace("\n", " ")
+    def _spelt(self, value: object) -> str:
+        return said(value).replace("_" if self.field.kind == "choice" else "\n", " ")
 
     def matches(self) -> list[str]:
         typed = "" if self.untouched else fold(self.text)

@@ -84,7 +84,9 @@ class FairFight(Reader):
     def _search(self, aim: int) -> None:
         try:
             count = fair_count(self._chance_against, aim / 100)
-            self.note = f"{count} come nearest to {aim}% for {self._side}. Nothing has been changed."
+            self.note = (
+                f"Nearest to {aim}% for {self._side}: {self._model.kind} ×{count}. The fight is untouched."
+            )
         except AffrayError as error:
             self.note = str(error)
 

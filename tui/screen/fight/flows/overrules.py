@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
+from msgspec.structs import replace
+
 from affray.rules.combat.entries import COUNT, NAME, combatant_fields, entry_of, settable_fields
 from affray.rules.game import AnyGame, game_of
 from affray.rules.model.combatant import STATUSES, Combatant
@@ -21,7 +23,16 @@ _ON_ARRIVAL = ("side", "hp", "hidden")
 
 
 def _inputs(view: Desk, fields: Iterable[Field], values: Mapping[str, object]) -> list[Input]:
-    return [Input(field, values.get(field.name), view.state.rules.suggestions(field)) for field in fields]
+    rules = view.state.rules
+    own = {} if (word := rules.game.hp_word) == "HP" else {"hp": word, "max_hp": f"full {word}"}
+    return [
+        Input(
+            replace(field, label=own.get(field.name, field.label)),
+            values.get(field.name),
+            rules.suggestions(field),
+        )
+        for field in fields
+    ]
 
 
 def _stat_line(game: AnyGame, source: Source) -> str:
@@ -49,7 +60,7 @@ def _form(view: Desk, title: str, inputs: list[Input], character: bool, accept: 
     """The few fields that a character or a monster needs, and then the rest."""
     game = game_of(view.state.rules)
     own = game.character_form if character else game.monster_form
-    names = ("name", "count", *own[:2], "hp", *own[2:], "side")
+    names = ("name", "count", *(own or ["hp"]), "side")
     by_name = {one.field.name: one for one in inputs}
     first = [by_name.pop(name) for name in names if name in by_name]
     return Form(title, first, accept, list(by_name.values()))
