@@ -1,4 +1,4 @@
-"""Plays part of the Petal Throne demo, and saves pictures of the screen and the players' page beside this script."""
+"""Plays part of the Petal Throne demo, and saves pictures of the screen and the players' page here."""
 
 import asyncio
 import os
