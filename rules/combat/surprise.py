@@ -35,5 +35,5 @@ def surprise_action(surprises_self: bool) -> Action:
 
     rolls = (NamedRoll("surprise", 6, each=True),)
     return Action(
-        "surprise", "Surprise", "S", run, rolls=rolls, preview=lambda *_: f"On a d6 a side, {need}."
+        "surprise", "Surprise", "S", run, rolls=rolls, preview=lambda *_: f"Surprise is a d6 a side: {need}."
     )

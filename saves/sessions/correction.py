@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.rules.dice.sources import Dice
-from affray.rules.engine import resolve
+from affray.rules.engine import RollNeeded, resolve
 from affray.rules.errors import AffrayError, Forbidden
 from affray.rules.log.narration import gist
 from affray.rules.model import kinds
@@ -87,7 +87,10 @@ class _Retelling:
 
     def run(self, step: Step, line: str, command: Command, last: bool, marks: tuple[Event, ...]) -> Step:
         dice = KeptDice(step, self.was_before, command, self.dice)
-        outcome = resolve(self.now, command, dice)
+        try:
+            outcome = resolve(self.now, command, dice)
+        except RollNeeded as needed:  # its events may name someone whom the present fight lacks
+            raise RollNeeded(needed.request, ()) from None
         # Later deeds must fall in the turns and the rounds that they did.
         for _ in range(0 if last or command.verb not in _PASSING else len(outcome.state.order)):
             turn = outcome.state.turn

@@ -7,6 +7,8 @@ from affray.rules.engine import perform
 from affray.rules.forecast import simulation
 from affray.rules.forecast.balance import fair_count
 from affray.rules.forecast.simulation import Plan, Simulator, interval, simulate
+from affray.rules.registry import game_named
+from affray.saves.encounters.library import Library
 from tests.fights import ROOT, WR, creature, hero, orc, seeded_demo, warrior, write, write_encounter
 
 MARTIN = (ROOT / "examples" / "martin-duel.toml").read_text("utf-8")
@@ -151,3 +153,15 @@ def test_aim_finds_the_nearest_value(cli):
     assert sim(cli, path, "--vary=orc.count=4..12:4", "--aim=70", "--fights=200", "--seed=1")["nearest"] == 8
     assert "needs a range" in cli("sim", path, "--aim=70", expect=1).err
     assert [fair_count(lambda count: 1 - count / 50, aim) for aim in (0.99, 0.745, -9)] == [1, 13, 200]
+
+
+@pytest.mark.parametrize("ruleset", ["ept", "odnd"])
+def test_every_built_in_creature_and_power_can_be_simulated(fight, ruleset):
+    library = Library(game_named(ruleset))
+    names = [source.name for source in library.sources() if not source.party]
+    powers = list(fight(ruleset, creature()).state.rules.power_names())
+    for index, name in enumerate(names):
+        held = powers[index :: len(names)]
+        table = fight(ruleset, creature("Ana", side="party", hd=9, powers=held), {"from": name, "count": 2})
+        assert simulate(Plan(table.state, 1, round_cap=6, morale=True), range(3)).fights == 3, name
+    assert len(names) > 40 and len(powers) > 40

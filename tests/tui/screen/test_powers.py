@@ -48,6 +48,7 @@ async def test_the_number_needed_shows_before_a_save_a_turning_or_a_morale_check
     )
     async with playing(path) as screen:
         for keys, told in [
+            ("", "1 or 2 is surprised"),
             ("v", "Ana needs 11 or more"),
             ("c", "9 for a ghoul"),
             ("M", "needs 8 or less"),

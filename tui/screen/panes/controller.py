@@ -8,6 +8,7 @@ from affray.rules.combat.traits import uses_left
 from affray.rules.game import game_of
 from affray.rules.log.player_view import PlayerView
 from affray.rules.model.combatant import Combatant
+from affray.rules.model.command import Command
 from affray.rules.model.state import State
 from affray.rules.text import listed
 from affray.rules.verbs.cast import CAST
@@ -89,4 +90,10 @@ def action_rows(
     chips += [chip(keys["group"], "Group"), chip(keys["actor"], "Out of turn")]
     why = [[Span(f"{actor.name} {reasons[0]}.", "quiet")]] if actor and reasons and reasons[0] else []
     note = [[Span(actor.notes.replace("\n", " "), "notice")]] if actor and actor.notes else []
-    return packed([*chips, *why, *note], width)
+    # What takes no prompt has nowhere else to say what it needs, and is rolled before the fight starts.
+    needs = [
+        [Span(action.preview(state, Command(action.verb)), "quiet")]
+        for action in game_of(rules).actions
+        if action.preview and not (action.slots or state.round)
+    ]
+    return packed([*chips, *why, *note, *needs], width)
