@@ -74,7 +74,8 @@ def test_examples(cli, home, path):
 def test_links():
     for path in PAGES:
         for file, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", path.read_text("utf-8")):
-            headings = re.findall(r"(?m)^#+ (.*)", (path.parent / file).read_text("utf-8"))
+            headings = re.findall(r"(?m)^#+ (.*)", (path.parent / file).read_text("utf-8") if anchor else "")
+            assert (path.parent / file).exists(), (path, file)
             assert anchor in ["", *(heading.lower().replace(" ", "-") for heading in headings)], (path, file)
 
 

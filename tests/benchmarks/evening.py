@@ -12,7 +12,7 @@ from affray.rules.registry import game_named
 from affray.saves import open_session
 from affray.saves.campaign.keeper import Keeper
 from affray.saves.importing.importer import read_text
-from tests.benchmarks.screen import BASELINE, SIZE, launch, make_fight, press
+from tests.benchmarks.screen import BASELINE, SIZE, launch, make_fight, press, start_time
 from tests.benchmarks.timing import RUNS, compare, row, scratch_home, seconds
 from tests.fights import creature, warrior, write, write_encounter
 from tests.terminal import AFFRAY, Terminal
@@ -23,11 +23,6 @@ VIEWERS = 20
 
 def affray(*arguments, **more):
     subprocess.run([AFFRAY, *arguments], check=True, capture_output=True, **more)
-
-
-def start_time(marker, *command):
-    with Terminal(*command, size=SIZE) as terminal:
-        return launch(terminal, marker) * 1000
 
 
 def key_time():
@@ -103,7 +98,8 @@ def campaign(home):
                 session.do("damage thug 1 by=A")
             keeper.settle(keeper.settlement(), 10)
     pairs = [(start_time(b"/9000", AFFRAY, path), start_time(b"Row 5", *BASELINE)) for _ in range(RUNS)]
-    row("open a campaign of 500 fights / baseline start", *map(median, zip(*pairs, strict=True)), 1.4)
+    ours, theirs = (median(column) * 1000 for column in zip(*pairs, strict=True))
+    row("open a campaign of 500 fights / baseline start", ours, theirs, 1.4)
 
 
 def page(home, long):

@@ -47,11 +47,11 @@ def make_fight(folder, combatants, steps):
     return session.path
 
 
-def launch(terminal, marker):
+def launch(terminal, marker, settle=0.5):
     while marker not in terminal.output:
         assert terminal.read(60), terminal.text
     drawn = time.perf_counter() - terminal.started
-    while terminal.read(0.5):
+    while terminal.read(settle):
         pass
     return drawn
 
@@ -77,9 +77,14 @@ def cpu_seconds(terminal):
     return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
 
 
+def start_time(marker, *command):
+    with Terminal(*command, size=SIZE) as terminal:
+        return launch(terminal, marker, settle=0)
+
+
 def time_baseline(samples):
     with Terminal(*BASELINE, size=SIZE) as terminal:
-        samples["start"].append(launch(terminal, b"Row 5"))
+        launch(terminal, b"Row 5")
         samples["key"] += [press(terminal, "x") for _ in range(PRESSES)]
         samples["memory"].append(peak_memory(terminal))
 
@@ -87,7 +92,7 @@ def time_baseline(samples):
 def time_fight(samples, session, keys):
     copy = shutil.copy(session, session.with_name("playing.session.toml"))
     with Terminal(AFFRAY, copy, size=SIZE) as terminal:
-        samples["start"].append(launch(terminal, b"/9000"))
+        samples["load"].append(launch(terminal, b"/9000"))
         for _ in range(PRESSES if keys else 0):
             samples["next turn"].append(press(terminal, " "))
             samples["pick a target"].append(press(terminal, "a"))
@@ -129,7 +134,7 @@ def report(samples):
     for key in keys:
         row(f"{key}, long session / new fight", ("long", key), ("new", key), 1.5)
     for more in ("steps", "combatants"):
-        row(f"load, ten times the {more} / long session", (more, "start"), ("long", "start"), 12)
+        row(f"load, ten times the {more} / long session", (more, "load"), ("long", "load"), 12)
         row(f"memory, ten times the {more} / long session", (more, "memory"), ("long", "memory"), 12)
     row("peak memory, long session / baseline", ("long", "memory"), ("base", "memory"), 1.5)
     row("`affray show` / baseline start", ("new", "show"), ("base", "start"), 0.5)
@@ -145,6 +150,11 @@ def main():
             time_baseline(samples["base"])
             for label, session in fights.items():
                 time_fight(samples[label], session, keys=label in ("new", "long"))
+        # Back to back: a virtual machine starts a process more slowly after an idle spell.
+        for _ in range(4 * RUNS):
+            samples["base"]["start"].append(start_time(b"Row 5", *BASELINE))
+            for label in ("new", "long"):
+                samples[label]["start"].append(start_time(b"/9000", AFFRAY, fights[label]))
             time_show(samples["new"], fights["new"])
         report(samples)
         print(f"\nThe long session is {fights['long'].stat().st_size / 2**20:.1f} MiB.")
