@@ -15,20 +15,20 @@ def side_rollers(fight: Fight) -> dict[str, int]:
     return rollers
 
 
-def _ranked_sides(fight: Fight, rollers: dict[str, int], need: str = "higher goes first") -> list[str]:
+def _ranked_sides(fight: Fight, rollers: dict[str, int], tied: bool = False) -> list[str]:
     if len(rollers) < 2:
         return list(rollers)
     by_roll: dict[int, dict[str, int]] = {}
+    need = "again after a tie" if tied else "higher goes first"
+    first = kinds.SIDE_INITIATIVE_AGAIN if tied else kinds.SIDE_INITIATIVE
     for index, (side, who) in enumerate(rollers.items()):
         roll = fight.roll("initiative", D6, who, need, each=True, side=side)
         by_roll.setdefault(roll, {})[side] = who
-        fight.emit(
-            kinds.SIDE_INITIATIVE_MORE if index else kinds.SIDE_INITIATIVE, numbers=(roll,), words=(side,)
-        )
+        fight.emit(kinds.SIDE_INITIATIVE_MORE if index else first, numbers=(roll,), words=(side,))
     return [
         side
         for roll in sorted(by_roll, reverse=True)
-        for side in _ranked_sides(fight, by_roll[roll], f"again, after a tie at {roll}")
+        for side in _ranked_sides(fight, by_roll[roll], tied=True)
     ]
 
 

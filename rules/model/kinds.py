@@ -14,6 +14,7 @@ def _turning_point(name: str, text: str, tone: Tone) -> EventKind:
 ROUND = open_to_all("round", "{round} {n[0]}{clock}", "heading")
 TURN = open_to_all("turn", "{who} is up.", "quiet")
 SIDE_INITIATIVE = EventKind("side_initiative", "Initiative: {w[0]} {n[0]}.", tone="quiet")
+SIDE_INITIATIVE_AGAIN = EventKind("side_initiative_again", "A tie, so again: {w[0]} {n[0]}.", tone="quiet")
 SIDE_INITIATIVE_MORE = EventKind("side_initiative_more", "{w[0]} {n[0]}.", tone="quiet", joins=",")
 INITIATIVE = EventKind("initiative", "Initiative: {who} ({sum[0]}).", tone="quiet")
 INITIATIVE_MORE = EventKind("initiative_more", "{who} ({sum[0]}).", tone="quiet", joins=",")

@@ -44,3 +44,12 @@ async def test_with_no_foe_a_friend_is_not_suggested(path):
         assert "No foe of Ana is standing" in screen.text
         await screen.press("!")
         assert "[Bor]" in screen.text
+
+
+async def test_a_tie_for_initiative_is_told():
+    path = write_encounter("ept", warrior(real_dice=True), creature(real_dice=True), initiative="side")
+    async with playing(path) as screen:
+        await screen.press(" 3⏎3⏎")
+        assert "again after a tie" in screen.pane("controller")
+        await screen.press("5⏎2⏎")
+        assert "A tie, so again: party 5, foes 2." in screen.pane("log")

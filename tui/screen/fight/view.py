@@ -6,6 +6,7 @@ from affray.rules.game import game_of
 from affray.rules.log.narration import STAND_IN_LEGEND
 from affray.rules.registry import GAMES, game_named
 from affray.rules.syntax.parser import CORRECTIONS, HISTORY_VERBS
+from affray.rules.text import plural
 from affray.tui.screen.bindings import Binding
 from affray.tui.screen.drawing.rows import Row, Span
 from affray.tui.screen.fight.controller import Controller
@@ -64,7 +65,10 @@ class FightView(Controller):
         }
 
     def controller_heading(self) -> str:
-        return " · ".join(filter(None, [self.state.round_title(), self.gauge.text if self.gauge else ""]))
+        shared = f"shared, {plural(page.viewers, 'viewer')}" if (page := self.host.sharing.page) else ""
+        return " · ".join(
+            filter(None, [self.state.round_title(), self.gauge.text if self.gauge else "", shared])
+        )
 
     def idle_rows(self, width: int) -> list[Row]:
         state = self.state
@@ -87,7 +91,7 @@ class FightView(Controller):
             ("clear", "End effect"): one and one.effects,
             ("undo", "Undo"): past,
             ("amend", "Correct"): past and state.round,
-            ("share", f"Stop sharing ({page.viewers})" if page else "Players"): True,
+            ("share", "Stop sharing" if page else "Players"): True,
             ("sim", "Odds"): len(state.sides_standing()) > 1,
             ("details", "Details"): one,
             ("find", "Find"): one,
