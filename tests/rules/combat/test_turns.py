@@ -65,7 +65,7 @@ def test_reroll_initiative(fight, reroll, first):
 
 def test_tied_sides_roll_again(fight):
     table = fight("ept", warrior(), creature(), start=False, initiative="side")
-    assert table.do("start party=3,1 foes=3,2").count("Initiative") == 2
+    assert table.do("start party=3,1 foes=3,2").count("A tie, so again: party 1, foes 2") == 1
     assert table.turn == "Thug"
 
 

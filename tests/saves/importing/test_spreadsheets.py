@@ -1,12 +1,18 @@
 import datetime
+import os
 import tomllib
 import zipfile
+from ctypes.util import find_library
 
 import openpyxl
 import pytest
 
 from tests.fights import SAMPLES, WR, write
 
+opens_workbooks = pytest.mark.skipif(
+    os.name == "nt" and not find_library("bcryptprimitives"),
+    reason="Wine 8 lacks a library that python-calamine needs",
+)
 CLEAN = "name,hd,ac,count\nSsú,2+3,2,6\nPé Chói,1+3,2,1\n"
 
 
@@ -64,7 +70,7 @@ def test_unused_columns_are_listed_and_the_result_plays(cli):
         (CLEAN.replace("count", "Armour Class"), "are both ac"),
         (CLEAN.replace("Ssú", '"Ssú'), "quote is not closed"),
         ("Ssú,2,2\n", "no header row"),
-        (b"PK\x03\x04", "a workbook"),
+        pytest.param(b"PK\x03\x04", "a workbook", marks=opens_workbooks),
     ],
 )
 def test_a_doubtful_sheet_is_refused_with_the_reason(cli, data, message):
@@ -143,6 +149,7 @@ def workbook(**sheets):
 ROWS = [["My list"], [], ["name", "hd", "ac", "count"], ["Ssú", "2+3", 2, 6.0], ["Pé Chói", "1+3", 2, 1]]
 
 
+@opens_workbooks
 def test_a_workbook_opens_with_a_choice_of_sheet(cli):
     path = workbook(Notes=[["to do"]], Level1=ROWS, Level2=ROWS[:4])
     assert "Level1, Level2. Choose one with --sheet" in cli("import", path, "--ruleset=ept", expect=1).err
@@ -152,17 +159,20 @@ def test_a_workbook_opens_with_a_choice_of_sheet(cli):
 
 
 @pytest.mark.parametrize("name", ["list.ods", "list.xls"])
+@opens_workbooks
 def test_other_workbooks(cli, name):
     assert tomllib.loads(cli("import", SAMPLES / name, "--ruleset=ept").out)["combatant"] == imported(
         cli, CLEAN
     )
 
 
+@opens_workbooks
 def test_a_cell_that_became_a_date_is_named(cli):
     path = workbook(A=[["name", "hd", "damage"], ["Orc", 1, datetime.date(2026, 1, 6)]])
     assert "damage: cell C2 is a date" in cli("import", path, "--ruleset=odnd", expect=1).err
 
 
+@opens_workbooks
 def test_a_workbooks_limits_come_before_it_is_unpacked(cli, monkeypatch):
     book = openpyxl.Workbook()
     book.active["A1"], book.active["XFD1048576"] = "name", 1
