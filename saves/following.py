@@ -28,11 +28,13 @@ class Scene(Struct, frozen=True):
     story: PlayersStory | None = None  # None between fights
 
     def latest_lines(self) -> list[str]:
+        if not self.story:
+            return []
         lines: list[str] = []
-        end = self.story.end if self.story else 0
-        for number in range(end, max(0, end - _LOG_STEPS), -1):
-            if self.story and len(lines) < _LOG_LINES:
-                lines[:0] = map(plain, self.story.lines(number))
+        for number in range(self.story.end, max(0, self.story.end - _LOG_STEPS), -1):
+            lines[:0] = map(plain, self.story.lines(number))
+            if len(lines) >= _LOG_LINES:
+                break
         return lines[-_LOG_LINES:]
 
 

@@ -119,7 +119,7 @@ class Simulator:
     def _take_stock(self, fight: Fight) -> None:
         if self._morale:
             announce_morale(fight, self._morale)
-            for command in list(morale_checks(fight, self._checked)):
+            for command in list(morale_checks(fight, self._morale, self._checked)):
                 perform(fight, command)
         self._tactics.muster(fight)
         fight.standing_changed = False
@@ -135,7 +135,7 @@ class Simulator:
                 (results.spells if kind == "spell" else results.charges)[fight.roster[who].true_side] += 1
             try:
                 perform(fight, command)
-            except AffrayError:  # at a limit, such as on effects; nothing of such a fight is kept
+            except AffrayError:  # at a limit, such as on effects: their turn ends there
                 return self._take_stock(fight)
 
     def _fight_out(self, fight: Fight) -> int:
@@ -169,7 +169,7 @@ class Simulator:
         hp_lost, largest = results.hp_lost, results.largest_blow
         for who, one in fight.roster.items():
             if (lost := before[who].hp - one.hp) > 0:
-                hp_lost[one.home_side or one.side] += lost
+                hp_lost[one.true_side] += lost
             if one.status in FELLED:
                 results.felled[who] += 1
                 results.deaths[who] += one.status == "dead"

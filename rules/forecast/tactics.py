@@ -5,7 +5,7 @@ from typing import Literal
 
 from affray.rules.combat.action import Action
 from affray.rules.combat.casting.reach import why_unaffected
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.fight import Fight, Morale
 from affray.rules.combat.morale import bands_of
 from affray.rules.combat.readiness import screened
 from affray.rules.combat.traits import traits_of, uses_left
@@ -160,11 +160,10 @@ class Tactics:
         return None
 
 
-def morale_checks(fight: Fight, checked: dict[str, int]) -> Iterator[Command]:
+def morale_checks(fight: Fight, morale: Morale, checked: dict[str, int]) -> Iterator[Command]:
     """For each band that has fallen to a mark since it last checked, bar the players'."""
-    morale = fight.game.morale
-    for counter, _, left in bands_of(fight.roster, fight.removed) if morale else ():
-        if morale and (mark := fight.counters.get(counter, 0)) > checked.get(counter, 0):
+    for counter, _, left in bands_of(fight.roster, fight.removed):
+        if (mark := fight.counters.get(counter, 0)) > checked.get(counter, 0):
             checked[counter] = mark
             unsure = [one for one in left if morale.applies(fight.rules, one)]
             if unsure and not fight.rules.is_players(left[0].side):

@@ -34,6 +34,10 @@ def network_addresses() -> list[str]:
     return [ranked[-1] for ranked in sorted(found)]
 
 
+def unused_by(address: str, hosts: list[str]) -> list[str]:
+    return [host for host in hosts if f"//{host}:" not in address]
+
+
 def lasting_code() -> str:
     path = folders.memory_file().with_name("page-code.txt")
     with suppress(OSError):

@@ -8,7 +8,7 @@ from affray.rules.text import plural
 from affray.saves.following import Follower
 from affray.saves.settings import load_settings
 from affray.tui.console.output import warn
-from affray.tui.web.address import PortInUse, network_addresses
+from affray.tui.web.address import PortInUse, network_addresses, unused_by
 from affray.tui.web.server import Page
 
 _POLL_SECONDS = 0.02
@@ -28,7 +28,7 @@ def serve(args: Namespace) -> None:
         raise AffrayError(f"{error} --port 0 picks a free one.") from None
     try:
         print(page.address, flush=True)
-        others = [one for one in network_addresses() if f"//{one}:" not in page.address and not args.host]
+        others = [] if args.host else unused_by(page.address, network_addresses())
         warn(*settings.problems, "The players open that address. Ctrl+C stops sharing.")
         warn(*(f"If they are on another network, try --host {one}" for one in others))
         viewers = 0

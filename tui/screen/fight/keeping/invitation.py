@@ -10,7 +10,7 @@ from affray.rules.text import listed, plural
 from affray.tui.screen.drawing.rows import Row, Span, wrapped
 from affray.tui.screen.fight.desk import Desk
 from affray.tui.screen.prompts.pages import Reader
-from affray.tui.web.address import PortInUse, network_addresses
+from affray.tui.web.address import PortInUse, network_addresses, unused_by
 from affray.tui.web.server import Page
 
 _HALVES = " ▄▀█"
@@ -58,7 +58,7 @@ def _start(view: Desk, host: str, port: int | None) -> None:
         view.choose("Share", str(error), {"On another port": lambda: _start(view, host, 0)})
         return
     addresses = [] if view.host.settings.page_host else network_addresses()
-    others = [one for one in addresses if f"//{one}:" not in page.address]
+    others = unused_by(page.address, addresses)
     extra: dict[str, tuple[str, Callable[[], object]]] = {
         view.keys["share"]: ("Stop sharing", lambda: _stop(view))
     }
