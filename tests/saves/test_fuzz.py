@@ -26,6 +26,7 @@ from affray.saves.sessions.playback import GMPlayback
 from affray.saves.sessions.salvage import parse_session
 from tests.fights import IN_OLD_FORMATS, RULESETS, SAMPLES, seeded_demo, write
 
+pytestmark = pytest.mark.slow
 FILE = Path("fuzz.toml")
 VALUES = [
     "",

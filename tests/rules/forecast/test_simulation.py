@@ -27,6 +27,7 @@ def agrees(count, fights, exact):
     return abs(count - fights * exact) < 3 * sqrt(fights * exact * (1 - exact))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text, fights, loser, exact, together",
     [
@@ -92,6 +93,7 @@ def test_each_fight_rolls_the_hit_points_that_were_left_to_dice(cli):
     assert agrees(sim(cli, path, "--fights=400", "--seed=1")["rounds"].get("1", 0), 400, 0.5)
 
 
+@pytest.mark.slow
 def test_four_fighters_beat_eight_orcs_as_often_as_other_simulators_say(cli):
     result = sim(cli, ROOT / "examples" / "fighters-and-orcs.toml", "--fights=20000", "--seed=1")
     assert agrees(result["wins"]["party"], 20_000, 0.663)

@@ -10,6 +10,7 @@ from tests.rules.forecast.test_simulation import agrees, mage
 WALL = creature("Wall", side="party", hp=9000, damage="0")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("often, chance", [("25%", 0.25), ("7+ on 2d6", 21 / 36)])
 @pytest.mark.parametrize("free", [False, True])
 def test_a_power_is_used_as_often_as_it_says(fight, often, chance, free):

@@ -307,6 +307,7 @@ PIECES = [
 ]
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(st.lists(st.sampled_from([*PIECES, "|", "\n|d6|a|\n|-|-|\n|1|"]), max_size=40))
 def test_any_text_is_read_or_refused(pieces):

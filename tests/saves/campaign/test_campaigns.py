@@ -224,6 +224,7 @@ def kills(*arguments):
 needs_fork = pytest.mark.skipif(os.name != "posix", reason="needs fork")
 
 
+@pytest.mark.slow
 @needs_fork
 def test_a_kill_at_any_moment_of_settling_awards_just_once(camp, crypt):
     outcomes = Counter()
@@ -233,6 +234,7 @@ def test_a_kill_at_any_moment_of_settling_awards_just_once(camp, crypt):
     assert outcomes[0] > 3 and outcomes[1] > 3  # it died both before the rename and after
 
 
+@pytest.mark.slow
 @needs_fork
 def test_a_kill_at_any_moment_of_undoing_leaves_one_settlement_or_none(camp, crypt):
     camp("settle", "--treasure=400")
@@ -243,6 +245,7 @@ def test_a_kill_at_any_moment_of_undoing_leaves_one_settlement_or_none(camp, cry
     assert outcomes[0] > 3 and outcomes[1] > 3
 
 
+@pytest.mark.slow
 @needs_fork
 def test_a_kill_at_any_moment_of_a_refight_loses_neither_fight(camp, crypt):
     camp("settle", "--treasure=400")

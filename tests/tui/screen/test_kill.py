@@ -13,7 +13,7 @@ from affray.saves.sessions.store import DRAFT_FROM_BYTES
 from tests.fights import creature, named, warrior, write_encounter
 from tests.terminal import AFFRAY, Terminal
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a pty")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="needs a pty")]
 FULL = 90_000
 
 

@@ -102,6 +102,7 @@ def test_a_fault_restores_the_terminal_and_keeps_the_fight(path):
     assert commands(path) == ["next"]
 
 
+@pytest.mark.slow
 def test_a_paused_fight_and_the_next_both_survive_a_kill(cli, path):
     other = write_encounter("ept", warrior("Bor"), creature(), file="other.toml")
     with Terminal(AFFRAY, path) as terminal:
