@@ -167,8 +167,10 @@ def _go(fight: Fight, command: Command) -> None:
     meetings.let_go(fight)
     meetings.remember(fight, room.number)
     campaign = fight.campaign = replace(campaign_of(fight), room=room.number)
-    if campaign.depth and room.depth not in (0, campaign.depth):
-        _go_down(fight, room.depth)
+    depth = room.depth or campaign.depth or 1  # a room is in the dungeon, even if the key names no level
+    if depth != campaign.depth:
+        _copy_tables(fight, command)
+        _go_down(fight, depth)
     fight.emit(kinds.ENTERS, words=(", ".join(filter(None, (f"room {room.number}", room.title))),))
     memory = campaign.rooms[room.number]
     if memory.survivors:

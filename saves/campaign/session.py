@@ -147,20 +147,25 @@ class CampaignSession(Session):
             + (f" Also {listed(things)}." if things else "")
         )
 
+    def _with_tables(self, command: Command, state: State) -> Command:
+        problems: list[str] = []
+        tables = self.dungeon.tables(state, problems)
+        self.notices += [problem for problem in problems if problem not in self._told]
+        self._told.update(problems)
+        return replace(command, tables=tables)
+
     def _supplied(self, command: Command, state: State) -> Command:
         if command.verb == SETTLE.verb:
             defeated = next((raw for key, raw in command.args.items() if keyword(key) == DEFEATED), "")
             return replace(command, report=self._report(state, defeated)[0])
         if command.verb in ("depth", "wait", "wander", "table"):
-            problems: list[str] = []
             assert state.campaign
             if command.verb == "wait" and not state.campaign.depth:
                 return command
-            tables = self.dungeon.tables(state, problems)
-            self.notices += [problem for problem in problems if problem not in self._told]
-            self._told.update(problems)
-            return replace(command, tables=tables)
+            return self._with_tables(command, state)
         if command.verb == "go":
+            if state.campaign and not state.campaign.depth:  # it takes the party into the dungeon
+                command = self._with_tables(command, state)
             number = re.sub(r"(?i)^room |\.$", "", command.text)
             return replace(command, room=without_text(self.dungeon.adventure(state).room(number)))
         if command.verb == "loot" and not command.text and state.campaign and state.campaign.room:

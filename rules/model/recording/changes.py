@@ -82,14 +82,14 @@ def stored_supplies(command: Command) -> list[Any]:
 
 def with_supplies(command: Command, stored: list[Any], changes: Sequence[Change], game: GameData) -> Command:
     """The command with those again, and with the powers and tables that its step brought in."""
+    tables = next((_CAMPAIGN[name][1](value) for _, name, value in changes if name == "tables"), None)
     if command.verb in _SUPPLIES:
         name, (_, restore) = _SUPPLIES[command.verb]
-        return replace(command, **{name: restore(stored[0])})
+        return replace(command, tables=tables, **{name: restore(stored[0])})
     entries = tuple(
         {name: (_EFFECTS if name == "effects" else _OPEN)[1](value) for name, value in pairs}
         for pairs in stored
     )
-    tables = next((_CAMPAIGN[name][1](value) for _, name, value in changes if name == "tables"), None)
     return replace(command, entries=entries, powers=powers_in(changes, game), tables=tables)
 
 

@@ -1,0 +1,55 @@
+"""What a campaign does when the GM gives only the obvious command."""
+
+import pytest
+
+from tests.fights import creature, warrior, write, write_encounter
+
+KEY = """# The Pit
+
+## 1. Gate
+Dust.
+
+## 2. Den
+3 goblins.
+
+## Wandering monsters
+| d6 | Met |
+|---|---|
+| 1-6 | 2 ghouls |
+
+# Level 3
+
+## 4. Vault
+More dust.
+"""
+
+
+@pytest.fixture
+def pit(camp):
+    write("caves.md", "# The Caves\n\n## 1. Mouth\nBats' droppings.\n")
+    camp.begin("odnd", warrior(), warrior("Bor"))("adventure", write("pit.md", KEY))
+    return camp
+
+
+@pytest.mark.parametrize(
+    ("lines", "depth"),
+    [
+        ([], 0),
+        (["go 1"], 1),
+        (["go 4"], 3),
+        (["depth 2", "go 1"], 2),
+        (["depth 2", "go 4"], 3),
+        (["go 4", "depth 0"], 0),
+        (["go 4", "depth 0", "rest 7", "go 4"], 3),
+        (["go 1", "depth 0", "rest 7", "go 1"], 1),
+    ],
+)
+def test_a_room_is_on_a_dungeon_level(pit, lines, depth):
+    told = pit.do(*lines, "wait 2 check=1,1").out
+    assert (pit["depth"], "Wandering monsters" in told) == (depth, depth > 0)
+
+
+def test_a_correction_that_enters_a_room_meets_the_keys_own_wanderers(pit):
+    pit.do("note outside", "wait 1 check=6", "amend 2 go 1")
+    assert pit["meeting"]["monsters"] == [{"name": "Ghoul", "count": 2}]
+    assert "differ" not in pit.cli("check", pit.file).out
