@@ -153,9 +153,10 @@ def _adventure(fight: Fight, command: Command) -> None:
     """Each adventure keeps the memory of its own rooms."""
     campaign = campaign_of(fight)
     if not command.args.get("same") and command.text != campaign.adventure:
+        meetings.let_go(fight)
+        campaign = campaign_of(fight)
         others = {**campaign.other_rooms, **({campaign.adventure: campaign.rooms} if campaign.rooms else {})}
-        meeting = campaign.meeting if campaign.meeting and not campaign.meeting.room else None
-        campaign = replace(campaign, room="", rooms=others.pop(command.text, {}), meeting=meeting)
+        campaign = replace(campaign, room="", rooms=others.pop(command.text, {}))
         campaign = replace(campaign, other_rooms=others)
     fight.campaign = replace(campaign, adventure=command.text)
     fight.emit(kinds.ADVENTURE, words=(command.text.rpartition("/")[2],))

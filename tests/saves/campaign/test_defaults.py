@@ -53,3 +53,19 @@ def test_a_correction_that_enters_a_room_meets_the_keys_own_wanderers(pit):
     pit.do("note outside", "wait 1 check=6", "amend 2 go 1")
     assert pit["meeting"]["monsters"] == [{"name": "Ghoul", "count": 2}]
     assert "differ" not in pit.cli("check", pit.file).out
+
+
+@pytest.mark.parametrize("line", ["meeting 3 goblins", "go 2"])
+def test_another_dungeon_lets_the_meeting_go(pit, line):
+    assert "avoids Goblin ×3" in pit.do(line, "adventure caves.md").out
+    assert pit["meeting"] is None
+
+
+def test_the_same_dungeon_keeps_its_meeting(pit):
+    pit.do("meeting 3 goblins", "adventure pit.md", "adventure caves.md same")
+    assert pit["meeting"]["monsters"] == [{"name": "Goblin", "count": 3}]
+
+
+def test_a_room_remembers_those_who_were_left_for_another_dungeon(pit):
+    pit.do("go 2", "meeting 5 goblins", "adventure caves.md", "adventure pit.md", "go 2")
+    assert pit["meeting"]["monsters"] == [{"name": "Goblin", "count": 5}]
