@@ -17,7 +17,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.campaign import Campaign
 from affray.rules.model.combatant import Combatant, changed
-from affray.rules.model.durations import TURN
+from affray.rules.model.durations import DAY, TURN
 from affray.rules.model.effects import in_force
 from affray.rules.model.rulebook import Rulebook
 
@@ -37,12 +37,22 @@ def _rolling_each_round(fight: Fight) -> str:
     return ""
 
 
+def _date_the_losses(fight: Fight, first_event: int, rounds_passed: int) -> None:
+    """Give each death or departure its day, since one step may cover many days."""
+    clock = campaign_of(fight).clock + rounds_passed * TURN // fight.rules.rounds_per_turn
+    for index, event in enumerate(fight.events[first_event:], first_event):
+        if event.is_a(kinds.DEAD, kinds.REMOVED):
+            fight.events[index] = replace(event, numbers=(clock // DAY + 1,))
+
+
 def pass_rounds(fight: Fight, rounds: int) -> None:
     """It leaps from one effect's end to the next, so a year takes no longer than a turn."""
     absent = {who: one for who, one in fight.roster.items() if is_absent(one)}
     for who, one in absent.items():  # their effects wait for them
         fight.roster[who] = changed(one, effects=())
-    while rounds:
+    passed = 0
+    while passed < rounds:
+        first_event = len(fight.events)
         if rolling := _rolling_each_round(fight):
             fight.rounds_rolled += 1
             if fight.rounds_rolled > limits.ROLLED_ROUNDS:
@@ -54,13 +64,15 @@ def pass_rounds(fight: Fight, rounds: int) -> None:
             end_of_round(fight)
         else:
             ends = (effect.rounds for one in fight.roster.values() for effect in one.effects if effect.rounds)
-            leap = min([rounds, *ends])
+            leap = min([rounds - passed, *ends])
             for one in list(fight.roster.values()):
                 regenerate(fight, one, leap)
         for who in [who for who, one in fight.roster.items() if one.effects]:
             count_turn(fight, who, leap)
-        rounds -= leap
-    fight.roster |= absent
+        passed += leap
+        _send_off_the_summoned(fight)
+        _date_the_losses(fight, first_event, passed)
+    fight.roster |= {who: one for who, one in absent.items() if who in fight.roster}
     _send_off_the_summoned(fight)
 
 

@@ -72,18 +72,31 @@ def _fight_lines(events: Sequence[Event], players: bool) -> list[str]:
     ]
 
 
-def _news(events: Sequence[Event], state: State, players: bool) -> list[str]:
+def _news(events: Sequence[Event], state: State, players: bool, of_a_settlement: bool) -> list[str]:
     lines = [f"{state.anyone(one.target).name} {_NEWS[one.kind]}." for one in events if one.kind in _NEWS]
     if players:  # they know nothing of monsters that they avoided, not even that there were any
         lines += [kinds.TALKED_PAST.public for event in events if event.is_a(kinds.TALKED_PAST)]
     wanted = (
         [kinds.CHRONICLED] if players else [kinds.CHRONICLED, kinds.NOTE, kinds.TALKED_PAST, kinds.AVOIDED]
     )
-    if not any(event.is_a(kinds.SETTLED) for event in events):
+    if not of_a_settlement:  # which tells of these under its fight
         wanted += [kinds.TREASURE_FOUND, kinds.AWARD, kinds.AWARD_MORE]
     if any(event.is_a(kinds.NEW_LEVEL) for event in events):
         wanted += [kinds.NEW_LEVEL, kinds.LEVEL_ROLL]
     return lines + [plain(line) for line in narrate((one for one in events if one.is_a(*wanted)), state)]
+
+
+def _by_day(events: Sequence[Event], day: int) -> tuple[dict[int, list[Event]], int]:
+    """The events of a step that began on that day, under the days that they fell on, and its last day."""
+    days: dict[int, list[Event]] = {}
+    for event in events:
+        if event.is_a(*_DATED):
+            day = event.numbers[0]
+        its_day = day
+        if event.is_a(kinds.DEAD, kinds.REMOVED) and event.numbers:  # in the course of a wait or a rest
+            its_day = event.numbers[0]
+        days.setdefault(its_day, []).append(event)
+    return days, day
 
 
 def chronicle_of(history: History, players: bool) -> list[ChronicleEntry]:
@@ -101,9 +114,13 @@ def chronicle_of(history: History, players: bool) -> list[ChronicleEntry]:
                 events = tuple(one for one in events if not one.is_a(kinds.SETTLED))
             else:
                 entries.append(ChronicleEntry(fight.day, title, _fight_lines(events, players)))
-        day = next((event.numbers[0] for event in reversed(events) if event.is_a(*_DATED)), day)
-        if news := _news(events, history.state, players):
-            if not entries or (entries[-1].day, entries[-1].title) != (day, ""):
-                entries.append(ChronicleEntry(day, "", []))
+        of_a_settlement = any(event.is_a(kinds.SETTLED) for event in events)
+        days, day = _by_day(events, day)
+        for its_day in sorted(days):
+            news = _news(days[its_day], history.state, players, of_a_settlement)
+            if not news:
+                continue
+            if not entries or (entries[-1].day, entries[-1].title) != (its_day, ""):
+                entries.append(ChronicleEntry(its_day, "", []))
             entries[-1].lines.extend(news)
     return entries

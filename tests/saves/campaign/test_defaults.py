@@ -1,8 +1,10 @@
 """What a campaign does when the GM gives only the obvious command."""
 
+import re
+
 import pytest
 
-from tests.fights import creature, warrior, write, write_encounter
+from tests.fights import warrior, write
 
 KEY = """# The Pit
 
@@ -69,3 +71,20 @@ def test_the_same_dungeon_keeps_its_meeting(pit):
 def test_a_room_remembers_those_who_were_left_for_another_dungeon(pit):
     pit.do("go 2", "meeting 5 goblins", "adventure caves.md", "adventure pit.md", "go 2")
     assert pit["meeting"]["monsters"] == [{"name": "Goblin", "count": 5}]
+
+
+@pytest.mark.parametrize(
+    ("lines", "news", "day"),
+    [
+        (["meeting 2 orcs", "rest 14"], "avoids Orc", 1),
+        (["meeting 2 orcs", "wait 3 days"], "avoids Orc", 1),
+        (["rest 14", "meeting 2 orcs", "rest 2"], "avoids Orc", 15),
+        (['effect bor venom then=dead for="2 turns"', "rest 14"], "Bor dies", 1),
+        (["rest 1", 'effect bor venom then=dead for="50 hours"', "wait 9 days"], "Bor dies", 4),
+        (['effect bor venom then=dead for="2 turns"', "rest 14", "note Home"], "Home", 15),
+    ],
+)
+def test_the_chronicle_files_each_thing_under_the_day_that_it_happened(pit, lines, news, day):
+    pit.do(*lines)
+    before, found, _ = pit("log").out.partition(news)
+    assert found and re.findall(r"Day (\d+)", before)[-1] == str(day)
