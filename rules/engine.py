@@ -73,7 +73,7 @@ def resolve(state: State, command: Command, dice: Dice) -> Outcome:
     try:
         perform(fight, command)
     except Unanswered as waiting:
-        secret = fight.secretly or any(fight.roster[who].hidden for who in fight.involved)
+        secret = fight.secretly or any(fight.rules.is_hidden(fight.roster[who]) for who in fight.involved)
         raise RollNeeded(waiting.request, fight.events, secret) from None
     after = fight.state()
     if fight.standing_changed and len(state.sides_standing()) > len(sides := after.sides_standing()) <= 1:

@@ -32,7 +32,7 @@ def _campaign_path(fight: Saved) -> Path | None:
 def _party_names(saved: Saved) -> set[str]:
     state = saved.history.state
     ours = (one for one in state.combatants.values() if state.rules.is_players(one.true_side))
-    return {one.name for one in ours if not one.hidden}
+    return {one.name for one in ours}
 
 
 class Files:

@@ -56,7 +56,7 @@ _TRAILING = (
     Field("kind", "name", "equivalent opponents share one; the default is the name", aliases=("species",)),
     Field("status", "choice", "in the fight or out of it", "active", choices=STATUSES),
     Field("real_dice", "flag", "ask for their rolls instead of rolling them", False),
-    Field("hidden", "flag", "kept from the players' outputs", False),
+    Field("hidden", "flag", "kept from the players, unless of their own side", False),
     Field("notes", "text", "for the GM alone", aliases=("note", "special", "comments")),
 )
 

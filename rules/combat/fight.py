@@ -1,6 +1,6 @@
 """Wounds, statuses and effects: the few ways to change a combatant, and what a game is asked about them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar, Literal, Protocol
 
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from affray.rules.dice.sources import Dice
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.combatant import FELLED, Combatant, Effect, Sheet, Status, changed
-from affray.rules.model.effects import CONTROLLED, in_force, with_placed
+from affray.rules.model.effects import CONTROLLED, in_force, in_the_open, with_placed
 from affray.rules.model.events import Check, Sum
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import GameData, Rulebook
@@ -298,8 +298,8 @@ class Fight(WorkingCopy):
         if self.narrated:
             layers = [held for held in reversed(effects) if held.is_a(keyword(effect.name))]
             told = ", over ".join(self.described(held) for held in layers)
-            secret = any(held.secret for held in layers)
-            self.emit(kinds.SECRET_EFFECT if secret else kinds.EFFECT, 0, who, words=(layers[0].name, told))
+            kind = kinds.SECRET_EFFECT if effect.secret else kinds.EFFECT
+            self.emit(kind, 0, who, words=(layers[0].name, told))
 
     def lift(self, who: int, name: str) -> None:
         """End an effect, if they have it."""
@@ -310,17 +310,23 @@ class Fight(WorkingCopy):
         effects = self.roster[who].effects
         if not (ending := [held for held in effects if is_over(held)]):
             return False
-        left = tuple(held for held in effects if held not in ending)
-        self.set_effects(who, left)
+        self.set_effects(who, tuple(held for held in effects if held not in ending))
+        self.tell_of_ends(who, ending)
+        return True
+
+    def tell_of_ends(self, who: int, ended: Sequence[Effect]) -> None:
+        """For the players an effect ends with its last open layer, whatever secret one goes on."""
+        left = self.roster[who].effects
         lasting = {keyword(held.name): held for held in in_force(left)}
-        for name in dict.fromkeys(held.name for held in ending):
+        still_open = {keyword(held.name) for held in in_the_open(left)}
+        were_open = dict.fromkeys(held.name for held in ended if not held.secret)
+        for name in were_open | dict.fromkeys(held.name for held in ended):
+            if name in were_open and keyword(name) not in still_open:
+                self.emit(kinds.EFFECT_ENDS, 0, who, words=(name,))
+            elif keyword(name) not in lasting:
+                self.emit(kinds.SECRET_EFFECT_ENDS, 0, who, words=(name,))
             if keyword(name) in lasting:
                 self.emit(kinds.EFFECT_WANES, 0, who, words=(self.described(lasting[keyword(name)]),))
-            elif any(held.secret for held in ending if held.name == name):
-                self.emit(kinds.SECRET_EFFECT_ENDS, 0, who, words=(name,))
-            else:
-                self.emit(kinds.EFFECT_ENDS, 0, who, words=(name,))
-        return True
 
     def note_attack(self, who: int) -> None:
         """End whatever lasts only until they attack."""

@@ -33,14 +33,8 @@ def count_turn(fight: Fight, who: int, rounds: int = 1) -> None:
         if effect not in over
     )
     fight.set_effects(who, left)
-    lasting = {effect.name: effect for effect in in_force(left)} if over else {}
-    for name, effect in {effect.name: effect for effect in over if effect in held}.items():
-        if name in lasting:
-            fight.emit(kinds.EFFECT_WANES, 0, who, words=(fight.described(lasting[name]),))
-        else:
-            fight.emit(
-                kinds.SECRET_EFFECT_ENDS if effect.secret else kinds.EFFECT_ENDS, 0, who, words=(name,)
-            )
+    if over:
+        fight.tell_of_ends(who, [effect for effect in over if effect in held])
 
 
 def harms_each_round(fight: Fight, bearer: Combatant, effect: Effect) -> bool:

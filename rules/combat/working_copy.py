@@ -172,7 +172,9 @@ class WorkingCopy:
         if self.narrated:
             parties = dict.fromkeys((who, target, *self.involved))
             unseen = tuple(
-                one for one in parties if one and (self.roster.get(one) or self.removed[one]).hidden
+                one
+                for one in parties
+                if one and self.rules.is_hidden(self.roster.get(one) or self.removed[one])
             )
             sums = tuple((terms[0], *(t for t in terms[1:] if t.value or t.dice)) for terms in sums)
             self.events.append(

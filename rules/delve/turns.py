@@ -29,7 +29,7 @@ def light_left(party: Iterable[Combatant]) -> int:
         for one in party
         if not is_absent(one)
         for effect in one.effects
-        if effect.is_a(*LIGHTS)
+        if effect.is_a(*LIGHTS) and not effect.secret  # or the players' warnings would give it away
     )
     return max(flames, default=0)
 

@@ -1,7 +1,7 @@
 """What the players may know. Every players' output is made from these types, which have no room for more."""
 
 import zlib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Literal, get_args
 
 from msgspec import Struct
@@ -18,7 +18,7 @@ from affray.rules.log.wording import ROLL_PURPOSES
 from affray.rules.model import kinds
 from affray.rules.model.combatant import Combatant, Status, changed
 from affray.rules.model.durations import minutes_in
-from affray.rules.model.effects import in_force
+from affray.rules.model.effects import in_force, in_the_open
 from affray.rules.model.events import Event
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
@@ -85,7 +85,7 @@ class PlayerView(Struct, frozen=True):
     turn: str | None
     next: tuple[str, ...]  # those still to act this round
     combatants: tuple[Seen, ...]  # in turn order
-    outcome: Outcome = ""  # as far as they can see
+    outcome: Outcome = ""  # as far as they can see, so it never says that the fight is over
     time: str = ""  # this and the lights are for between fights
     lights: tuple[Light, ...] = ()
 
@@ -102,19 +102,34 @@ class Sighting(Struct, frozen=True):
     word: str = ""  # an effect's name
 
 
-def hidden_ids(state: State) -> frozenset[int]:
-    return frozenset(c.id for c in (*state.combatants.values(), *state.removed.values()) if c.hidden)
+def is_unseen(rules: Rulebook, one: Combatant) -> bool:
+    """Hidden, or a member who is away from the table."""
+    return rules.is_hidden(one) or is_absent(one)
 
 
-def unseen_ids(state: State) -> frozenset[int]:
-    """The hidden, and members who are away from the table."""
-    return hidden_ids(state).union(one.id for one in state.combatants.values() if is_absent(one))
+def _without_secrets(one: Combatant) -> Combatant:
+    if not one.effects:
+        return one
+    effects = in_force(in_the_open(one.effects))
+    if any(effect.side for effect in effects):
+        return changed(one, effects=effects)
+    return changed(one, effects=effects, side=one.true_side, home_side="")
 
 
-def _without_secrets(combatant: Combatant) -> Combatant:
-    if not combatant.effects:
-        return combatant
-    return changed(combatant, effects=tuple(one for one in in_force(combatant.effects) if not one.secret))
+def as_known(state: State) -> State:
+    """With nobody who is unseen, and no secret effect. It is for reading, and can't be played on."""
+
+    def in_sight(roster: Mapping[int, Combatant]) -> dict[int, Combatant]:
+        return {who: _without_secrets(one) for who, one in roster.items() if not is_unseen(state.rules, one)}
+
+    combatants = in_sight(state.combatants)
+    return replace(
+        state,
+        combatants=combatants,
+        removed=in_sight(state.removed),
+        order=tuple(who for who in state.order if who in combatants),
+        turn=state.turn if state.turn in combatants else 0,
+    )
 
 
 def public_name(combatant: Combatant) -> str:
@@ -127,13 +142,13 @@ def _key(combatant: Combatant) -> str:
     return f"{zlib.crc32(first_name.encode()):08x}".translate(_DIGITS_AS_LETTERS)
 
 
-def seen(rules: Rulebook, combatant: Combatant, name: str = "", card: bool = False) -> Seen:
+def seen(rules: Rulebook, combatant: Combatant, card: bool = False) -> Seen:
     hp, max_hp, own = combatant.hp, combatant.max_hp, rules.is_players(combatant.true_side)
     known, active = _without_secrets(combatant), combatant.status == "active"
     open_effects, helpless = known.effects, defenceless(known)
     return Seen(
-        name or public_name(combatant),
-        combatant.side if any(effect.side for effect in open_effects) else combatant.true_side,
+        public_name(combatant),
+        known.side,
         own,
         combatant.status,
         HEALTH_WORDS[3 if hp == max_hp else 2 if hp * 2 > max_hp else min(hp, 1)],
@@ -143,63 +158,61 @@ def seen(rules: Rulebook, combatant: Combatant, name: str = "", card: bool = Fal
         active and not helpless,
         (helpless or ("stunned" if known.has("stunned") else "")) if active else combatant.status,
         _key(combatant) if own else "",
-        card_of(rules, combatant) if own and card else None,
+        card_of(rules, known) if own and card else None,
     )
 
 
-def _outcome(state: State, in_sight: Collection[Seen]) -> Outcome:
-    """Someone hidden makes no difference, or the lack of an outcome would give them away."""
-    rules = state.rules
-    if not state.round:
+def _outcome(known: State) -> Outcome:
+    rules = known.rules
+    if not known.round:
         return ""
-    cleared_away = [
-        seen(rules, one)
-        for one in state.removed.values()
-        if not one.hidden and (one.last_round or one.status != "active")
-    ]
-    had = {one.own for one in (*in_sight, *cleared_away)}
-    left = {rules.is_players(one.side) for one in in_sight if one.status == "active"}
+    cleared_away = (one for one in known.removed.values() if one.last_round or one.status != "active")
+    had = {rules.is_players(one.true_side) for one in (*known.combatants.values(), *cleared_away)}
+    left = set(map(rules.is_players, known.sides_standing()))
     if True in had and True not in left:
         return "lost"
     return "won" if False in had and left == {True} else ""
 
 
-def _lights(state: State, names: dict[int, str]) -> tuple[Light, ...]:
-    pace = state.rules.rounds_per_turn
+def _lights(known: State) -> tuple[Light, ...]:
+    pace = known.rules.rounds_per_turn
     return tuple(
-        Light(name, effect.name, minutes_in(effect.rounds, pace) if effect.rounds else None)
-        for who, name in names.items()
-        for effect in _without_secrets(state.combatants[who]).effects
+        Light(public_name(one), effect.name, minutes_in(effect.rounds, pace) if effect.rounds else None)
+        for one in map(known.anyone, known.order)
+        for effect in one.effects
         if effect.is_a(*LIGHTS)
     )
 
 
-def player_view(state: State, later: State | None = None, cards: bool = False) -> PlayerView:
-    """Looking back from a `later` state, its names are used, and whoever is hidden in it stays hidden."""
-    secret = unseen_ids(state) | unseen_ids(later) if later else unseen_ids(state)
-    names = {who: public_name((later or state).anyone(who)) for who in state.order if who not in secret}
-    as_known = replace(
-        state, combatants={who: _without_secrets(one) for who, one in state.combatants.items()}
-    )
-    waiting = [one.id for one in as_known.waiting() if one.id in names]
-    in_sight = tuple(seen(state.rules, state.combatants[who], name, cards) for who, name in names.items())
-    turn = state.turn
-    if turn in secret:
-        # A gap in the order would betray a hidden turn, so the one before it seems to go on.
-        before = (who for who in state.order[: state.order.index(turn)] if who in names)
-        acted = [who for who in before if state.combatants[who].last_round == state.round]
-        turn = next(iter([*acted[-1:], *waiting]), 0)
+def _seems_to_be_up(known: State, latest_events: Iterable[Event]) -> int:
+    """A gap would betray a hidden turn, so the turn before it goes on, or else the next one begins."""
+    for event in latest_events:
+        if event.is_a(kinds.ROUND):
+            break
+        if event.is_a(kinds.TURN) and not event.unseen:
+            if event.who in known.combatants:
+                return event.who
+            break
+    return next((one.id for one in known.waiting()), 0)
+
+
+def player_view(state: State, latest_events: Iterable[Event] = (), cards: bool = False) -> PlayerView:
+    """`latest_events` led to the state, and run backwards. They are read only while someone unseen is up."""
+    known = as_known(state)
+    turn = known.turn
+    if state.turn and not turn:
+        turn = _seems_to_be_up(known, latest_events)
     return PlayerView(
-        state.round,
-        state.round_title(),
-        state.rules.game.round_word,
-        state.rules.game.hp_word,
-        names.get(turn),
-        tuple(names[who] for who in waiting if who != turn),
-        in_sight,
-        _outcome(state, in_sight),
-        state.campaign.clock_text() if state.campaign else "",
-        _lights(state, names) if state.campaign else (),
+        known.round,
+        known.round_title(),
+        known.rules.game.round_word,
+        known.rules.game.hp_word,
+        public_name(known.combatants[turn]) if turn else None,
+        tuple(public_name(one) for one in known.waiting() if one.id != turn),
+        tuple(seen(known.rules, known.combatants[who], cards) for who in known.order),
+        _outcome(known),
+        known.campaign.clock_text() if known.campaign else "",
+        _lights(known) if known.campaign else (),
     )
 
 
@@ -212,24 +225,29 @@ def roll_call(state: State, needed: RollNeeded) -> RollCall | None:
     roller = next((one for one in state.combatants.values() if one.name == request.roller), None)
     if roller is None:
         return RollCall(None, dice, purpose) if request.roller and rules.is_players(request.roller) else None
-    if roller.id in unseen_ids(state) or not rules.is_players(roller.true_side):
+    if is_unseen(rules, roller) or not rules.is_players(roller.true_side):
         return None
     if request.name == "escape" and any(effect.secret and effect.escape for effect in roller.effects):
         return None
     return RollCall(public_name(roller), dice, purpose)
 
 
-def sightings(events: Iterable[Event], state: State, hidden: Collection[int]) -> list[Sighting]:
-    """What the players see of one step.
+def witnessed(
+    events: Iterable[Event], state: State, never_met: Collection[int] = ()
+) -> Iterator[tuple[Event, Sighting]]:
+    """What the players see of one step, which left that state. Nothing that happens later changes it.
 
     They see nothing of a secret power, and no event that involves someone hidden. An event that carries on a
     line involves everyone in that line so far. Only what befalls someone in plain sight shows all the same,
     without its cause.
     """
-    game, result, veiled = state.rules.game, [], False
+    game, veiled = state.rules.game, False
     for event in events:
         kind = game.kinds[event.kind]
-        secret = {*event.unseen, *(one for one in (event.who, event.target) if one in hidden)}
+        secret = set(event.unseen)
+        for one in filter(None, (event.who, event.target)):
+            if one in never_met or is_unseen(state.rules, state.anyone(one)):
+                secret.add(one)
         veiled = bool(secret or event.secret or (veiled and kind.joins))
         if event.target in secret or (veiled and not kind.befalls):
             continue
@@ -245,5 +263,21 @@ def sightings(events: Iterable[Event], state: State, hidden: Collection[int]) ->
             word = event.words[0] if event.is_a(kinds.EFFECT, kinds.EFFECT_ENDS) else ""
             # The mark of a stand-in is the GM's business, and beside a name it would read as "dead".
             text = worded(template, replace(event, stand_in=False), game, who, target)
-            result.append(Sighting(kind.name, text, who, target, number, left, word))
-    return result
+            yield event, Sighting(kind.name, text, who, target, number, left, word)
+
+
+def _should_show(rules: Rulebook, use: Event) -> bool:
+    """Whether it is a use of a power whose result the players would look for."""
+    if use.is_a(kinds.USES_UNIDENTIFIED):  # what sort of result it has is part of the secret
+        return True
+    power = rules.find_power(use.words[0]) if use.is_a(kinds.CASTS, kinds.USES) else None
+    return bool(power and (power.hostile or power.heal or power.effect or power.status or power.ends))
+
+
+def sightings(events: Iterable[Event], state: State, never_met: Collection[int] = ()) -> list[Sighting]:
+    """A power with no result in sight is told the same way, whether it failed or worked unseen."""
+    pairs = list(witnessed(events, state, never_met))
+    sighted = [sighting for _, sighting in pairs]
+    if pairs and _should_show(state.rules, pairs[-1][0]):
+        sighted.append(Sighting(kinds.NO_RESULT.name, kinds.NO_RESULT.public))
+    return sighted

@@ -1,8 +1,7 @@
 """A fight summed up: for the GM from its events, and for the players from what they saw."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Sequence
-from typing import cast
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
@@ -37,17 +36,17 @@ class Recap(Struct, frozen=True):
 
 
 class _Tally:
-    """Combatants go by id for the GM, and by name for the players. Damage is the hit points really lost."""
+    """Combatants go by id. Damage is the hit points really lost."""
 
     def __init__(self, game: GameData) -> None:
         self._game = game
         self.round = 0
-        self.dealt: Counter[Hashable] = Counter()
-        self.taken: Counter[Hashable] = Counter()
-        self.felled_by: dict[Hashable, Hashable] = {}
+        self.dealt: Counter[int] = Counter()
+        self.taken: Counter[int] = Counter()
+        self.felled_by: dict[int, int] = {}
         self.points: dict[int, list[str]] = {}
 
-    def count(self, kind: str, who: Hashable, target: Hashable, number: int) -> None:
+    def count(self, kind: str, who: int, target: int, number: int) -> None:
         if kind == kinds.ROUND.name:
             self.round = number
         elif kind in (kinds.HARM.name, kinds.LAST_HARM.name):
@@ -97,7 +96,7 @@ def recap_of(events: Iterable[Event], state: State) -> Recap:
             tally.turning_point(event.kind, sentence(event, state), who, state.anyone(event.target).name)
     everyone, felled = _everyone(state), Counter(tally.felled_by.values())
     kills = [
-        Kill(one, cast(int, tally.felled_by.get(one.id, 0)), by_item[one.id])
+        Kill(one, tally.felled_by.get(one.id, 0), by_item[one.id])
         for one in everyone
         if one.id in by_item and (one.status in FELLED or one.id in tally.felled_by)
     ]
@@ -118,17 +117,16 @@ def recap_of(events: Iterable[Event], state: State) -> Recap:
     return Recap(tally.outcome(state.sides_standing()), tally.points, scores, kills)
 
 
-def players_recap(sighted: Iterable[Sighting], state: State, hidden: Collection[int]) -> Recap:
-    game = state.rules.game
+def players_recap(sighted: Iterable[tuple[Event, Sighting]], known: State) -> Recap:
+    """`known` is how the fight stands at the end, with only what the players know of."""
+    game = known.rules.game
     tally = _Tally(game)
-    for one in sighted:
-        tally.count(one.kind, one.who, one.target, one.number)
-        if game.kinds[one.kind].turning_point:
-            tally.turning_point(one.kind, one.text, one.who, one.target)
+    for event, sighting in sighted:
+        tally.count(sighting.kind, event.who if sighting.who else 0, event.target, sighting.number)
+        if game.kinds[sighting.kind].turning_point:
+            tally.turning_point(sighting.kind, sighting.text, sighting.who, sighting.target)
     kills = Counter(tally.felled_by.values())
-    known = [
-        (seen(state.rules, one), _status(state, one)) for one in _everyone(state) if one.id not in hidden
-    ]
+    in_sight = [(one.id, seen(known.rules, one), _status(known, one)) for one in _everyone(known)]
     scores = [
         Score(
             one.name,
@@ -136,12 +134,12 @@ def players_recap(sighted: Iterable[Sighting], state: State, hidden: Collection[
             status,
             one.health_text,
             None,
-            tally.taken[one.name] if one.own else None,
-            kills[one.name],
+            tally.taken[who] if one.own else None,
+            kills[who],
         )
-        for one, status in known
+        for who, one, status in in_sight
     ]
-    sides = list(dict.fromkeys(one.side for one, status in known if status == "active"))
+    sides = list(dict.fromkeys(one.side for _, one, status in in_sight if status == "active"))
     # Whether anyone lurks is not theirs to know, so it is won only if play stopped at the last turning point.
     if len(sides) < 2 and tally.round > max(1, max(tally.points, default=0)):
         outcome = f"{game.round_word} {tally.round} is under way. In sight: {listed(sides) or 'nobody'}."

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
 from affray.rules.model.combatant import Combatant, changed
+from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import fold
 
 
@@ -14,9 +15,11 @@ def _parts(name: str) -> tuple[str, int]:
     return (found[1], int(found[2])) if found else (name, 1)
 
 
-def aliases_for(everyone: Collection[Combatant], appearing: Collection[int]) -> dict[int, str]:
+def aliases_for(
+    rules: Rulebook, everyone: Collection[Combatant], appearing: Collection[int]
+) -> dict[int, str]:
     """`known_as` for those who now come into sight for the first time."""
-    if not any(one.hidden or one.known_as for one in everyone):
+    if not any(rules.is_hidden(one) or one.known_as for one in everyone):
         return {}
     unseen: defaultdict[str, list[int]] = defaultdict(list)
     taken: defaultdict[str, set[int]] = defaultdict(set)
@@ -25,7 +28,7 @@ def aliases_for(everyone: Collection[Combatant], appearing: Collection[int]) -> 
         stem, number = _parts(one.known_as if one.known_as and one.id not in appearing else one.name)
         if one.id in appearing:
             arriving[fold(stem)].append(one)
-        elif one.hidden and not one.known_as:
+        elif rules.is_hidden(one) and not one.known_as:
             for stem, number in map(_parts, {one.name, *one.former_names}):
                 unseen[fold(stem)].append(number)
         else:
@@ -48,16 +51,14 @@ def aliases_for(everyone: Collection[Combatant], appearing: Collection[int]) -> 
     return aliases
 
 
-def introduced(roster: Mapping[int, Combatant], removed: Iterable[Combatant] = ()) -> dict[int, Combatant]:
+def introduced(
+    rules: Rulebook, roster: Mapping[int, Combatant], removed: Iterable[Combatant] = ()
+) -> dict[int, Combatant]:
     """A roster that the players have yet to see, with their names for it."""
-    visible = {who for who, one in roster.items() if not one.hidden}
-    # Whoever was struck off before the start is as unknown to them as the hidden.
-    unknown = (
-        changed(one, hidden=True, known_as="")
-        for one in (*removed, *roster.values())
-        if one.id not in visible
-    )
-    aliases = aliases_for([*unknown, *(one for who, one in roster.items() if who in visible)], visible)
+    visible = {who for who, one in roster.items() if not rules.is_hidden(one)}
+    # Whoever was struck off in hiding before the start is as unknown to them as the hidden.
+    unknown = (changed(one, known_as="") for one in (*removed, *roster.values()) if rules.is_hidden(one))
+    aliases = aliases_for(rules, [*unknown, *(one for who, one in roster.items() if who in visible)], visible)
     return {
         who: one if one.known_as == aliases.get(who, "") else changed(one, known_as=aliases.get(who, ""))
         for who, one in roster.items()

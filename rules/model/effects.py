@@ -130,10 +130,29 @@ def in_force(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
     return tuple(named.values())
 
 
+def in_the_open(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
+    """The layers that the players know of."""
+    return tuple(effect for effect in effects if not effect.secret)
+
+
 def with_placed(effects: tuple[Effect, ...], new: Effect) -> tuple[Effect, ...]:
+    """The open layers come out just as they would if there were no secret ones."""
+    namesakes = [held for held in effects if held.is_a(keyword(new.name))]
+    if new.secret:
+        spelling = next((held.name for held in namesakes), new.name)
+        return _layered(effects, replace(new, name=spelling))
+    secrets = [held for held in namesakes if held.secret]
+    spelling = next((held.name for held in namesakes if not held.secret), new.name)
+    others = tuple(held for held in effects if held not in secrets)
+    return (*(replace(held, name=spelling) for held in secrets), *_layered(others, new))
+
+
+def _layered(effects: tuple[Effect, ...], new: Effect) -> tuple[Effect, ...]:
     namesakes = [index for index, held in enumerate(effects) if keyword(held.name) == keyword(new.name)]
-    # Layers that different things end are never merged, so that ending one leaves the other.
-    places = [index for index in namesakes if effects[index].ends_as == new.ends_as]
+    # Layers that different things end are never merged, so that ending one leaves the other. Nor is a secret
+    # layer merged with an open one.
+    sort = (new.ends_as, new.secret)
+    places = [index for index in namesakes if (effects[index].ends_as, effects[index].secret) == sort]
     if not places:
         return (*effects, new)
     layers = [effects[index] for index in places]

@@ -186,6 +186,7 @@ POWER_NOT_SUGGESTED = EventKind(
 POWER_DEFINED = EventKind("power_defined", "The power {w[0]} is defined.", tone="notice")
 UNAFFECTED = EventKind("unaffected", "Unaffected, {w[0]}: {target}.", tone="quiet")
 UNAFFECTED_MORE = EventKind("unaffected_more", "{target}.", tone="quiet", joins=",")
+NO_RESULT = open_to_all("no_result", "Nobody seems affected.", joins=".")  # only the players' story has it
 AIM_TRUE = EventKind(
     "aim_true", "It strikes {target}: {sum[0]}, needing {need[1]}.", "It strikes {target}.", tone="hit"
 )

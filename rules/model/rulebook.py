@@ -12,7 +12,7 @@ import tomli
 from affray.rules import limits
 from affray.rules.dice.notation import DiceSum, HitDice
 from affray.rules.errors import AffrayError
-from affray.rules.model.combatant import Sheet
+from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.command import Entry
 from affray.rules.model.events import EventKind
 from affray.rules.model.fields import Field, Origin, read_each
@@ -179,6 +179,10 @@ class Rulebook:
 
     def is_players(self, side: str) -> bool:
         return fold(side) == fold(self.options["players_side"])
+
+    def is_hidden(self, one: Combatant) -> bool:
+        """From the players. The party sees its own, even those who hide from its foes."""
+        return one.hidden and not self.is_players(one.true_side)
 
     def find_power(self, name: str) -> Power | None:
         if own := self.powers.get(keyword(name)):

@@ -24,7 +24,7 @@ from affray.rules.combat.traits import parse_holding, things_named, traits_of, u
 from affray.rules.dice.notation import parse_dice
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
-from affray.rules.model.combatant import Combatant
+from affray.rules.model.combatant import Combatant, Effect
 from affray.rules.model.command import Command
 from affray.rules.model.durations import minutes_in, rounds_in
 from affray.rules.model.events import total
@@ -161,22 +161,34 @@ def _give(fight: Fight, command: Command) -> None:
             who,
             words=(things_text(fight.rules, things),),
         )
-        if givers and (light := _light_of(fight, givers[0], things)) and light.effect:
-            flames = [one for one in fight.roster[givers[0]].effects if one.is_a(keyword(light.effect.name))]
-            fight.lift(givers[0], light.effect.name)
-            fight.place(who, flames[-1])
+        if givers and (light := _light_of(fight, givers[0], things)):
+            fight.place(who, _snuff(fight, givers[0], light)[-1])
 
 
 def _lose(fight: Fight, command: Command) -> None:
     for who in command.who:
         things = _take(fight, who, recognised(fight.rules, parse_thing(command.text)))
         fight.emit(kinds.LOSES, 0, who, words=(things_text(fight.rules, things),))
-        if (light := _light_of(fight, who, things)) and light.effect:
-            fight.lift(who, light.effect.name)
+        if light := _light_of(fight, who, things):
+            _snuff(fight, who, light)
+
+
+def _flames(one: Combatant, power: Power) -> list[Effect]:
+    """The layers of their effects that are this lantern's, and not a secret that has the same name."""
+    if not (power.burns and power.effect):
+        return []
+    name = keyword(power.effect.name)
+    return [effect for effect in one.effects if effect.is_a(name) and effect.secret == power.secret]
+
+
+def _snuff(fight: Fight, who: int, power: Power) -> list[Effect]:
+    flames = _flames(fight.roster[who], power)
+    fight.end_effects(who, lambda held: held in flames)
+    return flames
 
 
 def is_burning(one: Combatant, power: Power) -> bool:
-    return bool(power.burns and power.effect and any(e.is_a(keyword(power.effect.name)) for e in one.effects))
+    return bool(_flames(one, power))
 
 
 def thing_to_use(rules: Rulebook, user: Combatant, power: Power) -> Thing | None:
@@ -225,13 +237,11 @@ def tell_of_use(fight: Fight, who: int, power: Power, thing: Thing | None, what_
 
 def put_out(fight: Fight, who: int, power: Power) -> None:
     """A lantern keeps the oil that it has not burnt."""
-    assert power.effect
-    one, name = fight.roster[who], keyword(power.effect.name)
-    rounds = max(effect.rounds for effect in one.effects if effect.is_a(name))
+    one = fight.roster[who]
+    rounds = max(effect.rounds for effect in _snuff(fight, who, power))
     if lit := [thing for thing in gear_of(fight.rules, one) if thing.name == power.name and thing.left == 0]:
         unlit = lit[0]._replace(number=1, left=minutes_in(rounds, fight.rules.rounds_per_turn))
         _exchange(fight, who, out=[lit[0]._replace(number=1)], into=[unlit])
-    fight.lift(who, power.effect.name)
 
 
 def light_or_put_out(fight: Fight, who: int, power: Power, thing: Thing) -> None:

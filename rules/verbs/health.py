@@ -22,7 +22,7 @@ from affray.rules.model.effects import CONTROLLED, EFFECT_FIELDS, effect_from
 from affray.rules.model.events import total
 from affray.rules.model.fields import Field
 from affray.rules.text import keyword, listed, shown
-from affray.rules.verbs.gear import gear_of, put_out
+from affray.rules.verbs.gear import gear_of, is_burning, put_out
 
 HALF = Field("half", "combatants", "those who saved, and take half")
 _BY = Field("by", "combatants", "who did it, and is credited", label="done by")
@@ -118,10 +118,9 @@ def _clear(fight: Fight, command: Command) -> None:
     for who, name in found:
         things = (fight.rules.find_thing(thing.name) for thing in gear_of(fight.rules, fight.roster[who]))
         lit = (one for one in things if one and one.burns and one.effect and one.effect.is_a(keyword(name)))
-        if lantern := next(lit, None):
+        if (lantern := next(lit, None)) and is_burning(fight.roster[who], lantern):
             put_out(fight, who, lantern)
-        else:
-            fight.lift(who, name)
+        fight.lift(who, name)
 
 
 ACTIONS = (

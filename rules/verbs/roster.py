@@ -24,7 +24,7 @@ from affray.rules.text import fold, keyword, said, shown
 
 _FLAG_WORDS = {
     "real_dice": ("rolls real dice", "leaves the dice to Affray"),
-    "hidden": ("hidden from the players", "in the players' sight"),
+    "hidden": ("hidden", "in sight"),
     "absent": ("absent", "back at the table"),
     "rear": ("in the rear rank", "in the front rank"),
 }
@@ -80,10 +80,12 @@ def bring_in(fight: Fight, bases: Iterable[Entry], given: Entry, shelf: Iterable
 def _introduce(fight: Fight, arrivals: Iterable[int]) -> None:
     """Give the players their names for those who have come into sight."""
     if not fight.round:
-        fight.roster = introduced(fight.roster, (one for one in fight.removed.values() if one.hidden))
+        fight.roster = introduced(fight.rules, fight.roster, fight.removed.values())
         return
-    appearing = {who for who in arrivals if not (fight.roster[who].hidden or fight.roster[who].known_as)}
-    for who, alias in aliases_for([*fight.roster.values(), *fight.removed.values()], appearing).items():
+    in_sight = (who for who in arrivals if not fight.rules.is_hidden(fight.roster[who]))
+    appearing = {who for who in in_sight if not fight.roster[who].known_as}
+    everyone = [*fight.roster.values(), *fight.removed.values()]
+    for who, alias in aliases_for(fight.rules, everyone, appearing).items():
         fight.change(who, known_as=alias)
 
 
@@ -156,7 +158,7 @@ def _set(fight: Fight, command: Command) -> None:
     ]
     described += [f"no {known[keyword(name)].title.lower()}" for name in emptied.values()]
     fight.rules = fight.rules.stocked(names_to_stock(given), command.powers)
-    unseen = [who for who in command.who if fight.roster[who].hidden]
+    unseen = [who for who in command.who if fight.rules.is_hidden(fight.roster[who])]
     for who in command.who:
         if fight.events and fight.events[-1].is_a(kinds.SET, kinds.SET_MORE):
             fight.emit(kinds.SET_MORE, 0, who)
@@ -171,7 +173,7 @@ def _set(fight: Fight, command: Command) -> None:
         _set_health(fight, who, values)
         if counters := {field.name: values[field.name] for field in game.counters if field.name in values}:
             fight.change(who, counters={**fight.roster[who].counters, **counters})
-    if given.keys() & {"hidden", "name"}:
+    if given.keys() & {"hidden", "name", "side"}:
         _introduce(fight, unseen)
 
 
@@ -209,9 +211,10 @@ def _set_identity(fight: Fight, who: int, values: Mapping[str, Any]) -> None:
         who, **{key: values[key] for key in ("kind", "real_dice", "hidden", "notes") if key in values}
     )
     now = fight.roster[who]
-    if before.hidden and not now.hidden:
+    was_hidden, is_hidden = fight.rules.is_hidden(before), fight.rules.is_hidden(now)
+    if was_hidden and not is_hidden:
         fight.emit(kinds.REVEALED, 0, who)
-    elif now.hidden and not before.hidden:
+    elif is_hidden and not was_hidden:
         fight.change(who, known_as=now.known_as or now.name)  # their number stays theirs
 
 

@@ -73,7 +73,7 @@ def joined(
         else changed(one, id=number)
         for number, one in everyone.items()
     }
-    fight = fight_from(State(joint, introduced(numbered), order=tuple(numbered)), SeededDice(0))
+    fight = fight_from(State(joint, introduced(joint, numbered), order=tuple(numbered)), SeededDice(0))
     catch_unready(fight, surprised)
     return fight.state()
 

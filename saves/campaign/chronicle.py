@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from affray.rules.log.narration import narrate, plain
-from affray.rules.log.player_view import hidden_ids
 from affray.rules.model import kinds
 from affray.rules.model.campaign import FightLink
 from affray.rules.model.events import Event, EventKind
@@ -102,11 +101,11 @@ def _by_day(events: Sequence[Event], day: int) -> tuple[dict[int, list[Event]], 
 def chronicle_of(history: History, players: bool) -> list[ChronicleEntry]:
     """Each fight, and between them who came, went, died or gained a level, and the GM's notes."""
     assert history.start.campaign
-    day, hidden, entries = history.start.campaign.day, hidden_ids(history.state), list[ChronicleEntry]()
+    day, entries = history.start.campaign.day, list[ChronicleEntry]()
     for number in range(1, history.position + 1):
         events = history.events(number)
         if players:
-            events = tuple(one for one in events if not one.unseen and one.target not in hidden)
+            events = tuple(one for one in events if not one.unseen)
         for settled in (event for event in events if event.is_a(kinds.SETTLED)):
             fight = _settled_fight(settled)
             title = settled.words[6] if players and settled.words[6:] else fight.link.title

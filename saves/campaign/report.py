@@ -196,8 +196,6 @@ def report_of(party: State, link: FightLink, fight: Saved, defeated: str = "") -
     as_seen = PlayersPlayback(history)
     result, players_recap, title = _result(final, side), as_seen.recap(), as_seen.title(link.title)
     found = _found(others, overcome(final, side), result)
-    # With a foe in hiding, the players are told only what they saw.
-    lurking = any(one.hidden and one.status == "active" for one in others)
     return FightReport(
         link,
         history.checksum_at(history.position),
@@ -206,7 +204,7 @@ def report_of(party: State, link: FightLink, fight: Saved, defeated: str = "") -
         result,
         _outcome(result, recap, final, side),
         _fallen(recap, side),
-        "" if lurking and result != "fled" else _outcome(result, players_recap, final, side),
+        _outcome(_result(as_seen.known, side), players_recap, as_seen.known, side),
         _fallen(players_recap, side),
         tuple(
             MemberReport(

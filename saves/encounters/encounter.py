@@ -54,7 +54,7 @@ class Encounter(Struct, frozen=True):
                 entry["name"], entries.how_many(fight, entry), isinstance(entry.get("count"), str)
             )
             entries.enlist(fight, entry, names, spellings)
-        fight.roster, fight.order = introduced(fight.roster), tuple(fight.roster)
+        fight.roster, fight.order = introduced(fight.rules, fight.roster), tuple(fight.roster)
         return fight.state(), dice.drawn
 
 

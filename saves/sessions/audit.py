@@ -19,7 +19,11 @@ _FIGURES = re.compile(r"[0-9]+")
 
 def _gist(events: Iterable[Event], state: State) -> list[tuple[str, list[str]]]:
     """An earlier release may have told it in other words, but not in another tone or other figures."""
-    told = (event for event in events if not event.is_a(kinds.REROLLED, kinds.MORALE_DUE, kinds.NOT_NEEDED))
+    told = (
+        event
+        for event in events
+        if not event.is_a(kinds.REROLLED, kinds.MORALE_DUE, kinds.NOT_NEEDED, kinds.REVEALED)
+    )
     return [
         (state.rules.game.kinds[event.kind].tone, _FIGURES.findall(sentence(event, state))) for event in told
     ]

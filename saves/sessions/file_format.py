@@ -168,7 +168,7 @@ def start_of(header: Header) -> State:
             NAME.read(one.name)
     return State(
         rules,
-        introduced(roster) if header.format == 1 else roster,
+        introduced(rules, roster) if header.format == 1 else roster,
         order=tuple(roster),
         campaign=header.start.campaign,
     )

@@ -1,31 +1,38 @@
 """A fight as one audience may see it. The log, the recap, the replay and the players' view all read this."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from affray.rules.log.narration import Line, narrate, plain
 from affray.rules.log.player_view import (
     PlayerView,
     Sighting,
+    as_known,
+    is_unseen,
     player_view,
     public_name,
     seen,
     sightings,
-    unseen_ids,
+    witnessed,
 )
 from affray.rules.log.recap import Recap, players_recap, recap_of
 from affray.rules.log.story import story_of
 from affray.rules.model import kinds
 from affray.rules.model.combatant import FELLED, Combatant
 from affray.rules.model.dungeon.meetings import fight_title
+from affray.rules.model.events import Event
 from affray.rules.model.recording.changes import Replayer
 from affray.rules.model.state import State
 from affray.rules.text import fold, without_number
 from affray.saves.sessions.history import History
 
-_STRENGTH_FIELDS = frozenset(("hp", "max_hp", "status", "side", "hidden", "new", "removed"))
+_STRENGTH_FIELDS = frozenset(("hp", "max_hp", "status", "side", "hidden", "sheet", "new", "removed"))
+_STATES_AT_ONCE = 32
 
 
 class Timeline(Struct):
@@ -71,7 +78,8 @@ class Playback:
         """The kinds of event in a step, or None if it is no place for a replay to stop."""
         raise NotImplementedError
 
-    def _strength(self, combatant: Combatant) -> int:
+    def _strength(self, combatant: Combatant) -> tuple[str, int]:
+        """The side that they count for, and how much."""
         raise NotImplementedError
 
     def is_players(self, side: str) -> bool:
@@ -101,9 +109,10 @@ class Playback:
                     side, strength = counted.pop(who)
                     totals[side] -= strength
                 one = replayer.roster.get(who)
-                if one and one.status == "active" and (strength := self._strength(one)):
-                    counted[who] = (one.side, strength)
-                    totals[one.side] = totals.get(one.side, 0) + strength
+                side, strength = self._strength(one) if one and one.status == "active" else ("", 0)
+                if strength:
+                    counted[who] = (side, strength)
+                    totals[side] = totals.get(side, 0) + strength
             if (happened := self._kinds(number) if later else set()) is None:
                 continue
             for side, strength in totals.items():
@@ -134,27 +143,53 @@ class GMPlayback(Playback):
     def _kinds(self, number: int) -> set[str]:
         return {event.kind for event in self.history.events(number)}
 
-    def _strength(self, combatant: Combatant) -> int:
-        return combatant.hp
+    def _strength(self, combatant: Combatant) -> tuple[str, int]:
+        return combatant.side, combatant.hp
 
 
 class PlayersPlayback(Playback):
     """What the players saw. They meet the fight as it stood at the start, whatever was prepared before."""
 
+    def __init__(self, history: History) -> None:
+        super().__init__(history)
+        self._states: dict[int, State] = {}
+
     @cached_property
     def prepared(self) -> State:
         return self.history.state_at(self.first)
 
-    @cached_property
-    def _hidden(self) -> frozenset[int]:
-        return unseen_ids(self._final).union(self.prepared.removed)
+    def _state_after(self, number: int) -> State:
+        """A step is told as it was seen at the time. Neighbouring steps are worked out together."""
+        if number <= self.first:
+            return self.prepared
+        if number == self.end:
+            return self._final
+        if number not in self._states:
+            base = max(self.first, (number - 1) // _STATES_AT_ONCE * _STATES_AT_ONCE)
+            replayer = Replayer(self._states.get(base) or self.history.state_at(base))
+            self._states = {}
+            for step in range(base + 1, min(self.end, base + _STATES_AT_ONCE) + 1):
+                replayer.play(self.history.changes(step))
+                self._states[step] = replayer.state()
+        return self._states[number]
+
+    def _events_back_from(self, position: int) -> Iterator[Event]:
+        for number in range(position, self.first, -1):
+            yield from reversed(self.history.events(number))
 
     def view_at(self, position: int) -> PlayerView:
-        return player_view(self.history.state_at(max(position, self.first)), self._final)
+        return player_view(self._state_after(position), self._events_back_from(position))
 
     @cached_property
     def view(self) -> PlayerView:
-        return player_view(self._final, cards=True)
+        return player_view(self._final, self._events_back_from(self.end), cards=True)
+
+    @cached_property
+    def known(self) -> State:
+        """How it stands at the end, with only those whom the players know of."""
+        known = as_known(self._final)
+        met = {who: one for who, one in known.removed.items() if who not in self.prepared.removed}
+        return replace(known, removed=met)
 
     def title(self, title: str) -> str:
         """A meeting's fight is named for its monsters, whom the GM may then have hidden or disguised."""
@@ -164,8 +199,8 @@ class PlayersPlayback(Playback):
         foes = (one for one in start.combatants.values() if not start.rules.is_players(one.true_side))
         if title == fight_title(one.kind for one in foes if not one.hidden):
             return fight_title(sorted(one.kind for one in self.view.combatants if not one.own))
-        prepared, unseen = self.prepared, unseen_ids(self.prepared)
-        in_sight = {public_name(one) for one in prepared.combatants.values() if one.id not in unseen}
+        prepared = self.prepared
+        in_sight = set(map(public_name, as_known(prepared).combatants.values()))
         known = " ".join(in_sight.union(one.name for one in self.view.combatants)).casefold()
         roster = (*self.history.start.combatants.values(), *prepared.combatants.values())
         names = {without_number(name).casefold() for one in roster for name in (one.kind, one.name)}
@@ -175,8 +210,7 @@ class PlayersPlayback(Playback):
         return title
 
     def sightings(self, number: int) -> list[Sighting]:
-        hidden = self._hidden if number > self.first else self._hidden | unseen_ids(self.prepared)
-        return sightings(self.history.events(number), self._final, hidden)
+        return sightings(self.history.events(number), self._state_after(number), self.prepared.removed)
 
     def names(self) -> list[str]:
         return sorted(one.name for one in self.view.combatants)
@@ -188,16 +222,22 @@ class PlayersPlayback(Playback):
         return story_of(self.sightings(number), self.game)
 
     def recap(self) -> Recap:
-        sighted = (one for number in range(1, self.end + 1) for one in self.sightings(number))
-        return players_recap(sighted, self._final, self._hidden)
+        steps = (
+            witnessed(self.history.events(number), self._state_after(number), self.prepared.removed)
+            for number in range(1, self.end + 1)
+        )
+        return players_recap(chain.from_iterable(steps), self.known)
 
     def _kinds(self, number: int) -> set[str] | None:
         # A step of which they saw nothing would betray itself by taking a key.
         return {one.kind for one in self.sightings(number)} or None
 
-    def _strength(self, combatant: Combatant) -> int:
-        secret = combatant.hidden or combatant.id in self._hidden
-        return 0 if secret else seen(self._final.rules, combatant).gauge[0]
+    def _strength(self, combatant: Combatant) -> tuple[str, int]:
+        rules = self._final.rules
+        if is_unseen(rules, combatant):
+            return combatant.side, 0
+        as_seen = seen(rules, combatant)
+        return as_seen.side, as_seen.gauge[0]
 
 
 def playback_for(history: History, players: bool) -> Playback:

@@ -140,7 +140,6 @@ def chronicle_lines(title: str, history: History, markdown: bool, players: bool)
     rows += [
         (one.name, rank_of(rules, one), f"{one.hp}/{one.max_hp}", f"{xp_of(one):,}", one.status)
         for one in _members(state)
-        if not (players and one.hidden)
     ]
     if not markdown:
         return [*lines, "", *aligned(rows, left=(0, 1, 4))]

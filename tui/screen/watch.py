@@ -15,6 +15,7 @@ from affray.tui.screen.panes.players_roster import players_roster_rows
 from affray.tui.screen.view import Content, View
 
 POLL_SECONDS = 0.25
+_OUTCOMES = {"won": "No foe in sight is standing.", "lost": "None of the party is standing."}
 
 
 def _lights_text(view: PlayerView) -> str:
@@ -72,7 +73,6 @@ class WatchView(View):
         if display.between_fights:
             return [call, *wrapped([Span(_lights_text(view))], width)]
         ours = next((one.name for one in view.combatants if one.own and one.name in view.next), None)
-        ready = (
-            [[Span("Get ready: ", "quiet"), Span(ours, "party bold")]] if ours and not view.outcome else []
-        )
-        return [call, players_turn_row(view, width), *ready]
+        ready = [[Span("Get ready: ", "quiet"), Span(ours, "party bold")]] if ours else []
+        outcome = [[Span(_OUTCOMES[view.outcome], "bold")]] if view.outcome else []
+        return [call, players_turn_row(view, width), *outcome, *ready]

@@ -8,6 +8,8 @@ const CROWD_FROM = 4;
 const HORDE_FROM = 61; // too many for each mark to have its number
 const TURN_MINUTES = 10;
 const MOST_FLAMES = 6;
+// Someone hidden may fight on, so only the GM's settlement says that a fight is over.
+const OUTCOMES = { won: "No foe in sight is standing.", lost: "None of the party is standing." };
 const byId = (id) => document.getElementById(id);
 let scene, stream, probe, timer, lastCall, addressChanged;
 
@@ -64,7 +66,7 @@ function groupsOf(items, keyOf) {
   return groups;
 }
 
-const isUp = (one) => one.name === scene.turn && !scene.outcome;
+const isUp = (one) => one.name === scene.turn;
 const isOut = (one) => one.status !== "active";
 const states = (one) => (isUp(one) ? " up" : "") + (isOut(one) ? " out" : "");
 const conditions = (one) => (isOut(one) ? [one.status] : []).concat(one.effects);
@@ -180,7 +182,6 @@ function foeItems(others) {
 
 function headline() {
   if (scene.between_fights) return scene.time || scene.round_title;
-  if (scene.outcome) return "The fight is over";
   const actor = scene.combatants.find(isUp);
   if (!actor) return scene.round_title;
   return actor.unable ? `${actor.name} can’t act` : `${actor.name}’s turn`;
@@ -188,7 +189,6 @@ function headline() {
 
 function subheading() {
   if (scene.between_fights) return scene.time && !scene.lights.length ? "No light is burning." : "";
-  if (scene.outcome) return scene.outcome === "won" ? "No foe is left standing." : "None of the party is left in it.";
   if (!scene.turn) return "";
   return `Next: ${scene.next.slice(0, 3).join(", ") || `a new ${scene.round_word.toLowerCase()}`}`;
 }
@@ -204,7 +204,7 @@ function callFor(mine) {
   if (roll && mine && roll.name === mine.name) return { text: `Roll ${rollText(roll)}!`, urgent: true };
   if (roll && !roll.name) return { text: `The party rolls ${rollText(roll)}.` };
   if (roll && !mine) return { text: `${roll.name} rolls ${rollText(roll)}.` };
-  if (!mine || scene.outcome) return { text: "" };
+  if (!mine) return { text: "" };
   if (isUp(mine) && mine.unable) return { text: `You can’t act: ${mine.unable}.` };
   if (isUp(mine)) return { text: `Your turn, ${mine.name}!`, urgent: true };
   return { text: scene.next[0] === mine.name && !mine.unable ? "You are next." : "" };
@@ -249,6 +249,7 @@ function draw() {
   say("where", scene.between_fights ? scene.title : `${scene.round_title} · ${scene.title}`);
   say("turn", headline());
   say("next", subheading());
+  say("outcome", OUTCOMES[scene.outcome] || "");
   drawCall(mine);
   fill("lights", scene.lights.map(light));
   fill("party", party.map((one) => member(one, mine)));

@@ -81,7 +81,7 @@ AMONG_THE_HIDDEN = [
         "heal {a} 3",
         "effect {a} stunned turns=1",
         "set {a} status=fled",
-        "set {a} side=party",
+        "set {a} side=others",
         "set {a} name=Zed",
     ],
     *["add Orc from=Lurker hidden=true count=2", "remove {a}", "order {a} before {b}", "morale lurker force"],
@@ -177,7 +177,66 @@ def test_a_foes_health_is_told_in_three_steps(fight, hp, health, gauge):
     assert (thug.health, thug.gauge) == (health, (gauge, 3))
 
 
-def test_while_someone_hidden_is_up_the_last_in_sight_seems_to_be(fight):
-    table = fight("ept", warrior(), warrior("Bor"), creature("Lurker", hidden=True), creature())
-    table.do("next", "next")
-    assert (table.turn, player_view(table.state).turn) == ("Lurker", "Bor")
+@pytest.mark.parametrize("sleeps", [False, True])
+def test_while_someone_hidden_is_up_the_last_in_sight_seems_to_be(fight, sleeps):
+    table = fight("ept", warrior(), warrior("Bor"), creature(), creature("Lurker", hidden=True))
+    table.do("next", "effect thug asleep" if sleeps else "next", "next", "damage bor,thug 99")
+    assert table.turn == "Lurker"
+    assert PlayersPlayback(table.session.history).view.turn == ("Bor" if sleeps else "Thug")
+
+
+def test_the_turn_does_not_go_back_when_the_one_who_is_up_hides(fight):
+    table = fight("ept", warrior(), creature(), warrior("Bor"))
+    table.do("next", "set thug hidden=true")
+    assert PlayersPlayback(table.session.history).view.turn == "Bor"
+
+
+@pytest.mark.parametrize(
+    "change", ["set thug hidden=true", "set thug name=Vampire", "set ana absent=true", "set ana side=foes"]
+)
+def test_the_story_that_the_players_have_read_stays(fight, change):
+    table = fight("odnd", warrior(), creature())
+    table.do("attack thug ana hit=20 damage=2 force", *["round"] * 40, "damage thug,ana 1")
+    before = PlayersPlayback(table.session.history)
+    steps = range(before.end + 1)
+    read = [(before.lines(number) if number else [], before.view_at(number)) for number in steps]
+    table.do(change)
+    after = PlayersPlayback(table.session.history)
+    assert [(after.lines(number) if number else [], after.view_at(number)) for number in steps] == read
+    assert "Thug hits Ana. Ana loses 2 and has 18 left." in players_log(table)
+
+
+def test_the_players_recap_follows_a_change_of_name(fight):
+    table = fight("odnd", warrior(), creature(hp=1))
+    table.do("attack ana thug hit=20", "damage ana 3", "set ana name=Anna")
+    score = PlayersPlayback(table.session.history).recap().scores[0]
+    assert (score.name, score.taken, score.kills) == ("Anna", 3, 1)
+
+
+def test_the_party_sees_its_own_who_hide(fight):
+    table = fight("odnd", warrior(), creature())
+    table.do("set ana hidden=true", "attack ana thug hit=20 damage=1")
+    view = player_view(table.state, cards=True)
+    assert (view.turn, view.outcome, view.combatants[0].card.armour) == ("Ana", "", "AC 9")
+    table.do("set ana hidden=false")
+    assert "Ana hits Thug" in players_log(table) and "appears" not in players_log(table)
+
+
+def test_a_hidden_foe_who_joins_the_party_comes_into_sight(fight):
+    table = fight("odnd", warrior(), creature("Orc", count=2, hidden=True))
+    table.do("set orc2 side=party")
+    assert "Orc appears." in players_log(table) and "Orc 2" not in players_log(table)
+
+
+@pytest.mark.parametrize("secret_first", [False, True])
+@pytest.mark.parametrize("secret", ["blessed rounds=1", "blessed rounds=2", "Blessed rounds=5 attack=2"])
+def test_a_secret_effect_leaves_an_open_one_of_its_name_alone(fight, secret, secret_first):
+    quiet, busy = (fight("odnd", warrior(), creature()) for _ in range(2))
+    lines = ["effect ana blessed rounds=2", f"effect ana {secret} secret"]
+    quiet.do(lines[0])
+    busy.do(*(reversed(lines) if secret_first else lines))
+    for _ in range(7):
+        assert everything_shown(busy) == everything_shown(quiet)
+        quiet.do("round")
+        busy.do("round")
+    assert "Ana is blessed" in players_log(busy) and "Ana is no longer blessed" in players_log(busy)

@@ -94,7 +94,7 @@ def test_scattered_numbers_become_a_count():
     assert names_text([f"Orc {number}" for number in range(1, 30, 2)]) == "15 Orcs"
 
 
-def test_a_fight_is_over_when_no_foe_in_sight_is_left(fight):
+def test_the_outcome_goes_by_those_in_sight(fight):
     table = fight("odnd", warrior(), creature(), creature("Lurker", hidden=True))
     outcomes = []
     for line in (

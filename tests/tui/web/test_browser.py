@@ -177,8 +177,8 @@ def test_a_player_is_called_wherever_the_page_is_scrolled_to(tab, table):
     table.do("effect bor paralysed", roll=RollCall("Ana", "d20", "to save"))
     shows(tab, "#call", "You can’t act: paralysed.")
     table.do("clear bor paralysed", "damage @foes 99")
-    shows(tab, "#turn", "The fight is over")
-    assert not tab.is_visible("#call") and tab.title() == "Affray"
+    shows(tab, "#outcome", "No foe in sight is standing.")
+    assert (tab.inner_text("#turn"), tab.inner_text("#call")) == ("Bor’s turn", "Your turn, Bor!")
 
 
 def test_it_comes_back_after_a_dropped_connection(tab, table):

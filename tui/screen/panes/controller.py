@@ -41,8 +41,6 @@ def turn_row(state: State, width: int, out_of_turn: Combatant | None = None, sel
 
 
 def players_turn_row(view: PlayerView, width: int) -> Row:
-    if view.outcome:
-        return [Span("The fight is over.", "bold")]
     one = next((one for one in view.combatants if one.name == view.turn), None)
     who = [Span(f"▸ {one.name}", "heading"), Span(f"  {one.health_text}")] if one else None
     return _whose_turn(who, view.next, view.round > 0, view.round_word, width)
