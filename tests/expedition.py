@@ -1,0 +1,272 @@
+"""A campaign to test with: command lines go in, and plain facts come out.
+
+Only this file knows how a campaign and its fights are held, so the tests that use it state rules alone.
+"""
+
+from collections import Counter, deque
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+import tomli_w
+
+from affray.rules import AffrayError
+from affray.rules.campaign.clock import for_a_campaign
+from affray.rules.campaign.experience import is_due, share_of, xp_of
+from affray.rules.combat.gear import things_in
+from affray.rules.combat.traits import is_absent, traits_of, uses_left
+from affray.rules.delve.turns import coming_turns
+from affray.rules.dice.sources import SeededDice
+from affray.rules.engine import RollNeeded
+from affray.rules.log.narration import narrate, plain
+from affray.rules.model.campaign import Campaign
+from affray.rules.model.durations import MINUTE, minutes_in
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.model.state import State
+from affray.rules.registry import game_named
+from affray.saves.campaign.chronicle import chronicle_of
+from affray.saves.campaign.session import CampaignSession
+from affray.saves.disk.folders import library_folder
+from affray.saves.encounters.house_rules import read_house_rules
+from affray.saves.encounters.library import Library
+from affray.saves.sessions.file_format import Heading
+from affray.saves.sessions.history import History
+from tests.fights import WR, write
+
+SEED = 7
+
+
+class Member(NamedTuple):
+    hp: int
+    max_hp: int
+    status: str
+    level: int | None
+    xp: int
+    level_due: bool
+    share: float
+    absent: bool
+    real_dice: bool
+    effects: dict[str, int]  # the minutes left of each, rounded up, or 0 if it has no end
+    powers: dict[str, int | None]  # the uses left of each
+    gear: dict[str, int]  # the number of each, by its true name
+    charges: dict[str, int]  # of each sort of thing in all, or the minutes of oil in an unlit lantern
+
+
+class Met(NamedTuple):
+    monsters: dict[str, int]
+    distance: int
+    surprised: tuple[str, ...]
+    reaction: str
+    pursuing: bool
+
+
+@cache
+def built_in_library(ruleset):
+    """Read once, since it would take a third of each test's time."""
+    return Library(game_named(ruleset))
+
+
+class Expedition:
+    """From `fight` until `settle`, commands go to the fight, and `trip[name]` is anyone in it."""
+
+    def __init__(self, ruleset, house_rules):
+        rules = Rulebook(game_named(ruleset))
+        rules = read_house_rules(Path("house.toml"), tomli_w.dumps(house_rules).encode(), rules)
+        start = State(for_a_campaign(rules), campaign=Campaign("party"))
+        self._session = CampaignSession(Path("trip.campaign.toml"), Heading("Trip", SEED), History(start, 0))
+        self._fight = None
+        if not library_folder().exists():
+            self._session.library = built_in_library(ruleset)
+
+    def close(self):
+        if self._fight:
+            self._fight.close()
+        self._session.close()
+
+    @property
+    def _playing(self):
+        return self._fight or self._session
+
+    @property
+    def _campaign(self):
+        return self._session.campaign
+
+    def _run(self, line, answers=None):
+        verb, _, rest = line.partition(" ")
+        if verb == "fight" and not self._fight:
+            self._fight = self._session.begin_fight(Path(rest) if rest else None)
+            return []
+        if verb == "settle" and self._fight:
+            self._fight.save()
+            events = self._session.run(line, answers)
+            self._fight.close()
+            self._fight = None
+        else:
+            events = self._playing.run(line, answers)
+        return [plain(told) for told in narrate(events, self._playing.state)]
+
+    def do(self, *scripts):
+        """Run each command, and return what the last one told the GM. A script has ` | ` between commands."""
+        told = []
+        for line in [line for script in scripts for line in script.split(" | ") if line]:
+            told = self._run(line)
+        return "\n".join(told)
+
+    def refuse(self, line, reason):
+        """Check that the command is refused for that reason, and that it changes nothing."""
+        before = self._playing.state
+        with pytest.raises(AffrayError) as refusal:
+            self._run(line)
+        assert reason in str(refusal.value)
+        assert self._playing.state == before
+
+    def asks_for(self, line):
+        """The name of the first real die that the command asks for. If there is none, the command is run."""
+        try:
+            self._run(line, answers=[])
+        except RollNeeded as needed:
+            return needed.request.name
+        return None
+
+    @contextmanager
+    def loaded_dice(self, *faces):
+        """Within this, Affray's own dice show just these faces. It is for dice that no command can type."""
+        waiting = deque(faces)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(SeededDice, "_face", lambda dice, sides: waiting.popleft())
+            yield
+        assert not waiting
+
+    def open_key(self, text, file="key.md"):
+        self.do(f"adventure {write(file, text)}")
+
+    @property
+    def in_a_fight(self):
+        return self._fight is not None
+
+    @property
+    def names(self):
+        """Of the members, or of everyone in the fight."""
+        state = self._playing.state
+        return [state.combatants[who].name for who in state.order]
+
+    def __getitem__(self, name):
+        state = self._playing.state
+        rules = state.rules
+        (one,) = (one for one in state.combatants.values() if one.name == name)
+        gear, charges, effects = Counter(), Counter(), {}
+        for thing in traits_of(rules, one.sheet).gear:
+            gear[thing.name] += thing.number
+            if thing.left is not None:
+                charges[thing.name] += thing.left * thing.number
+        for effect in sorted(one.effects, key=lambda effect: effect.rounds):
+            effects[effect.name] = minutes_in(effect.rounds, rules.rounds_per_turn)
+        return Member(
+            hp=one.hp,
+            max_hp=one.max_hp,
+            status=one.status,
+            level=rules.game.level(one.sheet),
+            xp=xp_of(one),
+            level_due=is_due(rules, one),
+            share=float(share_of(rules, one)),
+            absent=is_absent(one),
+            real_dice=one.real_dice,
+            effects=effects,
+            powers=dict(uses_left(rules, one)),
+            gear=dict(gear),
+            charges=dict(charges),
+        )
+
+    def each(self, fact):
+        """That fact of everyone, in order."""
+        return [getattr(self[name], fact) for name in self.names]
+
+    @property
+    def minutes(self):
+        return self._campaign.clock // MINUTE
+
+    @property
+    def day(self):
+        return self._campaign.day
+
+    @property
+    def depth(self):
+        return self._campaign.depth
+
+    @property
+    def treasure(self):
+        return self._campaign.treasure
+
+    @property
+    def to_share(self):
+        """The number of each thing that nobody has taken yet, by its true name."""
+        numbers = Counter()
+        for thing in things_in(self._session.state.rules, self._campaign.found):
+            numbers[thing.name] += thing.number
+        return dict(numbers)
+
+    @property
+    def meeting(self):
+        meeting = self._campaign.meeting
+        if meeting is None:
+            return None
+        monsters = Counter()
+        groups = self._session.dungeon.groups(self._session.state, meeting)
+        for group, band in zip(groups, meeting.monsters, strict=True):
+            monsters[group.name] += band.count
+        return Met(dict(monsters), meeting.distance, meeting.surprised, meeting.reaction, meeting.pursuing)
+
+    @property
+    def monsters(self):
+        """Those of the meeting, if there is one."""
+        return self.meeting.monsters if self.meeting else {}
+
+    @property
+    def room(self):
+        return self._campaign.room
+
+    @property
+    def rooms(self):
+        """For each room that was entered, how its last meeting ended, and whether it is looted."""
+        return {number: (memory.ending, memory.looted) for number, memory in self._campaign.rooms.items()}
+
+    def coming(self, what, turns=6):
+        """The controller's marks for `check` or for `rest`, as in `..x...`."""
+        ahead = coming_turns(self._session.state.rules, self._campaign, turns)
+        return "".join("x" if getattr(turn, what) else "." for turn in ahead)
+
+    def chronicle(self, players=False):
+        entries = chronicle_of(self._session.history, players)
+        return "\n".join(line for entry in entries for line in (entry.title, *entry.lines))
+
+
+def character(name, ruleset="odnd"):
+    """The line of a plain character of the first level."""
+    if ruleset == WR:
+        return f"{name}: degree 1; SP 20"
+    return f"{name}: warrior 1; AC 9; hp 20"
+
+
+@pytest.fixture
+def expedition(monkeypatch):
+    """Makes the test's one campaign. A member is a character's line, or only a name."""
+    monkeypatch.setattr("affray.saves.sessions.opening.fresh_seed", lambda: SEED)
+    monkeypatch.setattr("affray.saves.disk.atomic.sync", lambda handle: None)
+    made = []
+
+    def make(*members, ruleset="odnd", tables=None, gear=(), powers=(), **options):
+        house_rules = {
+            "ruleset": ruleset,
+            "options": {"initiative": "listed"} | options,
+            "tables": tables or {},
+        }
+        made.append(Expedition(ruleset, house_rules | {"gear": gear, "power": powers}))
+        for member in members or ("Ana",):
+            made[-1].do(f"add {member if ':' in member else character(member, ruleset)}")
+        return made[-1]
+
+    yield make
+    for trip in made:
+        trip.close()

@@ -1,0 +1,3 @@
+from tests.expedition import expedition
+
+__all__ = ["expedition"]
