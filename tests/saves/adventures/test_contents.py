@@ -20,6 +20,8 @@ from tests.saves.adventures.reading import counts, read, room, unread
             "Goblins x5, a pair of gnolls, a dozen kobolds and 2-8 zombies.",
             "5 Goblin, 2 Gnoll, 12 Kobold, 2d4 Zombie",
         ),
+        ("A trio of ghouls, a couple of orcs and a brace of wolves.", "3 Ghoul, 2 Orc, 2 Wolf"),
+        ("3 zombies attack at once.", "3 Zombie"),
         ("Twenty-four orcs and half a dozen wolves.", "24 Orc, 6 Wolf"),
         ("Monsters: Giant, Hill (2); Red Dragon (asleep).", "2 Hill Giant, 1 Red Dragon"),
         ("Between 2 and 8 orcs, and between two and five Imps (AC 6, HD 2).", "2d4 Orc, d4+1 Imp"),
@@ -55,6 +57,7 @@ def test_monsters_that_are_understood(text, expected):
         ("Encounter: Sprites (10)", "Sprites (10)"),
         ("Orcs sleep here.", "Orcs"),
         ("If the gong sounds, 6 orcs arrive.", "6 orcs"),
+        ("3 zombies attack if the urn is opened.", "3 zombies"),
         ("There is a 2 in 6 chance that an ogre is here.", "an ogre"),
         ("The 3 orcs in room 2 hear any noise.", "3 orcs"),
         ("Noise brings 3 orcs from room 2.", "3 orcs"),
@@ -70,6 +73,7 @@ def test_monsters_that_are_understood(text, expected):
         ("3 goblin cooks.", "3 goblin cooks"),
         ("The door is AC 5.", "AC 5"),
         ("3 Imps (AC 5, HD 1, hp 3, 4)", "Imps (AC 5"),
+        ("3 Imps (AC 5, HD 1, hp 3, 4, 5, 6)", "Imps (AC 5"),
         ("9999 orcs.", "9999 orcs"),
     ],
 )
@@ -110,6 +114,13 @@ def test_figures_come_from_the_key_before_the_library():
 def test_hit_points_under_their_other_names(points):
     found = room(f"3 orcs {points} play cards.")
     assert (found.monsters[0].hit_points, unread(found)) == ((4, 5, 6), [])
+
+
+@pytest.mark.parametrize("points", ["hp 4, 5", "hp 4, 5, 6, 7"])
+def test_a_list_of_hit_points_of_the_wrong_length_is_flagged_and_not_used(points):
+    found = room(f"3 orcs ({points}) play cards.")
+    assert (counts(found), found.monsters[0].hit_points) == ("3 Orc", ())
+    assert points in unread(found)[0]
 
 
 @pytest.mark.parametrize(
