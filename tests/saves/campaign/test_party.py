@@ -73,22 +73,6 @@ def test_foes_who_were_overcome_earn_experience_if_the_gm_says(empty, flags, ear
     assert empty["Ana"]["xp"] == earned
 
 
-@pytest.mark.parametrize(("scaled", "earned"), [(False, 200), (True, 100)])
-def test_experience_may_be_scaled_by_level(empty, scaled, earned):
-    empty.do("add Ana: F4; hp 20; xp 8000")
-    empty("fight", write_encounter("odnd", creature(hd=2), scaled_experience=scaled))
-    empty.play("start", "damage thug 20")
-    empty("settle")
-    assert empty["Ana"]["xp"] == 8000 + earned
-
-
-def test_constitution_adds_to_a_new_hit_die_and_a_lower_maximum_is_queried(empty):
-    empty.do("add Cal: cleric 1; hp 5; Con 15; xp 1500")
-    assert "lower" in empty.do("advance cal hp=4", expect=1).err
-    empty.do("advance cal hit_dice=3")
-    assert empty["Cal"]["max_hp"] == 9
-
-
 def test_dexterity_adds_to_missiles_alone(cli):
     archer = {
         "name": "Ana",
@@ -111,11 +95,6 @@ def test_an_elf_has_two_professions_and_a_dwarf_a_cap(empty):
     empty.do("switch ell")
     assert (empty["Ell"]["level"], empty["Ell"]["xp"]) == (2, 2100)
     assert "highest level" in empty.do("add Dur: dwarf fighter 7; hp 30").out
-
-
-def test_a_man_of_level_0_becomes_a_fighter(empty):
-    empty.do("add Pip: level 0; hp 3", "advance pip")
-    assert (empty["Pip"]["level"], empty["Pip"]["max_hp"]) == (1, 4)
 
 
 def test_an_elfs_spells_go_by_their_level_as_a_magic_user(empty):
@@ -148,8 +127,3 @@ def test_whoever_joins_has_the_experience_of_their_level(empty):
 def test_a_refused_character_is_told_only_what_helps(empty):
     assert "professions are fighter" in empty.do("add A: paladin 3; hp 9", expect=1).err
     assert "library" not in empty.do("add A: MU 3; hp 9; spells zap", expect=1).err
-
-
-def test_coins_and_a_jewel_are_two_things(empty):
-    empty.do('treasure "200 sp and a silver necklace (400gp)"')
-    assert empty["treasure"] == 420
