@@ -12,7 +12,7 @@ from tests.fights import RULESETS, seeded_demo
 from tests.random_play import random_line
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_interruptions_change_nothing(ruleset, seed):
     random, path = Random(seed), seeded_demo(ruleset, seed)

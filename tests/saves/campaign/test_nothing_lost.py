@@ -210,6 +210,7 @@ def test_any_order_of_fight_settle_rest_undo_and_redo_gives_each_award_once(camp
 BETWEEN_FIGHTS = ["wait", "wait 2 rounds", "wait 3 hours", "rest 1", "treasure +5", "undo", "redo"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_whatever_a_random_campaign_writes_opens_again_the_same(camp, ruleset, seed, monkeypatch):

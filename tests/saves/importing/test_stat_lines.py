@@ -151,6 +151,7 @@ PIECES = [piece for line in LINES for piece in re.findall(r"\w+|\W", line["text"
 ]
 
 
+@pytest.mark.slow
 def test_any_text_gives_entries_or_a_refusal():
     random, outcomes, game = Random(1), Counter(), game_named("odnd")
     for _ in range(500):

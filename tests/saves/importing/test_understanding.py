@@ -73,6 +73,7 @@ def mutations(count):
         yield "".join(own)
 
 
+@pytest.mark.slow
 def test_every_letter_and_digit_is_either_understood_or_unread():
     outcomes = Counter()
     for text in mutations(400):

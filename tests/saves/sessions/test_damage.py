@@ -21,6 +21,7 @@ def data(cli):
     return FILE.read_bytes()
 
 
+@pytest.mark.slow
 def test_a_cut_anywhere_keeps_every_whole_step_before_it(data):
     whole, first = parse_session(FILE, data).history, data.index(MARKER)
     ends = [first + whole.text_length(number) - 1 for number in range(1, 5)]
@@ -31,6 +32,7 @@ def test_a_cut_anywhere_keeps_every_whole_step_before_it(data):
         assert len(saved.history) == kept and "dropped" in saved.damage, cut
 
 
+@pytest.mark.slow
 def test_a_cut_in_the_header_is_never_misread(data):
     for cut in range(0, data.index(MARKER) - 1, 31):
         with pytest.raises(AffrayError, match="damaged before its first step"):
@@ -59,6 +61,7 @@ def test_a_newer_format_is_refused_untouched(cli, data):
     assert FILE.read_bytes() == newer
 
 
+@pytest.mark.slow
 def test_no_flip_in_the_header_goes_unnoticed(data):
     whole, random, noticed = parse_session(FILE, data), Random(1), 0
     places = [*range(55, 130), *random.sample(range(data.index(MARKER)), 400)]

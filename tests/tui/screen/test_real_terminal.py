@@ -51,6 +51,7 @@ def test_no_color_sends_no_colour(path):
         assert not re.search(rb"\x1b\[[0-9;]*\b([34]8;[25]|[349][0-7])\b[0-9;]*m", terminal.output)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGINT"])
 def test_a_signal_restores_the_terminal_and_keeps_the_fight(path, name):
     with Terminal(AFFRAY, path) as terminal:
@@ -62,6 +63,7 @@ def test_a_signal_restores_the_terminal_and_keeps_the_fight(path, name):
     assert len(commands(path)) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("drawn", [b"\x1b[?1049h", b"Combat log"])
 def test_closing_the_terminal_ends_the_app(path, drawn):
     with Terminal(AFFRAY, path) as terminal:
