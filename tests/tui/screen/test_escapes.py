@@ -3,9 +3,9 @@
 from random import Random
 
 import pytest
-from textual import events
+from textual import constants, events
 
-from affray.tui.screen.terminal import keyboard
+from affray.tui.screen.terminal import escapes, keyboard
 from affray.tui.screen.terminal.keyboard import KeyParser, key_of
 
 
@@ -96,3 +96,11 @@ def test_the_kitty_protocol(keys):
         "A",
         "escape",
     ]
+
+
+def test_escape_is_escape_with_the_kitty_protocol_switched_off(keys, monkeypatch):
+    monkeypatch.setattr(constants, "DISABLE_KITTY_KEY", True)
+    monkeypatch.setattr(escapes, "_is_known", escapes._is_known.__wrapped__)
+    assert keys("\x1b") == keys("\x1b[27u") == ["escape"]
+    assert keys("9\x1bd\x1b\x1b") == ["9", "escape", "d", "escape", "escape"]
+    assert keys("\x1bb", "\x1b[A", "\x1b[97;2;65u", "x") == ["ctrl+left", "up", "x"]

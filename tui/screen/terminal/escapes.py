@@ -16,7 +16,7 @@ from textual._xterm_parser import XTermParser  # no public hook comes before the
 SEQUENCE_SECONDS = 0.025  # how long Escape waits to see whether it begins a sequence
 _BEGUN_SECONDS = 1.0  # how long the rest may take of what can only be a sequence
 
-_ESCAPE = "\x1b[27u"  # the key's unambiguous spelling
+ESCAPE = "\x1b[27u"  # the key's unambiguous spelling
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
 _SEQUENCE = "|".join(
     (
@@ -66,8 +66,8 @@ def _is_known(sequence: str) -> bool:
 
 def _for_textual(found: re.Match[str]) -> str:
     sequence = found[0]
-    if sequence == "\x1b":
-        return _ESCAPE
+    if sequence in ("\x1b", ESCAPE):
+        return ESCAPE
     if sequence in _WORD_KEYS:
         return _WORD_KEYS[sequence]
     if entry := _KITTY_TEXT.fullmatch(sequence):  # from an input method, and maybe too long for Textual
@@ -89,7 +89,7 @@ class EscapeFilter:
         """The text to parse. Feeding nothing lets go of what is held."""
         before, alone = "", bool(text) or self._held_came_alone
         if self.held == "\x1b" and not self._pasting and text[:1] not in ("[", "O"):
-            before, self.held = _ESCAPE, ""  # it came by itself, so it is no Alt key
+            before, self.held = ESCAPE, ""  # it came by itself, so it is no Alt key
         unfinished = _UNFINISHED.search(self.held + text) if text or self._pasting else None
         text = self.held + text
         cut = unfinished.start() if unfinished else len(text)

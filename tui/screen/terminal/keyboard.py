@@ -8,7 +8,7 @@ from textual import events
 from textual._xterm_parser import XTermParser  # no public hook comes before the parser
 from textual.message import Message
 
-from affray.tui.screen.terminal.escapes import EscapeFilter
+from affray.tui.screen.terminal.escapes import ESCAPE, EscapeFilter
 
 _ALIASES = {
     "ctrl+j": "enter",  # typed before the app had the terminal
@@ -41,7 +41,14 @@ class KeyParser:
 
     def feed(self, text: str) -> Iterable[Message]:
         self._fed = time.monotonic()
-        return self._parser.feed(text) if (text := self._escapes.feed(text)) else ()
+        messages: list[Message] = []
+        # Textual can't read this spelling of Escape when its kitty protocol is switched off.
+        for index, part in enumerate(self._escapes.feed(text).split(ESCAPE)):
+            if index:
+                messages.append(events.Key("escape", None))
+            if part:
+                messages += self._parser.feed(part)
+        return messages
 
     def tick(self) -> Iterable[Message]:
         overdue = self.waiting and time.monotonic() - self._fed >= self._escapes.patience
