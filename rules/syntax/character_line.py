@@ -143,8 +143,8 @@ def is_character_line(rules: Rulebook, text: str) -> bool:
     )
 
 
-def read_character_line(rules: Rulebook, text: str) -> tuple[str, dict[str, str]]:
-    """Their name, and their fields as they would be typed."""
+def _as_written(rules: Rulebook, text: str) -> tuple[str, dict[str, str]]:
+    """Their name, and only the fields that the line gives."""
     found = _LINE.fullmatch(text.strip())
     assert found
     if len(text) > limits.TEXT_LENGTH:
@@ -153,9 +153,22 @@ def read_character_line(rules: Rulebook, text: str) -> tuple[str, dict[str, str]
     for part in found[2].split(";"):
         if part.strip(" .,"):
             reader.read(part.strip().rstrip("."))
-    values = reader.values
+    return NAME.read(found[1]), reader.values
+
+
+def leaves_the_side_open(rules: Rulebook, text: str) -> bool:
+    """Whether it is a character's line that names no side. Such a one may be a friend or a foe."""
+    if not is_character_line(rules, text):
+        return False
+    _, values = _as_written(rules, text)
+    return "side" not in values and not rules.game.is_creature(values)
+
+
+def read_character_line(rules: Rulebook, text: str) -> tuple[str, dict[str, str]]:
+    """Their name, and their fields as they would be typed."""
+    name, values = _as_written(rules, text)
     if "profession" in values:
         values.setdefault(rules.game.level_field, "1")
     if not rules.game.is_creature(values):
         values.setdefault("side", rules.options["players_side"])
-    return NAME.read(found[1]), values | starting_experience(rules, values)
+    return name, values | starting_experience(rules, values)

@@ -45,6 +45,13 @@ def rolls_of(action: Action, state: State) -> tuple[NamedRoll, ...]:
     )
 
 
+def unquoted(text: str) -> str:
+    """A character's line without the quotes that may be round it."""
+    if ";" in text and text[0] == text[-1] == '"':
+        return text[1:-1]
+    return text
+
+
 def parse_command(line: str, state: State) -> Command:
     verb, _, rest = clean_line(line).partition(" ")
     action = game_of(state.rules).action_called(verb)
@@ -52,9 +59,8 @@ def parse_command(line: str, state: State) -> Command:
         advice = suggestion(verb, [*game_of(state.rules).verbs, *HISTORY_VERBS, *CORRECTIONS])
         raise AffrayError(f"{state.rules.game.title} has no command {shown(verb)}. {advice}")
     check_time(action, state.campaign)
-    unquoted = rest[1:-1] if ";" in rest and rest[0] == rest[-1] == '"' else rest
-    if action.verb == "add" and is_character_line(state.rules, unquoted):
-        name, fields = read_character_line(state.rules, unquoted)
+    if action.verb == "add" and is_character_line(state.rules, unquoted(rest)):
+        name, fields = read_character_line(state.rules, unquoted(rest))
         return Command(action.verb, text=name, args=fields, name_is_whole=True)
     if action.slots and action.slots[0].role == "line" and rest:
         return Command(action.verb, text=action.slots[0].field.read(rest))

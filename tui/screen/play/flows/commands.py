@@ -17,6 +17,7 @@ from affray.rules.verbs.health import HALF
 from affray.saves.encounters.recruiting import sources_for
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.flows.blow_odds import BlowOdds
+from affray.tui.screen.play.flows.sides import submit_with_a_side
 from affray.tui.screen.play.flows.targets import Group, names_label, option_for, target_options
 from affray.tui.screen.prompts.editor import Input, filled
 from affray.tui.screen.prompts.lines import CompletingLine
@@ -209,6 +210,6 @@ def command_line(view: Controller) -> None:
     def accept(line: str) -> None:
         if line:
             memory.note_command(line)
-            view.submit(line)
+            submit_with_a_side(view, line)
 
     view.ask(CompletingLine(":", accept, complete, hint=usage, history=memory.commands, after_word=" "))

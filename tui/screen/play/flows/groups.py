@@ -5,7 +5,9 @@ from affray.rules.combat.attacks import TOGETHER
 from affray.rules.combat.readiness import screened
 from affray.rules.errors import AffrayError
 from affray.rules.game import game_of
+from affray.rules.model.combatant import Combatant
 from affray.rules.model.fields import Field
+from affray.rules.model.state import State
 from affray.rules.syntax.builder import group_word, line_of
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.flows.commands import choice_inputs
@@ -14,9 +16,19 @@ from affray.tui.screen.prompts.editor import Input, filled
 from affray.tui.screen.prompts.question import Option, Question, narrowing
 
 
+def _hidden_with(state: State, actor: Combatant) -> Option:
+    """The hidden of the actor's kind and side."""
+    group = [
+        one
+        for one in state.combatants.values()
+        if one.hidden and one.status == "active" and (one.kind, one.side) == (actor.kind, actor.side)
+    ]
+    return Option(f"hidden {actor.kind} ×{len(group)}", group)
+
+
 def group_attack(view: Controller) -> None:
     state, actor, game = view.state, view.actor(), game_of(view.state.rules)
-    # The hidden join a group attack, on either end, only when the GM picks them.
+    # The hidden join a group attack, on either end, only when the GM picks them or they are up.
     present = [one for one in state.combatants.values() if one.status == "active" and not one.hidden]
     strikes = {a.verb: a for a in game.actions if [slot.several for slot in a.slots] == [True, True]}
     if not strikes:
@@ -40,11 +52,14 @@ def group_attack(view: Controller) -> None:
     def likelihood(option: Option) -> tuple[bool, ...]:
         group: Group = option.value
         spent = all(usual.barred and usual.barred(state.rules, one) for one in group)
-        return spent, state.rules.is_players(group[0].side), actor not in group
+        out_of_turn = someone_is_up and group[0].side != actor.side
+        return out_of_turn, spent, state.rules.is_players(group[0].side), actor not in group
 
-    attackers = marked_option(view) + sorted(
-        [*grouped_by(present, "kind"), *grouped_by(present, "side")], key=likelihood
-    )
+    someone_is_up = bool(view.out_of_turn or state.turn)
+    groups = [*grouped_by(present, "kind"), *grouped_by(present, "side")]
+    if someone_is_up and actor.hidden and actor.status == "active":
+        groups.append(_hidden_with(state, actor))
+    attackers = marked_option(view) + sorted(groups, key=likelihood)
 
     def choose_targets(group: Group) -> None:
         action = strikes[manner.field.read(manner.value)] if manner.value else likeliest_strike(group)

@@ -22,6 +22,7 @@ from affray.saves.encounters.library import Source
 from affray.saves.encounters.recruiting import sources_for, supplied
 from affray.tui.reports.stat_block import entry_line
 from affray.tui.screen.play.controller import Controller
+from affray.tui.screen.play.flows.sides import submit_with_a_side
 from affray.tui.screen.play.flows.targets import names_label
 from affray.tui.screen.prompts.editor import Input, ListInput, edited, filled
 from affray.tui.screen.prompts.pages import Form
@@ -178,7 +179,7 @@ def add(view: Controller) -> None:
 
     def accept(choice: Source | str | Verbatim | tuple[str, bool]) -> None:
         if isinstance(choice, Verbatim):
-            return view.submit(line_of("add", choice))
+            return submit_with_a_side(view, line_of("add", choice))
         if isinstance(choice, Source):
             return _add_known(view, choice)
         return from_text(view, choice) if isinstance(choice, str) else _add_new(view, *choice)

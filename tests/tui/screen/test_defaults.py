@@ -1,0 +1,47 @@
+"""What the screen does when the GM takes whatever it offers first."""
+
+import pytest
+
+from tests.fights import creature, warrior, write_encounter
+from tests.tui.screen.playing import playing
+
+
+def skirmish(**orcs):
+    return write_encounter("odnd", warrior(), warrior("Bor"), creature("Orc", count=2, **orcs))
+
+
+@pytest.mark.parametrize(
+    ("keys", "hidden", "attackers"),
+    [
+        (" ", False, {"Ana", "Bor"}),
+        ("  ", False, {"Ana", "Bor"}),
+        ("   ", False, {"Orc 1", "Orc 2"}),
+        ("   ", True, {"Orc 1", "Orc 2"}),
+    ],
+)
+async def test_the_group_key_attacks_with_the_side_that_is_up(keys, hidden, attackers):
+    async with playing(skirmish(hidden=hidden)) as screen:
+        await screen.press(f"{keys}g⏎⏎")
+        assert {one.name for one in screen.state.combatants.values() if one.tally} == attackers
+
+
+async def test_a_side_that_has_struck_doesnt_hand_the_group_key_to_its_foes():
+    async with playing(skirmish()) as screen:
+        await screen.press(" g⏎⏎g⏎⏎")
+        assert screen.steps == 2 and not screen["Orc 1"].tally
+
+
+@pytest.mark.parametrize("opening", ["n", ":add "])
+@pytest.mark.parametrize(("answer", "side"), [("", "foes"), ("pa", "party"), ("red hand", "red hand")])
+async def test_a_character_who_joins_a_fight_is_asked_for_a_side(opening, answer, side):
+    async with playing(skirmish()) as screen:
+        await screen.press(f" {opening}Hrugash: fighter 3; hp 14⏎")
+        assert "Hrugash's side" in screen.text and screen.steps == 1
+        await screen.press(f"{answer}⏎")
+        assert (screen["Hrugash"].side, screen["Hrugash"].hp) == (side, 14)
+
+
+async def test_a_line_that_names_its_side_asks_nothing():
+    async with playing(skirmish()) as screen:
+        await screen.press(" nHrugash: fighter 3; hp 14; side party⏎")
+        assert screen["Hrugash"].side == "party"
