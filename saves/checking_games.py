@@ -11,6 +11,7 @@ from affray.rules.model.powers import summoned_by
 from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.text import keyword, listed, shown, suggestion
 from affray.saves.disk.atomic import exists
+from affray.saves.disk.paths import files_in
 from affray.saves.encounters.encounter import parse_encounter
 from affray.saves.encounters.library import Library
 from affray.saves.games.finding import RULE_FILES, SAMPLE_FILES, sample_text
@@ -74,7 +75,7 @@ def problems_of(game: GameData) -> list[str]:
     rules, likenesses = Rulebook(game), Likenesses(game)
     problems = [*_in_the_bestiary(rules, likenesses.library), *_unknown_monsters(rules, likenesses)]
     problems += _unknown_spell_lists(rules)
-    for path in sorted(game.folder.glob("*.toml")):
+    for path in files_in(game.folder, "*.toml"):
         if path.name not in (*RULE_FILES, *SAMPLE_FILES):
             problems.append(f"{path}: no file of that name is read. {suggestion(path.name, RULE_FILES)}")
     try:

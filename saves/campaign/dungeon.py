@@ -22,6 +22,7 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.text import fold, names_meant, shown, singular, suggestion
 from affray.saves.disk import atomic, folders
+from affray.saves.disk.paths import files_in
 from affray.saves.encounters.library import Library
 
 if TYPE_CHECKING:
@@ -81,7 +82,7 @@ class Dungeon:
     @cached_property
     def _library_files(self) -> list[Path]:
         try:
-            return sorted(one for one in folders.library_folder().glob("*") if one.suffix in (".md", ".txt"))
+            return [one for one in files_in(folders.library_folder(), "*") if one.suffix in (".md", ".txt")]
         except OSError:  # the library has said so
             return []
 

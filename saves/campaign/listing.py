@@ -52,7 +52,7 @@ def fights_in(
     for folder in places:
         with suppress(OSError):
             for path in sorted(
-                folder.resolve().glob("*.toml"), key=lambda one: one.name.endswith(SESSION_SUFFIX)
+                atomic.real_path(folder).glob("*.toml"), key=lambda one: one.name.endswith(SESSION_SUFFIX)
             ):
                 if not is_copy(path) and not path.name.startswith("."):
                     paths.setdefault(session_beside(path), path)
@@ -72,7 +72,9 @@ def campaigns_in(places: Iterable[Path]) -> dict[Path, str]:
     for folder in places:
         with suppress(OSError):
             paths |= {
-                path for path in folder.resolve().glob("*.toml") if is_campaign(path) and not is_copy(path)
+                path
+                for path in atomic.real_path(folder).glob("*.toml")
+                if is_campaign(path) and not is_copy(path)
             }
     titles = {}
     for path in sorted(paths, key=lambda one: atomic.signature(one) or (), reverse=True)[:_MOST_CAMPAIGNS]:

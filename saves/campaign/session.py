@@ -28,7 +28,7 @@ from affray.saves.campaign.chronicle import settled_fights
 from affray.saves.campaign.dungeon import Dungeon, without_text
 from affray.saves.campaign.finding import FightFinder, checksum_of_steps, new_id
 from affray.saves.campaign.report import Settlement, report_of
-from affray.saves.disk.paths import fights_folder_of, relative_to
+from affray.saves.disk.paths import fights_folder_of, relative_to, with_home
 from affray.saves.encounters.encounter import Encounter, encounter_text
 from affray.saves.sessions.correction import Correction
 from affray.saves.sessions.opening import new_encounter, session_path
@@ -50,7 +50,7 @@ class CampaignSession(Session):
 
     def _adventure_line(self, command: Command) -> str:
         """With the key's path from the campaign's folder, and whether it has only moved."""
-        path = Path(command.text).expanduser()
+        path = with_home(command.text)
         adventure, key = self.dungeon.read(path, self.state.rules), relative_to(self.path.parent, path)
         self.notices += adventure.warnings[:3]
         same = command.args.get("same")

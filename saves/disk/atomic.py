@@ -42,11 +42,29 @@ def sync(handle: int) -> None:
     os.fsync(handle)
 
 
+def real_path(path: Path) -> Path:
+    """With its links followed. `Path.resolve` would raise RuntimeError for a loop of them."""
+    return Path(os.path.realpath(path))
+
+
+def check_replaceable(path: Path) -> None:
+    """Raises OSError unless the path is free or an ordinary file. A rename would destroy anything else."""
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        return
+    if stat.S_ISDIR(mode):
+        raise OSError("it is a folder")
+    if not stat.S_ISREG(mode):
+        raise OSError("it is a pipe, a device or a socket, not an ordinary file")
+
+
 def temporary_beside(target: Path) -> Path:
     return target.with_name(f".{target.name}.tmp")
 
 
 def put_in_place(temporary: Path, target: Path, durable: bool) -> None:
+    check_replaceable(target)
     with suppress(OSError):
         temporary.chmod(stat.S_IMODE(target.stat().st_mode))
     for tries_left in reversed(range(_REPLACE_TRIES)):
@@ -64,7 +82,8 @@ def put_in_place(temporary: Path, target: Path, durable: bool) -> None:
 def write_atomically(path: Path, chunks: Iterable[bytes | bytearray], durable: bool = True) -> None:
     temporary = None
     try:
-        target = path.resolve()  # a link stays a link
+        check_replaceable(path)
+        target = real_path(path)  # a link stays a link
         temporary = temporary_beside(target)
         with temporary.open("wb") as file:
             file.writelines(chunks)
@@ -124,7 +143,8 @@ def take_lock(path: Path) -> "BaseFileLock":
     lock: BaseFileLock
     advice = "Close that one, or look on with affray watch, show or replay."
     try:
-        target = path.resolve()
+        check_replaceable(path)
+        target = real_path(path)
         lock = FileLock(target.with_name(f".{target.name}.lock"), timeout=0, thread_local=False)
         try:
             lock.acquire()

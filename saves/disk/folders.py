@@ -5,10 +5,12 @@ import re
 import unicodedata
 from pathlib import Path
 
+from affray.saves.disk.paths import with_home
+
 
 def _folder(kind: str) -> Path:
     if override := os.environ.get("AFFRAY_HOME"):
-        return Path(override).expanduser()
+        return with_home(override)
     import platformdirs
 
     return Path(getattr(platformdirs, f"user_{kind}_dir")("affray", appauthor=False))

@@ -30,9 +30,20 @@ def unused_name(path: Path, label: str, taken: Iterable[Path] = ()) -> Path:
 def relative_to(folder: Path, path: Path) -> str:
     """A link that holds when the folder is moved, to any system."""
     try:
-        return Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
+        target = atomic.real_path(path.parent) / path.name
+        return Path(os.path.relpath(target, atomic.real_path(folder))).as_posix()
     except ValueError:  # another drive
         return path.absolute().as_posix()
+
+
+def with_home(text: str) -> Path:
+    """A typed path, with `~` as the home folder. `~old.md` is only a name, unless there is such a user."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+
+
+def files_in(folder: Path, pattern: str) -> list[Path]:
+    """In order, less the hidden ones, such as the `._name` that macOS leaves on a shared disk."""
+    return sorted(path for path in folder.glob(pattern) if not path.name.startswith("."))
 
 
 def fights_folder_of(campaign: Path) -> Path:

@@ -18,6 +18,7 @@ from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.text import fold, keyword, shown, suggestion
 from affray.saves.disk import folders
+from affray.saves.disk.paths import files_in
 from affray.saves.disk.read import decode, read_bytes
 from affray.saves.encounters.document import POWER_SECTIONS, TITLE, read_document, read_entries, read_powers
 
@@ -45,7 +46,7 @@ class Library:
     @cached_property
     def _own(self) -> list[Source]:
         try:
-            own = sorted(folders.library_folder().glob("*.toml"))
+            own = files_in(folders.library_folder(), "*.toml")
         except OSError as error:
             own = []
             self.problems.append(f"{folders.library_folder()}: it can't be read ({error.strerror}).")

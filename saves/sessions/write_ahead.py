@@ -17,7 +17,8 @@ class Draft:
         self._opening_length = len(opening)
         self._steps_start = len(opening) + len(header)
         self._good_steps = len(history)
-        self._target = path.resolve()
+        atomic.check_replaceable(path)
+        self._target = atomic.real_path(path)
         self._path = atomic.temporary_beside(self._target)
         self._file = self._path.open("wb")
         self._replaced = None

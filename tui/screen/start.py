@@ -16,6 +16,7 @@ from affray.saves.campaign.first_delve import adventure_title, copy_of_adventure
 from affray.saves.campaign.listing import Listed, campaigns_in, fights_in
 from affray.saves.campaign.opening import new_campaign, unused_campaign_path
 from affray.saves.disk import atomic, folders
+from affray.saves.disk.atomic import real_path
 from affray.saves.disk.paths import is_copy
 from affray.saves.disk.read import read_bytes
 from affray.saves.encounters.document import TITLE
@@ -114,7 +115,7 @@ class StartView(View):
         fights = [fight for fight in host.memory.fights if atomic.exists(Path(fight.path))]
         campaigns = [one for one in host.memory.campaigns() if atomic.exists(Path(one.path))]
         # A campaign stands for its own fights.
-        offered = {str(Path(one.path).resolve()) for one in campaigns}
+        offered = {str(real_path(Path(one.path))) for one in campaigns}
         recent = [("Continue a campaign", one) for one in campaigns]
         recent += [
             ("Resume", fight)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from affray.rules.errors import AffrayError
 from affray.saves.disk import atomic
-from affray.saves.disk.paths import SESSION_SUFFIX, is_copy, session_beside
+from affray.saves.disk.paths import SESSION_SUFFIX, is_copy, session_beside, with_home
 from affray.tui.screen.drawing.rows import Row, Span, row_width, sliding
 from affray.tui.screen.prompts.editor import Editor
 from affray.tui.screen.prompts.prompt import Prompt
@@ -96,7 +96,7 @@ class CompletingLine(Prompt):
 
 
 def _path_of(text: str) -> Path:
-    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+    return with_home(text)
 
 
 def _undragged(typed: str) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from affray.rules.combat.entries import NAME
 from affray.rules.errors import AffrayError
 from affray.saves.disk import folders
+from affray.saves.disk.atomic import real_path
 from affray.saves.encounters.encounter import encounter_text
 from affray.saves.sessions.opening import new_encounter, open_session, session_path
 from affray.saves.sessions.session import Session
@@ -75,7 +76,7 @@ def carry_on(view: Controller) -> None:
     sides = sorted(state.sides(), key=lambda side: not state.rules.is_players(side))
 
     def into(side: str, path: Path) -> None:
-        if session_path(path).resolve() == view.session.path.resolve():
+        if real_path(session_path(path)) == real_path(view.session.path):
             raise AffrayError("That is this fight's own encounter. Choose another.")
         if is_under_way(path):
             choices = {
