@@ -40,7 +40,7 @@ async def test_an_evening(ruleset, monkeypatch):
             await screen.press(f"o{name}⏎a{monster} {number}⏎{blow}")
             struck = screen[f"{monster} {number}"]
             assert screen.view.prompt is None and struck.hp < struck.max_hp
-        await screen.press("g⏎⏎")
+        await screen.press("gfoes⏎⏎")
         await let_affray_roll_the_rest(screen)
         assert "Group of" in screen.pane("log")
 

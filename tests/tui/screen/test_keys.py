@@ -30,14 +30,16 @@ async def test_key_budgets(path):
         hp = screen["Thug 3"].hp
         await within(screen, "a⏎17⏎11⏎")
         assert screen["Thug 3"].hp == hp - 11
+        while screen.view.actor().side == "party":
+            await screen.press(" ")
         await within(screen, "g⏎⏎")
         assert "Group of 4" in screen.text
         assert {screen[f"Thug {n}"].last_target for n in range(1, 5)} == {1, 2}
         await within(screen, "nssu⏎6⏎")
         assert len({screen[f"Ssú {n}"].hp for n in range(1, 7)}) > 1
-        hp = screen["Ana"].hp
+        chosen = screen.view.chosen()
         await within(screen, "d7⏎")
-        assert screen["Ana"].hp == max(0, hp - 7)
+        assert screen[chosen.name].hp == chosen.hp - 7
         await within(screen, "u")
         left = screen.state
     async with playing() as screen:
@@ -78,8 +80,10 @@ async def test_real_dice_are_asked_for_in_turn_with_the_number_needed():
 async def test_a_group_that_cannot_attack_is_not_suggested():
     path = write_encounter(WR, hero(), orc(count=2, effects=["disarmed"]), orc("Wolf", count=2))
     async with playing(path) as screen:
-        await screen.press(" g")
+        await screen.press("g")
         assert "[Wolf ×2]" in screen.text
+        await screen.press("⎋  g")
+        assert screen.view.actor().name == "Orc 1" and "[foes ×4]" in screen.text
 
 
 async def test_a_mistyped_entry_gets_a_message_and_stays(path):

@@ -6,7 +6,7 @@ from affray.saves import open_session
 from tests.fights import WR, seeded_demo
 from tests.tui.screen.playing import Screen, app_for
 
-FOUGHT = " g⏎⏎g⏎⏎>"
+FOUGHT = " g⏎⏎⇥g⏎⏎>"
 
 
 @pytest.mark.parametrize(
