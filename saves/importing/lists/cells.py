@@ -26,6 +26,10 @@ class ErrorCell(str):
     """One whose formula has failed, such as #N/A."""
 
 
+class UncalculatedCell(str):
+    """One with a formula whose value the workbook doesn't hold."""
+
+
 def _plain(cell: str, markdown: bool) -> str:
     """Without the marks that make a spreadsheet keep a cell as text, or a page show it in bold."""
     cell = cell.strip()

@@ -1,4 +1,4 @@
-"""What a workbook's XML says and its reader doesn't: how far its cells reach, its errors and its merges."""
+"""What a workbook's XML says and its reader doesn't: how far its cells reach, its formulas and its merges."""
 
 import re
 import zipfile
@@ -11,6 +11,13 @@ _EXCEL_CELL = re.compile(
 )
 _EXCEL_ERROR = re.compile(rb"""\bt=["']e["']""")
 _OPEN_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)[ >/]([^<>]{0,2000})")
+_EXCEL_TEXT = re.compile(rb"""\bt=["'](?:str|inlineStr)["']""")
+_EXCEL_FORMULA = re.compile(
+    rb"\s*<(?:\w+:)?f\b[^<>]*>(?:[^<]*</(?:\w+:)?f>)?\s*(?:<(?:\w+:)?(?:v|is)\b[^<>]*>([^<]*))?"
+)
+_CALCULATE_ON_LOAD = re.compile(rb"""\bfullCalcOnLoad=["'](?:1|true)""")
+_OPEN_VALUE = re.compile(rb"office:(?:[a-z]+-)?value=")
+_OPEN_TEXT = re.compile(rb">\s*<text:p")
 _REPEATS = re.compile(rb'number-(?:rows|columns)-repeated=["\']([0-9]{1,12})')
 _ROWS_SPANNED = re.compile(rb'number-rows-spanned=["\']([0-9]{1,12})')
 
@@ -23,16 +30,36 @@ class Cell(NamedTuple):
     column: int
     is_error: bool
     height: int = 1  # more, if the cells below are merged into it
+    is_uncalculated: bool = False  # a formula with no stored value
 
 
-def cells_in(part: bytes, sheet: int = 0) -> Iterator[Cell]:
+def _excel_lacks_value(tag: re.Match[bytes], zero_is_filler: bool) -> bool:
+    formula = _EXCEL_FORMULA.match(tag.string, tag.end())
+    if not formula:
+        return False
+    if formula[1] is None:
+        return True
+    if _EXCEL_TEXT.search(tag[0]):  # it may well have come to an empty text
+        return False
+    return not formula[1].strip() or (zero_is_filler and formula[1] == b"0")
+
+
+def _open_lacks_value(tag: re.Match[bytes]) -> bool:
+    if b"table:formula=" not in tag[2] or _OPEN_VALUE.search(tag[2]):
+        return False
+    return b'value-type="float"' in tag[2] or not _OPEN_TEXT.match(tag.string, tag.end())
+
+
+def cells_in(part: bytes, sheet: int = 0, zero_is_filler: bool = False) -> Iterator[Cell]:
     """An Excel part is the one `sheet`, and an OpenDocument part holds them all."""
     for found in _EXCEL_CELL.finditer(part):
         if letters := found[1]:
             column = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-            yield Cell(sheet, int(found[2]), column, bool(_EXCEL_ERROR.search(found[0])))
+            is_error = bool(_EXCEL_ERROR.search(found[0]))
+            yield Cell(sheet, int(found[2]), column, is_error, 1, _excel_lacks_value(found, zero_is_filler))
     sheet, row, column = -1, 0, 0
-    for tag, attributes in _OPEN_TAG.findall(part):
+    for found in _OPEN_TAG.finditer(part):
+        tag, attributes = found.groups()
         times = int(repeats[1]) if (repeats := _REPEATS.search(attributes)) else 1
         if tag == b"table":
             sheet, row, column = sheet + 1, 0, 0
@@ -40,9 +67,11 @@ def cells_in(part: bytes, sheet: int = 0) -> Iterator[Cell]:
             row, column = row + times, 0
         else:
             column += times
-        if b"value-type" in attributes:
+        if b"value-type" in attributes or b"table:formula=" in attributes:
             height = int(spanned[1]) if (spanned := _ROWS_SPANNED.search(attributes)) else 1
-            yield Cell(sheet, row, column, b'value-type="error"' in attributes, height)
+            yield Cell(
+                sheet, row, column, b'value-type="error"' in attributes, height, _open_lacks_value(found)
+            )
 
 
 def _excel_parts(archive: zipfile.ZipFile) -> Iterator[str]:
@@ -55,11 +84,17 @@ def _excel_parts(archive: zipfile.ZipFile) -> Iterator[str]:
 
 
 def odd_cells(archive: zipfile.ZipFile) -> list[Cell]:
-    """The errors, and an OpenDocument's merges."""
+    """The errors, the formulas with no value, and an OpenDocument's merges."""
     names = set(archive.namelist())
     is_excel = {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= names
     parts = (
         {name: index for index, name in enumerate(_excel_parts(archive))} if is_excel else {"content.xml": 0}
     )
-    cells = (cell for name in parts.keys() & names for cell in cells_in(archive.read(name), parts[name]))
-    return [cell for cell in cells if cell.is_error or cell.height > 1]
+    # A program that can't calculate may store 0 for each formula, and ask the spreadsheet to put that right.
+    zero_is_filler = is_excel and bool(_CALCULATE_ON_LOAD.search(archive.read("xl/workbook.xml")))
+    cells = (
+        cell
+        for name in parts.keys() & names
+        for cell in cells_in(archive.read(name), parts[name], zero_is_filler)
+    )
+    return [cell for cell in cells if cell.is_error or cell.is_uncalculated or cell.height > 1]

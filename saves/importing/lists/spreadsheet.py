@@ -16,7 +16,7 @@ from affray.saves.importing.creature import Draft
 from affray.saves.importing.doubts import could_be_a_date, is_plainly_a_date, is_summary, numbers_the_rows
 from affray.saves.importing.finishing import finished
 from affray.saves.importing.grammar.specials import Specials
-from affray.saves.importing.lists.cells import HEADER_WITHIN, DateCell, ErrorCell, Rows
+from affray.saves.importing.lists.cells import HEADER_WITHIN, DateCell, ErrorCell, Rows, UncalculatedCell
 from affray.saves.importing.markup import plain_cell
 from affray.saves.importing.notation import notation_of
 from affray.saves.importing.pieces import Piece, unread_in
@@ -225,6 +225,11 @@ def _check_row(number: int, row: list[str], width: int, columns: Mapping[int, Fi
         if isinstance(row[index], ErrorCell):
             where = _cell_name(index, number)
             raise AffrayError(f"{field.name}: cell {where} holds a formula's error. Mend it or empty it.")
+        if isinstance(row[index], UncalculatedCell):
+            raise AffrayError(
+                f"{field.name}: cell {_cell_name(index, number)} holds a formula with no stored value. "
+                "Open the workbook in a spreadsheet, let it calculate, and save it."
+            )
         _check_for_dates(field, row[index], _cell_name(index, number))
 
 
