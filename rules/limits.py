@@ -6,6 +6,7 @@ DICE = 1_000
 DIE_SIDES = 1_000
 DICE_TERMS = 20
 MODIFIER = 1_000
+MULTIPLIER = 100_000
 EFFECTS = 100
 POWERS = 1_000  # defined in one file or fight
 LIST_LENGTH = 100  # powers held, tags, immunities, and blows in a routine

@@ -6,9 +6,11 @@ from affray.rules.campaign.hooks import campaign_rules
 from affray.rules.campaign.treasure import parse_treasure
 from affray.rules.combat.entries import starting_hp
 from affray.rules.delve.tables import game_table
+from affray.rules.delve.turns import check_wandering_chance
 from affray.rules.errors import AffrayError
 from affray.rules.model.powers import summoned_by
 from affray.rules.model.rulebook import GameData, Rulebook
+from affray.rules.own_games import GAME_FILE
 from affray.rules.text import keyword, listed, shown, suggestion
 from affray.saves.disk.atomic import exists
 from affray.saves.disk.paths import files_in
@@ -78,6 +80,10 @@ def problems_of(game: GameData) -> list[str]:
     for path in files_in(game.folder, "*.toml"):
         if path.name not in (*RULE_FILES, *SAMPLE_FILES):
             problems.append(f"{path}: no file of that name is read. {suggestion(path.name, RULE_FILES)}")
+    try:
+        check_wandering_chance(rules)
+    except AffrayError as error:
+        problems += error.at(str(game.folder / GAME_FILE))
     try:
         notation_of(game)
     except AffrayError as error:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from affray.rules import limits
 from affray.rules.combat.fight import Fight
 from affray.rules.combat.traits import USES, check_sheet, uses_from
-from affray.rules.dice.notation import DiceSum, parse_dice, span
+from affray.rules.dice.notation import DiceSum, parse_dice, parse_multiplied, span
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.combatant import STATUSES, Combatant, Effect, Sheet
@@ -21,19 +21,12 @@ from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.text import fold
 
 NAME = Field("name", "name", "what they are called", aliases=("character", "monster", "creature"))
-_TIMES = re.compile(r"(.+?) ?[x×*] ?([1-9][0-9]{0,3})")
-
-
-def count_dice(text: str) -> tuple[DiceSum, int]:
-    """Its dice, and what they are multiplied by, as in 1d10x10."""
-    found = _TIMES.fullmatch(text)
-    return (parse_dice(found[1]), int(found[2])) if found else (parse_dice(text), 1)
 
 
 def _read_count(raw: object) -> int | str:
-    if not (isinstance(raw, str) and (found := _TIMES.fullmatch(raw.strip()[:100]))):
+    if not (isinstance(raw, str) and re.search(r"[0-9%)] ?[xX×*]", raw)):
         return cast(int | str, _PLAIN_COUNT.read_bare(raw))
-    count = f"{parse_dice(found[1])}x{found[2]}"
+    count = str(parse_multiplied(raw))
     _PLAIN_COUNT.read_bare(most_of({"count": count}))
     return count
 
@@ -149,14 +142,14 @@ def most_of(entry: Entry) -> int:
     """How many it makes at most."""
     if isinstance(count := entry.get("count", 1), int):
         return count
-    dice, times = count_dice(count)
+    dice, times = parse_multiplied(count)
     return max(1, span(dice.pool)[1] + dice.plus) * times
 
 
 def how_many(fight: Fight, entry: Entry) -> int:
     if isinstance(count := entry.get("count", 1), int):
         return count
-    dice, times = count_dice(count)
+    dice, times = parse_multiplied(count)
     terms = fight.throw_sum("count", dice)
     fight.emit(kinds.ROLL, sums=(terms,))
     return max(1, total(terms)) * times

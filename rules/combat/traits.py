@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from affray.rules import limits
 from affray.rules.combat.gear import Arms, Thing, arms_of, parse_thing, read_gear, recognised, with_more
-from affray.rules.dice.notation import DiceSum, HitDice, parse_dice
+from affray.rules.dice.notation import DiceSum, HitDice, check_modifier, parse_dice
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.durations import Duration, parse_duration
@@ -76,7 +76,7 @@ def is_routine(damage: str) -> bool:
 def read_damage(raw: object) -> str:
     """Dice, or a routine in short: `1d3/1d3/1d6`, `1d6 + Poison`."""
     if not is_routine(text := plain_text(raw, limits.TEXT_LENGTH)):
-        return str(parse_dice(text))
+        return str(check_modifier(parse_dice(text)))
     blows = _routine(plain_text(part, 3 * limits.NAME_LENGTH) for part in text.split("/"))
     if any(blow.dice is None for blow in blows):
         raise AffrayError(f"{shown(text)} is not dice. Write something like 2d6+1 or 1d3/1d3/1d6.")

@@ -10,7 +10,7 @@ from typing import Unpack
 from msgspec.structs import replace
 
 from affray.rules import limits
-from affray.rules.dice.notation import DiceSum, Pool
+from affray.rules.dice.notation import DiceSum, Multiplied, Pool
 from affray.rules.dice.sources import Dice, Request, Roll, read_roll
 from affray.rules.errors import AffrayError, Forbidden
 from affray.rules.model import kinds
@@ -143,6 +143,14 @@ class WorkingCopy:
             (self.throw(name, dice.pool, who, need, each=each, at=at), Term(dice.plus))
             if dice.pool
             else (Term(dice.plus),)
+        )
+
+    def throw_multiplied(self, name: str, multiplied: Multiplied) -> Sum:
+        """The terms of the dice and of their modifier, each multiplied."""
+        terms, times = self.throw_sum(name, multiplied.dice), multiplied.times
+        return tuple(
+            Term(term.value * times, term.label, term.dice, term.faces, times if term.dice else 1)
+            for term in terms
         )
 
     def gm_throws(self, name: str, dice: DiceSum, need: str = "", each: bool = False) -> Sum:

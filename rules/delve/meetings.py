@@ -6,12 +6,11 @@ from msgspec.structs import replace
 
 from affray.rules import limits
 from affray.rules.campaign.clock import campaign_of
-from affray.rules.combat.entries import count_dice
 from affray.rules.combat.fight import Fight
 from affray.rules.combat.surprise import roll_surprise
 from affray.rules.combat.traits import is_absent
 from affray.rules.delve.tables import games_wanderers, monsters_of, own_wanderers, roll_on
-from affray.rules.dice.notation import DiceSum, parse_dice, span
+from affray.rules.dice.notation import DiceSum, parse_dice, parse_multiplied, span
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.campaign import FightReport
@@ -61,7 +60,7 @@ def counted(fight: Fight, groups: Sequence[Group], doubled: bool = False) -> tup
     bands = []
     for group in groups:
         if not (count := _typed_outright(fight, "count")):
-            dice, times = count_dice(group.count)
+            dice, times = parse_multiplied(group.count)
             terms = fight.gm_throws("number", dice, f"how many {group.name}", each=True)
             count = max(1, total(terms)) * times * (2 if doubled else 1)
             more = (f", times {times}" if times > 1 else "") + (

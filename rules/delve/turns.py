@@ -43,6 +43,15 @@ def tell_of_the_light(fight: Fight, before: int) -> None:
         fight.emit(kinds.LIGHT_LOW, words=(turns_text(now, turn, fight.game.duration_word),))
 
 
+def check_wandering_chance(rules: Rulebook) -> None:
+    """Refuse a chance of more faces than the die has."""
+    chance, die = rules.options["check_chance"], rules.options["check_die"]
+    if chance > die:
+        raise AffrayError(
+            f"check_chance: a d{die} has no {chance} faces. Use 0 to {die}, or change check_die with it."
+        )
+
+
 def _checks_are_made(rules: Rulebook, campaign: Campaign) -> bool:
     return bool(campaign.depth and rules.options["check_every"] and rules.options["check_chance"])
 

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -19,6 +20,7 @@ D100: Pool = (100,)
 
 _TERM = re.compile(r"([+-])(?:([0-9]{0,12})d([0-9]{1,12}|%)|([0-9]{1,12}))(?=[+-]|$)")
 _RANGE = re.compile(r"([0-9]{1,7})(?:--?|—|to)([0-9]{1,7})(?=[+-]|$)")
+_MULTIPLIED = re.compile(r"([^xX×*]+)[xX×*] ?([0-9,]{1,20})")
 _USUAL_SIDES = (6, 4, 8, 10, 12, 20, 100, 3)
 _HIT_DICE = re.compile(r"([0-9]{1,4})(?:d6)?([+-][0-9]{1,4})?")
 
@@ -104,6 +106,44 @@ def parse_dice(text: str) -> DiceSum:
     if abs(plus) > limits.HIT_POINTS:
         raise AffrayError(f"{shown(text)} is over the limit of {limits.HIT_POINTS:,}.")
     return DiceSum(tuple(pool), plus)
+
+
+def check_modifier(dice: DiceSum) -> DiceSum:
+    """The same dice, unless too much is added to them or taken away."""
+    if dice.pool and abs(dice.plus) > limits.MODIFIER:
+        raise AffrayError(f"{shown(str(dice))}: a modifier is at most {limits.MODIFIER:,} either way.")
+    return dice
+
+
+def without_commas(number: str) -> str:
+    """`4,200` is 4200. Any other text stays as it is."""
+    if re.fullmatch(r"[+-]?[1-9][0-9]{0,2}(?:,[0-9]{3}){1,9}", number.strip()):
+        return number.replace(",", "")
+    return number
+
+
+class Multiplied(NamedTuple):
+    """Dice whose total is multiplied, as in `3d6x10`."""
+
+    dice: DiceSum
+    times: int = 1
+
+    def __str__(self) -> str:
+        return str(self.dice) if self.times == 1 else f"{self.dice}x{self.times}"
+
+
+def parse_multiplied(text: str) -> Multiplied:
+    """As `parse_dice`, with or without a multiplier such as `x10` or `*1,000` at the end."""
+    found = _MULTIPLIED.fullmatch(text.strip())
+    if not found:
+        return Multiplied(parse_dice(text))
+    times = without_commas(found[2])
+    if not (times.isdigit() and 1 <= int(times) <= limits.MULTIPLIER):
+        raise AffrayError(f"{shown(text)}: multiply by a whole number from 1 to {limits.MULTIPLIER:,}.")
+    dice = found[1].strip()
+    if dice.startswith("(") and dice.endswith(")"):
+        dice = dice[1:-1]
+    return Multiplied(parse_dice(dice), int(times))
 
 
 class HitDice(Struct, frozen=True, order=True):

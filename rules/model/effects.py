@@ -35,13 +35,12 @@ def read_factor(raw: object, example: str = "2 for haste, or 0.5 for slow") -> f
 
 
 ROUNDS = Field(
-    "turns",
+    "rounds",
     "number or dice",
     "how many rounds it lasts: a number or dice",
     low=1,
     high=limits.ROUNDS,
-    aliases=("rounds",),
-    label="rounds",
+    aliases=("turns",),
 )
 LASTS = Field(
     "for", "own", "how long it lasts, such as 3 turns or 2 hours", reader=parse_duration, label="lasts"
@@ -70,9 +69,9 @@ _NAME = Field("name", "name")
 
 def effect_from(name: str, values: Mapping[str, Any]) -> Effect:
     given = {field.name: values[field.name] for field in _MODIFIER_FIELDS if field.name in values}
-    if "turns" in values and "for" in values:
+    if "rounds" in values and "for" in values:
         raise AffrayError("for: its rounds are given too. Say how long it lasts just once.")
-    if isinstance(rounds := values.get("turns", 0), str):
+    if isinstance(rounds := values.get("rounds", 0), str):
         return Effect(name, lasts=Duration(parse_dice(rounds), "round"), **given)
     return Effect(name, rounds, lasts=values.get("for", ""), **given)
 
@@ -107,7 +106,7 @@ def read_effects(raw: object) -> tuple[Effect, ...]:
 
 def effect_table(effect: Effect) -> dict[str, Any]:
     """As `read_effect` takes it."""
-    given = {"name": effect.name, "turns": effect.rounds, "for": str(effect.lasts)}
+    given = {"name": effect.name, "rounds": effect.rounds, "for": str(effect.lasts)}
     given |= {field.name: getattr(effect, field.name) for field in _MODIFIER_FIELDS}
     return {name: value for name, value in given.items() if value}
 

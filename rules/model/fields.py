@@ -8,7 +8,16 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from affray.rules import limits
-from affray.rules.dice.notation import is_range, parse_dice, parse_hit_dice, span, tidy_sum
+from affray.rules.dice.notation import (
+    check_modifier,
+    is_range,
+    parse_dice,
+    parse_hit_dice,
+    parse_multiplied,
+    span,
+    tidy_sum,
+    without_commas,
+)
 from affray.rules.errors import AffrayError
 from affray.rules.text import UNSAFE, fold, keyword, shown, suggestion
 
@@ -108,6 +117,9 @@ def _whole(raw: object) -> object:
 
 def _read_number(field: Field, raw: object) -> int:
     value = _whole(raw)
+    # Where dice are allowed, as for hit points, 12,100 may be a figure for each of two creatures.
+    if isinstance(value, str) and field.kind == "number":
+        value = without_commas(value)
     if isinstance(value, str) and (found := re.fullmatch(r"([+-]?[0-9]{1,30})([.,]00?)?", tidy_sum(value))):
         value = int(found[1])
     if isinstance(value, bool) or not isinstance(value, int):
@@ -146,7 +158,14 @@ def _read_choice(field: Field, raw: object) -> str:
 
 
 def _read_dice(_: Field, raw: object) -> str:
-    return str(parse_dice(_text(_whole(raw), limits.TEXT_LENGTH)))
+    return str(check_modifier(parse_dice(_text(_whole(raw), limits.TEXT_LENGTH))))
+
+
+def read_multiplied(raw: object) -> str:
+    """The reader of a field of dice that may be multiplied."""
+    multiplied = parse_multiplied(_text(_whole(raw), limits.TEXT_LENGTH))
+    check_modifier(multiplied.dice)
+    return str(multiplied)
 
 
 def _read_number_or_dice(field: Field, raw: object) -> int | str:

@@ -1,5 +1,6 @@
 """Reading a line of text as a command, by the action's declaration."""
 
+import re
 from typing import Any
 
 from affray.rules import limits
@@ -53,6 +54,26 @@ def unquoted(text: str) -> str:
 
 
 def parse_command(line: str, state: State) -> Command:
+    """A new line as a command. Raises AffrayError if it can't be read, or could mean two things."""
+    command = parse_recorded(line, state)
+    if state.campaign and _gives_turns(command, line):
+        raise AffrayError(
+            "turns: between fights, that could mean rounds or turns of ten minutes. "
+            'Write rounds=6 or for="6 turns".'
+        )
+    return command
+
+
+def _gives_turns(command: Command, line: str) -> bool:
+    """Whether an effect's length is given as `turns=`."""
+    if command.verb == "effect":
+        return any(keyword(word.key or "") == "turns" for word in split_words(clean_line(line)))
+    effects = (str(value) for key, value in command.args.items() if keyword(key) in ("effect", "effects"))
+    return any(re.search(r"(?i)\sturns\s*=|;\s*turns\s", text) for text in effects)
+
+
+def parse_recorded(line: str, state: State) -> Command:
+    """A step's line as a command. There `turns=` always counts rounds, as it did when the step was made."""
     verb, _, rest = clean_line(line).partition(" ")
     action = game_of(state.rules).action_called(verb)
     if action is None:

@@ -12,7 +12,7 @@ from affray.rules.combat.entries import named_effect
 from affray.rules.combat.fight import Fight
 from affray.rules.combat.readiness import living
 from affray.rules.combat.traits import immunities, keywords
-from affray.rules.dice.notation import parse_dice
+from affray.rules.dice.notation import parse_multiplied
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.combatant import Combatant
@@ -20,14 +20,16 @@ from affray.rules.model.command import Command
 from affray.rules.model.durations import parse_duration
 from affray.rules.model.effects import CONTROLLED, EFFECT_FIELDS, effect_from
 from affray.rules.model.events import total
-from affray.rules.model.fields import Field
+from affray.rules.model.fields import Field, read_multiplied
 from affray.rules.text import keyword, listed, shown
 from affray.rules.verbs.gear import gear_of, is_burning, put_out
 
 HALF = Field("half", "combatants", "those who saved, and take half")
 _BY = Field("by", "combatants", "who did it, and is credited", label="done by")
 _TYPE = Field("type", "name", "of the damage, such as fire")
-_AMOUNT = Slot("value", "AMOUNT", Field("amount", "dice", "a number or dice, such as 7 or 2d6+1"))
+_AMOUNT = Slot(
+    "value", "AMOUNT", Field("amount", "dice", "a number or dice, such as 7 or 2d6+1", reader=read_multiplied)
+)
 _LABEL = Field("effect", "name", "any word, such as blessed, or blessed for 3 turns")
 _ENDS_IN_A_TIME = re.compile(
     r"(?P<label>.+?)[ ,(]+(?:for )?(?P<time>(?:d?[0-9][0-9d+-]* ?|an? |one )[a-z-]+)\)?", re.I
@@ -36,10 +38,11 @@ _ENDS_IN_A_TIME = re.compile(
 
 def _amount(fight: Fight, command: Command) -> int:
     """Rolled once, however many it falls on."""
-    dice = parse_dice(command.text)
+    amount = parse_multiplied(command.text)
+    dice = amount.dice
     if not dice.pool and dice.plus < 0:
         raise AffrayError(f"{command.verb} takes an amount of 0 or more, not {dice.plus}.")
-    terms = fight.throw_sum(command.verb, dice)
+    terms = fight.throw_multiplied(command.verb, amount)
     if dice.pool:
         fight.emit(kinds.ROLL, sums=(terms,))
     return max(0, total(terms))
@@ -94,7 +97,7 @@ def _label_and_values(command: Command) -> tuple[str, Mapping[str, Any]]:
         lasts = parse_duration(found["time"])
     except AffrayError:  # as in "marked 2 times"
         return command.text, command.args
-    if command.args.keys() & {"for", "turns"}:
+    if command.args.keys() & {"for", "rounds"}:
         raise AffrayError(f"{shown(command.text)} says how long it lasts already. Say that just once.")
     return found["label"], {**command.args, "for": lasts}
 

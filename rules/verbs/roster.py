@@ -9,7 +9,7 @@ from affray.rules.combat import entries, turns
 from affray.rules.combat.action import SUBJECTS, Action, Slot
 from affray.rules.combat.fight import HOLDING, Fight
 from affray.rules.combat.traits import check_sheet, names_to_stock, traits_of, uses_from
-from affray.rules.dice.notation import DiceSum, parse_dice, tidy_sum
+from affray.rules.dice.notation import DiceSum, parse_dice, tidy_sum, without_commas
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.aliases import aliases_for, introduced
@@ -142,7 +142,7 @@ def _set(fight: Fight, command: Command) -> None:
     }
     known = by_keyword(fields)
     shifts = [
-        (field, parse_dice(raw))
+        (field, parse_dice(without_commas(raw)))
         for key, raw in command.args.items()
         if (field := known.get(keyword(key))) and _is_shift(field, raw)
     ]

@@ -4,11 +4,12 @@ from affray.rules.campaign.clock import keep_time_left
 from affray.rules.combat import turns
 from affray.rules.combat.action import Action, NamedRoll, Slot
 from affray.rules.combat.fight import Fight
-from affray.rules.dice.notation import parse_dice
+from affray.rules.delve.turns import check_wandering_chance
+from affray.rules.dice.notation import parse_multiplied
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.command import Command
-from affray.rules.model.fields import Field, read_all
+from affray.rules.model.fields import Field, read_all, read_multiplied
 from affray.rules.text import said
 
 
@@ -32,6 +33,8 @@ def _option(fight: Fight, command: Command) -> None:
     if not values:
         raise AffrayError("Say which option to change, such as: option at_zero=down")
     before, fight.rules = fight.rules.options, fight.rules.amended(values)
+    if values.keys() & {"check_chance", "check_die"}:
+        check_wandering_chance(fight.rules)
     if fight.campaign:
         keep_time_left(fight, before["rounds_per_turn"], fight.rules.rounds_per_turn)
     for name, value in values.items():
@@ -49,7 +52,7 @@ def _skip(fight: Fight, _: Command) -> None:
 
 
 def _roll(fight: Fight, command: Command) -> None:
-    fight.emit(kinds.ROLL, sums=(fight.throw_sum("roll", parse_dice(command.text)),))
+    fight.emit(kinds.ROLL, sums=(fight.throw_multiplied("roll", parse_multiplied(command.text)),))
 
 
 ACTIONS = (
@@ -83,7 +86,7 @@ ACTIONS = (
         "Roll dice",
         "r",
         _roll,
-        (Slot("value", "DICE", Field("dice", "dice", "such as 3d6 or d%")),),
+        (Slot("value", "DICE", Field("dice", "dice", "such as 3d6, d% or 3d6x10", reader=read_multiplied)),),
         rolls=(NamedRoll("roll"),),
         when="always",
     ),

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from affray.rules.delve.turns import check_wandering_chance
 from affray.rules.errors import AffrayError
 from affray.rules.model.rulebook import GameData, Rulebook
 from affray.saves.disk import folders
@@ -37,7 +38,10 @@ def amended(rules: Rulebook, values: dict[str, Any], problems: list[str]) -> Rul
     """The rules with a document's powers, options and tables, less any that have problems."""
     rules = rules.with_powers(read_powers(rules.game, values, problems))
     try:
-        return rules.amended(values.get("options", {}), values.get("tables", {}))
+        changed = rules.amended(values.get("options", {}), values.get("tables", {}))
+        if any(changed.options[name] != rules.options[name] for name in ("check_chance", "check_die")):
+            check_wandering_chance(changed)
+        return changed
     except AffrayError as error:
         problems += error.problems
         return rules

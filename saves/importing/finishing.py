@@ -64,7 +64,9 @@ def read_corrections(game: GameData, typed: Mapping[str, str]) -> tuple[dict[str
     return read_all(entry_fields(game), given), each
 
 
-def _each(entry: Entry, points: list[int]) -> list[Entry]:
+def _each(game: GameData, entry: Entry, points: list[int]) -> list[Entry]:
+    for hp in set(points):
+        read_all(entry_fields(game), {"hp": hp})
     count = entry.get("count", len(points))
     if len(points) > 1 and count != len(points):
         raise AffrayError(
@@ -126,7 +128,7 @@ def finished(draft: Draft, game: GameData, corrections: Mapping[str, str], base:
         draft.source,
         tuple(sorted(set(draft.understood))),
         tuple(unread),
-        tuple(_each(entry, points)),
+        tuple(_each(game, entry, points)),
         draft.printed,
         tuple(draft.remarks),
         built_on=entry.get("from", ""),

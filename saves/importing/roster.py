@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.rules import limits
-from affray.rules.combat.entries import most_of
+from affray.rules.combat.entries import NAME, most_of
 from affray.rules.errors import AffrayError
 from affray.rules.model.command import Entry
 from affray.rules.model.rulebook import GameData, Rulebook
@@ -95,6 +95,11 @@ def _checked(
     own_warnings: list[str] = []
     each = [(place, entry, True) for place, creature in placed for entry in creature.entries]
     entries = iter(check_entries(rules, each, own_problems, own_warnings, thorough=True)[1])
+    for place, entry, _ in each:
+        try:
+            NAME.read(entry["name"])  # the number of one of several may have made it too long
+        except AffrayError as error:
+            own_problems += error.at(place)
     problems += dict.fromkeys(own_problems)
     # A name may hold a colon too, so any of a problem's colons may be the one that follows its place.
     faulty = {problem[: colon.start()] for problem in own_problems for colon in re.finditer(": ", problem)}

@@ -16,12 +16,12 @@ from affray.rules.model.command import Command
 from affray.rules.model.events import Event
 from affray.rules.model.recording.changes import with_supplies
 from affray.rules.model.state import State
-from affray.rules.syntax.parser import parse_command
+from affray.rules.syntax.parser import parse_recorded
 from affray.saves.sessions.step_format import Step
 
 
 def recorded_command(step: Step, state: State) -> Command:
-    return with_supplies(parse_command(step.command, state), step.entries, step.changes, state.rules.game)
+    return with_supplies(parse_recorded(step.command, state), step.entries, step.changes, state.rules.game)
 
 
 def rolls_typed_under(key: str) -> tuple[str, ...]:

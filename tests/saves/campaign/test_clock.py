@@ -76,7 +76,7 @@ def test_waiting(camp, time, minutes):
         ("wait 1.5 hours", "not a number"),
         ("wait 1 hour 20 minutes", "not a number"),
         ("effect ana x for=3", "needs its unit"),
-        ('effect ana x turns=2 for="1 hour"', "just once"),
+        ('effect ana x rounds=2 for="1 hour"', "just once"),
         ("attack ana bor", "is for a fight"),
         ("next", "is for a fight"),
         ("settle", "no fight to settle"),
@@ -96,7 +96,7 @@ def test_time_does_not_pass_by_command_in_a_fight(fight):
 
 def test_effects_do_their_work_on_the_way_and_at_their_end(camp):
     party(camp).do(
-        "effect ana burning each_round=2 turns=3", "effect bor poisoned then=dead for=2turns", "wait"
+        "effect ana burning each_round=2 rounds=3", "effect bor poisoned then=dead for=2turns", "wait"
     )
     assert (camp["Ana"]["hp"], camp["Bor"]["status"], camp["Bor"]["minutes_left"]) == (
         14,
@@ -173,9 +173,9 @@ def test_the_settlement_tells_first_what_the_rest_of_the_turn_will_do(camp):
     party(camp)("fight", foes())
     camp.play(
         "start",
-        "effect bor poisoned turns=4 then=dead",
-        "effect ana dazed turns=2",
-        "effect ana lit turns=30",
+        "effect bor poisoned rounds=4 then=dead",
+        "effect ana dazed rounds=2",
+        "effect ana lit rounds=30",
     )
     told = camp("settle").err
     assert "Bor will be dead in 4 rounds, when poisoned runs out." in told and "Ana's dazed." in told

@@ -110,7 +110,7 @@ async def test_no_character_of_the_treasure_is_dropped(cli, typed, worth):
 
 async def test_the_settlement_warns_and_the_gm_can_go_back_to_act(cli):
     async with playing(campaign_of(cli)) as screen:
-        await screen.press("⏎cave⏎ d5 orc⏎:effect bor venom turns=3 then=dead⏎⏎")
+        await screen.press("⏎cave⏎ d5 orc⏎:effect bor venom rounds=3 then=dead⏎⏎")
         assert "Bor will be dead in 3 rounds" in screen.text
         await screen.press("⎋/Bor⏎E⏎⏎⏎")
         assert screen.state.campaign.fights == 1 and screen["Bor"].status == "active"

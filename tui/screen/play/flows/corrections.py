@@ -19,7 +19,7 @@ from affray.rules.model.command import Command
 from affray.rules.model.fields import Field
 from affray.rules.model.state import State
 from affray.rules.syntax.builder import Value, Verbatim, forced, line_of
-from affray.rules.syntax.parser import parse_command
+from affray.rules.syntax.parser import parse_recorded
 from affray.rules.text import quote
 from affray.saves.sessions.correction import Correction, is_set_aside
 from affray.saves.sessions.step_format import Step
@@ -126,7 +126,7 @@ def _dice_inputs(action: Action, command: Command, step: Step) -> tuple[list[Inp
 
 def _change(view: Controller, number: int) -> None:
     state, step = view.session.history.state_at(number - 1), view.session.history.step(number)
-    command = parse_command(step.command, state)
+    command = parse_recorded(step.command, state)
     action = game_of(state.rules).verbs[command.verb]
     slots = [_slot_input(slot, command, state) for slot in action.slots]
     choices, (typed, fallen) = _choice_inputs(action, command, state), _dice_inputs(action, command, step)
