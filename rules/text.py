@@ -2,21 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import cast
+
+from affray.rules.english import plural_of, singulars
+from affray.rules.english import singular as singular
 
 # Control codes, line and direction overrides, and lone surrogates.
 UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _IGNORED = re.compile("[\u0300-\u036f\\s'`‘’ʼ\u200b\ufeff]")
-_PLURALS = (
-    ("(?<=sta)ves", "ff"),
-    ("(?<=kni)ves", "fe"),
-    ("(?<=..)ies", "y"),
-    ("(?<=ch|sh|ss|ox)es", ""),
-    (r"(?<=[^s\W])s", ""),
-)
-_ENDINGS = (("", "s"), ("", "es"), ("y", "ies"), ("f", "ves"), ("man", "men"), ("us", "i"), ("a", "ae"))
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
 
@@ -86,7 +81,7 @@ def listed(names: Iterable[str], most: int = 12) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{count:,} {noun if count == 1 else plural_of(noun)}"
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -110,30 +105,6 @@ def said(value: object) -> str:
 def without_number(name: str) -> str:
     """Orc 2 is an Orc, but R2D2 is R2D2."""
     return re.sub(r"(?<=\S) [0-9]+$", "", name)
-
-
-def singular(name: str) -> str:
-    """`Torches` is Torch, and `potions of healing` is potion of healing."""
-    head, of, rest = re.split(r"( of |$)", name, maxsplit=1, flags=re.I)
-    for ending, stem in _PLURALS:
-        if (shorter := re.sub(f"(?i){ending}$", stem, head)) != head:
-            return shorter + of + rest
-    return name
-
-
-def plurals(word: str) -> Iterator[str]:
-    """Every plural that it might have. The wrong ones are no words, so they do no harm."""
-    for one, several in _ENDINGS:
-        if word.endswith(one):
-            yield word.removesuffix(one) + several
-
-
-def singulars(word: str) -> Iterator[str]:
-    """The word itself, and then every singular that it might have."""
-    yield word
-    for one, several in _ENDINGS:
-        if word.endswith(several):
-            yield word.removesuffix(several) + one
 
 
 def names_meant(name: str) -> set[str]:

@@ -10,7 +10,8 @@ from msgspec import Struct
 
 from affray.rules import limits
 from affray.rules.combat.gear import Arms, Thing, arms_of, parse_thing, read_gear, recognised, with_more
-from affray.rules.dice.notation import DiceSum, HitDice, check_modifier, parse_dice
+from affray.rules.dice.notation import DIE, DiceSum, HitDice, check_modifier, parse_dice
+from affray.rules.english import singular
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.durations import Duration, parse_duration
@@ -18,11 +19,11 @@ from affray.rules.model.effects import read_factor
 from affray.rules.model.fields import Field, items_of, plain_text
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import Rulebook, per_sheet
-from affray.rules.text import keyword, late_pattern, listed, shown, singular, spelt
+from affray.rules.text import keyword, late_pattern, listed, shown, spelt
 
 EVERYTHING = "everything"  # an immunity
 _STATUE_IMMUNITIES = ("drain", "poison", "disease")
-_DICE = r"(?:[0-9]*d[0-9%]+|[0-9]+)(?: ?(?:[-+–]+|to) ?(?:[0-9]*d[0-9%]+|[0-9]+))*"
+_DICE = rf"(?:{DIE}|[0-9]+)(?: ?(?:[-+–]+|to) ?(?:{DIE}|[0-9]+))*"
 _BLOW = late_pattern(rf"(?:([0-9]{{1,4}}) ?[x×]? (?![-+–]|to ))?(.*?) ?(?:(?<![\w-])({_DICE}))?", re.I)
 _RIDER_MARK = late_pattern(r"\+ ?(?!d[0-9%])(?=[^\W\d])", re.I)
 _COUNT_FIRST = late_pattern(r"([0-9]{1,9}) ?[x×]? (.+)")

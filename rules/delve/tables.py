@@ -7,7 +7,7 @@ from affray.rules import limits
 from affray.rules.campaign.clock import campaign_of
 from affray.rules.combat.entries import COUNT, NAME
 from affray.rules.combat.fight import Fight
-from affray.rules.dice.notation import DiceSum, parse_dice
+from affray.rules.dice.notation import DIE, DiceSum, parse_dice
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.dungeon.places import Group, RollTable, TableRow
@@ -18,7 +18,7 @@ from affray.rules.text import keyword, late_pattern, listed, shown, suggestion
 
 _ANOTHER_TABLE = late_pattern(r"(?:roll on|see) (?:the )?(.+?)\.?", re.I)
 _GROUP = late_pattern(
-    r"(?:([0-9]*d[0-9%][-+0-9dx×]*|[0-9][-–0-9x×]*) (?:[x×] )?|(?:an?|one) )?(.+?)(?: ?[x×]([0-9]+))?", re.I
+    rf"(?:({DIE}[-+0-9dx×]*|[0-9][-–0-9x×]*) (?:[x×] )?|(?:an?|one) )?(.+?)(?: ?[x×]([0-9]+))?", re.I
 )
 _LIST = "monsters_"
 

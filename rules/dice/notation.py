@@ -18,7 +18,10 @@ D6: Pool = (6,)
 D20: Pool = (20,)
 D100: Pool = (100,)
 
-_TERM = re.compile(r"([+-])(?:([0-9]{0,12})d([0-9]{1,12}|%)|([0-9]{1,12}))(?=[+-]|$)")
+DIE = r"[0-9]{0,12}[dD](?:[0-9]{1,12}|%)"
+"""The pattern by which every reader finds dice, such as `3d6` or `d%`. `parse_dice` sets the limits."""
+
+_TERM = re.compile(rf"([+-])(?:({DIE})|([0-9]{{1,12}}))(?=[+-]|$)")
 _RANGE = re.compile(r"([0-9]{1,7})(?:--?|—|to)([0-9]{1,7})(?=[+-]|$)")
 _MULTIPLIED = re.compile(r"([^xX×*]+)[xX×*] ?([0-9,]{1,20})")
 _USUAL_SIDES = (6, 4, 8, 10, 12, 20, 100, 3)
@@ -94,10 +97,11 @@ def parse_dice(text: str) -> DiceSum:
             raise AffrayError(f"{shown(text)} is not a number or dice. Write something like 7 or 2d6+1.")
         position = term.end()
         sign = -1 if term[1] == "-" else 1
-        if term[4]:
-            plus += sign * int(term[4])
+        if term[3]:
+            plus += sign * int(term[3])
             continue
-        count, sides = int(term[2] or 1), 100 if term[3] == "%" else int(term[3])
+        how_many, _, size = term[2].partition("d")
+        count, sides = int(how_many or 1), 100 if size == "%" else int(size)
         if not 1 <= count <= limits.DICE - len(pool):
             raise AffrayError(f"{shown(text)}: a roll has 1 to {limits.DICE:,} dice.")
         if not 1 <= sides <= limits.DIE_SIDES:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from affray.rules.dice.notation import D100, Pool, notation, parse_dice, span
+from affray.rules.dice.notation import D100, DIE, Pool, notation, parse_dice, span
 from affray.rules.errors import AffrayError
 from affray.rules.text import late_pattern, shown
 
@@ -10,7 +10,7 @@ _PERCENTAGE = late_pattern(r"([0-9]{1,3}) ?%")
 _TOTALS = late_pattern(
     r"(?P<low>[0-9]{1,4})"
     r"(?:(?P<more> ?\+| or more)|(?P<less> or less)|(?: ?[-–] ?| to )(?P<high>[0-9]{1,4}))?"
-    r" (?:on|with) (?:an? )?(?P<dice>[0-9]{0,2}d[0-9%]{1,4})"
+    rf" (?:on|with) (?:an? )?(?P<dice>{DIE})"
 )
 _CHANCES_IN = late_pattern(r"([0-9]{1,4})[ -]in[ -]([0-9]{1,4})")
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from affray.rules import limits
 from affray.rules.dice.notation import DiceSum, parse_dice, span
+from affray.rules.english import plural_of, singular
 from affray.rules.errors import AffrayError
 from affray.rules.model.fields import plain_text
 from affray.rules.text import keyword, plural, shown
@@ -30,14 +31,14 @@ class Duration(Struct, frozen=True):
     unit: Unit
 
     def __str__(self) -> str:
-        return f"{self.dice} {self.unit}{'' if str(self.dice) == '1' else 's'}"
+        return f"{self.dice} {self.unit if str(self.dice) == '1' else plural_of(self.unit)}"
 
 
 def parse_duration(raw: object, usual_unit: Unit | None = None) -> Duration:
     """`2d4 rounds`, `3 turns` or `an hour`. A bare number needs a `usual_unit`."""
     text = plain_text(raw).lower()
     found = _AMOUNT_AND_UNIT.fullmatch(text)
-    amount, word = (found[1], keyword(found[2]).removesuffix("s")) if found else (text, "?")
+    amount, word = (found[1], singular(keyword(found[2]))) if found else (text, "?")
     unit = next((unit for unit, spellings in _SPELLINGS.items() if word in spellings), None)
     if not (unit := unit if word else usual_unit):
         problem = "is no length of time" if word else "needs its unit"

@@ -11,6 +11,7 @@ import tomli
 
 from affray.rules import limits
 from affray.rules.dice.notation import DiceSum, HitDice
+from affray.rules.english import singular
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.command import Entry
@@ -19,7 +20,7 @@ from affray.rules.model.fields import Field, Origin, read_each
 from affray.rules.model.kinds import KINDS
 from affray.rules.model.powers import Power, gear_table, read_power, scroll_of, spell_on_scroll
 from affray.rules.model.tables import Table, built_in_table
-from affray.rules.text import fold, keyword, shown, singular, suggestion
+from affray.rules.text import fold, keyword, shown, suggestion
 
 Worked = TypeVar("Worked")
 _RULESET = re.compile(r"(?m)^ruleset *=.*$")

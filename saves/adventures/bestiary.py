@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from affray.rules.combat.entries import starting_hp
 from affray.rules.combat.traits import powers_of
+from affray.rules.english import plurals, singular
 from affray.rules.model.command import Entry
 from affray.rules.model.dungeon.places import Group
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.text import fold, plurals, singular
+from affray.rules.text import fold
 from affray.saves.adventures.passage import Passage
 from affray.saves.adventures.words import CREATURES, SMALL
 from affray.saves.encounters.library import Library
@@ -97,7 +98,7 @@ class Bestiary:
         if known and known[1]:
             written = " ".join([*first, known[0].name])
         elif several or (re.search(r"[^suiao']s$", last) and " of " not in written):
-            written = re.sub(r"(?i)(?:(?<=..m)|(?<=^m))en$", "an", singular(written))
+            written = singular(written)
         words = written.lower().split() if written.isupper() else written.split()
         return " ".join(
             word if index and word in SMALL else word[0].upper() + word[1:]

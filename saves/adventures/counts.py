@@ -3,14 +3,17 @@
 import re
 from typing import NamedTuple
 
+from affray.rules.english import GROUPS, IN_WORDS, in_figures, number_of
 from affray.saves.adventures.passage import Passage
-from affray.saves.adventures.words import DEEDS, DICE, MEASURES, PLACES, SMALL, VERBS, is_number, number_of
+from affray.saves.adventures.words import DEEDS, DICE, MEASURES, PLACES, SMALL, VERBS, is_number
 
 _FIGURE = re.compile(rf"(?:{DICE}|[1-9][0-9]{{0,3}}(?:-[0-9]{{1,3}})?)(?: ?x ?[0-9]{{1,3}})?")
 _NOT_A_COUNT = frozenset(
     f"{PLACES}|rooms|areas|level|page|p|table|#|ac|hd|hp|ml|mv|dc|/|hundred|thousand".split("|")
 )
-_FEW = {"pair": "2", "couple": "2", "brace": "2", "trio": "3"}
+# After "the", a group needs no number of its own.
+_GROUP_IN_WORDS = re.compile(rf"{IN_WORDS}|dozen|(?:pair|couple|brace|trio) of")
+_LONGEST_NUMBER = 8  # words
 _MOST_ADJECTIVES = 3
 _LIMIT = re.compile(
     r"\b(?:up to|at least|at most|(?:more|less|fewer) than|as (?:many|much) as|over|nearly|almost"
@@ -36,17 +39,30 @@ def figure_at(passage: Passage, index: int) -> str:
     return str(number_of(word) or "")
 
 
+def _group_ending_at(passage: Passage, index: int) -> tuple[str, int] | None:
+    """Of `two hundred and six` or `a pair of`, with its first word. Empty if there is more to the number."""
+    word = passage.at(index)
+    if not (word in GROUPS or word in ("of", "half-dozen") or number_of(word)):
+        return None
+    for first in range(max(0, index + 1 - _LONGEST_NUMBER), index + 1):
+        phrase = " ".join(passage.texts[first : index + 1])
+        if GROUPS.keys().isdisjoint(re.split("[- ]", phrase)) or not _GROUP_IN_WORDS.fullmatch(phrase):
+            continue
+        if phrase[0].isdigit() and not figure_at(passage, first):  # it is a room's number
+            continue
+        before = first - 2 if passage.at(first - 1) in ("to", "or", "-") else first - 1
+        if figure_at(passage, before) or passage.at(before) in (*GROUPS, "few", "several"):
+            return "", before
+        return in_figures(phrase), first
+    return ("", index) if word in ("hundred", "thousand") else None
+
+
 def _count_ending_at(passage: Passage, index: int) -> tuple[str, int] | None:
     word, previous = passage.at(index), passage.at(index - 1)
     if word in ("a", "an", "another"):
         return "1", index
-    if word == "of" and previous in _FEW:
-        return _FEW[previous], index - 1 - (passage.at(index - 2) == "a")
-    if word == "dozen":
-        if "half" in (previous, passage.at(index - 2)):
-            return "6", index - 2 if index > 1 else 0
-        times = figure_at(passage, index - 1)
-        return str(12 * int(times if times.isdigit() else 1)), index - (bool(times) or previous == "a")
+    if group := _group_ending_at(passage, index):
+        return group
     if word == "x":
         index -= 1
     if not (figure := figure_at(passage, index)):

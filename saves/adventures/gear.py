@@ -4,9 +4,10 @@ import re
 from functools import cache, partial
 
 from affray.rules.combat.gear import Thing, parse_thing, recognised
+from affray.rules.english import singular, singulars
 from affray.rules.errors import AffrayError
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.text import keyword, singular
+from affray.rules.text import keyword
 from affray.saves.adventures import words
 from affray.saves.adventures.counts import count_after, count_before
 from affray.saves.adventures.passage import Passage
@@ -17,10 +18,6 @@ _CHARGES = re.compile(r"(?i) *(?:\(|with |, )([0-9]{1,4}) charges?(?: left| rema
 _NOT_MAGIC = ("to", "hit", "damage", "bonus", "on", "(")
 _LABELS = ("treasure", "loot")
 _LOOSE_WORDS = words.ALWAYS_MAGIC | words.OFTEN_MAGIC | {*_LABELS, "magic", "magical", "enchanted"}
-
-
-def _forms(word: str) -> tuple[str, ...]:
-    return word, word.removesuffix("s"), word.removesuffix("es")
 
 
 class Gear:
@@ -41,13 +38,13 @@ class Gear:
     def _opens_a_thing(self, word: str) -> bool:
         if word in ("+", "-") or word in words.ALWAYS_MAGIC or word in words.OFTEN_MAGIC:
             return True
-        return word not in words.SMALL and not self._openings.isdisjoint(_forms(keyword(word)))
+        return word not in words.SMALL and not self._openings.isdisjoint(singulars(keyword(word)))
 
     def _known(self, passage: Passage, first: int) -> tuple[str, int] | None:
         found, keys = None, {""}
         for last in range(first, min(first + _LONGEST_NAME, len(passage.texts))):
             word = keyword(passage.texts[last])
-            keys = {key + form for key in keys for form in _forms(word)}
+            keys = {key + form for key in keys for form in singulars(word)}
             keys &= self._openings
             if not word or not keys or not passage.is_free(last):
                 break
@@ -79,7 +76,7 @@ class Gear:
         return f"{head} of {passage.written(first + 2, end)}", end + (link == "(")
 
     def _is_arm(self, word: str) -> bool:
-        return word[0].isalpha() and (keyword(word) in self._arms or word.removesuffix("s") in self._arms)
+        return word[0].isalpha() and (keyword(word) in self._arms or singular(word) in self._arms)
 
     def _arm_at(self, passage: Passage, plus: int) -> tuple[str, int, int] | None:
         """`Sword +1` or `+1 short sword`, with its first and last words."""

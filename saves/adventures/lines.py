@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from affray.rules import limits
-from affray.saves.adventures.words import NUMBERS, PLACES
+from affray.rules.english import NUMBERS
+from affray.saves.adventures.words import PLACES
 from affray.saves.importing.markup import plain
 
 _FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.{0,5000}?\n---\n", re.S)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from affray.rules.dice.notation import parse_dice, span
+from affray.rules.dice.notation import DIE, parse_dice, span
 from affray.rules.errors import AffrayError
 from affray.rules.model.dungeon.places import TableRow
 from affray.saves.importing.markup import plain
@@ -18,7 +18,7 @@ RANGE = (
     rf"|{_FACE}(?:{_LESS}|{_MORE}|(?:--?| to |, ?){_FACE}(?![0-9d])| - {_FACE}(?=[.):]|$))?"
 )
 _RANGE = re.compile(rf"({RANGE})[.):]?", re.I)
-_DICE = re.compile(r"(?<!\w)[0-9]{0,2}d(?:[0-9]{1,3}|%)(?:\+[0-9]{0,2}d?[0-9]{1,3})?(?!\w)", re.I)
+_DICE = re.compile(rf"(?<!\w){DIE}(?:\+(?:{DIE}|[0-9]{{1,3}}))?(?!\w)", re.I)
 
 
 class Roll(NamedTuple):

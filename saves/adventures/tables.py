@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from affray.rules.dice.notation import DIE
 from affray.saves.adventures.lines import Line, depths_in, level_begun_by, start_of
 from affray.saves.adventures.rolls import RANGE, Roll, covers_to, dice_in, roll_of
 from affray.saves.adventures.words import PLACES, titled
@@ -19,7 +20,7 @@ WANDERING = re.compile(
 _CAPTION = re.compile(r"\brumou?rs\b|\btable\b ?(?:$|[(:])|^table\b|^random\b", re.I)
 _ROW = re.compile(rf" *+\(?(?P<roll>{RANGE})(?:[.):]++(?![0-9])|(?= |$))(?: *+[—=|-](?= ))? *+", re.I)
 _DELIMITER = re.compile(r"[ >]*+\|? *+:?-++:? *+(?>(?:\| *+:?-++:? *+)*)\|?")
-_ROLL_COLUMN = re.compile(r"(?i)roll\b.*|die|dice\b.*|[0-9]*d(?:[0-9]+|%)\b.*|d%")
+_ROLL_COLUMN = re.compile(rf"(?i)roll\b.*|die|dice\b.*|{DIE}(?!\w).*")
 _ROOM_COLUMN = re.compile(rf"(?i)(?:{PLACES}|key)s?(?: ?(?:#|no\.?|number))?")
 _NUMBER_COLUMN = re.compile(r"(?i)#|no\.?|number|")
 _COUNT_COLUMN = re.compile(r"(?i)#|no\.?|na|qty|count|how many|(?:number|no\.?|#)(?: ?(?:app|enc)\w*\.?)?")
@@ -47,9 +48,7 @@ class Grid(NamedTuple):
 
 def _name(caption: str) -> str:
     """Less its dice."""
-    bare = re.sub(
-        r"(?i)\((?:[^()]*\W)?[0-9]*d[0-9%][^()]*\)|(?:\b(?:roll|dice:) )?\b[0-9]*d[0-9%]+", "", caption
-    )
+    bare = re.sub(rf"(?i)\((?:[^()]*\W)?{DIE}[^()]*\)|(?:\b(?:roll|dice:) )?\b{DIE}", "", caption)
     return titled(bare.strip(" :,.-—="))
 
 
@@ -244,9 +243,7 @@ def _is_caption_line(line: Line) -> bool:
     if not line.is_title or start_of(0, line):
         return False
     words = line.words
-    names_its_dice = re.search(
-        r"(?i)\((?:roll )?[0-9]?d[0-9%]+\)$|^d[0-9%]+\b|\broll [0-9]?d[0-9%]|dice:", words
-    )
+    names_its_dice = re.search(rf"(?i)\((?:roll )?{DIE}\)$|^d[0-9%]+\b|\broll {DIE}|dice:", words)
     return bool(names_its_dice or WANDERING.search(words) or _CAPTION.search(words))
 
 

@@ -6,10 +6,11 @@ from functools import cache, lru_cache
 
 from affray.rules.campaign.treasure import coins_of, parse_treasure
 from affray.rules.dice.notation import parse_dice
+from affray.rules.english import GROUPS, number_of, plural_of, plurals, singular
 from affray.rules.errors import AffrayError
 from affray.rules.model.dungeon.places import Group
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.text import fold, keyword, plurals
+from affray.rules.text import fold, keyword
 from affray.saves.adventures import words
 from affray.saves.adventures.counts import count_before
 from affray.saves.adventures.passage import Passage
@@ -27,7 +28,7 @@ _BEFORE_A_SUBJECT = ("each", "every", "all", "both", "of", "the", "these", "-", 
 _SOME_OF_THEM = re.compile(r"(?<!\beach)(?<!\ball)(?<!\bboth)(?<!each one) of (?:them|whom|which|these)\b")
 _HAS = words.HOLDING | {"is", "with", "keeps", "owns", "possesses", "wears"}
 _FEW = 5
-_SCALES = ("hundred", "thousand", "hundreds", "thousands", "dozen", "k")
+_SCALES = {"k", *(form for word, size in GROUPS.items() if size > 10 for form in (word, plural_of(word)))}
 
 
 def why_not_here(passage: Passage, first: int, last: int) -> str:
@@ -62,7 +63,7 @@ def _is_said_of_all(passage: Passage, first: int, owner: Group, is_named_here: b
     clause = " ".join(passage.texts[start:first]).rpartition(":")[2].split()  # after any label
     subject = next((word for word in clause if word not in _BEFORE_A_SUBJECT), "they")
     names = (fold(form) for part in owner.name.split() for form in (part, *plurals(part)))
-    is_its_count = str(words.number_of(subject) or subject) == owner.count
+    is_its_count = str(number_of(subject) or subject) == owner.count
     return is_its_count or subject in words.ANY_MONSTER or subject in _HAS or fold(subject) in names
 
 
@@ -89,7 +90,7 @@ class Treasure:
         word = passage.at(index).removesuffix("'s")
         if word in "gscep" and passage.texts[index + 1 : index + 3] == [".", "p"]:
             return f"{word}p", index + 2
-        coin = word if self._is_coin(word) else word.removesuffix("s")
+        coin = word if self._is_coin(word) else singular(word)
         if word in ("coin", "coins"):
             return "coins", index
         if not (coin and self._is_coin(coin)):
@@ -171,10 +172,10 @@ class Treasure:
             coin = ("", index)
         if coin is None or previous in words.PLACES.split("|"):
             return ""
-        first, last, amount = index, coin[1], str(words.number_of(word) or word)
+        first, last, amount = index, coin[1], str(number_of(word) or word)
         try:
             is_split = previous.isdigit() and len(word) == 3 and passage.is_free(index - 1)
-            is_in_words = word.isalpha() and (previous in _SCALES or words.number_of(previous))
+            is_in_words = word.isalpha() and (previous in _SCALES or number_of(previous))
             is_a_range = previous in ("/", "to", "x") or (
                 previous == "-" and passage.at(index - 2)[0].isdigit()
             )

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import tomli
 
-from affray.rules.text import plurals
+from affray.rules.dice.notation import DIE
+from affray.rules.english import number_of, plurals
 
 _LISTS = tomli.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
 
@@ -45,25 +46,8 @@ MEASURES = _with_plurals("measures")
 OBJECTS = _with_plurals("furnishings") | TRACES | CONTAINERS | VALUABLES | ALWAYS_MAGIC | OFTEN_MAGIC
 CREATURES = _exactly("creatures")
 
-_UP_TO_TWENTY = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty"
-)
-_TENS = "thirty forty fifty sixty seventy eighty ninety"
-NUMBERS = {
-    **{word: number for number, word in enumerate(_UP_TO_TWENTY.split(), 1)},
-    **{word: 10 * number for number, word in enumerate(_TENS.split(), 3)},
-}
-DICE = r"[0-9]{0,3}[dD][0-9]{1,3}(?: ?[+-] ?[0-9]{1,2}(?![0-9dD]))?"
+DICE = rf"{DIE}(?: ?[+-] ?[0-9]{{1,2}}(?![0-9dD]))?"
 PLACES = "room|area|chamber|location|cave|hex|cell"
-
-
-def number_of(word: str) -> int | None:
-    """Of `six` or `twenty-four`."""
-    tens, _, units = word.partition("-")
-    if units:
-        return NUMBERS[tens] + NUMBERS[units] if NUMBERS.get(tens, 0) >= 20 and units in NUMBERS else None
-    return NUMBERS.get(word)
 
 
 @lru_cache(maxsize=32_768)

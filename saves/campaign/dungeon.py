@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from affray.rules.combat.entries import starting_hp
 from affray.rules.combat.traits import names_to_stock
 from affray.rules.delve.meetings import FOES
+from affray.rules.english import singular
 from affray.rules.errors import AffrayError
 from affray.rules.model.campaign import Campaign
 from affray.rules.model.combatant import Effect
@@ -20,7 +21,7 @@ from affray.rules.model.dungeon.places import Group, RollTable, Room
 from affray.rules.model.durations import TURN
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
-from affray.rules.text import fold, names_meant, shown, singular, suggestion
+from affray.rules.text import fold, names_meant, shown, suggestion
 from affray.saves.disk import atomic, folders
 from affray.saves.disk.paths import files_in
 from affray.saves.encounters.library import Library

@@ -25,7 +25,7 @@ from affray.rules.model.fields import NO_WORDS, YES_WORDS
 from affray.rules.model.names import Finder
 from affray.rules.model.powers import Power, power_table
 from affray.rules.model.state import State
-from affray.rules.text import fold, listed, plural, shown, singular, without_number
+from affray.rules.text import fold, listed, names_meant, plural, shown, without_number
 from affray.saves.sessions.playback import GMPlayback, PlayersPlayback
 from affray.saves.sessions.salvage import Saved
 
@@ -116,7 +116,7 @@ def _defeated(final: State, side: str, typed: str) -> list[Combatant]:
     names = [typed] if finder.is_name(typed) else [name.strip() for name in typed.split(",")]
     named: list[Combatant] = []
     for name in names:
-        of_that_kind = [one for one in offered if fold(one.kind) in (fold(name), fold(singular(name)))]
+        of_that_kind = [one for one in offered if fold(one.kind) in names_meant(name)]
         named += of_that_kind or finder.several(name) or [finder.one(name)]
     if not (counted := [one for one in offered if one in named]):
         raise AffrayError(

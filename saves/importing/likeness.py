@@ -5,11 +5,12 @@ from typing import Any
 
 from affray.rules.combat.entries import overlaid
 from affray.rules.combat.traits import Blow, parse_holding, routine_of
+from affray.rules.english import singulars
 from affray.rules.errors import AffrayError
 from affray.rules.model.command import Entry
 from affray.rules.model.fields import items_of
 from affray.rules.model.rulebook import GameData
-from affray.rules.text import fold, shown, singulars, suggestion
+from affray.rules.text import fold, shown, suggestion
 from affray.saves.encounters.library import Library, Source
 
 # A word that says what it does leaves it the same creature. Any other may not: a Salt Wraith is no Wraith.

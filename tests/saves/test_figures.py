@@ -113,3 +113,20 @@ def test_thousands_in_a_party_sheet(cli):
 def test_an_import_writes_only_what_check_accepts(cli, line, is_good):
     cli("import", write("in.txt", line), "--ruleset", "odnd", "-o", "out.toml", expect=0 if is_good else 1)
     assert ("no such file" in cli("check", "out.toml", expect=0 if is_good else 1).err) != is_good
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed"),
+    [
+        ("Orc", "orcs"),
+        ("Wolf", "wolves"),
+        ("Zombie", "zombies"),
+        ("Harpy", "Harpies"),
+        ("Lizard man", "lizardmen"),
+    ],
+)
+def test_the_defeated_may_be_named_in_the_plural(camp, kind, typed):
+    camp("fight", write_encounter("odnd", creature(kind, count=2)))
+    camp.play("start", "set @foes status=fled")
+    camp.do(f"settle defeated={typed}")
+    assert ana(camp).sheet["xp"] > 0

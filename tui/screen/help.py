@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
+from affray.rules.english import plurals, singulars
 from affray.rules.text import fold
 from affray.tui.screen.bindings import Binding
 from affray.tui.screen.drawing.rows import fit
@@ -76,14 +77,12 @@ def _rank(binding: Binding, typed: str) -> int | None:
     wanted = [fold(word) for word in typed.split()]
     if fold(typed) == fold(binding.title):
         return 0
-    if others and typed.strip().lower() in (others[0], f"{others[0]}s", f"{others[0]}es"):
+    if others and others[0] in singulars(typed.strip().lower()):
         return 1
     everything = [*title, *others, *binding.id.split("_"), *binding.group.lower().split()]
     for rank, words in enumerate((title, title + others, everything), 2):
         known = [fold(word) for word in words]
-        if all(
-            any(one.startswith(word) or word in (f"{one}s", f"{one}es") for one in known) for word in wanted
-        ):
+        if all(any(one.startswith(word) or word in plurals(one) for one in known) for word in wanted):
             return rank
     return None
 

@@ -11,6 +11,7 @@ from affray.rules.combat.saving_throws import save_action
 from affray.rules.combat.surprise import SURPRISE_ACTION
 from affray.rules.combat.traits import traits_of
 from affray.rules.dice.notation import D6, DiceSum
+from affray.rules.english import singular
 from affray.rules.game import common_options
 from affray.rules.games import attack_table
 from affray.rules.games.attack_table import TableGame, blows
@@ -134,7 +135,7 @@ class OriginalDnD(DnDGame[Profile]):
     def turning_row(self, rules: Rulebook, target: Combatant) -> tuple[str, bool] | None:
         """By kind, by tag or else by hit dice."""
         table = rules.tables["turning"]
-        row = table.label(target.kind) or table.label(target.kind.removesuffix("s"))
+        row = table.label(target.kind) or table.label(singular(target.kind))
         return (row, False) if row else _turning_row(rules, target.sheet)
 
     def worth(self, rules: Rulebook, victim: Combatant, earner: Combatant) -> Fraction:

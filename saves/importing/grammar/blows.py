@@ -6,8 +6,8 @@ A blow is read in order: how many, its name, its bonus, its dice, and then whate
 import re
 from typing import NamedTuple
 
-from affray.rules.dice.notation import is_range, parse_dice
-from affray.saves.importing.grammar.figures import DIE, END
+from affray.rules.dice.notation import DIE, is_range, parse_dice
+from affray.saves.importing.grammar.figures import END
 from affray.saves.importing.pieces import Cursor, Piece, pattern
 
 _WEAPONS = (

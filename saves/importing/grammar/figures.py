@@ -7,6 +7,7 @@ import re
 from typing import NamedTuple
 
 from affray.rules import limits
+from affray.rules.dice.notation import DIE
 from affray.rules.errors import AffrayError
 from affray.rules.text import shown
 from affray.saves.importing.notation import Armour
@@ -14,7 +15,6 @@ from affray.saves.importing.pieces import Cursor, Piece, pattern
 
 # A figure ends where a word does: the 10 of 10%, 10' or 10.5 is something else.
 END = r"""(?![\w%'"]|[.,][0-9]{3}|\.[0-9])"""
-DIE = r"[0-9]{0,4}d(?:[0-9]{1,4}|%)"
 _WHOLE = r"(?:[.,]00?(?![0-9]))?"  # as a spreadsheet may print a whole number
 # With a gap before it and a word after it, a number belongs to that word: "HD 3 +2 to hit".
 _PLUS = rf"(?:[+-] ?[0-9]{{1,3}}| [+-] ?[0-9]{{1,3}}{END}(?! [a-z]))"

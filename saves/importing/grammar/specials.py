@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from affray.rules.english import singular
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import keyword
@@ -57,7 +58,7 @@ class Specials:
 
     def missile(self, name: str) -> str:
         """The game's name for it, if it is something to shoot."""
-        return self._missiles.get(keyword(name).removesuffix("s"), "")
+        return self._missiles.get(singular(keyword(name)), "")
 
     def trait(self, piece: Piece, among_immunities: bool = False) -> tuple[dict[str, Any], Piece] | None:
         """The fields that it gives, and the words that gave them."""

@@ -4,13 +4,14 @@ import re
 from typing import NamedTuple
 
 from affray.rules import limits
-from affray.rules.dice.number_words import IN_WORDS, in_figures
+from affray.rules.dice.notation import DIE
+from affray.rules.english import IN_WORDS, in_figures
 from affray.rules.text import shown
 from affray.saves.importing.pieces import Cursor, Piece, outermost_brackets, pattern
 from affray.saves.importing.prose.blocks import SENTENCE_END
 
 _DICE = (
-    r"(?:[0-9]{0,3}d[0-9]{1,3}(?:(?: ?\+ ?|-)[0-9]{1,2})?|[0-9]{1,3}(?:-| to )[0-9]{1,3})"
+    rf"(?:{DIE}(?:(?: ?\+ ?|-)[0-9]{{1,2}})?|[0-9]{{1,3}}(?:-| to )[0-9]{{1,3}})"
     r"(?: ?x ?[0-9]{1,3}(?!'))?"
 )
 _COUNT = rf"{_DICE}|{IN_WORDS}|[0-9]{{1,4}}"
@@ -25,7 +26,7 @@ _COUNT_FIRST = pattern(
 )
 _NOT_A_COUNT = pattern(rf"{_PLACE}(?>(?:(?: ?,| or| and| to) [0-9]+)*)")
 _COUNT_LAST = pattern(rf"\( ?x? ?({_COUNT}) ?\)|x ?([0-9]{{1,4}})\b")
-_DICE_LAST = pattern(r"([0-9]{0,3}d[0-9]{1,3})\b")
+_DICE_LAST = pattern(rf"({DIE})(?!\w)")
 _SMALL_WORDS = (
     "a|an|and|are|armed|as|at|behind|by|can|each|for|from|has|have|here|if|in|inside|is|led|may|near|of|on|or"
     "|out|that|the|their|there|these|they|this|to|under|was|were|when|which|who|will|with"

@@ -22,6 +22,9 @@ from tests.saves.adventures.reading import counts, read, room, unread
         ),
         ("A trio of ghouls, a couple of orcs and a brace of wolves.", "3 Ghoul, 2 Orc, 2 Wolf"),
         ("3 zombies attack at once.", "3 Zombie"),
+        ("Two hundred orcs and a score of wolves.", "200 Orc, 20 Wolf"),
+        ("A hundred and twenty-five orcs, and 2 dozen ghouls.", "125 Orc, 24 Ghoul"),
+        ("A half-dozen orcs and three pairs of wolves.", "6 Orc, 6 Wolf"),
         ("Twenty-four orcs and half a dozen wolves.", "24 Orc, 6 Wolf"),
         ("Monsters: Giant, Hill (2); Red Dragon (asleep).", "2 Hill Giant, 1 Red Dragon"),
         ("Between 2 and 8 orcs, and between two and five Imps (AC 6, HD 2).", "2d4 Orc, d4+1 Imp"),
@@ -345,3 +348,9 @@ def test_the_librarys_men_are_known_in_the_plural(ruleset):
 def test_a_thing_named_after_a_gem_is_no_gem():
     found = room("A jar holds an Excellent Ruby Eye, and a ruby.", "ept")
     assert (found.gear, unread(found)) == (("Excellent Ruby Eye",), ["a ruby"])
+
+
+@pytest.mark.parametrize("number", ["Two or three dozen", "1d4 dozen", "A few dozen", "Several hundred"])
+def test_part_of_a_number_is_never_taken_for_the_whole(number):
+    hall = room(f"{number} orcs sleep here.")
+    assert counts(hall) == "" and unread(hall)
