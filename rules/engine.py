@@ -28,10 +28,13 @@ class Outcome(Struct, frozen=True):
 class RollNeeded(Exception):
     """A player must answer. Apply the command again with one more answer."""
 
-    def __init__(self, request: Request, events: Sequence[Event], secret: bool = False) -> None:
+    def __init__(
+        self, request: Request, events: Sequence[Event], secret: bool = False, verb: str = ""
+    ) -> None:
         self.request = request
         self.events = events  # the step so far
         self.secret = secret  # it is for a secret power, or involves someone hidden
+        self.verb = verb
 
 
 def fight_from(state: State, dice: Dice, narrated: bool = True) -> Fight:
@@ -74,7 +77,7 @@ def resolve(state: State, command: Command, dice: Dice) -> Outcome:
         perform(fight, command)
     except Unanswered as waiting:
         secret = fight.secretly or any(fight.rules.is_hidden(fight.roster[who]) for who in fight.involved)
-        raise RollNeeded(waiting.request, fight.events, secret) from None
+        raise RollNeeded(waiting.request, fight.events, secret, command.verb) from None
     after = fight.state()
     if fight.standing_changed and len(state.sides_standing()) > len(sides := after.sides_standing()) <= 1:
         fight.emit(kinds.ONE_SIDE_LEFT if sides else kinds.NOBODY_LEFT, words=tuple(sides))

@@ -12,7 +12,7 @@ from affray.saves.campaign.finding import FightFinder
 from affray.saves.disk import atomic, folders
 from affray.saves.disk.paths import is_campaign
 from affray.saves.display import WAITING, PlayersDisplay, display_of
-from affray.saves.roll_call import posted_call, roll_call_file
+from affray.saves.roll_call import is_anyone_waiting, posted_call, roll_call_file
 from affray.saves.sessions.salvage import Saved
 from affray.saves.sessions.tail import Tail
 from affray.saves.settings import Memory, load_memory
@@ -116,6 +116,8 @@ class Follower:
             self._memory_seen, self._memory, changed = seen, load_memory(), True
         if (seen := atomic.signature(roll_call_file())) != self._call_seen:
             self._call_seen, changed = seen, True
+        if self.display.roll and not is_anyone_waiting():
+            self.display, changed = replace(self.display, roll=None), True
         if not (changed and (path := self._asked or self._memory.showing)):
             return False
         try:

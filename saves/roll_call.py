@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
@@ -13,11 +14,14 @@ from affray.saves.disk import atomic, folders
 from affray.saves.disk.read import read_bytes
 from affray.saves.sessions.salvage import Saved
 
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
 
 class _Posted(Struct):
     call: RollCall
     session: str
-    checksum: int  # of the steps so far, so that a call left by a crash lapses at the next step
+    checksum: int  # of the steps so far, so that a call lapses at the next step
 
 
 def roll_call_file() -> Path:
@@ -29,12 +33,29 @@ def _posted(call: RollCall, saved: Saved) -> _Posted:
     return _Posted(call, ascii(str(saved.path.resolve())), history.checksum_at(history.position))
 
 
-def post_call(call: RollCall | None, saved: Saved) -> None:
-    with suppress(AffrayError, OSError):  # the GM can ask aloud
-        if call:
-            atomic.write_atomically(roll_call_file(), [msgspec.json.encode(_posted(call, saved))], False)
-        else:
-            roll_call_file().unlink()
+class Caller:
+    """It holds a lock while it waits for a die, so that its call ends with its process."""
+
+    def __init__(self) -> None:
+        self._lock: BaseFileLock | None = None
+
+    def post(self, call: RollCall | None, saved: Saved) -> None:
+        with suppress(AffrayError, OSError):  # the GM can ask aloud
+            if call:
+                self._lock = self._lock or atomic.take_lock(roll_call_file())
+                atomic.write_atomically(roll_call_file(), [msgspec.json.encode(_posted(call, saved))], False)
+            else:
+                atomic.release_lock(self._lock)
+                self._lock = None
+                roll_call_file().unlink()
+
+
+def is_anyone_waiting() -> bool:
+    try:
+        atomic.release_lock(atomic.take_lock(roll_call_file()))
+    except AffrayError as error:
+        return isinstance(error, atomic.InUse)
+    return False
 
 
 def posted_call(sessions: Iterable[Saved]) -> RollCall | None:
@@ -43,4 +64,6 @@ def posted_call(sessions: Iterable[Saved]) -> RollCall | None:
         posted = msgspec.json.decode(read_bytes(roll_call_file()), type=_Posted)
     except (AffrayError, msgspec.DecodeError):
         return None
-    return posted.call if any(posted == _posted(posted.call, saved) for saved in sessions) else None
+    if any(posted == _posted(posted.call, saved) for saved in sessions) and is_anyone_waiting():
+        return posted.call
+    return None

@@ -11,7 +11,8 @@ from affray.rules.campaign.crossing import after_the_fight, back_with_the_party,
 from affray.rules.campaign.experience import Award, after_drain, awards, share_of, with_xp, xp_of
 from affray.rules.campaign.treasure import Haul, counted, parse_treasure
 from affray.rules.combat.fight import Fight
-from affray.rules.combat.gear import things_in, things_text
+from affray.rules.combat.gear import things_in, things_text, with_more
+from affray.rules.combat.plain_names import taken_in
 from affray.rules.combat.traits import check_sheet, is_absent, traits_of, uses_from
 from affray.rules.combat.upkeep import count_turn
 from affray.rules.errors import AffrayError
@@ -96,8 +97,9 @@ def give_experience(fight: Fight, usual: Mapping[int, Award], typed: Mapping[int
 
 
 def leave_to_be_shared(fight: Fight, found: Iterable[str]) -> None:
-    """In place of the last find."""
-    things = things_in(fight.rules, found)
+    """Beside whatever lies there already. The players have only a plain name for a magic thing."""
+    new = (taken_in(fight.rules, thing) for thing in things_in(fight.rules, found))
+    things = with_more(things_in(fight.rules, campaign_of(fight).found), new)
     fight.campaign = replace(campaign_of(fight), found=tuple(map(str, things)))
     if things:
         fight.emit(kinds.GEAR_FOUND, words=(things_text(fight.rules, things),))
@@ -153,6 +155,7 @@ def settle(
         fight.emit(kinds.DIED_MORE if index else kinds.DIED, 0, who, words=(fight.roster[who].name,))
     if untaken := things_in(fight.rules, campaign_of(fight).found):
         fight.emit(kinds.GEAR_LEFT, words=(things_text(fight.rules, untaken),))
+    fight.campaign = replace(campaign_of(fight), found=())
     leave_to_be_shared(fight, (*report.found, *haul.things))
     before = campaign_of(fight)
     fight.campaign = replace(before, days_rested=0, fights=before.fights + 1, present=None)

@@ -24,6 +24,7 @@ _THING = late_pattern(
     re.I,
 )
 _KNOWN_AS = late_pattern(r"(.+?) ?\(known as ([^()]*)\)(.*)", re.I)
+_IDENTIFIED = " (identified)"
 _PLUS = late_pattern(r"(?<![0-9])([+−-][0-9]{1,2})(?![0-9\w'])")
 
 
@@ -32,6 +33,7 @@ class Thing(NamedTuple):
     number: int = 1
     left: int | None = None  # each one's charges, or a lantern's minutes, once they are known
     known_as: str = ""  # all that the players know of it, until it is identified
+    identified: bool = False  # though it is not in the party's hands, where that goes without saying
 
     def __str__(self) -> str:
         """As a sheet holds it."""
@@ -39,7 +41,12 @@ class Thing(NamedTuple):
         if self.number != 1 and re.match(_MEASURE, self.name, re.I):
             text = f"{self.number} x {self.name}"
         text = text if self.left is None else f"{text} ({self.left} left)"
+        if self.identified:
+            return text + _IDENTIFIED
         return f"{text} (known as {self.known_as})" if self.known_as else text
+
+    def known_only_as(self, plain_name: str) -> "Thing":
+        return self._replace(known_as=plain_name, identified=False)
 
     @property
     def key(self) -> str:
@@ -53,21 +60,12 @@ def read_plain_name(raw: object) -> str:
     return name
 
 
-def plain_name_for(thing: Thing) -> str:
-    """What sort of thing it is: a Wand of Cold is a wand, and a Flaming Sword +1 is a sword."""
-    words = re.findall(r"[^\W\d]+", re.split(r"(?i) of | vs\.? |[(,:]", thing.name)[0])
-    if not words or words[-1] == thing.name:
-        return "something"
-    sort = words[-1].lower()
-    if sort in ("plate", "mail", "chain", "leather", "armour", "armor"):
-        return "a suit of armour"
-    return sort if singular(sort) != sort else f"{'an' if sort[0] in 'aeiou' else 'a'} {sort}"
-
-
 def parse_thing(text: str) -> Thing:
     """`6 Torch`, `torches x6`, `Wand of Cold (12 charges) (known as a wand)`, or anything as it stands."""
     if marked := _KNOWN_AS.fullmatch(text):
-        return parse_thing(marked[1] + marked[3])._replace(known_as=read_plain_name(marked[2]))
+        return parse_thing(marked[1] + marked[3]).known_only_as(read_plain_name(marked[2]))
+    if text.lower().endswith(_IDENTIFIED):
+        return parse_thing(text[: -len(_IDENTIFIED)])._replace(known_as="", identified=True)
     found = _THING.fullmatch(text)
     if found is None or not re.search(r"[^\W\d]", found["name"]):
         raise AffrayError(f'{shown(text)} names no thing. Write it like "6 Torch" or "rope".')
@@ -118,7 +116,7 @@ def recognised(rules: Rulebook, thing: Thing) -> Thing:
             and thing.number > 1
             and singular(thing.name) == thing.name
         ):
-            return Thing(power.name, 1, thing.number, thing.known_as)
+            return thing._replace(name=power.name, number=1, left=thing.number)
         return thing._replace(name=power.name)
     if (plus := _PLUS.search(thing.name)) and _use_of(rules, thing.name):
         before, after = thing.name[: plus.start()].rstrip(" ,"), thing.name[plus.end() :]
@@ -129,9 +127,9 @@ def recognised(rules: Rulebook, thing: Thing) -> Thing:
 
 def with_more(gear: Iterable[Thing], more: Iterable[Thing]) -> tuple[Thing, ...]:
     """Like things are counted together. A number below zero takes some away."""
-    held: dict[tuple[str, int | None, str], Thing] = {}
+    held: dict[tuple[str, int | None, str, bool], Thing] = {}
     for thing in (*gear, *more):
-        same = held.get(sort := (thing.key, thing.left, thing.known_as))
+        same = held.get(sort := (thing.key, thing.left, thing.known_as, thing.identified))
         held[sort] = same._replace(number=same.number + thing.number) if same else thing
     return tuple(thing for thing in held.values() if thing.number > 0)
 
@@ -183,15 +181,19 @@ class Arms(NamedTuple):
         return tuple(Term(arm.plus, arm.name) for arm in (self.armour, self.shield) if arm)
 
 
-def _words(name: str) -> tuple[str, ...]:
+def sort_words(name: str) -> tuple[str, ...]:
     """Those before any `of`, so that an Amulet of the Sword is no sword."""
     head = re.split(r"(?i) of | vs\.? |\(", name)[0]
     return tuple(keyword(singular(word)) for word in re.findall(r"[^\W\d]+", head))
 
 
 def _use_of(rules: Rulebook, name: str) -> Use | None:
-    words, known = _words(name), rules.game.common_gear["arms"]
+    words, known = sort_words(name), rules.game.common_gear["arms"]
     return next((use for use in _USES if not set(words).isdisjoint(known[use])), None)
+
+
+def has_a_plus(name: str) -> bool:
+    return bool(_PLUS.search(name))
 
 
 def without_its_plus(rules: Rulebook, thing: Thing) -> Thing:
@@ -207,7 +209,7 @@ def arms_of(rules: Rulebook, gear: Iterable[Thing]) -> Arms:
         like = power.counts_as if power else thing.name
         if (plus := _PLUS.search(like)) and (use := _use_of(rules, like)):
             arm = MagicArm(
-                thing.name, int(plus[1].replace("−", "-")), _words(like), power.type if power else ""
+                thing.name, int(plus[1].replace("−", "-")), sort_words(like), power.type if power else ""
             )
             if use not in best or arm.plus > best[use].plus:
                 best[use] = arm

@@ -5,7 +5,8 @@ from collections import Counter
 from msgspec import Struct
 
 from affray.rules.campaign.experience import next_level_at, xp_of
-from affray.rules.combat.gear import thing_text, without_its_plus
+from affray.rules.combat.gear import Thing, parse_thing, thing_text, without_its_plus
+from affray.rules.combat.plain_names import plain_name_for
 from affray.rules.combat.traits import traits_of, uses_left
 from affray.rules.game import game_of
 from affray.rules.model.combatant import Combatant, Sheet, changed
@@ -38,6 +39,12 @@ def _sheet_as_known(rules: Rulebook, sheet: Sheet) -> Sheet:
     return {**sheet, "gear": tuple(map(str, known))}
 
 
+def _plain_name_that_fits(rules: Rulebook, thing: Thing) -> str:
+    """An ordinary sword is "a sword" too, or the one with a plus would stand out."""
+    plain_name = plain_name_for(rules, thing)
+    return plain_name if thing.left is None and parse_thing(plain_name).key == thing.key else ""
+
+
 def _gear(rules: Rulebook, one: Combatant) -> tuple[str, ...]:
     """Sorted, because the order on the sheet would tell which of two like potions was last touched."""
     texts, unidentified = [], Counter[str]()
@@ -45,6 +52,8 @@ def _gear(rules: Rulebook, one: Combatant) -> tuple[str, ...]:
         power = rules.find_thing(thing.name)
         if thing.known_as:
             unidentified[thing.known_as] += thing.number
+        elif plain_name := _plain_name_that_fits(rules, thing):
+            unidentified[plain_name] += thing.number
         elif power and thing.left == 0 and is_burning(one, power):
             texts.append(f"{thing.name} (lit)")
         elif not (power and power.secret):

@@ -14,7 +14,7 @@ from affray.rules.dice.notation import notation
 from affray.rules.engine import RollNeeded
 from affray.rules.log.narration import worded
 from affray.rules.log.player_card import Card, card_of
-from affray.rules.log.wording import ROLL_PURPOSES
+from affray.rules.log.wording import ROLL_PURPOSES, VERB_PURPOSES
 from affray.rules.model import kinds
 from affray.rules.model.combatant import Combatant, Status, changed
 from affray.rules.model.durations import minutes_in
@@ -221,7 +221,8 @@ def roll_call(state: State, needed: RollNeeded) -> RollCall | None:
     request, rules = needed.request, state.rules
     if needed.secret or not request.pool:
         return None
-    dice, purpose = notation(request.pool), ROLL_PURPOSES.get(request.name, "")
+    dice = notation(request.pool)
+    purpose = ROLL_PURPOSES.get(request.name) or VERB_PURPOSES.get(needed.verb, "")
     roller = next((one for one in state.combatants.values() if one.name == request.roller), None)
     if roller is None:
         return RollCall(None, dice, purpose) if request.roller and rules.is_players(request.roller) else None

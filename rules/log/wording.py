@@ -28,8 +28,24 @@ ROLL_PURPOSES = {
     "initiative": "for initiative",
     "surprise": "for surprise",
     "hit_dice": "for the new level",
+    "lasts": "for how long it lasts",
+    "turns": "for how long it lasts",
+    "targets": "for how many it takes",
+    "count": "for how many",
+    "constitution": "against Constitution",
+    "agility": "on Agility",
+    "luck": "on Luck",
+    "often": "to see if it happens",
     "roll": "",
 }
+VERB_PURPOSES = {
+    "save": "to save",
+    "turn": "to turn undead",
+    "morale": "for morale",
+    "feat": "for the feat",
+    "capture": "for the capture",
+}
+"""For the commands whose die is called just `roll`."""
 _MOST_RUNS = 6  # of numbers, before "Orcs 1, 3, 5 ..." becomes "14 Orcs"
 _MOST_NAMES = 12
 _PLURAL_NOUNS = (

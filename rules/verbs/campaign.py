@@ -102,7 +102,7 @@ def _loot(fight: Fight, command: Command) -> None:
     if room:
         meetings.remember(fight, room.number, looted=True)
     if things := (*haul.things, *(room.gear if room else ())):
-        leave_to_be_shared(fight, (*campaign_of(fight).found, *things))
+        leave_to_be_shared(fight, things)
     give_experience(
         fight, awards(fight.rules, [(one, Fraction()) for one in fight.roster.values()], haul.worth)
     )

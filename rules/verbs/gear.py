@@ -20,6 +20,7 @@ from affray.rules.combat.gear import (
     with_more,
     without,
 )
+from affray.rules.combat.plain_names import as_held_by, as_players_know, is_magic, taken_in
 from affray.rules.combat.traits import parse_holding, things_named, traits_of, uses_left
 from affray.rules.dice.notation import parse_dice
 from affray.rules.errors import AffrayError
@@ -96,6 +97,19 @@ def take_from_powers(fight: Fight, who: int, thing: Thing) -> None:
     _exchange(fight, who, into=[thing])
 
 
+def keep_what_is_known(fight: Fight, before: Combatant) -> None:
+    """After a change of side, the players know as much of their things as they did."""
+    rules, now = fight.rules, fight.roster[before.id]
+    if rules.is_players(before.true_side) == rules.is_players(now.true_side):
+        return
+    if not any(is_magic(rules, thing) for thing in carried_by(rules, now)):
+        return
+    for item in items_among_powers(rules, now):
+        take_from_powers(fight, now.id, item)
+    known = (as_players_know(rules, before, thing) for thing in gear_of(rules, fight.roster[now.id]))
+    set_gear(fight, now.id, with_more((), (as_held_by(rules, now, thing) for thing in known)))
+
+
 def _take(fight: Fight, who: int, wanted: Thing) -> list[Thing]:
     rules, holder = fight.rules, fight.roster[who]
     if not (held := things_called(rules, gear_of(rules, holder), wanted.name)):
@@ -130,6 +144,8 @@ def _from_the_find(fight: Fight, wanted: Thing) -> list[Thing]:
     if fight.campaign and picked:
         fight.campaign = replace(fight.campaign, found=tuple(map(str, without(found, picked))))
     new = wanted._replace(number=wanted.number - sum(thing.number for thing in picked))
+    if picked and picked[0].known_as:  # or one more of them would tell what they all are
+        new = new.known_only_as(picked[0].known_as)
     return [charged for thing in with_more(picked, [new]) for charged in _charged(fight, thing)]
 
 
@@ -151,16 +167,20 @@ def _give(fight: Fight, command: Command) -> None:
     for who in command.who:
         if givers == (who,):
             raise AffrayError(f"{fight.roster[who].name} has it already.")
-        things = _take(fight, givers[0], wanted) if givers else _from_the_find(fight, wanted)
+        if givers:
+            taken = _take(fight, givers[0], wanted)
+            known = (as_players_know(fight.rules, fight.roster[givers[0]], thing) for thing in taken)
+            things = [as_held_by(fight.rules, fight.roster[who], thing) for thing in known]
+        else:
+            things = _from_the_find(fight, wanted)
         if known_as := command.args.get(KNOWN_AS.name, wanted.known_as):
-            things = [thing._replace(known_as=known_as) for thing in things]
+            things = [thing.known_only_as(known_as) for thing in things]
         _exchange(fight, who, into=things)
-        fight.emit(
-            kinds.HANDED if givers else kinds.GAINS,
-            givers[0] if givers else 0,
-            who,
-            words=(things_text(fight.rules, things),),
-        )
+        if givers:
+            fight.emit(kinds.HANDED, givers[0], who, words=(things_text(fight.rules, things),))
+        else:
+            alike = (thing for thing in gear_of(fight.rules, fight.roster[who]) if thing.key == wanted.key)
+            fight.emit(kinds.GAINS, 0, who, words=(things_text(fight.rules, alike),))
         if givers and (light := _light_of(fight, givers[0], things)):
             fight.place(who, _snuff(fight, givers[0], light)[-1])
 
@@ -223,12 +243,21 @@ def spend(fight: Fight, who: int, power: Power, thing: Thing) -> str:
     return f" ({left} left)"
 
 
+def _as_seen_in_use(rules: Rulebook, user: Combatant, power: Power, thing: Thing | None) -> Thing:
+    if thing or power.name in uses_left(rules, user):
+        return as_players_know(rules, user, thing or Thing(power.name))
+    return taken_in(rules, Thing(power.name))  # it was forced, and may be anyone's
+
+
 def tell_of_use(fight: Fight, who: int, power: Power, thing: Thing | None, what_is_left: str) -> None:
     words = (power.name, what_is_left)
-    if thing and thing.known_as:
+    known_as = thing.known_as if thing else ""
+    if power.kind == "item" and not power.secret and fight.narrated:
+        known_as = _as_seen_in_use(fight.rules, fight.roster[who], power, thing).known_as
+    if known_as:
         # The players see it used, even if what it does is a secret.
         secretly, fight.secretly = fight.secretly, False
-        fight.emit(kinds.USES_UNIDENTIFIED, who, words=(*words, thing.known_as), stand_in=power.stand_in)
+        fight.emit(kinds.USES_UNIDENTIFIED, who, words=(*words, known_as), stand_in=power.stand_in)
         fight.secretly = secretly
     else:
         kind = kinds.USES_SECRETLY if power.secret else kinds.CASTS if power.kind == "spell" else kinds.USES
@@ -248,7 +277,8 @@ def light_or_put_out(fight: Fight, who: int, power: Power, thing: Thing) -> None
     """While a lantern burns, its oil is the time left on its effect. A new one with no flask is full."""
     assert power.effect and power.lasts
     if is_burning(fight.roster[who], power):
-        fight.emit(kinds.PUTS_OUT, who, words=("light" if thing.known_as else power.name,))
+        known_as = as_players_know(fight.rules, fight.roster[who], thing).known_as
+        fight.emit(kinds.PUTS_OUT, who, words=("light" if known_as else power.name,))
         return put_out(fight, who, power)
     fuel = [] if thing.left else _fuel(fight.rules, fight.roster[who], power)[:1]
     if thing.left:

@@ -6,17 +6,38 @@ from msgspec.structs import replace
 
 from affray.rules.combat.action import Action, Slot
 from affray.rules.combat.fight import Fight
-from affray.rules.combat.gear import Thing, plain_name_for, things_in, with_more
+from affray.rules.combat.gear import Thing, things_in, with_more
+from affray.rules.combat.plain_names import as_held_by, as_players_know, plain_name_for
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
+from affray.rules.model.combatant import Combatant
 from affray.rules.model.command import Command
 from affray.rules.model.fields import Field
+from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import listed, shown
 from affray.rules.verbs import gear
 
 
-def _renamed(things: Iterable[Thing], key: str, known_as: str) -> tuple[Thing, ...]:
-    return with_more((), (one._replace(known_as=known_as) if one.key == key else one for one in things))
+def _renamed(things: Iterable[Thing], key: str, rename: Callable[[Thing], Thing]) -> tuple[Thing, ...]:
+    return with_more((), (rename(one) if one.key == key else one for one in things))
+
+
+def _rename_held(fight: Fight, who: int, thing: Thing) -> None:
+    rules, holder = fight.rules, fight.roster[who]
+    for item in gear.items_among_powers(rules, holder):
+        if item.key == thing.key and as_players_know(rules, holder, item).known_as != thing.known_as:
+            gear.take_from_powers(fight, who, item)
+    held = gear.gear_of(rules, fight.roster[who])
+    if any(one.key == thing.key for one in held):
+        renamed = _renamed(
+            held, thing.key, lambda one: as_held_by(rules, holder, one.known_only_as(thing.known_as))
+        )
+        gear.set_gear(fight, who, renamed)
+
+
+def known_things(rules: Rulebook, holder: Combatant) -> list[Thing]:
+    """What they carry, each with its plain name if the players have only that."""
+    return [as_players_know(rules, holder, thing) for thing in gear.carried_by(rules, holder)]
 
 
 def _rename(fight: Fight, command: Command, plain_name: Callable[[Thing], str]) -> Thing:
@@ -25,29 +46,25 @@ def _rename(fight: Fight, command: Command, plain_name: Callable[[Thing], str]) 
     holders = command.args.get("holder", () if only_found else tuple(fight.roster))
     texts = fight.campaign.found if fight.campaign and (only_found or "holder" not in command.args) else ()
     found = things_in(rules, texts)
-    things = [*found, *(thing for who in holders for thing in gear.carried_by(rules, fight.roster[who]))]
+    things = [*found, *(thing for who in holders for thing in known_things(rules, fight.roster[who]))]
     if not (named := gear.things_called(rules, things, command.text)):
         there = listed(dict.fromkeys(thing.name for thing in things)) or "nothing"
         raise AffrayError(f"There is no {shown(command.text)} to mark. There is {there}.")
-    thing = named[0]._replace(known_as=plain_name(named[0]))
-    if all(one.known_as == thing.known_as for one in named):
-        now = f"known as {thing.known_as}" if thing.known_as else "identified"
-        raise AffrayError(f"{thing.name} is {now} already.")
+    thing = named[0].known_only_as(plain_name(named[0]))
+    if not thing.known_as and not any(one.known_as for one in named):
+        raise AffrayError(f"{thing.name} is identified already.")
     for who in holders:
-        for item in gear.items_among_powers(rules, fight.roster[who]):
-            if item.key == thing.key and thing.known_as:
-                gear.take_from_powers(fight, who, item)
-        held = gear.gear_of(rules, fight.roster[who])
-        if any(one.key == thing.key for one in held):
-            gear.set_gear(fight, who, _renamed(held, thing.key, thing.known_as))
+        _rename_held(fight, who, thing)
     if fight.campaign and found:
-        renamed = _renamed(found, thing.key, thing.known_as)
+        renamed = _renamed(found, thing.key, lambda one: one.known_only_as(thing.known_as))
         fight.campaign = replace(fight.campaign, found=tuple(map(str, renamed)))
     return thing
 
 
 def _unidentified(fight: Fight, command: Command) -> None:
-    thing = _rename(fight, command, lambda thing: command.args.get("as") or plain_name_for(thing))
+    thing = _rename(
+        fight, command, lambda thing: command.args.get("as") or plain_name_for(fight.rules, thing)
+    )
     fight.emit(kinds.UNIDENTIFIED, words=(thing.name, thing.known_as))
 
 

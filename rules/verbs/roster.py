@@ -21,6 +21,7 @@ from affray.rules.model.fields import Field, by_keyword, read_all
 from affray.rules.model.names import Namer
 from affray.rules.model.powers import Power
 from affray.rules.text import fold, keyword, said, shown
+from affray.rules.verbs.gear import keep_what_is_known
 
 _FLAG_WORDS = {
     "real_dice": ("rolls real dice", "leaves the dice to Affray"),
@@ -206,6 +207,7 @@ def _set_identity(fight: Fight, who: int, values: Mapping[str, Any]) -> None:
         sides = [*(combatant.side for combatant in fight.roster.values()), *entries.SIDE.choices]
         fight.change(who, side=entries.known_spelling(values["side"], sides), home_side="")
         fight.lift(who, CONTROLLED)
+        keep_what_is_known(fight, before)
         fight.standing_changed = True
     fight.change(
         who, **{key: values[key] for key in ("kind", "real_dice", "hidden", "notes") if key in values}

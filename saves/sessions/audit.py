@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
+from affray.rules.combat.gear import parse_thing, with_more
 from affray.rules.errors import AffrayError
 from affray.rules.log.narration import narrate, plain, sentence
 from affray.rules.model import kinds
@@ -15,22 +18,27 @@ from affray.saves.sessions.rerun import run_again
 from affray.saves.sessions.step_format import Step
 
 _FIGURES = re.compile(r"[0-9]+")
+_NOT_COMPARED = (kinds.REROLLED, kinds.MORALE_DUE, kinds.NOT_NEEDED, kinds.REVEALED, kinds.GAINS)
 
 
 def _gist(events: Iterable[Event], state: State) -> list[tuple[str, list[str]]]:
     """An earlier release may have told it in other words, but not in another tone or other figures."""
-    told = (
-        event
-        for event in events
-        if not event.is_a(kinds.REROLLED, kinds.MORALE_DUE, kinds.NOT_NEEDED, kinds.REVEALED)
-    )
+    told = (event for event in events if not event.is_a(*_NOT_COMPARED))
     return [
         (state.rules.game.kinds[event.kind].tone, _FIGURES.findall(sentence(event, state))) for event in told
     ]
 
 
+def _without_plain_names(state: State) -> State:
+    if not (state.campaign and state.campaign.found):
+        return state
+    found = with_more((), (parse_thing(text).known_only_as("") for text in state.campaign.found))
+    return replace(state, campaign=replace(state.campaign, found=tuple(map(str, found))))
+
+
 def _differing(recorded: State, now: State) -> list[str]:
-    """Reminders and aliases are no part of an outcome."""
+    """Reminders, aliases and the plain names of finds are no part of an outcome."""
+    recorded, now = _without_plain_names(recorded), _without_plain_names(now)
     changes = changes_between(recorded, now) if now != recorded else []
     return list(
         dict.fromkeys(

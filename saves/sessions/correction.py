@@ -163,7 +163,7 @@ class _Rerun:
         try:
             outcome = resolve(self.now, command, dice)
         except RollNeeded as needed:  # its events may name someone whom the present fight lacks
-            raise RollNeeded(needed.request, (), needed.secret) from None
+            raise RollNeeded(needed.request, (), needed.secret, needed.verb) from None
         if command.verb in _PASSING and (then := self._next_step_began_at()):
             for _ in outcome.state.order:  # so that later steps fall in the turns and rounds that they did
                 if not self._had_no_turn(outcome.state, then):

@@ -1,8 +1,10 @@
 """Following a fight or a campaign on disk."""
 
+import sys
 from contextlib import suppress
 from pathlib import Path
 from random import Random
+from subprocess import PIPE, Popen
 
 import pytest
 
@@ -11,7 +13,7 @@ from affray.rules.log.player_view import RollCall
 from affray.saves import open_session
 from affray.saves.display import display_of
 from affray.saves.following import Follower
-from affray.saves.roll_call import post_call
+from affray.saves.roll_call import Caller
 from affray.saves.sessions.opening import read_fight
 from affray.saves.sessions.tail import Tail
 from tests.fights import creature, seeded_demo, warrior, write_encounter
@@ -60,11 +62,35 @@ def test_preparing_another_fight_from_the_shell_does_not_move_the_page(cli):
 
 def test_a_call_for_a_die_lapses_at_the_next_step(cli):
     cli("do", path := write_encounter("odnd", warrior(), creature()), "start")
-    post_call(call := RollCall("Ana", "d20", "to hit"), read_fight(path)[0])
+    caller = Caller()
+    caller.post(call := RollCall("Ana", "d20", "to hit"), read_fight(path)[0])
     assert Follower(path).display.roll == call
     assert Follower(write_encounter("odnd", warrior(), file="other.toml")).display.roll is None
     cli("do", path, "next")
     assert Follower(path).display.roll is None
+
+
+CALLING = """
+import sys
+from pathlib import Path
+from affray.rules.log.player_view import RollCall
+from affray.saves.roll_call import Caller
+from affray.saves.sessions.opening import read_fight
+caller = Caller()
+caller.post(RollCall("Ana", "d20", "to hit"), read_fight(Path(sys.argv[1]))[0])
+print("waiting", flush=True)
+input()
+"""
+
+
+def test_a_call_for_a_die_ends_with_the_process_that_made_it(cli):
+    cli("do", path := write_encounter("odnd", warrior(), creature()), "start")
+    with Popen([sys.executable, "-c", CALLING, path], stdin=PIPE, stdout=PIPE) as app:
+        assert app.stdout.readline()
+        follower = Follower(path)
+        assert not follower.poll() and follower.display.roll
+        app.kill()
+    assert follower.poll() and follower.display.roll is Follower(path).display.roll is None
 
 
 def test_reading_only_what_is_new_agrees_with_reading_it_all():

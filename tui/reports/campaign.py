@@ -1,6 +1,7 @@
 """The party and the chronicle, as text, Markdown and JSON."""
 
 from affray.rules.campaign.experience import is_due, share_of, xp_of
+from affray.rules.combat.gear import parse_thing
 from affray.rules.combat.traits import is_absent, uses_left
 from affray.rules.delve.meetings import meeting_text
 from affray.rules.errors import AffrayError
@@ -113,7 +114,7 @@ def campaign_json(saved: Saved, dungeon: Dungeon) -> dict[str, object]:
         "minutes": campaign.clock // MINUTE,
         "steps": saved.history.position,
         "session": session,
-        "found": list(campaign.found),
+        "found": [str(parse_thing(text).known_only_as("")) for text in campaign.found],
         "depth": campaign.depth,
         "room": campaign.room or None,
         "meeting": None if meeting and meeting.pursuing else met,

@@ -4,6 +4,7 @@ from collections import Counter
 
 from affray.rules.campaign.experience import is_due, next_level_at, xp_of
 from affray.rules.combat.gear import has_charges, thing_text
+from affray.rules.combat.plain_names import as_players_know
 from affray.rules.combat.traits import is_absent, traits_of, uses_left
 from affray.rules.game import game_of
 from affray.rules.model.combatant import Combatant, Effect
@@ -57,7 +58,11 @@ def gear_texts(state: State, combatant: Combatant) -> list[str]:
     for thing in traits_of(state.rules, combatant.sheet).gear:
         power = state.rules.find_thing(thing.name)
         lit = power and thing.left == 0 and is_burning(combatant, power)
-        texts.append(f"{thing.name} (lit)" if lit else thing_text(state.rules, thing))
+        texts.append(
+            f"{thing.name} (lit)"
+            if lit
+            else thing_text(state.rules, as_players_know(state.rules, combatant, thing))
+        )
     return texts
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from affray.rules.errors import AffrayError
 from affray.rules.log.player_view import RollCall
 from affray.saves.display import PlayersDisplay, display_of
-from affray.saves.roll_call import post_call
+from affray.saves.roll_call import Caller
 from affray.saves.sessions.salvage import Saved
 from affray.saves.sessions.session import Session
 from affray.saves.settings import Memory
@@ -30,20 +30,21 @@ class Sharing:
         self._redraw = redraw
         self._session: Session | None = None
         self._call: RollCall | None = None
+        self._caller = Caller()
         self._files: Files | None = None
         self._sending = False
 
     def show(self, session: Session) -> None:
         first, self._session = self._session is None, session
         if first:
-            post_call(None, self._saved())  # a crash may have left one
+            self._caller.post(None, self._saved())  # a crash may have left one
         self._send_soon()
 
     def call_for(self, call: RollCall | None) -> None:
         """The die that the GM is now waiting for, if any."""
         if call != self._call:
             self._call = call
-            post_call(call, self._saved())
+            self._caller.post(call, self._saved())
             self._send_soon()
 
     def _saved(self) -> Saved:

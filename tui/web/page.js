@@ -72,6 +72,7 @@ const states = (one) => (isUp(one) ? " up" : "") + (isOut(one) ? " out" : "");
 const conditions = (one) => (isOut(one) ? [one.status] : []).concat(one.effects);
 const collator = new Intl.Collator(undefined, { numeric: true });
 const byName = (one, other) => collator.compare(one.name, other.name);
+const paragraphs = (lines) => lines.map((line) => make("p", "", line));
 const figure = (number) => number.toLocaleString("en");
 
 // The party
@@ -257,7 +258,9 @@ function draw() {
   fill("card", mine ? cardRows(mine) : []);
   say("foes-count", standingText(others));
   fill("foes", foeItems(others));
-  fill("log", scene.story.map((step) => make("li", "", step.map((line) => make("p", "", line)))).reverse());
+  fill("latest", paragraphs(scene.story[scene.story.length - 1] || []));
+  fill("log", scene.story.map((step) => make("li", "", paragraphs(step))).reverse());
+  byId("log-section").className = scene.story.length > 1 ? "" : "only-latest";
   byId("legend").hidden = false;
   fit();
   const button = Array.from(document.querySelectorAll("#party button")).find((one) => one.dataset.name === focused);

@@ -4,9 +4,10 @@ import pytest
 
 from affray.rules.engine import RollNeeded
 from affray.rules.log.player_view import RollCall, player_view, roll_call
-from affray.rules.log.wording import names_text
+from affray.rules.log.wording import ROLL_PURPOSES, VERB_PURPOSES, names_text
+from affray.rules.registry import game_named
 from affray.saves.display import display_of
-from tests.fights import WR, creature, hero, orc, warrior
+from tests.fights import RULESETS, WR, creature, hero, orc, warrior
 
 ZED = warrior("Zed", profession="magic-user", level=5, powers=["Sleep", "Fire Ball"])
 
@@ -195,3 +196,41 @@ def test_anyone_may_roll_the_partys_initiative(fight):
     with pytest.raises(RollNeeded) as needed:
         table.session.run("start", [])
     assert str(roll_call(table.state, needed.value)) == "The party rolls d6 for initiative"
+
+
+@pytest.mark.parametrize(
+    ("line", "purpose"),
+    [
+        ("use ana speed", "for how long it lasts"),
+        ("use ana healing", "for healing"),
+        ("save ana poison", "to save"),
+    ],
+)
+def test_a_die_says_what_it_is_for(fight, line, purpose):
+    table = fight("odnd", warrior(real_dice=True, gear=["Potion of Speed", "Potion of Healing"]), creature())
+    with pytest.raises(RollNeeded) as needed:
+        table.session.run(line, [])
+    assert roll_call(table.state, needed.value).purpose == purpose
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_every_die_of_an_attack_or_a_power_has_a_purpose(ruleset):
+    game = game_named(ruleset)
+    for action in (*game.actions, game.verbs["cast"]):
+        for roll in action.rolls:
+            # Affray counts a thing's charges itself.
+            assert roll.name == "charges" or ROLL_PURPOSES.get(roll.name) or VERB_PURPOSES.get(action.verb)
+
+
+@pytest.mark.parametrize(
+    ("line", "story"),
+    [
+        ("cast zed sleep giant", "Zed casts Sleep. Nobody seems affected."),
+        ("cast zed sleep lurker", "Zed casts Sleep. Nobody seems affected."),
+        ("cast zed sleep giant,thug", "Zed casts Sleep. Thug falls asleep."),
+        ("cast zed knock force", "Zed casts Knock."),
+    ],
+)
+def test_a_spell_with_no_result_in_sight_says_so(fight, line, story):
+    table = fight("odnd", ZED, creature(), creature("Giant", hd=9), creature("Lurker", hidden=True))
+    assert told(table, line) == [story]

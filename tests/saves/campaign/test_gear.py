@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from affray.rules.dice.sources import SeededDice
 from tests.fights import RULESETS, WR, creature, hero, orc, warrior, write, write_encounter
 
 
@@ -108,7 +109,7 @@ def test_what_the_fallen_carried_is_found_and_what_was_drunk_is_gone(camp):
     party(camp, gear=["2 Potion of Healing"])
     camp("fight", write_encounter("odnd", creature(gear=["Wand of Fear (3 charges)", "key"])))
     camp.play("use ana potion", "damage thug 20")
-    assert "Wand of Fear (3 charges), key" in camp("settle").out
+    assert "Wand of Fear (3 charges) (known as a wand), key" in camp("settle").out
     camp.do("give bor Wand of Fear")
     assert (camp["Ana"]["gear"], camp["Bor"]["charges"]) == ({"Potion of Healing": 1}, {"Wand of Fear": 3})
     assert camp["found"] == ["key"]
@@ -162,3 +163,23 @@ def test_a_measure_is_not_a_number_of_things(camp, typed, gear):
 )
 def test_valuables_with_no_number_in_figures_are_not_counted_as_one(camp, typed):
     assert "in figures" in party(camp).do(f"loot {typed}", expect=1).err
+
+
+def test_a_rolled_hoards_things_wait_under_plain_names_and_an_identified_one_stays_so(camp, monkeypatch):
+    monkeypatch.setattr(SeededDice, "_face", lambda *_: 1)
+    camp.begin("basic", warrior())
+    camp("adventure", write("key.md", "## 1. Vault\nIt holds a sword +1."))
+    camp.do("go 1", "loot", "identify sword")
+    told = camp.do("loot type N").out
+    assert "To be shared out: Sword +1, potions ×2 (known as a potion)." in told
+
+
+def test_a_hidden_foe_makes_no_difference_to_the_players_chronicle(camp):
+    chronicles = []
+    for foes in ([creature()], [creature(), creature("Ogre", hidden=True)]):
+        camp.file = Path(f"{len(foes)}/camp.toml")
+        camp.begin("odnd", warrior())("fight", write_encounter("odnd", *foes, file=f"{len(foes)}/lair.toml"))
+        camp.play("start", "damage thug 99", "round")
+        camp("settle")
+        chronicles.append(camp("log", "--players").out)
+    assert chronicles[0] == chronicles[1]

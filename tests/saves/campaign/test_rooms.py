@@ -137,7 +137,7 @@ def test_gear_that_nobody_took_is_named_when_the_next_fight_leaves_it_behind(pit
     pit.do("go 1", "loot", "go 3 count=1")
     pit("fight")
     pit.play("start", "damage orc 99")
-    assert "Left behind, since nobody took it: Potion of Healing." in pit("settle").out
+    assert "Left behind, since nobody took it: Potion of Healing (known as a potion)." in pit("settle").out
     assert pit["found"] == []
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from affray.rules.combat.traits import uses_left
-from tests.fights import creature, warrior, write_encounter
+from tests.fights import creature, warrior, write, write_encounter
 from tests.tui.screen.playing import playing
 
 PARTY = [
@@ -75,7 +75,10 @@ async def test_the_settlement_offers_the_overcome_and_their_gear(cli, campaign):
         await screen.press("⌫" * 6 + "gp↓ ")
         assert "50 for foes + 60 for treasure" in screen.text
         await screen.press("⏎⏎b⏎")
-        assert (screen["Bor"].sheet["xp"], screen["Bor"].sheet["gear"]) == (110, ("Shield +1",))
+        assert (screen["Bor"].sheet["xp"], screen["Bor"].sheet["gear"]) == (
+            110,
+            ("Shield +1 (known as a shield)",),
+        )
 
 
 async def test_a_new_power_is_offered_to_the_library(campaign):
@@ -97,6 +100,23 @@ async def test_a_find_is_marked_as_not_yet_identified_and_later_identified(cli):
         assert screen["Ana"].sheet["gear"] == ("Potion of Speed (known as a red potion)",)
         await screen.press("Gi⏎")
         assert screen["Ana"].sheet["gear"] == ("Potion of Speed",) and not screen.state.campaign.found
+
+
+async def test_one_key_identifies_a_find_as_it_is_shared_out_or_from_its_holders_details(cli):
+    cli("campaign", "new", "c.toml", "--from", write_encounter("odnd", warrior()))
+    key = write("key.md", "## 1. Vault\nIt holds a sword +1, a potion of poison and a potion of speed.")
+    cli("campaign", "adventure", "c.toml", key)
+    cli("campaign", "do", "c.toml", "go 1", "loot")
+    async with playing("c.toml") as screen:
+        await screen.press("Gs↓")
+        assert "tab Identify" in screen.text
+        await screen.press("⇥")
+        assert "[Potion of Poison]" in screen.text and "tab Identify" not in screen.text
+        await screen.press("⏎⏎" * 3 + "i⇥speed⏎")
+        assert "tab Identify Sword +1" in screen.text
+        await screen.press("⇥")
+        assert screen["Ana"].sheet["gear"] == ("Potion of Poison", "Sword +1", "Potion of Speed")
+        assert "tab Identify" not in screen.text
 
 
 @pytest.mark.parametrize(

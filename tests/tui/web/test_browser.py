@@ -10,7 +10,7 @@ from affray.rules.log.player_view import RollCall
 from affray.saves.campaign.opening import open_campaign
 from affray.tui.web import server
 from tests.fights import creature, warrior, write, write_encounter
-from tests.tui.web.viewing import eventually
+from tests.tui.web.viewing import eventually, get
 
 MARKUP = "<img src=x onerror=alert(1)>"
 PHONE, TVS = (360, 640), [(960, 540), (1920, 950), (1920, 1080)]
@@ -132,7 +132,7 @@ def test_between_fights_it_shows_the_time_the_light_and_a_card(tab, cli, share):
         visit(tab, table, size)
         pin(tab, "Zed")
         check_layout(tab, size, "between")
-        assert in_view(tab, "#card")
+        assert in_view(tab, "#card div:first-child" if size == PHONE else "#card")
     assert tab.inner_text("#turn") == "Day 1, 20 min" and "Gone" not in tab.inner_text("body")
     assert tab.inner_text("#lights").strip() == "Zed’s torch: 40 min left"
     assert dict(
@@ -142,11 +142,84 @@ def test_between_fights_it_shows_the_time_the_light_and_a_card(tab, cli, share):
         "Armour": "AC 9",
         "Effects": "torch",
         "Spells left": "Sleep ×1, Fire Ball ×1",
-        "Gear": "a red potion, rope, Torch ×5",
+        "Gear": "a red potion, a rope, Torch ×5",
         "Experience": "21,100 (next level at 35,000)",
     }
     tab.get_by_role("button", name="Unpin").click()
     assert not tab.is_visible("#card")
+
+
+def test_a_pinned_phone_has_the_latest_step_on_its_first_screen(tab, table):
+    table.do("damage ogre 3", "cast zed sleep orc1,orc2 targets=9")
+    visit(tab, table)
+    pin(tab, "Zed")
+    assert tab.inner_text("#latest") == "Zed casts Sleep. Orcs 1 and 2 fall asleep." and in_view(
+        tab, "#latest"
+    )
+    assert tab.inner_text("main").count("Zed casts") == tab.inner_text("main").count("Ogre is hurt") == 1
+    check_layout(tab, PHONE, "latest")
+
+
+@pytest.mark.parametrize("name", ["Guinevere", "Bartholomew", "Wilhelmina"])
+def test_a_name_is_not_broken_in_mid_word(tab, fight, share, name):
+    visit(tab, share(fight("odnd", warrior(name, hp=100), warrior(), creature()).session))
+    heights = [one.bounding_box()["height"] for one in tab.locator("#party .name").all()]
+    assert heights[0] == heights[1]
+    check_layout(tab, PHONE, name)
+
+
+def test_a_name_too_long_for_any_line_stays_in_its_box(tab, fight, share):
+    visit(tab, share(fight("odnd", warrior("Zed" * 15), warrior()).session))
+    check_layout(tab, PHONE, "long-name")
+
+
+def test_a_torchs_last_minutes_bring_a_warning(tab, cli, share):
+    cli("campaign", "new", "c.toml", "--from", write_encounter("odnd", ZED))
+    with open_campaign(Path("c.toml")) as campaign:
+        table = share(campaign)
+        table.do("use zed torch", 'wait "49 minutes"')
+        visit(tab, table)
+        assert "11 min left" in tab.inner_text("#lights") and not tab.locator("#lights .low").count()
+        assert "last light" not in tab.inner_text("body")
+        table.do('wait "1 minute"')
+        shows(tab, "#lights .low", "10 min left")
+        assert "The last light has 1 turn left." in tab.inner_text("#latest")
+
+
+def test_a_looted_room_and_an_ambush_give_nothing_away(tab, cli, share):
+    def shown(picture):
+        check_layout(tab, PHONE, picture)
+        sent = get(table.page.address, "state.json").read().decode()
+        assert not re.search(r"(?i)poison|extra|ogre|\+[12]|is over", tab.content() + sent)
+        return tab.inner_text("body")
+
+    party = warrior("Guinevere"), warrior("Bor")
+    cli("campaign", "new", "c.toml", "--from", write_encounter("odnd", *party))
+    key = write("key.md", "## 1. Vault\nA chest holds a sword +1, plate +2 and a potion of poison.")
+    cli("campaign", "adventure", "c.toml", key)
+    foes = creature("Orc", gear=["Potion of Extra Healing"]), creature("Ogre", hidden=True)
+    with open_campaign(Path("c.toml")) as campaign:
+        table = share(campaign)
+        gifts = [f'give guin "{thing}"' for thing in ("Sword +1", "Plate +2", "Potion of Poison")]
+        table.do(
+            "go 1",
+            "loot",
+            *gifts,
+        )
+        visit(tab, table)
+        pin(tab, "Guinevere")
+        assert "a potion, a suit of armour, a sword" in shown("looted") and "AC 3" in shown("looted")
+        with campaign.begin_fight(write_encounter("odnd", *foes, file="lair.toml")) as fight:
+            table.session = fight
+            table.do("start", "use orc potion", "damage orc 99", "next", "next")
+            assert fight.state.combatants[fight.state.turn].name == "Ogre"
+            table.do("attack ogre guin hit=20 damage=4")
+            shows(tab, "#latest", "Guinevere loses 4 and has 16 left.")
+            assert "Orc uses a potion." in shown("ambush") and in_view(tab, "#latest")
+            assert tab.inner_text("#turn") == "Bor’s turn"
+            table.do("next")
+            shows(tab, "#call", "Your turn, Guinevere!")
+            assert "No foe in sight is standing." in shown("after")
 
 
 def test_the_pin_survives_a_second_tap_a_new_name_and_a_reload(tab, table):

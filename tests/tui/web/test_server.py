@@ -276,7 +276,7 @@ async def test_a_phone_and_a_watcher_are_told_which_die_the_gm_waits_for(home):
             ("V⎋ a⏎", RollCall("Ana", "d20", "to hit")),
             ("19⏎", RollCall("Ana", "d6", "for damage")),
             ("⎋", None),
-            (":save ana poison⏎", RollCall("Ana", "d20", "")),
+            (":save ana poison⏎", RollCall("Ana", "d20", "to save")),
             ("4⏎", None),
         ]:
             await screen.press(keys)

@@ -3,20 +3,22 @@
 from collections.abc import Callable, Sequence
 
 from affray.rules import limits
-from affray.rules.combat.gear import Thing, parse_thing, plain_name_for, read_gear, recognised, thing_text
+from affray.rules.combat.gear import Thing, parse_thing, read_gear, recognised, thing_text
+from affray.rules.combat.plain_names import plain_name_for
 from affray.rules.combat.traits import is_absent
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.fields import Field
 from affray.rules.syntax.builder import Value, line_of
 from affray.rules.text import fold
-from affray.rules.verbs.gear import carried_by
+from affray.rules.verbs.identify import known_things
 from affray.tui.reports.powers import power_summary
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.flows.targets import names_label, option_for
-from affray.tui.screen.prompts.question import Option, Question, narrowing
+from affray.tui.screen.prompts.question import Option, Question, narrowing, words
 
 _NUMBER = Field("how many", "number", low=1, high=limits.THINGS)
+IDENTIFY_KEY = "tab"  # a letter would be typed into the prompt
 
 
 def _held(view: Controller) -> list[Option]:
@@ -28,7 +30,7 @@ def _held(view: Controller) -> list[Option]:
     return [
         Option(f"{thing_text(rules, thing)} ({one.name})", (one, thing), who=one.id)
         for one in holders
-        for thing in carried_by(rules, one)
+        for thing in known_things(rules, one)
     ]
 
 
@@ -64,7 +66,7 @@ def _pick_taker(
 
 
 def _ask_plain_name(view: Controller, thing: Thing, then: Callable[[str], object]) -> None:
-    usual = thing.known_as or plain_name_for(thing)
+    usual = thing.known_as or plain_name_for(view.state.rules, thing)
     hint = f"Enter alone is “{usual}”."
     view.ask(Question(f"The players know {thing.name} as", lambda name: then(name or usual), hint=hint))
 
@@ -165,10 +167,51 @@ def identify(view: Controller) -> None:
     view.ask(Question("Identify", accept, narrowing(options)))
 
 
-def share_out(view: Controller) -> None:
+def unidentified_names(view: Controller, holder: Combatant) -> list[str]:
+    return list(dict.fromkeys(one.name for one in known_things(view.state.rules, holder) if one.known_as))
+
+
+def identify_held(view: Controller, holder: Combatant, then: Callable[[], object]) -> None:
+    """It asks which only if they have several."""
+
+    def accept(name: str) -> None:
+        view.submit(line_of("identify", name, args=_where(holder)), then=then)
+
+    names = unidentified_names(view, holder)
+    if len(names) == 1:
+        accept(names[0])
+    else:
+        view.ask(Question("Identify", accept, words(names)))
+
+
+class _ShareOut(Question):
+    """The things that were found. One key identifies the one that is picked."""
+
+    def __init__(self, view: Controller, accept: Callable[[Thing], object], picked: str) -> None:
+        options = [Option(thing_text(view.state.rules, thing), thing) for thing in _found(view)]
+        super().__init__("Share out", accept, narrowing(options), hint="Esc leaves the rest where it lies.")
+        self._view = view
+        self.index = next((index for index, one in enumerate(options) if one.value.name == picked), 0)
+
+    def key(self, key: str) -> bool:
+        if key != IDENTIFY_KEY or not self.option:
+            return super().key(key)
+        name = self.option.value.name
+        self._view.submit(
+            line_of("identify", name, args=_where(None)), then=lambda: share_out(self._view, name)
+        )
+        return True
+
+    def keys(self) -> list[tuple[str, str]]:
+        if self.option and self.option.value.known_as:
+            return [*super().keys(), (IDENTIFY_KEY, "Identify")]
+        return super().keys()
+
+
+def share_out(view: Controller, picked: str = "") -> None:
     """Thing by thing, until nothing is left or the GM stops."""
     state = view.state
-    if not (found := _found(view)):
+    if not _found(view):
         raise AffrayError("Nothing that was found is left to share out.")
 
     def go_on() -> None:
@@ -183,13 +226,4 @@ def share_out(view: Controller) -> None:
             view, f"{thing_text(state.rules, thing)} goes to", list(state.combatants.values()), accept
         )
 
-    options = [Option(thing_text(state.rules, thing), thing) for thing in found]
-    hint = "Esc leaves the rest where it lies."
-    view.ask(
-        Question(
-            "Share out",
-            lambda thing: _how_many(view, thing, thing.number, to_whom),
-            narrowing(options),
-            hint=hint,
-        )
-    )
+    view.ask(_ShareOut(view, lambda thing: _how_many(view, thing, thing.number, to_whom), picked))

@@ -1,18 +1,25 @@
 """Pages that only show things: details, rules, the simulation and the replay."""
 
+from collections.abc import Callable
+
 from affray.rules.log.narration import STAND_IN_LEGEND
 from affray.tui.reports.rules import rules_lines
 from affray.tui.screen.drawing.rows import Row, Span, wrapped
 from affray.tui.screen.panes.card import card_rows
 from affray.tui.screen.play.controller import Controller
-from affray.tui.screen.play.flows import overrules
+from affray.tui.screen.play.flows import gear, overrules
 from affray.tui.screen.prompts.pages import Reader
 
 
 def details(view: Controller) -> None:
     one = view.chosen()
-    edit = {view.keys["set"]: ("Edit", lambda: overrules.edit(view))}
-    view.ask(Reader(one.name, lambda width: card_rows(view.state, one, width), extra=dict(edit)))
+    extra: dict[str, tuple[str, Callable[[], object]]] = {
+        view.keys["set"]: ("Edit", lambda: overrules.edit(view))
+    }
+    if names := gear.unidentified_names(view, one):
+        label = f"Identify {names[0]}" if len(names) == 1 else "Identify"
+        extra[gear.IDENTIFY_KEY] = (label, lambda: gear.identify_held(view, one, lambda: details(view)))
+    view.ask(Reader(one.name, lambda width: card_rows(view.state, one, width), extra=extra))
 
 
 def signs(view: Controller) -> None:
