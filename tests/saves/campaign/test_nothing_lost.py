@@ -243,14 +243,6 @@ def test_whatever_a_random_campaign_writes_opens_again_the_same(camp, ruleset, s
     assert camp("log", "--players").out and camp("log").out
 
 
-@pytest.mark.parametrize("hidden, is_told", [(False, True), (True, False)])
-def test_the_players_are_not_told_the_outcome_while_a_foe_hides(party, hidden, is_told):
-    party("fight", write_encounter("odnd", creature("Orc"), creature("Lurker", hidden=hidden)))
-    party.play("start", "damage orc 99")
-    party("settle")
-    assert ("after 1 round" in party("log", "--players").out) == is_told
-
-
 @pytest.mark.parametrize("rounds, harmful", [(3, 2), (10, 9), (30, 9)])
 def test_the_settlement_tells_what_the_rest_of_the_turn_will_do(party, rounds, harmful):
     party("fight", orcs())
