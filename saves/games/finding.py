@@ -65,9 +65,6 @@ def ruleset_field(known: GameData | None = None) -> Field:
 
 def _read_text(path: Path) -> str:
     data = read_bytes(path)
-    with suppress(UnicodeDecodeError):
-        if "\0" not in (text := data.decode("utf-8-sig")):
-            return text.replace("\r\n", "\n")
     try:
         return decode(data).text
     except AffrayError as error:
