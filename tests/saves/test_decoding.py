@@ -27,3 +27,9 @@ def test_text_reads_as_it_was_saved(name, encoding):
 def test_what_is_no_text_is_refused(data, told):
     with pytest.raises(AffrayError, match=told):
         decode(data)
+
+
+def test_text_may_hold_one_control_character_in_a_hundred():
+    assert decode(b"x" * 99 + b"\x07").text.endswith("\x07")
+    with pytest.raises(AffrayError, match="control characters"):
+        decode(b"x" * 98 + b"\x07")

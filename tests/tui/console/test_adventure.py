@@ -132,7 +132,7 @@ def test_the_absent_and_the_dead_stay_out(cli):
 
 def test_the_report_is_text_with_charts(cli):
     party(cli, *PARTIES["odnd"])
-    key = write("key.txt", "1. Den\x1b[2J. 2 kobolds and 3 stirges.\n2. Hall. 5 gp.")
+    key = write("key.txt", "1. Den\x1b[2J. 2 kobolds and 3 stirges.\n2. Hall. 5 gp." + " Dust." * 10)
     result = cli("adventure", key, "--party", CAMPAIGN, "--fights", 20, "--jobs", 1, "--route", "1")
     assert all(text in result.out for text in ("Kobold ×2", 'Unread: "3 stirges"', "█", "At the start"))
     assert "\x1b" not in result.out and result.err == ""
