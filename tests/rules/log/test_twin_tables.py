@@ -22,6 +22,7 @@ from affray.tui.web.server import display_json
 from tests.fights import RULESETS, WR, creature, hero, orc, warrior, write, write_encounter
 from tests.random_play import random_line
 
+SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))]
 SECRET_EFFECTS = [
     "effect {a} {effect} secret",
     "effect {a} {effect} secret rounds={n}",
@@ -143,7 +144,7 @@ def told(session):
 
 
 @pytest.mark.parametrize("hidden_take_turns", [False, True])
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_in_a_fight(fight, shake, ruleset, seed, hidden_take_turns):
     member, monster = (hero, orc) if ruleset == WR else (warrior, creature)
@@ -179,7 +180,7 @@ def test_in_a_fight(fight, shake, ruleset, seed, hidden_take_turns):
     assert steps > 25 and secrets > 25
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_between_fights(cli, shake, ruleset, seed):
     member, random = hero if ruleset == WR else warrior, Random(seed)
