@@ -213,3 +213,13 @@ def test_between_fights(cli, shake, ruleset, seed):
                 secret.run(lines[1])
             assert shown(secret) == shown(plain), lines
         assert re.search("Zzz|Sword", str([one.sheet for one in secret.state.combatants.values()]))
+
+
+def test_a_secret_light_does_not_put_off_the_warning(cli):
+    cli("campaign", "new", "c.toml", "--from", write_encounter("odnd", warrior(gear=["Torch"])))
+    with open_campaign(Path("c.toml")) as campaign:
+        for line in ("use ana torch", 'effect ana torch secret for="9 turns"', "wait 5"):
+            campaign.run(line)
+        display = display_of("T", campaign.history)
+    assert [light.minutes for light in display.view.lights] == [10]
+    assert display.story[-1][-1] == "The last light has 1 turn left."
