@@ -53,6 +53,7 @@ def test_a_new_lantern_is_full_and_an_empty_one_needs_oil(expedition):
     [
         ("give bor lantern from=ana", [{}, {"lantern": 200}]),
         ("give bor oil from=ana", [{"lantern": 200}, {}]),
+        ("give ana torch | use ana torch | give bor lantern from=ana", [{"torch": 60}, {"lantern": 200}]),
         ("use ana lantern | give bor lantern from=ana", [{}, {}]),
         ("use ana lantern | give bor lantern from=ana | use bor lantern", [{}, {"lantern": 200}]),
         ("give ana lantern (90 minutes) | give bor lantern (90 minutes) from=ana", [{"lantern": 200}, {}]),

@@ -103,6 +103,7 @@ def test_a_reaction_may_be_rolled_in_a_fight_too(expedition):
     "change, expected",
     [
         ("4 orcs and an ogre", ({"Orc": 4, "Ogre": 1}, 20, ("party",), "unsure")),
+        ("orcs x3, ogre ×2", ({"Orc": 3, "Ogre": 2}, 20, ("party",), "unsure")),
         ("d6 orcs count=5", ({"Orc": 5}, 20, ("party",), "unsure")),
         ("distance=55", ({"Kobold": 2}, 55, ("party",), "unsure")),
         ("surprised=nobody", ({"Kobold": 2}, 20, (), "unsure")),

@@ -199,3 +199,10 @@ def test_an_award_to_those_who_are_named_is_for_each(expedition):
     assert trip.each("xp") == [50, 0, 50]
     trip.do("set ana,bor,pip absent=true")
     trip.refuse("award 50", "Nobody is here")
+
+
+@pytest.mark.parametrize("name", ["All", "No"])
+def test_a_foes_name_is_not_taken_for_all_or_for_none(expedition, name):
+    trip = expedition()
+    trip.do(fight_with("hd=2"), f"add {name} side=foes hd=3 | effect @foes asleep | settle defeated={name}")
+    assert trip["Ana"].xp == 300

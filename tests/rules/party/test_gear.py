@@ -228,3 +228,10 @@ def test_what_was_found_is_shared_out_before_anything_new(expedition, script, he
     trip.do("damage orc 99 | settle", script)
     assert (trip["Ana"].gear, trip.to_share) == (held, left)
     assert trip["Ana"].charges == ({WAND: 3} if WAND in held else {})
+
+
+def test_a_things_name_may_have_100_characters(expedition):
+    trip = expedition()
+    trip.do(f"give ana {'a' * 100}")
+    assert trip["Ana"].gear == {"a" * 100: 1}
+    trip.refuse(f"give ana {'a' * 101}", "over 100 characters")

@@ -67,6 +67,8 @@ def test_anything_else_is_refused(expedition, typed, reason):
     [
         ("2d6x100 gp", (3, 4), 700),
         ("d6x100 sp", (5,), 50),
+        ("50 gp, d4-3 gems at 10", (4,), 60),
+        ("50 gp, d4-3 gems at 10", (1,), 50),
         ("d4+1 gems at 50", (2,), 150),
         ("2 gems at d6x10", (3,), 60),
     ],
@@ -127,3 +129,18 @@ def test_the_party_cannot_spend_more_than_it_has(expedition):
     trip = expedition()
     trip.do("treasure 100")
     trip.refuse("treasure -101", "has only 100")
+
+
+@pytest.mark.parametrize(
+    "typed, total, working",
+    [
+        ("400", "Treasure: 400", ""),
+        ("400 + 25", "Treasure: 425", "400 + 25"),
+        ("22gp 60sp", "Treasure: 28", "22 gold + 60 silver (6)"),
+        ("type Q", "Treasure: 0", "no coins"),
+    ],
+)
+def test_the_gm_is_told_the_sum_and_how_it_adds_up(expedition, typed, total, working):
+    told = hoard(expedition).do(f"loot {typed}")
+    assert total in told
+    assert f"That is {working}." in told if working else "That is" not in told

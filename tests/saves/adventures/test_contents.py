@@ -55,6 +55,8 @@ def test_monsters_that_are_understood(text, expected):
     ("text", "words"),
     [
         ("7 stirges hang from the roof.", "7 stirges"),
+        ("A grey zorg hides in the dark.", "A grey zorg"),
+        ("3 zorg guard the door.", "3 zorg"),
         ("A giant spider waits.", "A giant spider"),
         ("A solitary screamer hangs here.", "A solitary screamer"),
         ("Encounter: Sprites (10)", "Sprites (10)"),
@@ -117,6 +119,14 @@ def test_figures_come_from_the_key_before_the_library():
 def test_hit_points_under_their_other_names(points):
     found = room(f"3 orcs {points} play cards.")
     assert (found.monsters[0].hit_points, unread(found)) == ((4, 5, 6), [])
+
+
+@pytest.mark.parametrize("points", ["3, 4", "3, 4, 5, 6"])
+def test_a_repeated_stat_line_is_flagged_too_if_its_hit_points_do_not_fit(points):
+    first, second = read(
+        f"1. A. 3 Imps (AC 5, HD 1, hp 3, 4, 5)\n2. B. 3 Imps (AC 5, HD 1, hp {points})"
+    ).rooms
+    assert (counts(first), counts(second)) == ("3 Imp", "") and second.unread
 
 
 @pytest.mark.parametrize("points", ["hp 4, 5", "hp 4, 5, 6, 7"])
@@ -213,6 +223,14 @@ def test_treasure_that_is_understood(text, expected):
 def test_treasure_in_doubt_is_left_out_and_flagged(text):
     found = room(text)
     assert (found.treasure, found.gear) == ("", ()) and found.unread
+
+
+@pytest.mark.parametrize(
+    ("text", "treasure"),
+    [("A ruby worth 500 lies here.", "ruby at 500"), ("The view is worth 500 steps.", "")],
+)
+def test_a_worth_with_no_coin_counts_only_for_a_valuable(text, treasure):
+    assert room(text).treasure == treasure
 
 
 def test_gear():
