@@ -1,3 +1,4 @@
+import gc
 from typing import NamedTuple
 
 import pytest
@@ -11,6 +12,15 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    """At its usual pace, the garbage collector takes a seventh of the tests' time."""
+    gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 def pytest_itemcollected(item):
