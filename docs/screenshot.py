@@ -11,9 +11,10 @@ from playwright.async_api import async_playwright
 
 from affray.rules.registry import game_named
 from affray.saves import open_session
-from affray.saves.campaign.first_delve import adventure_title, copy_of_adventure, ready_made_party
-from affray.saves.campaign.opening import new_campaign, open_campaign
 from affray.saves.display import display_of
+from affray.saves.sessions.campaigns import new_campaign
+from affray.saves.sessions.first_delve import adventure_title, copy_of_adventure, ready_made_party
+from affray.saves.sessions.opening import open_campaign
 from affray.saves.sessions.session import Session
 from affray.tui.screen.app import AffrayApp
 from affray.tui.screen.play.view import PlayView

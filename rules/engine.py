@@ -42,12 +42,14 @@ def fight_from(state: State, dice: Dice, narrated: bool = True) -> Fight:
 
 
 def check_time(action: Action, campaign: Campaign | None) -> None:
-    if not action.suits_the_time(between_fights=bool(campaign)):
-        if campaign:
-            raise WrongTime(f"{action.title} is for a fight, and the party is between fights.")
+    """Raise WrongTime unless the action can be taken now."""
+    if action.suits_the_time(between_fights=bool(campaign and not campaign.present)):
+        return
+    if campaign is None:
         raise WrongTime(f"{action.title} is for a campaign, between its fights.")
-    if campaign and campaign.present and action.verb != "settle":
-        raise WrongTime(f"{campaign.present.title} is not settled yet. Settle it first, or undo it.")
+    if campaign.present:
+        raise WrongTime(f"{campaign.present.title} is not settled yet. Settle that fight first, or undo it.")
+    raise WrongTime(f"{action.title} is for a fight, and the party is between fights.")
 
 
 def perform(fight: Fight, command: Command) -> None:
@@ -58,10 +60,10 @@ def perform(fight: Fight, command: Command) -> None:
         fight.typed = {name: deque(typed.values) for name, typed in command.typed.items()}
     if fight.campaign or action.when == "between fights":
         check_time(action, fight.campaign)
-    elif action.starts_fight and not fight.round:
+    if action.starts_fight and not fight.round and not fight.between_fights:
         turns.start(fight)
     action.run(fight, command)
-    if fight.campaign:
+    if fight.campaign and fight.between_fights:
         turns.clear_tallies(fight)  # there are no rounds, so nobody runs out of actions
     while fight.typed:
         name = next(iter(fight.typed))
@@ -73,6 +75,7 @@ def perform(fight: Fight, command: Command) -> None:
 
 def resolve(state: State, command: Command, dice: Dice) -> Outcome:
     fight = fight_from(state, dice)
+    fight.last_id, fight.earlier_ids = command.last_id, command.earlier_ids
     try:
         perform(fight, command)
     except Unanswered as waiting:

@@ -48,7 +48,3 @@ class Forbidden(AffrayError):
 
 class WrongTime(AffrayError):
     """A command of a fight given between fights, or the other way round."""
-
-
-class NothingToUndo(AffrayError):
-    """A session has no step to undo or to redo. Its fight or its campaign may have one."""

@@ -1,9 +1,8 @@
 """A whole game. Each is a package whose `GAME` is an instance of a subclass."""
 
-from collections.abc import Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Mapping
 from functools import cached_property
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -23,12 +22,6 @@ from affray.rules.verbs.cast import CAST
 
 GameProfile = TypeVar("GameProfile", covariant=True)
 PARTY_FORM = ("gear", "player", "xp", "share")  # the end of every game's form for a character
-
-
-class Kill(NamedTuple):
-    victim: Combatant
-    victor: int  # or 0
-    by_item: bool = False
 
 
 class Column(Struct, frozen=True):
@@ -166,12 +159,6 @@ class Game(CampaignRules, Generic[GameProfile]):
             for field in self.fields
             if field.name in sheet and field not in TRAIT_FIELDS
         ]
-
-    def experience(
-        self, rules: Rulebook, everyone: Sequence[Combatant], kills: Sequence[Kill]
-    ) -> dict[int, Fraction]:
-        """What each who can earn any has earned for the fallen, before any bonus or share."""
-        return {}
 
 
 AnyGame = Game[object]

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import cast
 
-from affray.rules.english import plural_of, singulars
-from affray.rules.english import singular as singular
+from affray.rules.english import plural_of, singular, singulars
 
 # Control codes, line and direction overrides, and lone surrogates.
 UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -1,14 +1,12 @@
 """What the players' screens show of a fight or a campaign."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
+from affray.rules.history.history import History
+from affray.rules.history.playback import PlayersPlayback
 from affray.rules.log.narration import Line, plain
-from affray.rules.log.player_view import PlayerView, RollCall, player_view
+from affray.rules.log.player_view import PlayerView, RollCall, party_view
 from affray.rules.model import kinds
-from affray.rules.model.state import State
-from affray.saves.sessions.history import History
-from affray.saves.sessions.playback import PlayersPlayback
 
 _STORY_LINES, _LOG_LINES = 24, 12
 Story = tuple[tuple[str, ...], ...]  # the lines of each step, the latest step last
@@ -56,19 +54,13 @@ def _latest_story(playback: PlayersPlayback) -> Story:
     return tuple(reversed(steps))
 
 
-def _party_only(state: State) -> PlayerView:
-    view = player_view(state, cards=True)
-    party = tuple(one for one in view.combatants if one.own)
-    return replace(WAITING.view, hp_word=view.hp_word, combatants=party, time=view.time, lights=view.lights)
-
-
 def display_of(title: str, history: History) -> PlayersDisplay:
     """Until a fight starts the GM may be preparing it, so only the party shows."""
     state = history.state
     if not (state.round or state.campaign):
-        return PlayersDisplay("The party", _party_only(state))
+        return PlayersDisplay("The party", party_view(state, cards=True))
     playback = PlayersPlayback(history)
     story = _latest_story(playback)
-    if state.campaign:
-        return PlayersDisplay(title, _party_only(state), True, story, playback=playback)
-    return PlayersDisplay(playback.title(title), playback.view, False, story, playback=playback)
+    if not state.round:
+        return PlayersDisplay(title, party_view(state, cards=True), True, story, playback=playback)
+    return PlayersDisplay(playback.fight_title(title), playback.view, False, story, playback=playback)

@@ -1,20 +1,17 @@
 """Which fight or campaign the players are shown, and following it on disk from another process."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from affray.rules.errors import AffrayError
-from affray.saves.any_file import read_any
-from affray.saves.campaign.finding import FightFinder
 from affray.saves.disk import atomic, folders
-from affray.saves.disk.paths import is_campaign
 from affray.saves.display import WAITING, PlayersDisplay, display_of
+from affray.saves.journal.saved import Saved
+from affray.saves.journal.tail import Tail
 from affray.saves.roll_call import is_anyone_waiting, posted_call, roll_call_file
-from affray.saves.sessions.salvage import Saved
-from affray.saves.sessions.tail import Tail
+from affray.saves.sessions.reading import read_any
 from affray.saves.settings import Memory, load_memory
 
 UNREADABLE = "The fight can't be read just now. This is how it last stood."
@@ -24,15 +21,9 @@ def _read_for_players(path: Path) -> Saved:
     return read_any(path, players=True)[0]
 
 
-def _campaign_path(fight: Saved) -> Path | None:
-    path = Path(os.path.normpath(fight.path.parent.resolve() / fight.heading.campaign))
-    return path if fight.heading.campaign and is_campaign(path) else None
-
-
 def _party_names(saved: Saved) -> set[str]:
     state = saved.history.state
-    ours = (one for one in state.combatants.values() if state.rules.is_players(one.true_side))
-    return {one.name for one in ours}
+    return {one.name for one in state.combatants.values() if state.rules.is_players(one.true_side)}
 
 
 class Files:
@@ -54,32 +45,14 @@ class Files:
             self._tails[path] = self._earlier.get(path) or Tail(path, _read_for_players)
         return self._tails[path].read()
 
-    def latest(self) -> list[Saved]:
-        return [tail.saved for tail in self._tails.values() if tail.saved]
-
-    def fight_or_campaign(self, saved: Saved) -> Saved:
-        """A campaign gives way to its present fight, once that has started."""
-        campaign = saved.history.state.campaign
-        if not (campaign and campaign.present):
-            return saved
-        if (path := FightFinder(saved.path).find(campaign.present)) is None:
-            with suppress(AffrayError):  # so that its return is noticed
-                self.read(saved.path.parent / campaign.present.session)
-            return saved
-        fight = self.read(path)
-        return fight if fight.history.state.round else saved
-
     def on_show(self, saved: Saved, memory: Memory) -> Saved:
-        """For what the GM has open. While a fight is being prepared, the party's campaign stays on show."""
+        """For what the GM has open. While a fight is being prepared, the campaign stays on show."""
         state = saved.history.state
-        if state.campaign or state.round:
-            return self.fight_or_campaign(saved)
-        own = _campaign_path(saved)
-        if path := own or (memory.campaign and Path(memory.campaign.path)):
+        if memory.campaign and not (state.campaign or state.round):
             with suppress(AffrayError):
-                campaign = self.read(path)
-                if own or _party_names(saved) <= _party_names(campaign):
-                    return self.fight_or_campaign(campaign)
+                campaign = self.read(Path(memory.campaign.path))
+                if _party_names(saved) <= _party_names(campaign):
+                    return campaign
         return saved
 
 
@@ -100,14 +73,8 @@ class Follower:
     def _display(self, path: Path) -> PlayersDisplay:
         self._files.begin_again()
         opened = self._files.read(path)
-        if self._asked:
-            shown = self._files.fight_or_campaign(opened)
-        elif campaign := _campaign_path(opened):  # it knows whether this fight is still the present one
-            shown = self._files.fight_or_campaign(self._files.read(campaign))
-        else:
-            shown = self._files.on_show(opened, self._memory)
-        display = display_of(shown.heading.title, shown.history)
-        return replace(display, roll=posted_call(self._files.latest()))
+        shown = opened if self._asked else self._files.on_show(opened, self._memory)
+        return replace(display_of(shown.heading.title, shown.history), roll=posted_call([shown]))
 
     def poll(self) -> bool:
         """Whether anything may have changed."""

@@ -12,7 +12,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.log.player_view import RollCall
 from affray.saves.disk import atomic, folders
 from affray.saves.disk.read import read_bytes
-from affray.saves.sessions.salvage import Saved
+from affray.saves.journal.saved import Saved
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -30,7 +30,7 @@ def roll_call_file() -> Path:
 
 def _posted(call: RollCall, saved: Saved) -> _Posted:
     history = saved.history
-    return _Posted(call, ascii(str(saved.path.resolve())), history.checksum_at(history.position))
+    return _Posted(call, ascii(str(saved.path.resolve())), history.steps.checksum_at(history.position))
 
 
 class Caller:

@@ -1,6 +1,5 @@
 """The GM's settings, which Affray only reads, and what it remembers between runs."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -59,7 +58,6 @@ class Recent(Struct):
     path: str
     title: str
     summary: str
-    campaign: str = ""  # the path of the one that a fight belongs to
 
 
 class PageAddress(Struct):
@@ -85,13 +83,11 @@ class Memory(Struct, omit_defaults=True):
     def campaigns(self) -> list[Recent]:
         return [*filter(None, [self.campaign]), *self.earlier_campaigns]
 
-    def note_fight(self, path: Path, title: str, summary: str, campaign: str = "") -> None:
-        """Its `campaign` is given by the path from the fight's folder."""
-        campaign = printable(os.path.realpath(path.parent / campaign)) if campaign else ""
+    def note_fight(self, path: Path, title: str, summary: str) -> None:
         place = str(path.absolute())
         if printable(place) == place:
             others = [fight for fight in self.fights if fight.path != place]
-            self.fights = [Recent(place, title, summary, campaign), *others][:_RECENT_FIGHTS]
+            self.fights = [Recent(place, title, summary), *others][:_RECENT_FIGHTS]
             self.showing = place
 
     def note_command(self, line: str) -> None:

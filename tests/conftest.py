@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 from affray.saves import open_session
 from affray.tui.cli import main
 from tests.fights import Fight, write_encounter
+from tests.shell import Camp
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -76,3 +77,8 @@ def cli(capsys):
         return result
 
     return run
+
+
+@pytest.fixture
+def camp(cli):
+    return Camp(cli)

@@ -13,26 +13,25 @@ import pytest
 import tomli_w
 
 from affray.rules import AffrayError
-from affray.rules.campaign.clock import for_a_campaign
 from affray.rules.campaign.experience import is_due, share_of, xp_of
 from affray.rules.combat.gear import things_in
 from affray.rules.combat.traits import is_absent, traits_of, uses_left
 from affray.rules.delve.turns import coming_turns
 from affray.rules.dice.sources import SeededDice
 from affray.rules.engine import RollNeeded
+from affray.rules.history.chronicle import chronicle_of
 from affray.rules.log.narration import narrate, plain
 from affray.rules.model.campaign import Campaign
 from affray.rules.model.durations import MINUTE, minutes_in
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.registry import game_named
-from affray.saves.campaign.chronicle import chronicle_of
-from affray.saves.campaign.session import CampaignSession
 from affray.saves.disk.folders import library_folder
 from affray.saves.encounters.house_rules import read_house_rules
 from affray.saves.encounters.library import Library
-from affray.saves.sessions.file_format import Heading
-from affray.saves.sessions.history import History
+from affray.saves.journal.header import Heading
+from affray.saves.journal.saved import new_history
+from affray.saves.sessions.session import Session
 from tests.fights import WR, write
 
 SEED = 7
@@ -69,43 +68,26 @@ def built_in_library(ruleset):
 
 
 class Expedition:
-    """From `fight` until `settle`, commands go to the fight, and `trip[name]` is anyone in it."""
+    """From `fight` until `settle`, `trip[name]` is anyone in the fight."""
 
     def __init__(self, ruleset, house_rules):
         rules = Rulebook(game_named(ruleset))
         rules = read_house_rules(Path("house.toml"), tomli_w.dumps(house_rules).encode(), rules)
-        start = State(for_a_campaign(rules), campaign=Campaign("party"))
-        self._session = CampaignSession(Path("trip.campaign.toml"), Heading("Trip", SEED), History(start, 0))
-        self._fight = None
+        start = State(rules, campaign=Campaign("party"))
+        self._session = Session(Path("trip.campaign.toml"), Heading("Trip", SEED), new_history(start))
         if not library_folder().exists():
-            self._session.library = built_in_library(ruleset)
+            self._session.supplies.library = self._session.dungeon.library = built_in_library(ruleset)
 
     def close(self):
-        if self._fight:
-            self._fight.close()
         self._session.close()
-
-    @property
-    def _playing(self):
-        return self._fight or self._session
 
     @property
     def _campaign(self):
         return self._session.campaign
 
     def _run(self, line, answers=None):
-        verb, _, rest = line.partition(" ")
-        if verb == "fight" and not self._fight:
-            self._fight = self._session.begin_fight(Path(rest) if rest else None)
-            return []
-        if verb == "settle" and self._fight:
-            self._fight.save()
-            events = self._session.run(line, answers)
-            self._fight.close()
-            self._fight = None
-        else:
-            events = self._playing.run(line, answers)
-        return [plain(told) for told in narrate(events, self._playing.state)]
+        events = self._session.run(line, answers)
+        return [plain(told) for told in narrate(events, self._session.state)]
 
     def do(self, *scripts):
         """Run each command, and return what the last one told the GM. A script has ` | ` between commands."""
@@ -116,11 +98,11 @@ class Expedition:
 
     def refuse(self, line, reason):
         """Check that the command is refused for that reason, and that it changes nothing."""
-        before = self._playing.state
+        before = self._session.state
         with pytest.raises(AffrayError) as refusal:
             self._run(line)
         assert reason in str(refusal.value)
-        assert self._playing.state == before
+        assert self._session.state == before
 
     def asks_for(self, line):
         """The name of the first real die that the command asks for. If there is none, the command is run."""
@@ -144,16 +126,16 @@ class Expedition:
 
     @property
     def in_a_fight(self):
-        return self._fight is not None
+        return not self._session.state.between_fights
 
     @property
     def names(self):
         """Of the members, or of everyone in the fight."""
-        state = self._playing.state
+        state = self._session.state
         return [state.combatants[who].name for who in state.order]
 
     def __getitem__(self, name):
-        state = self._playing.state
+        state = self._session.state
         rules = state.rules
         (one,) = (one for one in state.combatants.values() if one.name == name)
         gear, charges, effects = Counter(), Counter(), {}
@@ -250,10 +232,8 @@ def character(name, ruleset="odnd"):
 
 
 @pytest.fixture
-def expedition(monkeypatch):
+def expedition():
     """Makes the test's one campaign. A member is a character's line, or only a name."""
-    monkeypatch.setattr("affray.saves.sessions.opening.fresh_seed", lambda: SEED)
-    monkeypatch.setattr("affray.saves.disk.atomic.sync", lambda handle: None)
     made = []
 
     def make(*members, ruleset="odnd", tables=None, gear=(), powers=(), **options):

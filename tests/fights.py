@@ -82,8 +82,8 @@ class Fight:
         )
 
     def refuse(self, line, reason=""):
-        before = (self.state, bytes(self.session.history.text))
+        before = (self.state, self.session.store.whole_text(0))
         with pytest.raises(AffrayError) as refusal:
             self.session.run(line)
         assert reason in str(refusal.value)
-        assert (self.state, self.session.history.text) == before
+        assert (self.state, self.session.store.whole_text(0)) == before

@@ -81,7 +81,7 @@ def _campaign_commands(parser: ArgumentParser) -> None:
     add("--ruleset", metavar="R", help=f"to begin with nobody: {_RULESETS}")
     add("--side", help="default: party")
     add("--title", help="default: the file's name")
-    command("fight", "start an encounter's session with the living members")(
+    command("fight", "take the living members into a fight")(
         "encounter", nargs="?", type=Path, metavar="ENCOUNTER", help="default: the present meeting"
     )
     command("adventure", "make a dungeon key the campaign's adventure")("key", type=Path, metavar="KEY")
@@ -107,7 +107,7 @@ def _campaign_commands(parser: ArgumentParser) -> None:
     add("who", metavar="WHO")
     add("words", nargs="*", default=[], metavar="hp=N", help="the new maximum, in place of a roll")
     _flag(add, "--force", "although none is due")
-    add = command("do", "apply commands between fights, such as wait, cast or save")
+    add = command("do", "apply commands, as affray do does")
     add(
         "commands",
         nargs="*",
@@ -118,7 +118,9 @@ def _campaign_commands(parser: ArgumentParser) -> None:
     command("undo", "take back the last step")
     command("redo", "take the undone step again")
     _flag(command("show", "print the party"), "--json", "as JSON")
-    _log_flags(command("log", "print the chronicle"))
+    add = command("log", "print the chronicle")
+    _flag(add, "--last", "only the last evening")
+    _log_flags(add)
 
 
 def _parser(with_campaign: bool = True) -> tuple[ArgumentParser, list[str]]:
@@ -148,11 +150,9 @@ def _parser(with_campaign: bool = True) -> tuple[ArgumentParser, list[str]]:
     add = command("show", "console.fights:show", "print the roster")
     add("--at", type=int, metavar="STEP", help="as it was after this many steps")
     flag(add, "--json", "as JSON")
-    flag(
-        command("replay", "screen.launch:replay", "step through a saved fight or campaign"),
-        "--players",
-        players,
-    )
+    add = command("replay", "screen.launch:replay", "step through a saved fight or campaign")
+    flag(add, "--players", players)
+    flag(add, "--last", "begin at the last evening")
     add = command("watch", "screen.launch:watch", "follow a fight live, as the players may see it", "")
     add("file", nargs="?", type=Path, metavar="FILE", help="default: whichever the GM has open")
     flag(add, "--web", "as a page for phones and a TV")
@@ -197,9 +197,6 @@ def _parser(with_campaign: bool = True) -> tuple[ArgumentParser, list[str]]:
     add("--jobs", type=_between(1, 256), metavar="N", help="processes to use; default: every core")
     flag(add, "--morale", "the monsters check morale, and may flee")
     flag(add, "--json", "as JSON")
-    add = command("carry", "console.fights:carry", "start TO's session with a side as FROM left it", "FROM")
-    add("to", type=Path, metavar="TO")
-    add("--side", help="default: party")
     add = command(
         "import", "console.files:import_roster", "turn a list or stat lines into an encounter; - is stdin"
     )
@@ -228,7 +225,6 @@ def _parser(with_campaign: bool = True) -> tuple[ArgumentParser, list[str]]:
         metavar="FILE",
         help="as a house-rules file to edit; default: print it",
     )
-    add("-o", "--output", dest="export", metavar="FILE", help="the same as --export FILE")
     flag(add, "--default", "export to your default house rules")
     flag(add, "--force", "replace a file that is there")
     add = command(

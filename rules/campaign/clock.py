@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from affray.rules import limits
-from affray.rules.campaign.hooks import campaign_rules
 from affray.rules.combat.fight import SUMMONED, Fight
 from affray.rules.combat.traits import is_absent
 from affray.rules.combat.upkeep import (
@@ -19,7 +18,6 @@ from affray.rules.model.campaign import Campaign
 from affray.rules.model.combatant import Combatant, changed
 from affray.rules.model.durations import DAY, TURN
 from affray.rules.model.effects import in_force
-from affray.rules.model.rulebook import Rulebook
 
 
 def campaign_of(fight: Fight) -> Campaign:
@@ -102,16 +100,3 @@ def at_pace(one: Combatant, was: int, now: int) -> Combatant:
 
 def keep_time_left(fight: Fight, was: int, now: int) -> None:
     fight.roster = {who: at_pace(one, was, now) for who, one in fight.roster.items()}
-
-
-def with_pace(rules: Rulebook, rounds_per_turn: int) -> Rulebook:
-    """With so many rounds to a turn, unless the GM has set the number."""
-    if rules.rounds_per_turn != Rulebook(rules.game).rounds_per_turn:
-        return rules
-    return rules.amended({"rounds_per_turn": rounds_per_turn})
-
-
-def for_a_campaign(rules: Rulebook) -> Rulebook:
-    """Its clock needs a round's true length, where the game gives one."""
-    seconds = campaign_rules(rules).round_seconds
-    return with_pace(rules, TURN // seconds) if seconds else rules

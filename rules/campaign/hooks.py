@@ -1,10 +1,11 @@
 """What the commands between fights ask of a game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import ClassVar
 
 from affray.rules.combat.fight import Referee
+from affray.rules.combat.kills import Kill
 from affray.rules.dice.notation import DiceSum
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Combatant, Sheet
@@ -13,7 +14,6 @@ from affray.rules.model.rulebook import Rulebook
 
 class CampaignRules(Referee):
     days_a_point: ClassVar[int] = 1  # of healing, at rest
-    round_seconds: ClassVar[int] = 0  # if the game says how long a round is
     top_level: ClassVar[int] = 0  # if the game has one
     treasure_is_experience: ClassVar[bool] = False
     shared_spell_list: ClassVar[str] = ""  # that every caster may choose from, besides their own
@@ -21,6 +21,12 @@ class CampaignRules(Referee):
     def daily_healing(self, rules: Rulebook) -> DiceSum:
         """What a member regains for every `days_a_point` days of rest."""
         return DiceSum(plus=1)
+
+    def experience(
+        self, rules: Rulebook, everyone: Sequence[Combatant], kills: Sequence[Kill]
+    ) -> dict[int, Fraction]:
+        """What each who can earn any has earned for the fallen, before any bonus or share."""
+        return {}
 
     def most_experience(self, rules: Rulebook, combatant: Combatant) -> int | None:
         """The total that an award can bring them to, if the game limits it."""

@@ -1,162 +1,192 @@
-"""Ending a campaign's fight: the members come back, take their awards, and the turn runs out."""
+"""Ending a campaign's fight: the foes leave, the members take their awards, and the turn runs out."""
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from affray.rules import limits
-from affray.rules.campaign.clock import campaign_of, keep_time_left, pass_rounds
-from affray.rules.campaign.crossing import after_the_fight, back_with_the_party, moved
-from affray.rules.campaign.experience import Award, after_drain, awards, share_of, with_xp, xp_of
-from affray.rules.campaign.treasure import Haul, counted, parse_treasure
+from affray.rules.campaign.aftermath import back_with_the_party
+from affray.rules.campaign.clock import at_pace, campaign_of, keep_time_left, pass_rounds
+from affray.rules.campaign.experience import Award, after_drain, awards
+from affray.rules.campaign.outcome import FightOutcome
+from affray.rules.campaign.spoils import give_experience, leave_to_be_shared, take_treasure
 from affray.rules.combat.fight import Fight
-from affray.rules.combat.gear import things_in, things_text, with_more
-from affray.rules.combat.plain_names import taken_in
-from affray.rules.combat.traits import check_sheet, is_absent, traits_of, uses_from
+from affray.rules.combat.gear import things_in, things_text
+from affray.rules.combat.traits import check_sheet, is_absent, powers_of, traits_of, uses_from
 from affray.rules.combat.upkeep import count_turn
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
-from affray.rules.model.campaign import FightReport, MemberReport
-from affray.rules.model.combatant import Combatant, changed
+from affray.rules.model.combatant import Sheet, changed
+from affray.rules.model.dungeon.places import Room
 from affray.rules.model.durations import TURN
-from affray.rules.model.powers import read_power
-from affray.rules.text import fold, listed, plural
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.model.tables import Row
+from affray.rules.text import keyword, listed, plural
 
 
-def _fitted(fight: Fight, member: Combatant, back: Combatant) -> Combatant:
-    """Less any change that the campaign could not hold."""
-    if any(fold(one.name) == fold(back.name) and one.id != back.id for one in fight.roster.values()):
-        fight.emit(
-            kinds.WARNING,
-            member.id,
-            words=(f"another member is called {back.name}, so they keep their name.",),
-        )
-        back = changed(back, name=member.name)
-    try:
-        check_sheet(fight.rules, back.sheet)
-    except AffrayError as error:
-        fight.emit(kinds.WARNING, member.id, words=(f"their sheet stays as it was. {error.problems[0]}",))
-        back = changed(back, sheet=member.sheet)
-    back = changed(back, uses=uses_from(fight.rules, back.sheet, (), back.uses))
-    was, now = (traits_of(fight.rules, one.sheet).hit_dice.whole for one in (member, back))
-    return after_drain(fight.rules, back) if now < was else back
+class Terms(NamedTuple):
+    """What the GM gives a settlement. The figures overrule the fight's own."""
+
+    treasure: str
+    gear: tuple[str, ...]  # found besides what the foes carried
+    awards: Mapping[int, int]  # as `give_experience` takes them
+    hp: Mapping[int, int]
 
 
-def bring_back(fight: Fight, report: FightReport) -> dict[int, MemberReport]:
-    """Those who took part, by their ids here. Everyone's effects are left counted in the fight's rounds."""
-    powers = (read_power(fight.game.saves, table) for table in report.powers)
-    fight.rules = fight.rules.with_powers(powers)
-    if report.rows:
-        fight.rules = fight.rules.amended({}, report.rows)
-    keep_time_left(fight, fight.rules.rounds_per_turn, report.rounds_per_turn)
-    by_name = {fold(one.name): one.id for one in fight.roster.values() if one.status != "dead"}
-    fought = {by_name[name]: part for part in report.members if (name := fold(part.before.name)) in by_name}
-    ids = {part.after.id: who for who, part in fought.items()}
-    for who, part in fought.items():
-        member = fight.roster[who]
-        rounds_counted = report.rounds - 1 if part.turn_to_come else report.rounds
-        back = after_the_fight(member, part.before, moved(part.after, ids), rounds_counted)
-        fight.roster[who] = _fitted(fight, member, back_with_the_party(back))
-    return fought
+def room_to_loot(outcome: FightOutcome, room: Room | None) -> Room | None:
+    """The room, if the party has won it from its own monsters and it still holds something."""
+    if room is None or outcome.result != "won" or not (room.treasure or room.gear):
+        return None
+    is_theirs = room.number == outcome.fight.room == outcome.campaign.room
+    return room if is_theirs and not outcome.campaign.is_looted(room.number) else None
 
 
-def usual_awards(fight: Fight, fought: Mapping[int, MemberReport], treasure: int) -> dict[int, Award]:
-    earned = [(fight.roster[who], Fraction(part.earned)) for who, part in fought.items()]
-    return awards(fight.rules, earned, treasure)
+def rules_after(usual: Rulebook, of_the_fight: Rulebook, sheets: Iterable[Sheet]) -> Rulebook:
+    """The campaign's rules, with any of the fight's powers and rows that these sheets can't do without."""
+    sheets = list(sheets)
+    held = (power for sheet in sheets for power in powers_of(of_the_fight, sheet))
+    rules = usual.with_powers(power for power in held if keyword(power.name) not in usual.powers)
+    rows: dict[str, dict[str, Row]] = {}
+    for field in (field for field in rules.game.fields if field.table):
+        theirs = of_the_fight.tables[field.table]
+        for sheet in sheets:
+            label = theirs.label(str(sheet.get(field.name, "")))
+            if label and not rules.tables[field.table].label(label):
+                rows.setdefault(field.table, {})[label] = theirs.rows[label]
+    return rules.amended({}, rows) if rows else rules
 
 
-def take_treasure(fight: Fight, text: str) -> Haul:
-    haul = counted(fight, parse_treasure(fight.rules, text))
-    worth, working, _ = haul
-    if worth or working:
-        fight.emit(kinds.TREASURE_FOUND, numbers=(worth,))
-    if working:
-        fight.emit(kinds.TREASURE_SUM, words=(working,))
-    before = campaign_of(fight)
-    fight.campaign = replace(before, treasure=min(limits.TREASURE, before.treasure + worth))
-    return haul
+def leave_the_field(fight: Fight, outcome: FightOutcome) -> None:
+    """Only the party is left, under the campaign's rules. Effects still count the fight's rounds."""
+    assert fight.usual_rules
+    party, own_rules, usual = outcome.state.party(), fight.rules, fight.usual_rules
+    survivors = (one for band in outcome.survivors() for one in band.survivors)
+    sheets = [*(one.sheet for one in (*outcome.fighters, *survivors)), {"gear": outcome.found()}]
+    fight.rules = rules_after(usual, own_rules, sheets)
+    for one in outcome.fighters:
+        try:
+            check_sheet(fight.rules, one.sheet)
+        except AffrayError as error:
+            fight.rules = Rulebook(usual.game, own_rules.options, own_rules.tables, fight.rules.powers)
+            why = f"the campaign keeps this fight's house rules, which their sheet needs. {error.problems[0]}"
+            fight.emit(kinds.WARNING, one.id, words=(why,))
+    hit_dice = dict(zip(outcome.fight.members, outcome.fight.hit_dice, strict=True))
+    fight.roster = {}
+    for one in party:
+        if one.id in fight.aside:
+            one = at_pace(one, usual.rounds_per_turn, own_rules.rounds_per_turn)
+        else:
+            one = changed(back_with_the_party(one, hit_dice), side=outcome.campaign.side)
+            one = changed(one, uses=uses_from(fight.rules, one.sheet, (), one.uses))
+        if traits_of(fight.rules, one.sheet).hit_dice.whole < hit_dice[one.id]:
+            one = after_drain(fight.rules, one)
+        fight.roster[one.id] = one
+    fight.removed, fight.aside, fight.usual_rules = {}, {}, None
+    fight.order, fight.usual_order = tuple(fight.roster), ()
+    fight.round, fight.turn, fight.counters = 0, 0, {}
+    fight.campaign = replace(campaign_of(fight), present=None)
 
 
-def give_experience(fight: Fight, usual: Mapping[int, Award], typed: Mapping[int, int] = {}) -> None:
-    """The `typed` figures overrule the game's. The one under the id 0 is for each full share."""
-    given = {who: award.points for who, award in usual.items()}
-    if 0 in typed:
-        given = {who: int(typed[0] * share_of(fight.rules, fight.roster[who])) for who in usual}
-    given |= {who: points for who, points in typed.items() if who}
-    for index, who in enumerate(who for who in fight.order if given.get(who)):
-        one = fight.roster[who]
-        fight.roster[who] = with_xp(one, xp_of(one) + given[who])
-        fight.emit(kinds.AWARD_MORE if index else kinds.AWARD, 0, who, (given[who],), words=(one.name,))
-    alike: dict[str, list[str]] = {}
-    for who, award in usual.items():
-        if award.points and not typed.keys() & {0, who}:
-            alike.setdefault(str(award), []).append(fight.roster[who].name)
-    for working, names in alike.items():
-        fight.emit(kinds.AWARD_SUM, words=(listed(names), working))
+def usual_awards(fight: Fight, outcome: FightOutcome, treasure: int) -> dict[int, Award]:
+    """By the game's rules, once the party has left the field."""
+    earned = outcome.earned()
+    shares = [(fight.roster[one.id], earned.get(one.id, Fraction())) for one in outcome.fighters]
+    return awards(fight.rules, shares, treasure)
 
 
-def leave_to_be_shared(fight: Fight, found: Iterable[str]) -> None:
-    """Beside whatever lies there already. The players have only a plain name for a magic thing."""
-    new = (taken_in(fight.rules, thing) for thing in things_in(fight.rules, found))
-    things = with_more(things_in(fight.rules, campaign_of(fight).found), new)
-    fight.campaign = replace(campaign_of(fight), found=tuple(map(str, things)))
-    if things:
-        fight.emit(kinds.GEAR_FOUND, words=(things_text(fight.rules, things),))
+def _rest_of_the_turn(outcome: FightOutcome) -> int:
+    """In the fight's rounds."""
+    return outcome.turns * outcome.state.rules.rounds_per_turn - outcome.state.round
 
 
-def _tell(fight: Fight, report: FightReport) -> None:
-    link = report.link
-    words = (link.title, report.outcome, report.outcome_for_players, report.result, link.id, link.session)
-    for_players = (report.title_for_players,) if report.title_for_players else ()
-    fight.emit(kinds.SETTLED, numbers=(campaign_of(fight).day, report.checksum), words=words + for_players)
-    if report.fallen:
-        fight.emit(kinds.FALLEN_FOES, words=(report.fallen, report.fallen_for_players))
-
-
-def _finish_the_turn(fight: Fight, report: FightReport, fought: Mapping[int, MemberReport]) -> None:
-    campaign = replace(campaign_of(fight), clock=campaign_of(fight).clock + report.turns * TURN)
-    if report.turns:
-        fight.emit(
-            kinds.TURN_ENDS,
-            numbers=(campaign.day,),
-            words=(plural(report.turns, "turn"), campaign.clock_text().lower()),
-        )
-    for who, one in list(fight.roster.items()):
-        if who in fought and fought[who].turn_to_come:
-            count_turn(fight, who)
-        elif who not in fought and not is_absent(one):  # the fight's rounds have yet to count for them
-            effects = (
-                replace(e, rounds=max(1, e.rounds - report.rounds)) if e.rounds else e for e in one.effects
-            )
-            fight.change(who, effects=tuple(effects))
-    pass_rounds(fight, report.turns * report.rounds_per_turn - report.rounds)
-    keep_time_left(fight, report.rounds_per_turn, fight.rules.rounds_per_turn)
+def _finish_the_turn(fight: Fight, outcome: FightOutcome) -> None:
+    campaign = replace(campaign_of(fight), clock=campaign_of(fight).clock + outcome.turns * TURN)
+    if outcome.turns:
+        words = (plural(outcome.turns, "turn"), campaign.clock_text().lower())
+        fight.emit(kinds.TURN_ENDS, numbers=(campaign.day,), words=words)
+    for one in outcome.fighters:
+        if outcome.has_turn_to_come(one):
+            count_turn(fight, one.id)
+    for one in map(fight.roster.__getitem__, outcome.state.aside):
+        if not is_absent(one):  # the fight's rounds have yet to count for them
+            rounds = outcome.state.round
+            effects = (replace(e, rounds=max(1, e.rounds - rounds)) if e.rounds else e for e in one.effects)
+            fight.change(one.id, effects=tuple(effects))
+    pass_rounds(fight, _rest_of_the_turn(outcome))
+    keep_time_left(fight, outcome.state.rules.rounds_per_turn, fight.rules.rounds_per_turn)
     fight.campaign = campaign
 
 
-def settle(
-    fight: Fight,
-    report: FightReport,
-    treasure: str,
-    typed_awards: Mapping[int, int],
-    typed_hp: Mapping[int, int],
-) -> None:
-    """The typed figures overrule the fight's own."""
-    _tell(fight, report)
-    haul = take_treasure(fight, treasure)
-    fought = bring_back(fight, report)
-    for who, hp in typed_hp.items():
+def settle(fight: Fight, outcome: FightOutcome, terms: Terms) -> None:
+    fight.emit(kinds.SETTLED, numbers=(outcome.campaign.day,), words=outcome.words())
+    if any(outcome.fallen()):
+        fight.emit(kinds.FALLEN_FOES, words=outcome.fallen())
+    leave_the_field(fight, outcome)
+    haul = take_treasure(fight, terms.treasure)
+    for who, hp in terms.hp.items():
         fight.change(who, max_hp=max(hp, fight.roster[who].max_hp))
         if hp != fight.roster[who].hp:
             fight.set_hp(who, hp, fate="down")
-    give_experience(fight, usual_awards(fight, fought, haul.worth), typed_awards)
-    for index, who in enumerate(who for who in fought if fight.roster[who].status == "dead"):
+    give_experience(fight, usual_awards(fight, outcome, haul.worth), terms.awards)
+    dead = [one.id for one in outcome.fighters if fight.roster[one.id].status == "dead"]
+    for index, who in enumerate(dead):
         fight.emit(kinds.DIED_MORE if index else kinds.DIED, 0, who, words=(fight.roster[who].name,))
-    if untaken := things_in(fight.rules, campaign_of(fight).found):
+    untaken = things_in(fight.rules, campaign_of(fight).found)
+    if untaken:
         fight.emit(kinds.GEAR_LEFT, words=(things_text(fight.rules, untaken),))
     fight.campaign = replace(campaign_of(fight), found=())
-    leave_to_be_shared(fight, (*report.found, *haul.things))
-    before = campaign_of(fight)
-    fight.campaign = replace(before, days_rested=0, fights=before.fights + 1, present=None)
-    _finish_the_turn(fight, report, fought)
+    leave_to_be_shared(fight, (*outcome.found(), *terms.gear, *haul.things))
+    campaign = campaign_of(fight)
+    fight.campaign = replace(campaign, days_rested=0, fights=campaign.fights + 1)
+    _finish_the_turn(fight, outcome)
+
+
+class Settlement:
+    """What settling would do, for the GM to look over first. It changes the working copy that it is given."""
+
+    def __init__(self, fight: Fight, defeated: str, room: Room | None) -> None:
+        self.outcome = FightOutcome(fight.state(), defeated)
+        self.room = room_to_loot(self.outcome, room)
+        leave_the_field(fight, self.outcome)
+        self._fight = fight
+        self.rules = fight.rules
+        self.members = list(fight.roster.values())
+
+    def awards(self, treasure: int) -> Mapping[int, Award]:
+        return usual_awards(self._fight, self.outcome, treasure)
+
+    def _before_the_turn_ends(self) -> tuple[list[str], list[str]]:
+        """What will harm or kill before the fight's last turn is out, and what will only end."""
+        rest_of_turn, word = _rest_of_the_turn(self.outcome), self.rules.game.duration_word
+        grave, slight = list[str](), list[str]()
+        for fighter in self.outcome.fighters:
+            one = self._fight.roster[fighter.id]
+            for effect in one.effects:
+                left = effect.rounds - (self.outcome.has_turn_to_come(fighter) and not effect.mid_turn)
+                ends = effect.rounds and left <= rest_of_turn
+                rounds = left if ends else rest_of_turn
+                if effect.each_round and rounds:
+                    harm = f"{effect.each_round} from {effect.name}"
+                    grave.append(f"{one.name} will take {harm} a {word}, for {plural(rounds, word)}.")
+                if ends and effect.then not in ("", "active"):
+                    when = f"in {plural(effect.rounds, word)}, when {effect.name} runs out"
+                    grave.insert(0, f"{one.name} will be {effect.then} {when}.")
+                elif ends:
+                    slight.append(f"{one.name}'s {effect.name}")
+        return grave, slight
+
+    def is_dangerous(self) -> bool:
+        return bool(self._before_the_turn_ends()[0])
+
+    def warnings(self) -> list[str]:
+        grave, slight = self._before_the_turn_ends()
+        return [*grave, f"Running out before the turn ends: {listed(slight)}."] if slight else grave
+
+    def notes(self) -> list[str]:
+        strangers = [one.name for one in self.outcome.strangers()]
+        return [f"Not members, so they stay behind: {listed(strangers)}."] if strangers else []
+
+    def found(self) -> str:
+        texts = (*self.outcome.found(), *(self.room.gear if self.room else ()))
+        return things_text(self.rules, things_in(self.rules, texts))

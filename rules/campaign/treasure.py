@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from affray.rules import limits
 from affray.rules.combat.fight import Fight
-from affray.rules.dice.notation import DiceSum, is_range, parse_dice, span
-from affray.rules.dice.number_words import IN_WORDS
+from affray.rules.dice.notation import DIE, DiceSum, is_range, parse_dice, span
+from affray.rules.english import IN_WORDS, singular
 from affray.rules.errors import AffrayError
 from affray.rules.model.events import total
 from affray.rules.model.fields import plain_text
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.text import keyword, late_pattern, listed, shown, singular
+from affray.rules.text import keyword, late_pattern, listed, shown
 
 _NUMBER = r"[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]{1,12}"
-_DICE = r"[0-9]{0,4}d(?:[0-9]{1,4}|%)(?:[+-][0-9]{1,4}(?![0-9d]))?"
+_DICE = rf"{DIE}(?:[+-][0-9]{{1,4}}(?![0-9d]))?"
 _AMOUNT = rf"(?:{_DICE}|[0-9]{{1,6}}[-–][0-9]{{1,6}}|{_NUMBER})(?: ?[x×*] ?(?:{_NUMBER}))?"
 _WORD = r"[^\W\d][^\W\d'’.-]*(?:['’.-][^\W\d]*)*"
 _VALUABLES = late_pattern(

@@ -27,6 +27,19 @@ Role = Literal[
     "line",
 ]
 When = Literal["in a fight", "between fights", "always"]
+Need = Literal[
+    "powers",
+    "newcomers",
+    "summoned",
+    "tables",
+    "tables in a dungeon",
+    "key",
+    "named room",
+    "present room",
+    "fight's room",
+    "foes",
+]
+"""What an action takes from the GM's library or dungeon key."""
 
 
 class Slot(Struct, frozen=True):
@@ -79,6 +92,7 @@ class Action(Struct, frozen=True):
     is_for: Callable[[Rulebook, Combatant], bool] | None = None  # whether to offer it to this actor
     preview: Callable[[State, Command], str] | None = None  # what the dice will have to show
     when: When = "in a fight"
+    needs: tuple[Need, ...] = ()
 
     def suits_the_time(self, between_fights: bool) -> bool:
         return self.when in ("always", "between fights" if between_fights else "in a fight")

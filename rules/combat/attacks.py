@@ -112,19 +112,17 @@ def _strike_as_group(fight: Fight, command: Command, blow: Strike, barred: Bar, 
     )
     dealing = cycle(command.targets)
 
-    by_name = {fight.roster[one].name: one for one in command.targets}
+    named = set(command.targets)
 
     def deal(who: int, made: int) -> int:
-        earlier = command.earlier_targets.get((fight.roster[who].name, made), ())
+        earlier = command.earlier_targets.get((who, made), ())
         if made and command.args.get(TOGETHER.name):
-            earlier += (fight.roster[fight.roster[who].last_target].name,)
-        dealt = chain(
-            (by_name[name] for name in earlier if name in by_name), islice(dealing, len(command.targets))
-        )
+            earlier += (fight.roster[who].last_target,)
+        dealt = chain((one for one in earlier if one in named), islice(dealing, len(command.targets)))
         spared = {who, *(screened(fight.rules, fight.roster.values()) if ranked else ())}
         return next((one for one in dealt if one not in spared and fight.roster[one].status == "active"), 0)
 
-    attackers, blows = 0, list[tuple[str, str]]()
+    attackers, blows = 0, list[tuple[int, int]]()
     for who in command.who:
         made = 0
         forced = command.args.get("force") and fight.roster[who].status == "active"
@@ -132,7 +130,7 @@ def _strike_as_group(fight: Fight, command: Command, blow: Strike, barred: Bar, 
             whom := deal(who, made)
         ):
             strike_once(fight, command, blow, barred, who, whom)
-            blows.append((fight.roster[who].name, fight.roster[whom].name))
+            blows.append((who, whom))
             made += 1
         attackers += bool(made)
     if not blows:
@@ -146,7 +144,7 @@ def _strike_as_group(fight: Fight, command: Command, blow: Strike, barred: Bar, 
     damage = sum(event.numbers[0] for event in events if event.is_a(kinds.HARM, kinds.LAST_HARM))
     hits = sum(kind.tone == "hit" and not kind.joins for kind in (fight.game.kinds[e.kind] for e in events))
     felled = sum(event.kind in FELLED for event in events)
-    fight.emit(kinds.GROUP, numbers=(attackers, hits, len(blows), damage, felled), words=tuple(chain(*blows)))
+    fight.emit(kinds.GROUP, numbers=(attackers, hits, len(blows), damage, felled, *chain(*blows)))
 
 
 def strike_action(

@@ -169,8 +169,10 @@ def enlist(fight: Fight, entry: Entry, names: Sequence[str], spellings: dict[str
         **{key: entry[key] for key in ("hidden", "real_dice", "notes") if key in entry},
     }
     effects = tuple(named_effect(game, effect) for effect in entry.get("effects", ()))
-    first = len(fight.roster) + len(fight.removed) + 1
-    for who, name in enumerate(names, first):
+    newcomers = []
+    for name in names:
+        who = fight.id_for(name)
+        newcomers.append(who)
         hp = source if isinstance(source, int) else roll_hp(fight, source)
         max_hp = entry.get("max_hp", hp)
         status = entry.get("status", "active" if hp else fight.rules.options["at_zero"])
@@ -184,4 +186,4 @@ def enlist(fight: Fight, entry: Entry, names: Sequence[str], spellings: dict[str
             effects=() if status == "dead" else tuple(fight.timed(effect) for effect in effects),
             **shared,
         )
-    return tuple(range(first, first + len(names)))
+    return tuple(newcomers)

@@ -242,7 +242,13 @@ class Fight(WorkingCopy):
         if before.status == status:
             return
         self.standing_changed = True
-        self.roster[who] = changed(before, status=status)
+        if status in FELLED and not self.between_fights:
+            victor = source or before.felled_by or 0
+            self.roster[who] = changed(before, status=status, felled_by=victor, felled_by_item=self.by_item)
+        elif status == "active":
+            self.roster[who] = changed(before, status=status, felled_by=None, felled_by_item=False)
+        else:
+            self.roster[who] = changed(before, status=status)
         if before.effects and status in ("dead", "active"):
             self.set_effects(
                 who, tuple(one for one in before.effects if status == "active" and one.name != RISING)

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from affray.rules import limits
+from affray.rules.english import singular
 from affray.rules.errors import AffrayError
 from affray.rules.model.events import Sum, Term
 from affray.rules.model.fields import items_of, plain_text
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.text import keyword, late_pattern, listed, plural, shown, singular
+from affray.rules.text import keyword, late_pattern, listed, plural, shown
 
 Use = Literal["weapon", "missile", "armour", "shield"]
 _USES: tuple[Use, ...] = ("shield", "missile", "weapon", "armour")

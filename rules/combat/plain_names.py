@@ -8,9 +8,10 @@ import re
 from collections.abc import Iterable
 
 from affray.rules.combat.gear import Thing, has_a_plus, sort_words
+from affray.rules.english import singular
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.text import keyword, singular
+from affray.rules.text import keyword
 
 _OF = re.compile(r"(?i) of ")
 

@@ -4,7 +4,7 @@ Combatants stay immutable: a change replaces the record, so read `roster[id]` ag
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Unpack
 
 from msgspec.structs import replace
@@ -18,6 +18,7 @@ from affray.rules.model.combatant import Combatant, CombatantFields, Effect, cha
 from affray.rules.model.command import Command
 from affray.rules.model.durations import Duration, rounds_in
 from affray.rules.model.events import Event, EventKind, Sum, Term, total
+from affray.rules.model.names import name_parts
 from affray.rules.model.state import State
 from affray.rules.text import fold
 
@@ -39,8 +40,13 @@ class WorkingCopy:
         self.turn = state.turn
         self.counters = state.counters
         self.campaign = state.campaign
+        self.aside = state.aside
+        self.usual_rules = state.usual_rules
+        self.last_id = 0  # the highest that anyone has had, where the command says
+        self.earlier_ids: Mapping[tuple[str, int], int] = {}
+        self._highest_id = 0  # worked out when it is first wanted
         self.passed = 0  # how many places of the order are known to have gone by this round
-        self.reminds_of_morale = not state.campaign
+        self.reminds_of_morale = not state.between_fights
         self.standing_changed = False
         self.involved: tuple[int, ...] = ()  # the parties to the deed in hand
         self.facing: dict[int, int] = {}  # during a blow, whom each of the two rolls against
@@ -62,7 +68,29 @@ class WorkingCopy:
             self.turn,
             self.counters,
             self.campaign,
+            self.aside,
+            self.usual_rules,
         )
+
+    @property
+    def between_fights(self) -> bool:
+        return self.campaign is not None and self.campaign.present is None
+
+    def everyone(self) -> list[Combatant]:
+        """Those on the roster, those who have been removed from it, and the members who are aside."""
+        return [*self.roster.values(), *self.removed.values(), *self.aside.values()]
+
+    def id_for(self, name: str) -> int:
+        """A newcomer's id: the one that this step gave them when it was first played, or else a new one."""
+        who = self.earlier_ids.get(name_parts(name))
+        if who and not (who in self.roster or who in self.removed or who in self.aside):
+            return who
+        if not self._highest_id:
+            self._highest_id = max(
+                [self.last_id, *self.earlier_ids.values(), *self.roster, *self.removed, *self.aside]
+            )
+        self._highest_id += 1
+        return self._highest_id
 
     def described(self, effect: Effect) -> str:
         return State(self.rules, campaign=self.campaign).described(effect)
@@ -94,22 +122,18 @@ class WorkingCopy:
         if not (self.narrated or self.typed):  # nobody is asked or told, so the request names nobody
             self.rolls.append(result := self.dice.roll(Request(name, pool, "", False, need, cuts)))
             return result.total
-        roller, target = self.roster.get(who), self._target(who, at)
+        roller, target = self.roster.get(who), at or self.facing.get(who, 0)
         if roller is None:
             request = Request(name, pool, side, asked, need, cuts, False, target, aside)
         else:
-            owner = side or roller.name
-            request = Request(name, pool, owner, roller.real_dice, need, cuts, False, target, aside)
+            owner, owner_id = (side, 0) if side else (roller.name, who)
+            request = Request(name, pool, owner, roller.real_dice, need, cuts, False, target, aside, owner_id)
         if self.typed and (waiting := self._typed_for(name, who, side)):
             values = [waiting.popleft() for _ in range(1 if each else len(waiting))]
             result = read_roll(request, values, "typed")
         else:
             result = self.dice.roll(request)
         return self._record(request, result)
-
-    def _target(self, who: int, at: int = 0) -> str:
-        at = at or self.facing.get(who, 0)
-        return self.roster[at].name if at else ""
 
     def _record(self, request: Request, roll: Roll) -> int:
         if self.narrated:
@@ -164,7 +188,8 @@ class WorkingCopy:
         """A player's yes or no. Those who don't roll their own dice give their usual answer."""
         if not who.real_dice:
             return usual
-        request = Request(name, (), who.name, True, question, usual=usual, target=self._target(who.id))
+        target = self.facing.get(who.id, 0)
+        request = Request(name, (), who.name, True, question, usual=usual, target=target, who=who.id)
         return bool(self._record(request, self.dice.roll(request)))
 
     def emit(

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from affray.rules import limits
+from affray.rules.campaign.beginning import survivors_now
 from affray.rules.campaign.clock import campaign_of
+from affray.rules.campaign.outcome import FightOutcome
 from affray.rules.combat.fight import Fight
 from affray.rules.combat.surprise import roll_surprise
 from affray.rules.combat.traits import is_absent
@@ -13,13 +15,11 @@ from affray.rules.delve.tables import games_wanderers, monsters_of, own_wanderer
 from affray.rules.dice.notation import DiceSum, parse_dice, parse_multiplied, span
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
-from affray.rules.model.campaign import FightReport
-from affray.rules.model.dungeon.meetings import Band, Ending, Meeting, RoomMemory
+from affray.rules.model.dungeon.meetings import FOES, Band, Ending, Meeting, RoomMemory
 from affray.rules.model.dungeon.places import Group
 from affray.rules.model.events import Term, total
 from affray.rules.text import listed
 
-FOES = "foes"
 REACTION = "reaction"  # a roll that a meeting makes only if its dice are typed
 _FEET = 10  # to each point of the roll for distance
 _RESTS_AFTER_FLIGHT = 2
@@ -126,7 +126,8 @@ def wander(fight: Fight) -> bool:
 def remember(fight: Fight, number: str, **changes: object) -> None:
     campaign = campaign_of(fight)
     memory = replace(campaign.rooms.get(number, RoomMemory()), **changes)
-    fight.campaign = replace(campaign, rooms={**campaign.rooms, number: memory})
+    memories = {**campaign.memories, campaign.adventure: {**campaign.rooms, number: memory}}
+    fight.campaign = replace(campaign, memories=memories)
 
 
 def let_go(fight: Fight, ending: Ending = "") -> None:
@@ -153,32 +154,25 @@ def roll_pursuit(fight: Fight, obstacle: str) -> None:
         let_go(fight, "avoided")
 
 
-def _ending_of(report: FightReport) -> Ending:
-    if not report.survivors:
-        return "cleared"
-    return "broken off" if report.result == "broken off" else "fled from"
-
-
-def after_the_fight(fight: Fight, report: FightReport) -> None:
+def after_the_fight(fight: Fight, outcome: FightOutcome) -> None:
     """The room remembers its survivors, and those whom the party fled from may follow it."""
-    campaign = campaign_of(fight)
-    room, meeting = report.link.room, campaign.meeting
-    is_the_meeting = report.link.of_the_meeting and meeting and meeting.room == room
-    if report.result == "not fought":
+    if outcome.result == "not fought":
         return
+    campaign, room, survivors = campaign_of(fight), outcome.fight.room, outcome.survivors()
     if campaign.depth and fight.rules.options["rest_every"]:
-        owed = _RESTS_AFTER_FLIGHT if report.result == "fled" else campaign.rests_owed
-        campaign = replace(campaign, turns_active=campaign.turns_active + report.turns, rests_owed=owed)
-    fight.campaign = replace(campaign, meeting=None) if is_the_meeting else campaign
+        owed = _RESTS_AFTER_FLIGHT if outcome.result == "fled" else campaign.rests_owed
+        campaign = replace(campaign, turns_active=campaign.turns_active + outcome.turns, rests_owed=owed)
+    if outcome.fight.of_the_meeting:
+        campaign = replace(campaign, meeting=None)
+    fight.campaign = campaign
     if room:
-        remember(fight, room, ending=_ending_of(report), survivors=report.survivors)
-    clock = campaign_of(fight).clock
-    able = [
-        Band(band.name, count)
-        for band in report.survivors
-        if (count := band.count - len(band.helpless_at(clock)))
-    ]
-    if report.result == "fled" and able and not campaign_of(fight).meeting:
-        pursuers = Meeting(report.survivors, room=room, pursuing=True)
-        fight.campaign = replace(campaign_of(fight), meeting=pursuers)
+        ending = "broken off" if outcome.result == "broken off" else "fled from"
+        remember(fight, room, ending=ending if survivors else "cleared", survivors=survivors)
+    able = []
+    for band in survivors:
+        count = sum(not one.helpless() for one in survivors_now(band, campaign.clock, fight.rules))
+        if count:
+            able.append(Band(band.name, count))
+    if outcome.result == "fled" and able and not campaign.meeting:
+        fight.campaign = replace(campaign_of(fight), meeting=Meeting(survivors, room=room, pursuing=True))
         fight.emit(kinds.PURSUED, words=(str(Meeting(tuple(able))),))

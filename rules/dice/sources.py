@@ -26,12 +26,13 @@ class Request(Struct, frozen=True, gc=False):
     need: str = ""
     cuts: tuple[int, ...] = ()  # if given, all that matters is which of these the total reaches
     usual: bool = False
-    target: str = ""  # at whom it is rolled
+    target: int = 0  # at whom it is rolled
     aside: tuple[int, ...] = ()  # for a roll that only advises: numbers that tell it from others like it
+    who: int = 0  # the roller's id, if the roll is their own and not their side's
 
     @property
-    def owner(self) -> str:
-        return self.roller or "the GM"
+    def owner(self) -> int | str:
+        return self.who or self.roller or "the GM"
 
 
 class Roll(Struct, frozen=True, array_like=True, gc=False):
@@ -42,8 +43,8 @@ class Roll(Struct, frozen=True, array_like=True, gc=False):
     total: int
     faces: tuple[int, ...]
     source: RollSource
-    owner: str = ""  # the combatant or side that rolled it; formats 1 and 2 of a session lack these two
-    target: str = ""
+    owner: int | str = ""  # the id of whoever rolled it, or the name of a side
+    target: int = 0
 
 
 class Dice(Protocol):
@@ -142,12 +143,12 @@ class RecordedDice:
 
     def __init__(self, rolls: Iterable[Roll], otherwise: Dice | None = None) -> None:
         self._otherwise = otherwise
-        self._rolls: defaultdict[tuple[str, ...], deque[Roll]] = defaultdict(deque)
+        self._rolls: defaultdict[tuple[object, ...], deque[Roll]] = defaultdict(deque)
         for roll in rolls:
             self._rolls[roll.name, roll.dice, roll.owner, roll.target].append(roll)
 
     def take(self, request: Request) -> Roll | None:
-        for owner, target in product((request.owner, ""), (request.target, "")):
+        for owner, target in product((request.owner, ""), (request.target, 0)):
             if waiting := self._rolls.get((request.name, notation(request.pool), owner, target)):
                 return waiting.popleft()
         return None

@@ -7,15 +7,17 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.rules.campaign.crossing import back_with_the_party, moved, with_no_clock
+from affray.rules import limits
+from affray.rules.campaign.aftermath import back_with_the_party, out_of_the_fight, renumbered, rounds_later
+from affray.rules.campaign.beginning import can_fight
 from affray.rules.combat.entries import how_many
-from affray.rules.combat.traits import is_absent, names_to_stock, uses_left
+from affray.rules.combat.traits import names_to_stock, uses_left
 from affray.rules.dice.sources import SeededDice
 from affray.rules.engine import fight_from, resolve
 from affray.rules.errors import AffrayError
 from affray.rules.forecast.quick_dice import QuickDice
 from affray.rules.forecast.simulation import Plan, Simulator
-from affray.rules.model.combatant import FELLED, Combatant, changed
+from affray.rules.model.combatant import Combatant
 from affray.rules.model.command import Command
 from affray.rules.model.dungeon.places import Group
 from affray.rules.model.powers import Power
@@ -118,27 +120,17 @@ def route_for(
     policy: str = ROUTE_POLICY,
 ) -> Route:
     """For the members who are alive and present. `powers` are those that the monsters need."""
-    members = (campaign.combatants[who] for who in campaign.order)
-    present = [one for one in members if one.status != "dead" and not is_absent(one)]
+    present = [one for one in campaign.party() if can_fight(one)]
     if not any(one.status == "active" for one in present):
         raise AffrayError("No member of the party is present and on their feet.")
     ids = {one.id: number for number, one in enumerate(present, 1)}
     stops = tuple(map(tuple, rooms))
     needed = [name for groups in stops for group in groups for name in names_to_stock(group.entry)]
-    roster = {ids[one.id]: moved(one, ids) for one in present}
+    roster = {ids[one.id]: renumbered(out_of_the_fight(one, ids), ids) for one in present}
     rules = campaign.rules.stocked(needed, powers)
     if not rules.is_players(side := present[0].side):
         rules = rules.amended({"players_side": side})
     return Route(State(rules, roster, order=tuple(roster)), stops, seed, morale, policy)
-
-
-def _after_a_fight(one: Combatant, ids: dict[int, int]) -> Combatant:
-    """Whatever is on a timer runs out before the next room, with whatever it does at its end."""
-    one = back_with_the_party(moved(one, ids))
-    for fate in (effect.then for effect in one.effects if effect.rounds):
-        if fate in FELLED and fate and one.status != "dead":
-            one = changed(one, status=fate, hp=0)
-    return with_no_clock(one)
 
 
 class RouteSimulator:
@@ -167,14 +159,17 @@ class RouteSimulator:
         route = self._route
         self._generator.seed(f"{route.seed} {number}")
         party, has_won = list(route.party.combatants.values()), True
-        ids = {one.id: one.id for one in party}
+        ids = [one.id for one in party]
         rules = route.party.rules
         for stop, groups in enumerate(route.rooms):
             if has_won and any(group.count != "0" for group in groups):
                 simulator = self._simulator(stop)
                 fight = simulator.fight(number, party)
                 results.refusals.update(simulator.refusals)
-                party = [_after_a_fight(fight.roster[who], ids) for who in ids]
+                # Whatever is on a timer runs out before the next room.
+                party = [
+                    rounds_later(back_with_the_party(fight.roster[who], ()), limits.ROUNDS) for who in ids
+                ]
                 has_won = {one.side for one in fight.active()} == {self._side}
                 has_won = has_won and any(one.status == "active" for one in party)
             results.after[stop].add(_totals(rules, party, has_won))

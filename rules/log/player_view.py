@@ -1,14 +1,14 @@
 """What the players may know. Every players' output is made from these types, which have no room for more."""
 
 import zlib
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from typing import Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.rules.combat.readiness import defenceless
-from affray.rules.combat.traits import is_absent
+from affray.rules.combat.sight import as_known, is_unseen, public_name, without_secrets
 from affray.rules.delve.turns import LIGHTS
 from affray.rules.dice.notation import notation
 from affray.rules.engine import RollNeeded
@@ -16,9 +16,8 @@ from affray.rules.log.narration import worded
 from affray.rules.log.player_card import Card, card_of
 from affray.rules.log.wording import ROLL_PURPOSES, VERB_PURPOSES
 from affray.rules.model import kinds
-from affray.rules.model.combatant import Combatant, Status, changed
+from affray.rules.model.combatant import Combatant, Status
 from affray.rules.model.durations import minutes_in
-from affray.rules.model.effects import in_force, in_the_open
 from affray.rules.model.events import Event
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
@@ -102,40 +101,6 @@ class Sighting(Struct, frozen=True):
     word: str = ""  # an effect's name
 
 
-def is_unseen(rules: Rulebook, one: Combatant) -> bool:
-    """Hidden, or a member who is away from the table."""
-    return rules.is_hidden(one) or is_absent(one)
-
-
-def _without_secrets(one: Combatant) -> Combatant:
-    if not one.effects:
-        return one
-    effects = in_force(in_the_open(one.effects))
-    if any(effect.side for effect in effects):
-        return changed(one, effects=effects)
-    return changed(one, effects=effects, side=one.true_side, home_side="")
-
-
-def as_known(state: State) -> State:
-    """With nobody who is unseen, and no secret effect. It is for reading, and can't be played on."""
-
-    def in_sight(roster: Mapping[int, Combatant]) -> dict[int, Combatant]:
-        return {who: _without_secrets(one) for who, one in roster.items() if not is_unseen(state.rules, one)}
-
-    combatants = in_sight(state.combatants)
-    return replace(
-        state,
-        combatants=combatants,
-        removed=in_sight(state.removed),
-        order=tuple(who for who in state.order if who in combatants),
-        turn=state.turn if state.turn in combatants else 0,
-    )
-
-
-def public_name(combatant: Combatant) -> str:
-    return combatant.known_as or combatant.name
-
-
 def _key(combatant: Combatant) -> str:
     """From the first name that they had. Their id would tell how many are hidden."""
     first_name = next(iter(combatant.former_names), combatant.name)
@@ -144,7 +109,7 @@ def _key(combatant: Combatant) -> str:
 
 def seen(rules: Rulebook, combatant: Combatant, card: bool = False) -> Seen:
     hp, max_hp, own = combatant.hp, combatant.max_hp, rules.is_players(combatant.true_side)
-    known, active = _without_secrets(combatant), combatant.status == "active"
+    known, active = without_secrets(combatant), combatant.status == "active"
     open_effects, helpless = known.effects, defenceless(known)
     return Seen(
         public_name(combatant),
@@ -211,9 +176,25 @@ def player_view(state: State, latest_events: Iterable[Event] = (), cards: bool =
         tuple(public_name(one) for one in known.waiting() if one.id != turn),
         tuple(seen(known.rules, known.combatants[who], cards) for who in known.order),
         _outcome(known),
-        known.campaign.clock_text() if known.campaign else "",
-        _lights(known) if known.campaign else (),
+        known.round_title() if known.between_fights else "",
+        _lights(known) if known.between_fights else (),
     )
+
+
+def party_view(state: State, cards: bool = False) -> PlayerView:
+    """The party alone: between fights, and while the GM may be preparing one."""
+    view = player_view(state, cards=cards)
+    present = state.campaign.present if state.campaign else None
+    if present:
+        ours = {public_name(one) for one in state.party()}
+        party = tuple(one for one in view.combatants if one.name in ours)
+    else:
+        party = tuple(one for one in view.combatants if one.own)
+    time, lights = view.time, view.lights
+    if state.campaign and present:
+        time, lights = state.campaign.clock_text(), _lights(as_known(state))
+        lights = tuple(light for light in lights if light.bearer in ours)
+    return PlayerView(0, "Between fights", "", view.hp_word, None, (), party, "", time, lights)
 
 
 def roll_call(state: State, needed: RollNeeded) -> RollCall | None:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from affray.rules.combat.fight import BY_ITEM
-from affray.rules.game import Kill, game_of
+from affray.rules.combat.kills import kills_among
+from affray.rules.game import game_of
 from affray.rules.log.narration import sentence
 from affray.rules.log.player_view import Sighting, seen
 from affray.rules.model import kinds
@@ -32,7 +32,6 @@ class Recap(Struct, frozen=True):
     outcome: str
     turning_points: dict[int, list[str]]  # by round
     scores: list[Score]
-    kills: list[Kill] = []
 
 
 class _Tally:
@@ -86,21 +85,14 @@ def _everyone(state: State) -> list[Combatant]:
 def recap_of(events: Iterable[Event], state: State) -> Recap:
     """`state` is how the fight stands after the events."""
     game = game_of(state.rules)
-    tally, by_item = _Tally(game), {}
+    tally = _Tally(game)
     for event in events:
-        if event.kind in FELLED:
-            by_item[event.target] = BY_ITEM in event.words
         tally.count(event.kind, event.who, event.target, event.numbers[0] if event.numbers else 0)
         if game.kinds[event.kind].turning_point:
             who = state.anyone(event.who).name if event.who else ""
             tally.turning_point(event.kind, sentence(event, state), who, state.anyone(event.target).name)
     everyone, felled = _everyone(state), Counter(tally.felled_by.values())
-    kills = [
-        Kill(one, tally.felled_by.get(one.id, 0), by_item[one.id])
-        for one in everyone
-        if one.id in by_item and (one.status in FELLED or one.id in tally.felled_by)
-    ]
-    earned = game.experience(state.rules, everyone, kills)
+    earned = game.experience(state.rules, everyone, kills_among(everyone))
     scores = [
         Score(
             one.name,
@@ -114,7 +106,7 @@ def recap_of(events: Iterable[Event], state: State) -> Recap:
         )
         for one in everyone
     ]
-    return Recap(tally.outcome(state.sides_standing()), tally.points, scores, kills)
+    return Recap(tally.outcome(state.sides_standing()), tally.points, scores)
 
 
 def players_recap(sighted: Iterable[tuple[Event, Sighting]], known: State) -> Recap:

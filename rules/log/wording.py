@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from affray.rules.text import singular, without_number
+from affray.rules.english import plural_of
+from affray.rules.text import without_number
 
 ROLL_PURPOSES = {
     "hit": "to hit",
@@ -48,13 +49,6 @@ VERB_PURPOSES = {
 """For the commands whose die is called just `roll`."""
 _MOST_RUNS = 6  # of numbers, before "Orcs 1, 3, 5 ..." becomes "14 Orcs"
 _MOST_NAMES = 12
-_PLURAL_NOUNS = (
-    ("(?<!hum)(?<!sham)(?<=m)an$", "en"),
-    ("(?<=el|ol|ar|ie)f$", "ves"),
-    ("(?<=[^aeiou])y$", "ies"),
-    ("(?:(?<=[sxz])|(?<=[^i]ch|.sh))$", "es"),
-    ("$", "s"),
-)
 _IRREGULAR_VERBS = {"is": "are", "has": "have", "does": "do", "goes": "go"}
 _ADJECTIVES = re.compile(
     r"(?i).*(?:[^e]ed|ible|able|ous|proof|like|less|resistant)"
@@ -70,23 +64,14 @@ def all_of(items: Sequence[str]) -> str:
     return f"{', '.join(items[:-1])}{comma} and {items[-1]}"
 
 
-def _plural_noun(name: str) -> str:
-    """A name with accents is not English, and is left as it is. So is one that is plural already."""
-    head, of, rest = re.split(r"( of |$)", name, maxsplit=1)
-    if not (head.isascii() and head[-1:].islower()) or singular(head) != head or head.lower().endswith("men"):
-        return name
-    ending, plural = next(pair for pair in _PLURAL_NOUNS if re.search(pair[0], head, re.I))
-    return re.sub(ending, plural, head, count=1, flags=re.I) + of + rest
-
-
 def _numbered(kind: str, numbers: Sequence[int]) -> str:
     runs: list[str] = []
     for _, pairs in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0]):
         run = [str(number) for _, number in pairs]
         runs += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
     if len(runs) > _MOST_RUNS:
-        return f"{len(numbers):,} {_plural_noun(kind)}"
-    return f"{_plural_noun(kind)} {all_of(runs)}"
+        return f"{len(numbers):,} {plural_of(kind)}"
+    return f"{plural_of(kind)} {all_of(runs)}"
 
 
 def names_text(names: Sequence[str]) -> str:

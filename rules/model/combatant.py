@@ -114,6 +114,8 @@ class Combatant(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     counters: Mapping[str, int] = {}  # and for the whole fight
     last_target: int = 0
     last_round: int = 0  # the latest round in which their place in the order came up
+    felled_by: int | None = None  # who felled them in this fight, or 0 if they fell to nobody
+    felled_by_item: bool = False
 
     def has(self, name: str) -> bool:
         return bool(self.effects) and any(effect.name == name for effect in self.effects)
@@ -152,6 +154,8 @@ class CombatantFields(TypedDict, total=False):
     counters: Mapping[str, int]
     last_target: int
     last_round: int
+    felled_by: int | None
+    felled_by_item: bool
 
 
 class _Changer(Protocol):

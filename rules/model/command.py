@@ -5,17 +5,37 @@ from typing import Any
 
 from msgspec import Struct
 
-from affray.rules.model.campaign import FightLink, FightReport
-from affray.rules.model.dungeon.places import RollTable, Room
+from affray.rules.model.combatant import Combatant
+from affray.rules.model.dungeon.places import Group, RollTable, Room
 from affray.rules.model.powers import Power
+from affray.rules.model.rules_change import RulesChange
 
 Entry = Mapping[str, Any]
 """One [[combatant]] of an encounter or a library, with its values read."""
+
+Named = dict[str, tuple[int, ...]]
+"""The ids that each name or pattern in a command's line stood for."""
 
 
 class Typed(Struct, frozen=True):
     label: str  # as the GM wrote it
     values: tuple[str, ...]
+
+
+class Prepared(Struct, frozen=True, omit_defaults=True):
+    """An encounter that the GM has made ready, as a campaign's fight takes it in."""
+
+    title: str
+    combatants: tuple[Combatant, ...] = ()
+    rules: RulesChange | None = None  # its own options, tables and powers
+    notes: tuple[str, ...] = ()
+
+
+class Key(Struct, frozen=True, omit_defaults=True):
+    """A dungeon key that is being opened."""
+
+    path: str  # from the campaign's folder
+    is_same: bool = False  # it is the present adventure, in another file
 
 
 class Command(Struct, frozen=True):
@@ -26,12 +46,21 @@ class Command(Struct, frozen=True):
     args: Mapping[str, Any] = {}
     typed: Mapping[str, Typed] = {}
     several: bool = False  # a name was given as a list or a pattern
-    entries: tuple[Entry, ...] = ()  # what `add` or a summoning starts from
-    powers: tuple[Power, ...] = ()  # from the GM's library, for any that the fight has yet to copy
-    # When a group attacks again: whom each attacker's first, second... blow has been dealt to before.
-    earlier_targets: Mapping[tuple[str, int], tuple[str, ...]] = {}
-    link: FightLink | None = None  # the fight that a campaign goes into
-    report: FightReport | None = None  # the fight that it settles
-    room: Room | None = None  # that the party enters or loots
-    tables: tuple[RollTable, ...] | None = None  # the GM's own, as they are now
     name_is_whole: bool = False  # a character called Ho is no Hobgoblin
+    named: Named = {}
+
+    # What its action needs from the library or the key.
+    entries: tuple[Entry, ...] = ()  # what `add` or a summoning starts from
+    powers: tuple[Power, ...] = ()  # for any that the rules have yet to copy
+    room: Room | None = None  # that the party enters, loots or has fought in
+    tables: tuple[RollTable, ...] | None = None  # the GM's own, as they are now
+    figures: tuple[tuple[str, Group], ...] = ()  # for each band of the meeting: its name, and its monsters
+    encounter: Prepared | None = None
+    key: Key | None = None
+
+    # Its place in the history.
+    step: int = 0  # the number that it will have
+    last_id: int = 0  # the highest that anyone has had so far
+    earlier_ids: Mapping[tuple[str, int], int] = {}  # when it is run again: its newcomers', by `name_parts`
+    # When a group attacks again: whom each attacker's first, second... blow has been dealt to before.
+    earlier_targets: Mapping[tuple[int, int], tuple[int, ...]] = {}

@@ -54,10 +54,13 @@ TURN_UNUSED = EventKind(
     "turn_unused", "{who} is in the fight after all, and lets the turn pass.", tone="quiet"
 )
 CORRECTION = EventKind("correction", "The GM corrected step {n[0]}, which was: {w[0]}", tone="notice")
+NOW_DIES = EventKind("now_dies", "{w[0]} now dies.", tone="grave")
+NOW_LIVES = EventKind("now_lives", "{w[0]} no longer dies.", tone="good")
+NOW_EARNS = EventKind("now_earns", "{w[0]} now earns {n[0]:,} experience {w[1]}.", tone="notice")
 FORCED = EventKind("forced", "Forced, although {w[0]}.", tone="notice")
 NOT_NEEDED = EventKind("not_needed", "(The {w[0]} roll of {w[1]} was not needed.)", tone="quiet", joins=".")
 WARNING = EventKind("warning", "Warning for {who}: {w[0]}", tone="notice")
-# Its words are each blow's attacker and target, so that a correction can deal the blows as they were dealt.
+# After five figures come the ids of each blow's attacker and target, so that a correction deals them alike.
 GROUP = EventKind(
     "group", "Group of {n[0]}: {n[1]} of {n[2]} hit, {n[3]} damage, {n[4]} felled.", tone="notice"
 )
@@ -216,9 +219,8 @@ WAITED = open_to_all("waited", "Time passes: {w[0]}. It is {w[1]}.", "quiet")
 REST_ROLL = EventKind("rest_roll", "{who} rests: {sum[0]}.", tone="quiet")
 RESTED = open_to_all("rested", "The party rests {w[0]}. It is day {n[0]:,}.", "notice")
 GOES_IN = EventKind("goes_in", "A fight begins: {w[0]}.", tone="notice")
-# Its words: title, outcome, outcome for the players, result, and the fight's id and session. Its second
-# number is the checksum of the fight's steps.
-SETTLED = EventKind("settled", "{w[0]}: {w[1]}", "{w[0]}: {w[2]}", tone="notice")
+# Its words: title, outcome, outcome for the players, result, and title for the players.
+SETTLED = EventKind("settled", "{w[0]}: {w[1]}", "{w[4]}: {w[2]}", tone="notice")
 FALLEN_FOES = EventKind("fallen_foes", "Fallen foes: {w[0]}.")  # its second word is for the players
 TREASURE_FOUND = open_to_all("treasure_found", "Treasure: {n[0]:,}.")
 TREASURE_SUM = EventKind("treasure_sum", "That is {w[0]}.", tone="quiet", joins=".")
@@ -256,7 +258,9 @@ PURSUED = EventKind("pursued", "They may give chase: {w[0]}.", tone="notice")
 ADVENTURE = EventKind("adventure", "The adventure is now {w[0]}.", tone="notice")
 ENTERS = EventKind("enters", "The party enters {w[0]}.", tone="notice")
 ROOM_MARKED = EventKind("room_marked", "Room {w[0]} is now {w[1]}.")
-CHRONICLED = open_to_all("chronicled", "{w[0]}")  # a line of a format 1 chronicle
+# Of a step that holds only its result, and no command.
+CHRONICLED = open_to_all("chronicled", "{w[0]}")
 UNRECORDED = EventKind("unrecorded", "From an older Affray: {w[0]}.", tone="quiet")
+LOST = EventKind("lost", "This step was lost when the file was damaged.", tone="quiet")
 
 KINDS = declared_in(globals())

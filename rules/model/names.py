@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Combatant
+from affray.rules.model.command import Named
 from affray.rules.model.state import State
 from affray.rules.text import fold, listed, shown, suggestion
 
@@ -45,23 +46,44 @@ def search_rank(name: str, typed: str) -> int | None:
     return 2 if inside else None
 
 
+def name_parts(name: str) -> tuple[str, int]:
+    """The folded name without its number, and the number. A lone Orc counts as Orc 1."""
+    found = re.fullmatch(r"(.+) ([0-9]{1,6})", name)
+    if found:
+        return fold(found[1]), int(found[2])
+    return fold(name), 1
+
+
 class Finder:
-    def __init__(self, state: State) -> None:
+    """It notes in `named` whom it finds. A name that is there already means the same people as before."""
+
+    def __init__(self, state: State, named: Named | None = None) -> None:
+        self._roster = state.combatants
         self._everyone = list(state.combatants.values())
-        self._between_fights = bool(state.campaign)
+        self._between_fights = state.between_fights
         self._whole = {fold(combatant.name): combatant for combatant in self._everyone}
+        self.named = {} if named is None else named
+
+    def _whole_name(self, typed: str) -> Combatant | None:
+        for who in self.named.get(fold(typed), ()):
+            if who in self._roster:
+                return self._roster[who]
+        return self._whole.get(fold(typed))
 
     def is_name(self, typed: str) -> bool:
-        return fold(typed) in self._whole
+        return self._whole_name(typed) is not None
 
     def one(self, typed: str) -> Combatant:
-        if whole := self._whole.get(fold(typed)):
-            return whole
-        found = [c for c in self._everyone if fold(typed) and starts_like(c.name, typed)]
+        """The one whom that is the name of, or the start of it. Raises AffrayError for none or several."""
+        whole = self._whole_name(typed)
+        found = (
+            [whole] if whole else [c for c in self._everyone if fold(typed) and starts_like(c.name, typed)]
+        )
         if len(found) > 1:
             raise AffrayError(f"{shown(typed)} could be {listed(c.name for c in found)}. Say which.")
         if not found:
             raise AffrayError(f"Nobody is called {shown(typed)}. {suggestion(typed, self._names())}")
+        self.named[fold(typed)] = (found[0].id,)
         return found[0]
 
     def several(self, typed: str) -> list[Combatant] | None:
@@ -72,7 +94,10 @@ class Finder:
         if self._between_fights:
             side = [one for one in side if not one.sheet.get("absent")]
         if typed.endswith("*"):
-            found = [c for c in self._everyone if fold(c.name).startswith(fold(typed[:-1]))]
+            start, pattern = fold(typed[:-1]), f"{fold(typed[:-1])} *"  # no folded name has a space
+            earlier = set(self.named.get(pattern, ()))
+            found = [c for c in self._everyone if c.id in earlier or fold(c.name).startswith(start)]
+            self.named[pattern] = tuple(one.id for one in found)
         elif typed.startswith("@") or (side and not any(starts_like(name, typed) for name in self._names())):
             found = side
         else:

@@ -18,7 +18,8 @@ from affray.rules.model.command import Entry
 from affray.rules.model.events import EventKind
 from affray.rules.model.fields import Field, Origin, read_each
 from affray.rules.model.kinds import KINDS
-from affray.rules.model.powers import Power, gear_table, read_power, scroll_of, spell_on_scroll
+from affray.rules.model.powers import Power, gear_table, power_table, read_power, scroll_of, spell_on_scroll
+from affray.rules.model.rules_change import RulesChange, plain_table, table_from, with_tuples
 from affray.rules.model.tables import Table, built_in_table
 from affray.rules.text import fold, keyword, shown, suggestion
 
@@ -261,6 +262,28 @@ class Rulebook:
         if problems := problems or self.game.table_problems(rules):
             raise AffrayError(problems)
         return rules
+
+    def change_to(self, other: "Rulebook") -> RulesChange | None:
+        """What would turn these rules into the other ones, or None if they are the same."""
+        if other is self:
+            return None
+        powers = (power for key, power in other.powers.items() if power != self.powers.get(key))
+        change = RulesChange(
+            {name: value for name, value in other.options.items() if value != self.options[name]},
+            {name: plain_table(table) for name, table in other.tables.items() if table != self.tables[name]},
+            with_tuples([power_table(power) for power in powers]),
+            tuple(key for key in self.powers if key not in other.powers),
+        )
+        return None if change == RulesChange() else change
+
+    def changed_by(self, change: RulesChange | None) -> "Rulebook":
+        """These rules after a change that `change_to` gave."""
+        if change is None or change == RulesChange():
+            return self
+        tables = {name: table_from(plain, self.game.tables[name]) for name, plain in change.tables.items()}
+        kept = {key: power for key, power in self.powers.items() if key not in change.dropped_powers}
+        rules = Rulebook(self.game, self.options | dict(change.options), self.tables | tables, kept)
+        return rules.with_powers(read_power(self.game.saves, dict(table)) for table in change.powers)
 
 
 def per_sheet(work_out: Callable[[Rulebook, Sheet], Worked]) -> Callable[[Rulebook, Sheet], Worked]:

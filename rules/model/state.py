@@ -1,4 +1,4 @@
-"""The state of a fight, or of a campaign between fights. Nothing in it is ever changed in place."""
+"""The state of a lone fight or of a campaign. Nothing in it is ever changed in place."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -12,17 +12,39 @@ from affray.rules.model.rulebook import Rulebook
 
 class State(Struct, frozen=True):
     rules: Rulebook
-    combatants: Mapping[int, Combatant] = {}  # by id, in roster order
-    removed: Mapping[int, Combatant] = {}  # the log and the recap still name them
+    combatants: Mapping[int, Combatant] = {}  # by id, in roster order: those in the fight, or else the party
+    removed: Mapping[int, Combatant] = {}  # since a fight last began or was settled
     order: tuple[int, ...] = ()
     usual_order: tuple[int, ...] = ()  # set only while someone is acting late
     round: int = 0
     turn: int = 0  # whose turn it is, or 0
     counters: Mapping[str, int] = {}
-    campaign: Campaign | None = None  # a fight has none
+    campaign: Campaign | None = None  # a lone fight has none
+    aside: Mapping[int, Combatant] = {}  # members who take no part in the campaign's present fight
+    usual_rules: Rulebook | None = None  # the campaign's, while its present fight has the `rules`
+
+    @property
+    def between_fights(self) -> bool:
+        return self.campaign is not None and self.campaign.present is None
+
+    def fight_title(self, of_the_file: str) -> str:
+        """The title of a campaign's present fight, or else the file's own."""
+        return self.campaign.present.title if self.campaign and self.campaign.present else of_the_file
+
+    def find(self, who: int) -> Combatant | None:
+        """The one who has that id, whether they are on the roster, removed or aside."""
+        return self.combatants.get(who) or self.removed.get(who) or self.aside.get(who)
 
     def anyone(self, who: int) -> Combatant:
-        return self.combatants.get(who) or self.removed[who]
+        """As `find`, for an id that is sure to be known. Raises KeyError if it is not."""
+        return self.combatants.get(who) or self.removed.get(who) or self.aside[who]
+
+    def party(self) -> list[Combatant]:
+        """A campaign's members in marching order, whether or not they are in a fight."""
+        assert self.campaign
+        if self.campaign.present:
+            return list(filter(None, map(self.find, self.campaign.present.members)))
+        return [self.combatants[who] for who in self.order]
 
     def waiting(self) -> list[Combatant]:
         """Those whose turn is still to come this round, in order."""
@@ -54,12 +76,12 @@ class State(Struct, frozen=True):
 
     def described(self, effect: Effect) -> str:
         return effect.described(
-            self.rules.game.duration_word, self.rules.rounds_per_turn if self.campaign else 0
+            self.rules.game.duration_word, self.rules.rounds_per_turn if self.between_fights else 0
         )
 
     def round_title(self) -> str:
         game = self.rules.game
-        if self.campaign:
+        if self.campaign and self.between_fights:
             return self.campaign.clock_text()
         if not self.round:
             return "Not started"

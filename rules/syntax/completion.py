@@ -87,7 +87,7 @@ def completions(line: str, state: State, recruits: Iterable[str] = ()) -> tuple[
     offered: Iterable[str] = ()
     if not words:
         actions = game_of(state.rules).verbs.values()
-        verbs = (one.verb for one in actions if one.suits_the_time(bool(state.campaign)))
+        verbs = (one.verb for one in actions if one.suits_the_time(state.between_fights))
         offered = (*verbs, *HISTORY_VERBS, *CORRECTIONS)
     elif action and "=" in current:
         offered = _values(action, state, current.partition("=")[0])

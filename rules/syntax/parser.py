@@ -11,7 +11,7 @@ from affray.rules.dice.sources import read_face, split_faces
 from affray.rules.engine import check_time
 from affray.rules.errors import AffrayError
 from affray.rules.game import game_of
-from affray.rules.model.command import Command, Typed
+from affray.rules.model.command import Command, Named, Typed
 from affray.rules.model.fields import by_keyword
 from affray.rules.model.names import Finder
 from affray.rules.model.state import State
@@ -41,7 +41,7 @@ def rolls_of(action: Action, state: State) -> tuple[NamedRoll, ...]:
         return (*action.rolls, *game_of(state.rules).round_rolls, *ROUND_ROLLS, INITIATIVE_ROLL, OFTEN_ROLL)
     return (
         (*action.rolls, INITIATIVE_ROLL)
-        if action.starts_fight and not (state.round or state.campaign)
+        if action.starts_fight and not (state.round or state.between_fights)
         else action.rolls
     )
 
@@ -53,10 +53,13 @@ def unquoted(text: str) -> str:
     return text
 
 
-def parse_command(line: str, state: State) -> Command:
-    """A new line as a command. Raises AffrayError if it can't be read, or could mean two things."""
-    command = parse_recorded(line, state)
-    if state.campaign and _gives_turns(command, line):
+def parse_command(line: str, state: State, named: Named | None = None) -> Command:
+    """A line as a command. Raises AffrayError if it can't be read, or could mean two things.
+
+    `named` gives whom its names stood for, if it has been read before.
+    """
+    command = _read_line(line, state, dict(named or {}))
+    if state.between_fights and _gives_turns(command, line):
         raise AffrayError(
             "turns: between fights, that could mean rounds or turns of ten minutes. "
             'Write rounds=6 or for="6 turns".'
@@ -72,8 +75,7 @@ def _gives_turns(command: Command, line: str) -> bool:
     return any(re.search(r"(?i)\sturns\s*=|;\s*turns\s", text) for text in effects)
 
 
-def parse_recorded(line: str, state: State) -> Command:
-    """A step's line as a command. There `turns=` always counts rounds, as it did when the step was made."""
+def _read_line(line: str, state: State, named: Named) -> Command:
     verb, _, rest = clean_line(line).partition(" ")
     action = game_of(state.rules).action_called(verb)
     if action is None:
@@ -85,14 +87,14 @@ def parse_recorded(line: str, state: State) -> Command:
         return Command(action.verb, text=name, args=fields, name_is_whole=True)
     if action.slots and action.slots[0].role == "line" and rest:
         return Command(action.verb, text=action.slots[0].field.read(rest))
-    return _Reader(action, state).read(split_words(rest))
+    return _Reader(action, state, named).read(split_words(rest))
 
 
 class _Reader:
-    def __init__(self, action: Action, state: State) -> None:
+    def __init__(self, action: Action, state: State, named: Named) -> None:
         self.action = action
         self.state = state
-        self.finder = Finder(state)
+        self.finder = Finder(state, named)
         self.choices = by_keyword(action.choices)
         self.rolls = {keyword(roll.name): roll for roll in rolls_of(action, state)}
         self.args: dict[str, Any] = {}
@@ -134,7 +136,9 @@ class _Reader:
                 "A group's dice can't be typed in the command. Attack one at a time to type them."
             )
         who, targets = named.get("who", ()), named.get("targets", ())
-        return Command(self.action.verb, who, targets, text, self.args, self.typed, self.several)
+        return Command(
+            self.action.verb, who, targets, text, self.args, self.typed, self.several, named=self.finder.named
+        )
 
     def _text_length(self, slot: Slot, placed: list[Word]) -> int:
         """Text runs to the end, unless names may follow it and it is in quotes or one word before a name."""

@@ -5,28 +5,31 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from affray.rules import limits
+from affray.rules.campaign.beginning import begin_fight
 from affray.rules.campaign.clock import campaign_of
 from affray.rules.campaign.experience import awards, next_level_at, share_of, shares_experience, xp_of
 from affray.rules.campaign.hooks import campaign_rules
+from affray.rules.campaign.outcome import FightOutcome
 from affray.rules.campaign.rest import rest
-from affray.rules.campaign.settling import give_experience, leave_to_be_shared, settle, take_treasure
+from affray.rules.campaign.settling import Terms, room_to_loot, settle
+from affray.rules.campaign.spoils import give_experience, leave_to_be_shared, take_treasure
 from affray.rules.campaign.treasure import counted, parse_treasure
 from affray.rules.combat.action import FORCE, Action, NamedRoll, Slot
 from affray.rules.combat.fight import Fight
 from affray.rules.combat.upkeep import ROUND_ROLLS
 from affray.rules.delve import meetings, turns
 from affray.rules.dice.notation import DiceSum
-from affray.rules.errors import AffrayError, WrongTime
+from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.command import Command
 from affray.rules.model.events import Sum, total
 from affray.rules.model.fields import Field
 from affray.rules.model.names import Finder
-from affray.rules.text import fold, keyword, shown
+from affray.rules.model.state import State
+from affray.rules.text import keyword, shown
 
 COINS = Field("treasure", "text", "such as 400, 22gp 60sp, 3 gems at 50 or 2d6x100 gp")
 DEFEATED = "defeated"  # the key for foes who count as beaten although they live
-NOTHING_TO_SETTLE = "There is no fight to settle: the last one is settled already, or none has begun."
 AWARD = Field("award", "number", "type a figure to overrule the game's", None, 0, limits.EXPERIENCE)
 POINTS_LEFT = Field("hp", "number", "type a figure to overrule the fight's", None, 0, limits.HIT_POINTS)
 _DAYS = Field("days", "number", "how many days", low=1, high=limits.DAYS)
@@ -124,47 +127,34 @@ def _award(fight: Fight, command: Command) -> None:
     )
 
 
-def _go_in(fight: Fight, command: Command) -> None:
-    if command.link is None:
-        raise AffrayError("A correction can't begin another fight. Undo back to it instead.")
-    fight.campaign = replace(campaign_of(fight), present=command.link)
-    fight.emit(kinds.GOES_IN, numbers=(fight.campaign.day,), words=(command.link.title,))
+def _fight(fight: Fight, command: Command) -> None:
+    begin_fight(fight, command, turns.light_left(fight.roster.values()))
 
 
 def _settle(fight: Fight, command: Command) -> None:
-    present, report = campaign_of(fight).present, command.report
-    if not (present and report and report.link.id == present.id):
-        raise WrongTime(NOTHING_TO_SETTLE)
-    finder = Finder(fight.state())
-    renamed = {fold(part.after.name): part.before.name for part in report.members}
-
-    def member(name: str) -> int:
-        return finder.one(name if finder.is_name(name) else renamed.get(fold(name), name)).id
-
-    room = report.room
-    if room and campaign_of(fight).is_looted(room.number):  # after a correction
-        room = None
+    defeated = next((raw for key, raw in command.args.items() if keyword(key) == DEFEATED), "")
+    outcome = FightOutcome(fight.state(), defeated, command.named)
+    party = Finder(State(fight.rules, {one.id: one for one in outcome.state.party()}), command.named)
+    room = room_to_loot(outcome, command.room)
     treasure, typed_awards, points = room.treasure if room else "", dict[int, int](), dict[int, int]()
     for key, raw in command.args.items():
         what, _, name = key.partition(" ")
         if keyword(key) == COINS.name:
             treasure = raw
-        elif keyword(key) == DEFEATED:
-            continue  # the report has counted them
         elif keyword(what) == AWARD.name:
-            typed_awards[member(name) if name else 0] = AWARD.read(raw)
+            typed_awards[party.one(name).id if name else 0] = AWARD.read(raw)
         elif keyword(what) == POINTS_LEFT.name and name:
-            points[member(name)] = POINTS_LEFT.read(raw)
-        else:
+            points[party.one(name).id] = POINTS_LEFT.read(raw)
+        elif keyword(key) != DEFEATED:
             raise AffrayError(f"settle has no choice {shown(key)}. Write: {SETTLE.usage()}")
-    light = turns.light_left(fight.roster.values())
+    gear: tuple[str, ...] = ()
     # With no treasure typed in its place, the party has missed the room's hoard.
     if room and (treasure.strip("0") or not room.treasure):
         meetings.remember(fight, room.number, looted=True)
-        report = replace(report, found=(*report.found, *room.gear))
-    settle(fight, report, treasure, typed_awards, points)
-    turns.tell_of_the_light(fight, light)
-    meetings.after_the_fight(fight, report)
+        gear = room.gear
+    settle(fight, outcome, Terms(treasure, gear, typed_awards, points))
+    turns.tell_of_the_light(fight, outcome.fight.light)
+    meetings.after_the_fight(fight, outcome)
 
 
 REST = Action(
@@ -195,7 +185,13 @@ TREASURE = Action(
     when="between fights",
 )
 FIGHT = Action(
-    "fight", "Begin a fight", "", _go_in, (Slot("line", "ENCOUNTER", optional=True),), when="between fights"
+    "fight",
+    "Begin a fight",
+    "",
+    _fight,
+    (Slot("line", "ENCOUNTER", optional=True),),
+    when="between fights",
+    needs=("foes",),
 )
 SETTLE = Action(
     "settle",
@@ -203,7 +199,8 @@ SETTLE = Action(
     "",
     _settle,
     open_args='treasure= defeated= award= "award WHO"= "hp WHO"=',
-    when="between fights",
+    when="always",  # it has its own words for when there is no fight
+    needs=("fight's room",),
 )
 LOOT = Action(
     "loot",
@@ -212,6 +209,7 @@ LOOT = Action(
     _loot,
     (Slot("line", "TREASURE", COINS, optional=True),),
     when="between fights",
+    needs=("present room",),
 )
 GIVE_AWARD = Action(
     "award",

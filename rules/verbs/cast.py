@@ -205,6 +205,8 @@ def _define(fight: Fight, command: Command) -> None:
     }
     power = read_power(fight.game.saves, {key: raw for key, raw in (table | given).items() if raw != ""})
     fight.rules = fight.rules.with_powers([power])
+    if fight.usual_rules:  # the GM's own change outlasts the fight
+        fight.usual_rules = fight.usual_rules.with_powers([power])
     for one in fight.roster.values():
         fight.change(one.id, uses=uses_from(fight.rules, one.sheet, (), one.uses))
     fight.emit(kinds.POWER_DEFINED, words=(power.name,))
@@ -222,6 +224,7 @@ CAST = Action(
     starts_fight=True,
     aliases=("use",),
     when="always",
+    needs=("powers", "summoned"),
 )
 ACTIONS = (
     CAST,
@@ -233,5 +236,6 @@ ACTIONS = (
         (Slot("value", "NAME", POWER_NAME),),
         open_args="KEY=VALUE",
         when="always",
+        needs=("powers",),
     ),
 )

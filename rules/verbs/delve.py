@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from affray.rules import limits
 from affray.rules.campaign.clock import campaign_of
-from affray.rules.combat.action import MOD, Action, NamedRoll, Slot
+from affray.rules.combat.action import MOD, Action, NamedRoll, Need, Slot
 from affray.rules.combat.fight import Fight
 from affray.rules.combat.surprise import SURPRISE_ROLL
 from affray.rules.combat.upkeep import ROUND_ROLLS
@@ -18,7 +18,7 @@ from affray.rules.dice.notation import DiceSum
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.command import Command
-from affray.rules.model.dungeon.meetings import Band, Ending, Meeting, RoomMemory
+from affray.rules.model.dungeon.meetings import FOES, Band, Ending, Meeting
 from affray.rules.model.durations import TURN, Duration, parse_duration, seconds_in, time_text
 from affray.rules.model.events import total
 from affray.rules.model.fields import Field
@@ -108,13 +108,13 @@ def _table(fight: Fight, command: Command) -> None:
 
 def _react(fight: Fight, command: Command) -> None:
     reaction = meetings.roll_reaction(fight, "roll", command.args.get("mod", 0))
-    if fight.campaign and (meeting := fight.campaign.meeting):
+    if fight.campaign and fight.between_fights and (meeting := fight.campaign.meeting):
         fight.campaign = replace(fight.campaign, meeting=replace(meeting, reaction=reaction))
 
 
-def _with_their_wounds(band: Band, earlier: tuple[Band, ...]) -> Band:
+def _with_its_survivors(band: Band, earlier: tuple[Band, ...]) -> Band:
     same = next((one for one in earlier if fold(one.name) in names_meant(band.name)), band)
-    return replace(band, wounds=same.wounds[: band.count], helpless=same.helpless[: band.count])
+    return replace(band, survivors=same.survivors[: band.count], left_at=same.left_at)
 
 
 def _meeting(fight: Fight, command: Command) -> None:
@@ -123,7 +123,7 @@ def _meeting(fight: Fight, command: Command) -> None:
         bands, before = meetings.counted(fight, read_groups(command.text)), campaign.meeting
         if not bands:
             raise AffrayError(f"{shown(command.text)} names no monster.")
-        bands = tuple(_with_their_wounds(band, before.monsters if before else ()) for band in bands)
+        bands = tuple(_with_its_survivors(band, before.monsters if before else ()) for band in bands)
         meeting = replace(before, monsters=bands, as_keyed=False) if before else Meeting(bands)
     else:
         meeting = meetings.present_meeting(fight)
@@ -132,7 +132,7 @@ def _meeting(fight: Fight, command: Command) -> None:
     if (side := args.get("surprised")) == "roll":
         meeting = replace(meeting, surprised=meetings.surprised_sides(fight))
     elif side:
-        sides = {"nobody": (), "party": (campaign.side,), "foes": (meetings.FOES,)}
+        sides = {"nobody": (), "party": (campaign.side,), "foes": (FOES,)}
         meeting = replace(meeting, surprised=sides[side])
     changes = {name: args[name] for name in (_DISTANCE.name, _REACTION.name) if name in args}
     meetings.set_meeting(fight, replace(meeting, **changes))
@@ -151,15 +151,16 @@ def _pursuit(fight: Fight, command: Command) -> None:
 
 def _adventure(fight: Fight, command: Command) -> None:
     """Each adventure keeps the memory of its own rooms."""
-    campaign = campaign_of(fight)
-    if not command.args.get("same") and command.text != campaign.adventure:
+    key, campaign = command.key, campaign_of(fight)
+    assert key  # the session has found it
+    if key.is_same and campaign.rooms:
+        others = {path: rooms for path, rooms in campaign.memories.items() if path != campaign.adventure}
+        campaign = replace(campaign, memories={**others, key.path: campaign.rooms})
+    elif not key.is_same and key.path != campaign.adventure:
         meetings.let_go(fight)
-        campaign = campaign_of(fight)
-        others = {**campaign.other_rooms, **({campaign.adventure: campaign.rooms} if campaign.rooms else {})}
-        campaign = replace(campaign, room="", rooms=others.pop(command.text, {}))
-        campaign = replace(campaign, other_rooms=others)
-    fight.campaign = replace(campaign, adventure=command.text)
-    fight.emit(kinds.ADVENTURE, words=(command.text.rpartition("/")[2],))
+        campaign = replace(campaign_of(fight), room="")
+    fight.campaign = replace(campaign, adventure=key.path)
+    fight.emit(kinds.ADVENTURE, words=(key.path.rpartition("/")[2],))
 
 
 def _go(fight: Fight, command: Command) -> None:
@@ -189,14 +190,12 @@ def _mark_room(fight: Fight, command: Command) -> None:
     if command.text == "looted":
         meetings.remember(fight, campaign.room, looted=True)
     else:
-        in_this_room = campaign.meeting and campaign.meeting.room == campaign.room
-        memory = (
-            RoomMemory("cleared", campaign.rooms[campaign.room].looted)
-            if command.text == "cleared"
-            else RoomMemory()
-        )
-        rooms = {**campaign.rooms, campaign.room: memory}
-        fight.campaign = replace(campaign, rooms=rooms, meeting=None if in_this_room else campaign.meeting)
+        if campaign.meeting and campaign.meeting.room == campaign.room:
+            fight.campaign = replace(campaign, meeting=None)
+        if command.text == "cleared":
+            meetings.remember(fight, campaign.room, ending="cleared", survivors=())
+        else:
+            meetings.remember(fight, campaign.room, ending="", survivors=(), looted=False)
     fight.emit(kinds.ROOM_MARKED, words=(campaign.room, command.text))
 
 
@@ -207,8 +206,9 @@ def _between_fights(
     *slots: Slot,
     choices: tuple[Field, ...] = (),
     rolls: tuple[NamedRoll, ...] = (),
+    needs: tuple[Need, ...] = (),
 ) -> Action:
-    return Action(verb, title, "", run, slots, choices, rolls, when="between fights")
+    return Action(verb, title, "", run, slots, choices, rolls, when="between fights", needs=needs)
 
 
 ACTIONS = (
@@ -218,15 +218,17 @@ ACTIONS = (
         _wait,
         Slot("value", "TIME", _TIME, optional=True),
         rolls=(NamedRoll("check", each=True), NamedRoll("time"), *ROUND_ROLLS, *_WANDER_ROLLS),
+        needs=("tables in a dungeon",),
     ),
-    _between_fights("depth", "Dungeon level", _depth, Slot("value", "N", DEPTH)),
-    _between_fights("wander", "Wandering monsters", _wander, rolls=_WANDER_ROLLS),
+    _between_fights("depth", "Dungeon level", _depth, Slot("value", "N", DEPTH), needs=("tables",)),
+    _between_fights("wander", "Wandering monsters", _wander, rolls=_WANDER_ROLLS, needs=("tables",)),
     _between_fights(
         "table",
         "Roll on a table",
         _table,
         Slot("value", "NAME", Field("table", "text")),
         rolls=(NamedRoll("roll"), NamedRoll("next"), *_MEETING_ROLLS),
+        needs=("tables",),
     ),
     Action("react", "Reaction roll", "", _react, (), (MOD,), (NamedRoll("roll"),), when="always"),
     _between_fights(
@@ -251,6 +253,7 @@ ACTIONS = (
         _adventure,
         Slot("value", "KEY", Field("key", "text")),
         choices=(Field("same", "flag", "whether it is the present adventure, in another file"),),
+        needs=("key",),
     ),
     _between_fights(
         "go",
@@ -258,6 +261,7 @@ ACTIONS = (
         _go,
         Slot("value", "ROOM", Field("room", "name")),
         rolls=(NamedRoll("count", each=True),),
+        needs=("named room", "tables"),
     ),
     _between_fights("room", "Mark the room", _mark_room, Slot("value", "STATE", _ROOM_STATE)),
 )

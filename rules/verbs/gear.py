@@ -306,6 +306,7 @@ ACTIONS = (
         (_FROM, KNOWN_AS),
         (NamedRoll("charges"),),
         when="always",
+        needs=("powers",),
     ),
     Action("lose", "Lose gear", "", _lose, (_WHO, _THING), when="always"),
 )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any
 
+from affray.rules.campaign.beginning import step_in
 from affray.rules.campaign.experience import starting_experience
 from affray.rules.combat import entries, turns
 from affray.rules.combat.action import SUBJECTS, Action, Slot
@@ -13,13 +14,14 @@ from affray.rules.dice.notation import DiceSum, parse_dice, tidy_sum, without_co
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.aliases import aliases_for, introduced
-from affray.rules.model.combatant import FELLED, changed
+from affray.rules.model.combatant import FELLED, Combatant, changed
 from affray.rules.model.command import Command, Entry
 from affray.rules.model.effects import CONTROLLED
 from affray.rules.model.events import total
 from affray.rules.model.fields import Field, by_keyword, read_all
 from affray.rules.model.names import Namer
 from affray.rules.model.powers import Power
+from affray.rules.model.state import State
 from affray.rules.text import fold, keyword, said, shown
 from affray.rules.verbs.gear import keep_what_is_known
 
@@ -31,8 +33,21 @@ _FLAG_WORDS = {
 }
 
 
+def member_to_step_in(state: State, command: Command) -> Combatant | None:
+    """The living member whom an `add` names, if they are taking no part in the campaign's fight."""
+    living = (one for one in state.aside.values() if one.status != "dead")
+    return next((one for one in living if fold(one.name) == fold(command.text)), None)
+
+
 def _add(fight: Fight, command: Command) -> None:
     game = fight.game
+    member = member_to_step_in(fight.state(), command)
+    if member:
+        step_in(fight, member)
+        fight.emit(kinds.JOINS, 0, member.id, (member.hp,), words=(member.side,))
+        turns.admit(fight, (member.id,))
+        fight.standing_changed = True
+        return
     given = read_all(entries.entry_fields(game), command.args, "field")
     if "name" in given:
         raise AffrayError("name: it comes straight after add, as in: add Guard hp=6")
@@ -42,8 +57,8 @@ def _add(fight: Fight, command: Command) -> None:
 
 
 def bring_in(fight: Fight, bases: Iterable[Entry], given: Entry, shelf: Iterable[Power]) -> list[int]:
-    game, namer = fight.game, Namer((*fight.roster.values(), *fight.removed.values()))
-    if fight.campaign:  # all are of the party, and one who has left may come back under the same name
+    game, namer = fight.game, Namer(fight.everyone())
+    if fight.campaign and fight.between_fights:  # all are of the party, and one who has left may come back
         given = {**given, "side": fight.campaign.side}
         namer = Namer(changed(one, former_names=()) for one in fight.roster.values())
     spellings = {fold(combatant.side): combatant.side for combatant in fight.roster.values()}
@@ -54,7 +69,9 @@ def bring_in(fight: Fight, bases: Iterable[Entry], given: Entry, shelf: Iterable
     for base in bases:
         entry = entries.overlaid(game, base, given)
         fight.rules = fight.rules.stocked(names_to_stock(entry), shelf)
-        if fight.campaign and (least := starting_experience(fight.rules, entries.sheet_of(game, entry))):
+        if fight.between_fights and (
+            least := starting_experience(fight.rules, entries.sheet_of(game, entry))
+        ):
             entry["xp"] = int(least["xp"])
         if rolling.get(fold(entry.get("side", "foes"))):
             entry.setdefault("real_dice", True)
@@ -95,13 +112,20 @@ def _warn(fight: Fight, who: int) -> None:
         fight.emit(kinds.WARNING, who, words=(warning,))
 
 
+def _members(fight: Fight) -> tuple[int, ...]:
+    """The ids of a campaign's party, while it is in a fight."""
+    return fight.campaign.present.members if fight.campaign and fight.campaign.present else ()
+
+
 def _remove(fight: Fight, command: Command) -> None:
     for who in command.who:
         fight.emit(kinds.REMOVED, 0, who)
         if HOLDING in fight.roster[who].counters:
             fight.let_go(who)
     leaving = {who: fight.roster.pop(who) for who in command.who}
-    fight.removed = {**fight.removed, **leaving}
+    members = _members(fight) if not fight.round else ()  # who then take no part in the fight
+    fight.aside = {**fight.aside, **{who: one for who, one in leaving.items() if who in members}}
+    fight.removed = {**fight.removed, **{who: one for who, one in leaving.items() if who not in members}}
     fight.standing_changed = True
     turns.rearrange(fight, lambda order: tuple(who for who in order if who not in leaving))
     if fight.turn in leaving:
@@ -198,10 +222,11 @@ def _set_sheet(fight: Fight, who: int, given: Mapping[str, Any], emptied: set[st
 def _set_identity(fight: Fight, who: int, values: Mapping[str, Any]) -> None:
     before = fight.roster[who]
     if values.get("name", before.name) != before.name:
-        if any(fold(c.name) == fold(values["name"]) and c.id != who for c in fight.roster.values()):
+        others = (one for one in fight.everyone() if one.id in fight.roster or one.id in _members(fight))
+        if any(fold(one.name) == fold(values["name"]) and one.id != who for one in others):
             raise AffrayError(f"name: someone is already called {shown(values['name'])}.")
         fight.change(who, name=values["name"], former_names=(*before.former_names, before.name), known_as="")
-    if fight.campaign and fold(values.get("side", before.side)) != fold(before.side):
+    if fight.between_fights and fold(values.get("side", before.side)) != fold(before.side):
         raise AffrayError("side: between fights, everyone is of the party. Remove someone who leaves it.")
     if "side" in values:
         sides = [*(combatant.side for combatant in fight.roster.values()), *entries.SIDE.choices]
@@ -247,7 +272,8 @@ ACTIONS = (
         (Slot("value", "NAME", entries.NAME),),
         open_args="FIELD=VALUE",
         when="always",
+        needs=("powers", "newcomers"),
     ),
     Action("remove", "Remove", "delete", _remove, (SUBJECTS,), may_end_round=True, when="always"),
-    Action("set", "Edit", "=", _set, (SUBJECTS,), open_args="FIELD=VALUE", when="always"),
+    Action("set", "Edit", "=", _set, (SUBJECTS,), open_args="FIELD=VALUE", when="always", needs=("powers",)),
 )

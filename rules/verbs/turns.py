@@ -1,6 +1,6 @@
 """Commands that run the table: turns, order, options, notes and free rolls."""
 
-from affray.rules.campaign.clock import keep_time_left
+from affray.rules.campaign.clock import at_pace, keep_time_left
 from affray.rules.combat import turns
 from affray.rules.combat.action import Action, NamedRoll, Slot
 from affray.rules.combat.fight import Fight
@@ -35,7 +35,11 @@ def _option(fight: Fight, command: Command) -> None:
     before, fight.rules = fight.rules.options, fight.rules.amended(values)
     if values.keys() & {"check_chance", "check_die"}:
         check_wandering_chance(fight.rules)
-    if fight.campaign:
+    if fight.usual_rules:  # the GM's own change outlasts the fight
+        was, fight.usual_rules = fight.usual_rules, fight.usual_rules.amended(values)
+        paces = was.rounds_per_turn, fight.usual_rules.rounds_per_turn
+        fight.aside = {who: at_pace(one, *paces) for who, one in fight.aside.items()}
+    if fight.between_fights:
         keep_time_left(fight, before["rounds_per_turn"], fight.rules.rounds_per_turn)
     for name, value in values.items():
         fight.emit(kinds.OPTION, words=(name.replace("_", " "), said(value)))

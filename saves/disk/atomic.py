@@ -79,7 +79,7 @@ def put_in_place(temporary: Path, target: Path, durable: bool) -> None:
         _sync_folder(target.parent)
 
 
-def write_atomically(path: Path, chunks: Iterable[bytes | bytearray], durable: bool = True) -> None:
+def write_atomically(path: Path, chunks: Iterable[bytes | memoryview], durable: bool = True) -> None:
     temporary = None
     try:
         check_replaceable(path)

@@ -40,6 +40,10 @@ def fights_folder() -> Path:
     return _folder("data") / "fights"
 
 
+def backups_folder() -> Path:
+    return _folder("data") / "backups"
+
+
 def file_stem(title: str) -> str:
     """A title as a file name that every system accepts."""
     letters = "".join(c for c in unicodedata.normalize("NFKD", title.lower()) if not unicodedata.combining(c))

@@ -55,13 +55,13 @@ def is_copy(path: Path) -> bool:
     return bool(re.search(r"\.(kept|fought)-[0-9]+$", stem_of(path)))
 
 
-def opening_of(path: Path) -> str:
+def opening_of(path: Path, length: int = 4096) -> str:
     """The start of a file, near enough to tell which kind it is. Empty if it can't be read."""
     try:
         if not path.is_file():
             return ""
         with path.open("rb") as file:
-            return opening_in(file.read(4096))
+            return opening_in(file.read(length))
     except (OSError, ValueError):
         return ""
 

@@ -1,8 +1,11 @@
 """The one reader of users' text files: from bytes to text to TOML."""
 
+import os
 import re
 import stat
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,20 +47,36 @@ class Decoded(NamedTuple):
         return [f"It is not UTF-8. Read as Windows-1252, it names {listed(guessed)}. {advice}"]
 
 
-def read_bytes(path: Path, most: int = limits.INPUT_BYTES) -> bytes:
+@contextmanager
+def _opened(path: Path, most: int) -> Iterator[BufferedReader]:
+    """An ordinary file of at most that many bytes. Whatever goes wrong with it is an AffrayError."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise AffrayError(f"{path}: it is {'a folder' if path.is_dir() else 'not an ordinary file'}.")
         if status.st_size > most:
             raise AffrayError(f"{path}: {status.st_size:,} bytes is over the limit of {most // 2**20} MiB.")
-        return path.read_bytes()
+        with path.open("rb") as file:
+            yield file
     except FileNotFoundError:
         raise AffrayError(f"{path}: there is no such file.") from None
     except (OSError, ValueError) as error:
         raise AffrayError(
             f"{path}: it can't be read ({getattr(error, 'strerror', None) or error})."
         ) from None
+
+
+def read_bytes(path: Path, most: int = limits.INPUT_BYTES) -> bytes:
+    with _opened(path, most) as file:
+        return file.read()
+
+
+def read_buffer(path: Path, most: int) -> bytearray:
+    """As `read_bytes`, for a large file that will be added to. It is never held twice in memory."""
+    with _opened(path, most) as file:
+        data = bytearray(os.fstat(file.fileno()).st_size)
+        del data[file.readinto(data) :]
+        return data
 
 
 def _refuse_other_formats(data: bytes) -> None:

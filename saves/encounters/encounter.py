@@ -101,9 +101,16 @@ def parse_encounter(path: Path, data: bytes, game: GameData | None = None) -> En
 
 
 def parse_with(
-    path: Path, data: bytes, more: tuple[Field, ...], game: GameData | None = None
+    path: Path,
+    data: bytes,
+    more: tuple[Field, ...],
+    game: GameData | None = None,
+    base: Rulebook | None = None,
 ) -> tuple[Encounter, dict[str, Any]]:
-    """An encounter, and its top-level values, `more` among them. Raises with all of its problems at once."""
+    """An encounter, and its top-level values, `more` among them. Raises with all of its problems at once.
+
+    Its own rules are laid over `base` if that is of its game, or else over the GM's default ones.
+    """
     problems: list[str] = []
     warnings: list[str] = []
     elsewhere: list[str] = []
@@ -114,7 +121,7 @@ def parse_with(
         values = read_document(decoded.text, fields, ("combatant", *house_rules.SECTIONS), problems, game)
         rules = Rulebook(game_in(values, problems, game))
         try:
-            rules = house_rules.default_rules(rules.game)
+            rules = base if base and base.game.id == rules.game.id else house_rules.default_rules(rules.game)
             if name := values.get("house_rules"):
                 house_data = read_bytes(path.parent / name)
                 sources[name] = zlib.crc32(house_data)
@@ -142,11 +149,11 @@ def printable_stem(path: Path) -> str:
     return stem if any(letter.isalnum() for letter in stem) else "Untitled"
 
 
-def load_encounter(path: Path, game: GameData | None = None) -> Encounter:
-    """`game` is that of the session which wants it, if any."""
+def load_encounter(path: Path, game: GameData | None = None, base: Rulebook | None = None) -> Encounter:
+    """`game` is that of the session which wants it, if any, and `base` the rules of its campaign."""
     if is_campaign(path):
         raise AffrayError(f"{path}: it is a campaign, not a fight. See affray campaign --help.")
-    return parse_encounter(path, read_bytes(path), game)
+    return parse_with(path, read_bytes(path), (), game, base)[0]
 
 
 def rules_text(rules: Rulebook) -> str:

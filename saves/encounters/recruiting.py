@@ -11,6 +11,7 @@ from affray.rules.model.powers import summoned_by
 from affray.rules.model.state import State
 from affray.rules.text import fold, shown, suggestion, without_number
 from affray.rules.verbs.cast import power_called
+from affray.rules.verbs.roster import member_to_step_in
 from affray.saves.encounters.library import Library, Source
 
 IN_THE_FIGHT = "in this fight"
@@ -31,18 +32,21 @@ def sources_for(state: State, library: Library) -> list[Source]:
     return [*present.values(), *(one for one in library.sources() if fold(one.name) not in present)]
 
 
-def supplied(command: Command, state: State, library: Library) -> Command:
-    """The command with whatever it needs from the library."""
-    if command.verb in ("add", "set", "cast", "power", "give"):
-        command = replace(command, powers=(*command.powers, *library.powers()))
-    if command.verb == "add" and not command.entries:
-        return _with_entries(command, state, library)
-    if command.verb == "cast":
-        power = power_called(state.rules, state.combatants[command.who[0]], command.text, command.powers)
-        if power.summons:
-            wanted = Command("add", text=summoned_by(power)[1], args={"from": summoned_by(power)[1]})
-            return replace(command, entries=_with_entries(wanted, state, library).entries)
-    return command
+def with_newcomers(command: Command, state: State, library: Library) -> Command:
+    """An `add` with the entries that it starts from, unless it has them or needs none."""
+    if command.entries or member_to_step_in(state, command):
+        return command
+    return _with_entries(command, state, library)
+
+
+def with_summoned(command: Command, state: State, library: Library) -> Command:
+    """A `cast` with the entry of whatever its power summons."""
+    power = power_called(state.rules, state.combatants[command.who[0]], command.text, command.powers)
+    if not power.summons:
+        return command
+    name = summoned_by(power)[1]
+    wanted = Command("add", text=name, args={"from": name})
+    return replace(command, entries=_with_entries(wanted, state, library).entries)
 
 
 def _with_entries(command: Command, state: State, library: Library) -> Command:

@@ -1,1 +1,1 @@
-"""What Affray writes: a fight's every step."""
+"""A fight or a campaign in play: opening it, giving its commands what they need, and recording them."""

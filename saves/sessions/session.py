@@ -1,31 +1,37 @@
 """A fight or a campaign in play: commands go in, steps are recorded, and its store follows."""
 
-from collections.abc import Callable, Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
 from msgspec.structs import replace
 
+from affray.rules.campaign.settling import Settlement
+from affray.rules.campaign.treasure import Haul, counted, parse_treasure
 from affray.rules.dice.sources import Dice, PromptedDice, RecordedDice, Request, Roll, SeededDice
-from affray.rules.engine import resolve
-from affray.rules.errors import AffrayError, NothingToUndo
-from affray.rules.log.narration import gist
+from affray.rules.engine import fight_from, resolve
+from affray.rules.errors import AffrayError
+from affray.rules.history.changes import changes_between
+from affray.rules.history.consequences import consequences
+from affray.rules.history.correction import Correction, corrected
+from affray.rules.history.history import History
+from affray.rules.history.playback import GMPlayback
+from affray.rules.history.rerun import recorded_command
+from affray.rules.history.steps import Counts, Step, given_to
 from affray.rules.model import kinds
-from affray.rules.model.command import Command, Entry
+from affray.rules.model.campaign import Campaign
+from affray.rules.model.command import Command, Entry, Prepared
 from affray.rules.model.events import Event
-from affray.rules.model.recording.changes import changes_between, stored_supplies
 from affray.rules.model.state import State
 from affray.rules.syntax.parser import CORRECTIONS, HISTORY_VERBS, clean_line, parse_command
-from affray.rules.text import plural
-from affray.saves.disk.paths import SESSION_SUFFIX, session_beside
+from affray.rules.text import listed, plural
+from affray.saves.disk.paths import SESSION_SUFFIX, relative_to, session_beside
 from affray.saves.encounters.library import Library
-from affray.saves.encounters.recruiting import supplied
-from affray.saves.sessions.correction import Correction, corrected
-from affray.saves.sessions.file_format import HeaderText, Heading, header_text
-from affray.saves.sessions.history import History
-from affray.saves.sessions.rerun import recorded_command
-from affray.saves.sessions.step_format import Step
-from affray.saves.sessions.store import Store
+from affray.saves.journal.header import HeaderText, Heading, header_text
+from affray.saves.journal.store import Store
+from affray.saves.sessions.dungeon import Dungeon
+from affray.saves.sessions.supplies import Supplies
 
 LONG_STRETCH = 5
 """Dropping this many undone steps, or more, keeps a copy of the session that had them."""
@@ -36,7 +42,7 @@ class _Rerolling:
 
     def __init__(self, rolls: Iterable[Roll], dice: Dice) -> None:
         self._dice = dice
-        self._recorded = RecordedDice(replace(roll, target="") for roll in rolls if roll.source != "typed")
+        self._recorded = RecordedDice(replace(roll, target=0) for roll in rolls if roll.source != "typed")
 
     def roll(self, request: Request) -> Roll:
         roll = self._recorded.take(request)
@@ -52,8 +58,8 @@ class Session:
         self.heading = heading
         self.history = history
         self.store = Store(path, header or header_text(heading, history), history)
-        self.library = Library(history.start.rules.game)
         self.notices: list[str] = []  # for whoever shows this session to pass on
+        self.supplies = Supplies(heading.keys_folder(path), Library(history.start.rules.game), self.notices)
         self.stale = ""  # what had changed in its encounter when it was resumed
         self._subscribers: list[Callable[[], None]] = []
 
@@ -74,6 +80,20 @@ class Session:
     def state(self) -> State:
         return self.history.state
 
+    @property
+    def campaign(self) -> Campaign:
+        """Only for a session that is one."""
+        assert self.state.campaign
+        return self.state.campaign
+
+    @property
+    def library(self) -> Library:
+        return self.supplies.library
+
+    @property
+    def dungeon(self) -> Dungeon:
+        return self.supplies.dungeon
+
     def do(self, line: str) -> tuple[Event, ...]:
         """Apply one command and save. A refusal raises AffrayError and changes nothing."""
         events = self.run(line)
@@ -81,9 +101,16 @@ class Session:
         return events
 
     def run(
-        self, line: str, answers: Sequence[Roll | None] | None = None, entries: Sequence[Entry] = ()
+        self,
+        line: str,
+        answers: Sequence[Roll | None] | None = None,
+        entries: Sequence[Entry] = (),
+        encounter: Prepared | None = None,
     ) -> tuple[Event, ...]:
-        """Apply a command without saving. Given `answers`, real dice are asked for by RollNeeded."""
+        """Apply a command without saving. Given `answers`, real dice are asked for by RollNeeded.
+
+        An `add` may be given its `entries`, and a `fight` its `encounter`, in place of those from files.
+        """
         line, history = clean_line(line), self.history
         verb, _, rest = line.lower().partition(" ")
         if verb in HISTORY_VERBS:
@@ -93,49 +120,82 @@ class Session:
         dice, seeded = self._dice(answers)
         if verb in CORRECTIONS:
             made = corrected(history, line, dice, self._supplied)
-            self._check(self.state, made.state)
-            step = Step(line, (), made.events, [], seeded.drawn, revised=made.revised)
-            return self._append(history.position, step, made.state)
-        command = replace(parse_command(line, self.state), entries=tuple(entries))
+            self._check_meeting(self.state, made.state)
+            events = (*made.events, *consequences(history, made))
+            step = Step(line, (), events, changes_between(self.state, made.state))
+            return self._append(history.position, step, made.state, seeded.drawn, made.revised)
+        command = replace(parse_command(line, self.state), entries=tuple(entries), encounter=encounter)
         return self._record(history.position, line, self._supplied(command, self.state), dice, seeded)
 
     def foresee(self, line: str, answers: Sequence[Roll | None] | None = None) -> Correction:
         """What an `amend` or a `drop` would do, given the same answers."""
         return corrected(self.history, clean_line(line), self._dice(answers)[0], self._supplied)
 
+    def settlement(self, defeated: str = "") -> Settlement:
+        """What settling the campaign's present fight would do."""
+        working_copy = fight_from(self.state, SeededDice(0), narrated=False)
+        return Settlement(working_copy, defeated, self.supplies.room_of_the_fight(self.state))
+
+    def worth_of(self, treasure: str) -> Haul:
+        """What the next step would make of this treasure, with the dice that it would roll."""
+        between_fights = replace(self.state, rules=self.state.usual_rules or self.state.rules)
+        working_copy = fight_from(between_fights, self._dice(None)[0])
+        return counted(working_copy, parse_treasure(between_fights.rules, treasure))
+
+    def treasure_text(self, treasure: str) -> str:
+        """Its sum, or why it has none."""
+        try:
+            worth, working, things = self.worth_of(treasure)
+        except AffrayError as error:
+            return error.problems[0]
+        text = f"{worth:,} in all: {working}." if working else f"{worth:,} in all."
+        return f"{text} Also {listed(things)}." if things else text
+
+    def meeting_as_a_fight(self) -> State:
+        """How the fight with the campaign's meeting would begin, for its odds."""
+        return resolve(self.state, self._supplied(Command("fight"), self.state), SeededDice(1)).state
+
     def _dice(self, answers: Sequence[Roll | None] | None) -> tuple[Dice, SeededDice]:
-        seeded = SeededDice(self.heading.seed, self.history.drawn(self.history.position))
+        seeded = SeededDice(self.heading.seed, self.history.counts(self.history.position).drawn)
         return seeded if answers is None else PromptedDice(answers, seeded), seeded
 
     def _supplied(self, command: Command, state: State) -> Command:
-        return supplied(command, state, self.library)
+        fights = state.campaign.fights if state.campaign else 0
+        return self.supplies.supply(command, state, seed=self.heading.seed + (fights + 1 << 48))
 
-    def _check(self, before: State, after: State) -> None:
-        """May refuse a step for what it has led to."""
+    def _check_meeting(self, before: State, after: State) -> None:
+        """Refuse a step that has led to a meeting with monsters whose figures are unknown."""
+        if before.campaign and after.campaign:
+            meeting, earlier = after.campaign.meeting, before.campaign.meeting
+            if meeting and not meeting.pursuing and meeting.monsters != (earlier and earlier.monsters):
+                self.dungeon.check_meeting(after, meeting)
 
     def _wind(self, verb: str) -> tuple[Event, ...]:
         history = self.history
         number = history.position + (verb == "redo")
         if not self.heading.fixed < number <= len(history):
-            raise NothingToUndo(f"There is nothing to {verb}.")
+            raise AffrayError(f"There is nothing to {verb}.")
         history.seek(number)
-        step = history.step(number)
-        said = Event(verb, words=(gist(step.events, history.state),))
+        events, said = history.events(number), Event(verb, words=(GMPlayback(history).gist(number),))
         history.seek(number - (verb == "undo"))
         self._changed(len(history))
-        return (said, *step.events) if verb == "redo" else (said,)
+        return (said, *events) if verb == "redo" else (said,)
+
+    def undo_to(self, position: int) -> None:
+        self.history.seek(max(position, self.heading.fixed))
+        self._changed(len(self.history))
 
     def _reroll(self) -> tuple[Event, ...]:
-        history = self.history
+        history, after = self.history, self.history.position - 1
         step = history.step(history.position) if history.position else None
         if step is None or not any(roll.source == "rolled" and roll.faces for roll in step.rolls):
             raise AffrayError("There is nothing to reroll: Affray rolled no dice in the last step.")
-        command = recorded_command(step, history.state_at(history.position - 1))
-        seeded = SeededDice(self.heading.seed, step.drawn)
+        if not step.command:
+            raise AffrayError("The last step holds only its result, so it can't be rerolled.")
+        command = recorded_command(step, history.state_at(after), history.state)
+        seeded = self._dice(None)[1]
         dice = _Rerolling(step.rolls, seeded)
-        return self._record(
-            history.position - 1, step.command, command, dice, seeded, (Event(kinds.REROLLED.name),)
-        )
+        return self._record(after, step.command, command, dice, seeded, (Event(kinds.REROLLED.name),))
 
     def _record(
         self,
@@ -146,27 +206,25 @@ class Session:
         seeded: SeededDice,
         first: tuple[Event, ...] = (),
     ) -> tuple[Event, ...]:
-        history = self.history
-        before = history.state_at(after)
+        before = self.history.state_at(after)
+        command = replace(command, step=after + 1, last_id=self.history.counts(after).last_id)
         outcome = resolve(before, command, dice)
-        self._check(before, outcome.state)
+        self._check_meeting(before, outcome.state)
         changes = changes_between(before, outcome.state)
-        step = Step(
-            line,
-            outcome.rolls,
-            first + outcome.events,
-            changes,
-            seeded.drawn,
-            stored_supplies(command),
-        )
-        return self._append(after, step, outcome.state)
+        step = Step(line, outcome.rolls, first + outcome.events, changes, given_to(command))
+        return self._append(after, step, outcome.state, seeded.drawn)
 
-    def _append(self, after: int, step: Step, state: State) -> tuple[Event, ...]:
+    def _append(
+        self, after: int, step: Step, state: State, drawn: int, revised: Mapping[int, Step] = {}
+    ) -> tuple[Event, ...]:
         history = self.history
-        block = history.encode(after, step, self.store.room)
-        if (undone := len(history) - history.position) >= LONG_STRETCH:
-            self.store.keep_as_it_is(f"The session with its {plural(undone, 'undone step')}", len(history))
-        history.record(after, block, state)
+        undone = len(history) - history.position
+        with_undone = self.store.whole_text(len(history)) if undone >= LONG_STRETCH else b""
+        history.record(
+            after, step, state, Counts(drawn, history.counts(after).last_id, int(time.time())), revised
+        )
+        if with_undone:
+            self.store.keep(with_undone, f"The session with its {plural(undone, 'undone step')}")
         self._changed(after)
         return step.events
 
@@ -179,12 +237,10 @@ class Session:
         if not (path.name.endswith(SESSION_SUFFIX) or self.state.campaign):
             path = session_beside(path)
         heading = replace(self.heading, sources={})
+        if self.state.campaign:  # its keys stay where they are
+            heading = replace(heading, folder=relative_to(path.parent, self.dungeon.folder))
         self.store = self.store.moved_to(path, header_text(heading, self.history), self.notices)
         self.heading = heading
-
-    def change_heading(self, heading: Heading) -> None:
-        self.heading = heading
-        self.store.change_header(header_text(heading, self.history))
 
     def close(self) -> None:
         self.store.close()

@@ -1,4 +1,4 @@
-"""Prep, powers, corrections and the campaign. Linux only."""
+"""Prep, powers and corrections. Linux only."""
 
 import shutil
 import subprocess
@@ -8,9 +8,8 @@ from statistics import median
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.registry import game_named
 from affray.saves import open_session
-from affray.saves.campaign.opening import open_campaign
 from affray.saves.importing.importer import read_text
-from tests.benchmarks.screen import BASELINE, SIZE, launch, make_fight, press, start_time
+from tests.benchmarks.screen import BASELINE, SIZE, launch, make_fight, press
 from tests.benchmarks.timing import RUNS, compare, row, scratch_home, seconds
 from tests.fights import creature, warrior, write_encounter
 from tests.terminal import AFFRAY, Terminal
@@ -81,31 +80,6 @@ def correction(long):
     row("amend 100 steps back in the long session / baseline key", median(taken), key_time(), 2)
 
 
-def campaign(home):
-    path, party = home / "long.campaign.toml", [warrior(name, hp=9000) for name in "ABCDE"]
-    affray("campaign", "new", path, "--from", write_encounter("ept", *party, file=home / "party.toml"))
-    between = ["wait", "save A poison", "damage A d6", "heal A d6", 'effect B blessed for="2 turns"', "wait"]
-    with open_campaign(path) as session:
-        for number in range(500):
-            encounter = write_encounter("ept", creature(hp=1), file=home / f"f/{number}.toml")
-            with session.begin_fight(encounter) as fight:
-                fight.run("start")
-                fight.do("damage thug 1 by=A")
-            for line in ["settle treasure=10", *between * 3]:
-                session.run(line)
-        session.save()
-        assert session.history.position == 10_000
-    pairs = [(start_time(b"/9000", AFFRAY, path), start_time(b"Row 5", *BASELINE)) for _ in range(4 * RUNS)]
-    ours, theirs = (median(column) * 1000 for column in zip(*pairs, strict=True))
-    row("open a campaign of 500 fights and 10,000 steps / baseline start", ours, theirs, 1.4)
-    with Terminal(AFFRAY, path, size=SIZE) as terminal:
-        launch(terminal, b"/9000", settle=1)
-        taken = {key: median(press(terminal, key) for _ in range(4 * RUNS)) * 1000 for key in " u"}
-    baseline = key_time()
-    row("pass a turn in that campaign / baseline key", taken[" "], baseline, 0.15)
-    row("undo in that campaign / baseline key", taken["u"], baseline, 0.15)
-
-
 def main():
     with scratch_home() as home:
         long = make_fight(home, 200, 10_000)
@@ -113,7 +87,6 @@ def main():
         powers(home)
         piped_notes(home)
         correction(long)
-        campaign(home)
 
 
 if __name__ == "__main__":

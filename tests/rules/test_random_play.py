@@ -5,9 +5,9 @@ from random import Random
 import pytest
 
 from affray.rules import AffrayError
+from affray.rules.history.audit import differences
+from affray.rules.history.playback import playback_for
 from affray.saves import open_session
-from affray.saves.sessions.audit import differences
-from affray.saves.sessions.playback import playback_for
 from tests.fights import RULESETS, seeded_demo
 from tests.random_play import random_line
 

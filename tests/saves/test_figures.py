@@ -2,11 +2,9 @@
 
 import pytest
 
-from affray.rules.syntax.parser import parse_recorded
-from affray.saves.any_file import read_any
-from affray.saves.sessions import session
+from affray.saves.sessions.reading import read_any
 from tests.fights import creature, named, warrior, write, write_encounter
-from tests.saves.campaign.conftest import Camp
+from tests.shell import Camp
 
 
 def ana(camp):
@@ -73,14 +71,6 @@ def test_in_a_fight_both_words_count_rounds(fight, key):
     table = fight("odnd", warrior(), creature())
     table.do(f"effect thug blessed {key}=6")
     assert table["Thug"].effects[0].rounds == 6
-
-
-def test_a_saved_step_with_turns_still_runs_again(camp, monkeypatch):
-    with monkeypatch.context() as as_before:
-        as_before.setattr(session, "parse_command", parse_recorded)
-        camp.do("damage ana 1", "effect ana blessed turns=6")
-    camp.do("amend 1 damage ana 2")
-    assert (ana(camp).hp, ana(camp).effects[0].rounds) == (18, 6)
 
 
 @pytest.mark.parametrize(

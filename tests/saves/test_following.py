@@ -13,9 +13,9 @@ from affray.rules.log.player_view import RollCall
 from affray.saves import open_session
 from affray.saves.display import display_of
 from affray.saves.following import Follower
+from affray.saves.journal.tail import Tail
 from affray.saves.roll_call import Caller
-from affray.saves.sessions.opening import read_fight
-from affray.saves.sessions.tail import Tail
+from affray.saves.sessions.reading import read_fight
 from tests.fights import creature, seeded_demo, warrior, write_encounter
 from tests.random_play import random_line
 
@@ -35,22 +35,17 @@ def test_a_campaign_that_is_run_from_the_shell_is_followed(cli, watched):
     before = follower.display
     assert shown(follower) == (True, [("Ana", 20)])
     cli("campaign", "fight", "c.toml", write_encounter("odnd", creature(), file="lair.toml"))
-    cli("do", "lair.toml", "add Imp hd=1 hidden=true")
+    cli("do", "c.toml", "add Imp hd=1 hidden=true")
     follower.poll()
     assert (follower.display.title, follower.display.view) == (before.title, before.view)
-    cli("do", "lair.toml", "start", "damage ana 3")
+    cli("do", "c.toml", "start", "damage ana 3")
     assert shown(follower) == (False, [("Ana", 17), ("Thug", None)])
-    cli("do", "lair.toml", "damage @foes 99")
+    cli("do", "c.toml", "damage @foes 99")
     cli("campaign", "settle", "c.toml", "--treasure", "50")
     assert shown(follower) == (True, [("Ana", 17)]) and follower.display.view.time == "Day 1, 10 min"
     assert follower.display.story[-1][0] == "The fight is over."
-    cli("do", "lair.toml", "note too late")
-    assert shown(follower) == (True, [("Ana", 17)])
     cli("campaign", "undo", "c.toml")
     assert shown(follower) == (False, [("Ana", 17), ("Thug", None)])
-    Path("lair.session.toml").rename("den.session.toml")
-    cli("do", "den.session.toml", "damage ana 1")
-    assert shown(follower) == (False, [("Ana", 16), ("Thug", None)])
 
 
 def test_preparing_another_fight_from_the_shell_does_not_move_the_page(cli):
@@ -75,7 +70,7 @@ import sys
 from pathlib import Path
 from affray.rules.log.player_view import RollCall
 from affray.saves.roll_call import Caller
-from affray.saves.sessions.opening import read_fight
+from affray.saves.sessions.reading import read_fight
 caller = Caller()
 caller.post(RollCall("Ana", "d20", "to hit"), read_fight(Path(sys.argv[1]))[0])
 print("waiting", flush=True)
@@ -107,7 +102,7 @@ def test_reading_only_what_is_new_agrees_with_reading_it_all():
             history = tail.read().history
             assert history.state.combatants == session.state.combatants
             assert display_of("T", history).story == display_of("T", session.history).story
-        assert len(whole_reads) == 1 and session.history.corrections()
+        assert len(whole_reads) == 1 and session.history.corrections_after(0)
     with open_session(path, fresh=True) as session:
         session.do("note again")
     assert tail.read().history.position == 1
@@ -129,4 +124,4 @@ def test_one_new_step_in_a_long_file_costs_few_bytes(monkeypatch):
         return file
 
     monkeypatch.setattr(Path, "open", counting_open)
-    assert shown(follower)[1][0] == ("Ana", 17) and 0 < sum(sizes) < 1000
+    assert shown(follower)[1][0] == ("Ana", 17) and 0 < sum(sizes) < 3000

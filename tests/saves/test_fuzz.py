@@ -13,6 +13,8 @@ from affray.rules import AffrayError
 from affray.rules.combat.entries import entry_fields
 from affray.rules.dice.notation import parse_dice, parse_hit_dice
 from affray.rules.game import game_of
+from affray.rules.history.audit import differences
+from affray.rules.history.playback import GMPlayback
 from affray.rules.log.narration import narrate
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.registry import game_named
@@ -21,9 +23,7 @@ from affray.rules.text import UNSAFE
 from affray.saves import open_session
 from affray.saves.encounters.encounter import parse_encounter
 from affray.saves.importing.importer import read_import
-from affray.saves.sessions.audit import differences
-from affray.saves.sessions.playback import GMPlayback
-from affray.saves.sessions.salvage import parse_session
+from affray.saves.sessions.reading import parse_saved
 from tests.fights import IN_OLD_FORMATS, RULESETS, SAMPLES, seeded_demo, write
 
 pytestmark = pytest.mark.slow
@@ -188,12 +188,12 @@ def test_spreadsheet_bytes():
 @pytest.mark.parametrize("ruleset", IN_OLD_FORMATS)
 def test_session_bytes(ruleset):
     sample = (SAMPLES / "format-1" / f"{ruleset}.session.toml").read_bytes()
-    whole, opened = parse_session(FILE, sample).history, Counter()
+    whole, opened = parse_saved(FILE, bytearray(sample)).history, Counter()
 
     @settings(max_examples=60)
     @given(mutated(sample))
     def check(data):
-        saved = value_or_refusal(lambda: parse_session(FILE, data))
+        saved = value_or_refusal(lambda: parse_saved(FILE, bytearray(data)))
         if saved and saved.history.start == whole.start:
             history = saved.history
             opened[len(history) == len(whole)] += 1

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from affray.rules import limits
-from affray.saves.sessions.opening import read_fight
+from affray.saves.sessions.reading import read_fight
 from tests.fights import creature, warrior, write, write_encounter
 from tests.terminal import AFFRAY
 

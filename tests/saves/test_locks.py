@@ -10,7 +10,7 @@ import pytest
 
 from affray.saves import open_session
 from affray.saves.disk.atomic import InUse, NotSaved, release_lock, take_lock
-from affray.saves.sessions.opening import read_fight
+from affray.saves.sessions.reading import read_fight
 from tests.fights import creature, warrior, write_encounter
 
 fcntl = pytest.importorskip("fcntl")

@@ -8,13 +8,12 @@ from affray.rules.forecast.route import ROOM_POLICY, ROUTE_POLICY, route_for
 from affray.rules.model.dungeon.places import Room
 from affray.rules.model.state import State
 from affray.saves.adventures.adventure import Adventure, built_in_adventure, read_adventure
-from affray.saves.campaign.opening import read_campaign
 from affray.saves.disk.paths import is_campaign
 from affray.saves.disk.read import read_bytes
 from affray.saves.encounters.house_rules import default_rules
 from affray.saves.encounters.library import Library
 from affray.saves.games.finding import find_game
-from affray.saves.sessions.opening import fresh_seed
+from affray.saves.sessions.reading import fresh_seed, read_campaign
 from affray.tui.console.output import say, say_json, warn
 from affray.tui.console.progress import run_with_progress
 from affray.tui.reports import adventure as report
@@ -35,6 +34,11 @@ def _party(args: Namespace) -> State:
     if state.campaign and state.campaign.present:
         warn(
             f"{state.campaign.present.title} is not settled yet, so the party is as it went into that fight."
+        )
+        return (
+            saved.history.state_at(state.campaign.present.began - 1)
+            if state.campaign.present.began
+            else state
         )
     return state
 

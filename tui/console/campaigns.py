@@ -1,22 +1,24 @@
-"""`campaign` and its commands."""
+"""`campaign` and its commands. Those that change it each spell one command."""
 
 from argparse import Namespace
 from pathlib import Path
 
 from affray.rules.errors import AffrayError, Forbidden
+from affray.rules.history.chapters import evening_began
 from affray.rules.log.narration import narrate, plain
 from affray.rules.model.state import State
 from affray.rules.syntax.builder import Value, Verbatim, forced, line_of
 from affray.rules.text import listed, printable
-from affray.saves.campaign.dungeon import Dungeon
-from affray.saves.campaign.opening import fight_warnings, new_campaign, open_campaign, read_campaign
-from affray.saves.campaign.session import CampaignSession
 from affray.saves.encounters.document import TITLE
 from affray.saves.encounters.encounter import printable_stem
 from affray.saves.encounters.house_rules import default_rules
 from affray.saves.encounters.library import Library
 from affray.saves.games.finding import find_game
-from affray.saves.sessions.opening import for_players, read_fight, session_path
+from affray.saves.sessions.campaigns import new_campaign
+from affray.saves.sessions.dungeon import Dungeon
+from affray.saves.sessions.opening import open_campaign
+from affray.saves.sessions.reading import read_campaign, read_fight
+from affray.saves.sessions.session import Session
 from affray.saves.settings import note_playing
 from affray.tui.console.fights import run_commands
 from affray.tui.console.output import deliver, say, say_json, warn
@@ -24,13 +26,16 @@ from affray.tui.reports.campaign import campaign_json, chronicle_lines, party_li
 from affray.tui.reports.roster import roster_lines
 
 
-def _step(campaign: CampaignSession, line: str) -> None:
-    """One command, and then the party as it leaves them."""
-    events = campaign.do(line)
+def _step(campaign: Session, line: str) -> None:
+    """One command, and then the fight or the party as it leaves them."""
+    events, state, title = campaign.do(line), campaign.state, campaign.heading.title
     note_playing(campaign.path)
     warn(*campaign.notices)
-    told = map(plain, narrate(events, campaign.state))
-    say([*told, "", *party_lines(campaign.heading.title, campaign.state)])
+    say([*map(plain, narrate(events, state)), ""])
+    if state.between_fights:
+        say(party_lines(title, state))
+    else:
+        say(roster_lines(state.fight_title(title), state, campaign.history.position))
 
 
 def _one_step(path: Path, line: str) -> None:
@@ -56,17 +61,8 @@ def new(args: Namespace) -> None:
 
 
 def fight(args: Namespace) -> None:
-    with open_campaign(args.file) as campaign, campaign.begin_fight(args.encounter) as session:
-        note_playing(campaign.path)
-        warn(*campaign.notices, *session.notices)
-        roster = roster_lines(session.heading.title, session.state, session.history.position)
-        say(
-            [
-                *roster,
-                "",
-                f"Ready to play: {session_path(args.encounter) if args.encounter else session.path}",
-            ]
-        )
+    _one_step(args.file, f"fight {args.encounter or ''}")
+    say(["", f"Ready to play: {args.file}"])
 
 
 def settle(args: Namespace) -> None:
@@ -79,8 +75,8 @@ def settle(args: Namespace) -> None:
         settlement = campaign.settlement(args.defeated)
         warn(*settlement.warnings(), *settlement.notes())
         _step(campaign, line_of("settle", args=figures))
-        if settlement.overcome and not args.defeated:
-            names = listed(one.name for one in settlement.overcome)
+        if settlement.outcome.overcome() and not args.defeated:
+            names = listed(one.name for one in settlement.outcome.overcome())
             warn(f"Nothing was earned for {names}. To count them, undo and settle with --defeated.")
         if settlement.is_dangerous():
             warn("To act before that happens, undo the settlement and play on in the fight.")
@@ -117,18 +113,19 @@ def redo(args: Namespace) -> None:
 
 def show(args: Namespace) -> None:
     saved, warnings = read_campaign(args.file)
-    warn(*warnings, *fight_warnings(args.file, saved.history))
-    dungeon = Dungeon(args.file.parent, Library(saved.history.state.rules.game))
-    warn(*filter(None, [dungeon.missing_key(saved.history.state)]))
+    state = saved.history.state
+    dungeon = Dungeon(saved.heading.keys_folder(args.file), Library(state.rules.game))
+    warn(*warnings, *filter(None, [dungeon.missing_key(state)]))
     if args.json:
         say_json(campaign_json(saved, dungeon))
     else:
-        say(party_lines(saved.heading.title, saved.history.state))
+        say(party_lines(saved.heading.title, state))
 
 
 def log(args: Namespace) -> None:
-    saved, warnings = for_players(read_campaign, args.file) if args.players else read_campaign(args.file)
-    if not args.players:
-        warn(*warnings, *fight_warnings(args.file, saved.history))
-    lines = chronicle_lines(saved.heading.title, saved.history, args.format == "markdown", args.players)
+    saved, warnings = read_campaign(args.file, args.players)
+    warn(*warnings)
+    history = saved.history
+    after = evening_began(history, history.position) if args.last else 0
+    lines = chronicle_lines(saved.heading.title, history, args.format == "markdown", args.players, after)
     deliver("".join(printable(line) + "\n" for line in lines), args.output, args.force)

@@ -13,20 +13,22 @@ from affray.rules.model.state import State
 from affray.rules.syntax.builder import Verbatim, line_of
 from affray.rules.syntax.parser import parse_command
 from affray.rules.text import shown, suggestion
+from affray.saves.disk.paths import is_campaign
 from affray.saves.encounters.encounter import Encounter, load_encounter
 from affray.saves.encounters.variations import variations
-from affray.saves.sessions.file_format import is_session
-from affray.saves.sessions.opening import fresh_seed
-from affray.saves.sessions.salvage import read_session
+from affray.saves.journal.header import is_session
+from affray.saves.sessions.reading import fresh_seed, read_saved
 from affray.tui.console.output import say, say_json, warn
 from affray.tui.console.progress import run_with_progress
 from affray.tui.reports import chances, forecasts
 
 
 def _read(path: Path) -> tuple[State, Encounter | None]:
-    if is_session(path):
-        saved = read_session(path)
+    if is_session(path) or is_campaign(path):
+        saved = read_saved(path)
         warn(*filter(None, [saved.damage]))
+        if saved.history.state.between_fights:
+            raise AffrayError(f"{path}: the party is between fights. Begin one, or name an encounter.")
         return saved.history.state, None
     encounter = load_encounter(path)
     warn(*encounter.warnings)

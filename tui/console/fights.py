@@ -1,17 +1,19 @@
-"""`do`, `show`, `log` and `carry`."""
+"""`do`, `show` and `log`."""
 
 import sys
 from argparse import Namespace
+from contextlib import suppress
+from pathlib import Path
 
 from affray.rules.errors import AffrayError
+from affray.rules.history.playback import playback_for
 from affray.rules.log.narration import STAND_IN_LEGEND, STAND_IN_MARK, narrate, plain
 from affray.rules.text import printable, shown
-from affray.saves.any_file import open_any, read_any
-from affray.saves.campaign.carry import carry as carry_side
-from affray.saves.sessions.opening import going_on, read_fight, session_path
-from affray.saves.sessions.playback import playback_for
+from affray.saves.disk.paths import is_campaign
+from affray.saves.sessions.opening import open_session
+from affray.saves.sessions.reading import read_any, with_advice_to_start_afresh
 from affray.saves.sessions.session import Session
-from affray.saves.settings import note_playing
+from affray.saves.settings import load_memory, note_playing
 from affray.tui.console.output import deliver, say, say_json, warn
 from affray.tui.console.stdin import line_batches
 from affray.tui.reports.recap import numbered_log, recap_lines
@@ -50,13 +52,24 @@ def run_commands(session: Session, commands: list[str]) -> None:
     say([STAND_IN_LEGEND] if marked else [])
 
 
-def do(args: Namespace) -> None:
-    with open_any(args.file, args.fresh) as session:
-        session.notices += going_on(session.stale)
-        if session.heading.campaign:
-            from affray.saves.campaign.opening import campaign_of_fight
+def _belongs_in_a_campaign(fight: Session) -> str:
+    """A warning, if the campaign that was last played is in a fight of this very title."""
+    latest = Path(load_memory().showing)
+    if is_campaign(latest):
+        with suppress(AffrayError):
+            if read_any(latest)[0].history.state.fight_title("") == fight.heading.title:
+                return (
+                    f"This plays the encounter alone. For the party's fight, give the commands to {latest}."
+                )
+    return ""
 
-            session.notices += filter(None, [campaign_of_fight(session)[1]])
+
+def do(args: Namespace) -> None:
+    with open_session(args.file, args.fresh) as session:
+        if session.stale:
+            session.notices.append(with_advice_to_start_afresh(session.stale))
+        if not session.state.campaign:
+            session.notices += filter(None, [_belongs_in_a_campaign(session)])
         run_commands(session, args.commands)
 
 
@@ -67,10 +80,11 @@ def show(args: Namespace) -> None:
     if not 0 <= steps <= history.position:
         raise AffrayError(f"--at: there is no step {steps}. Use 0 to {history.position}.")
     warn(*warnings)
+    state = history.state_at(steps)
     if args.json:
-        say_json(roster_json(history.state_at(steps), steps))
+        say_json(roster_json(state, steps))
     else:
-        say(roster_lines(saved.heading.title, history.state_at(steps), steps))
+        say(roster_lines(state.fight_title(saved.heading.title), state, steps))
 
 
 def log(args: Namespace) -> None:
@@ -82,19 +96,3 @@ def log(args: Namespace) -> None:
     else:
         lines = recap_lines(saved.heading.title, playback, args.format == "markdown")
     deliver("".join(printable(line) + "\n" for line in lines), args.output, args.force)
-
-
-def carry(args: Namespace) -> None:
-    saved, warnings = read_fight(args.file)
-    state = saved.history.state
-    warn(*warnings)
-    with carry_side(state, args.side or state.rules.options["players_side"], args.to) as session:
-        note_playing(session.path)
-        _pass_on_notices(session)
-        say(
-            [
-                *roster_lines(session.heading.title, session.state, 0),
-                "",
-                f"Ready to play: {session_path(args.to)}",
-            ]
-        )

@@ -7,18 +7,17 @@ from pathlib import Path
 from affray.rules import limits
 from affray.rules.combat.entries import most_of
 from affray.rules.errors import AffrayError
+from affray.rules.history.audit import differences
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import plural, shown
-from affray.saves.campaign.opening import fight_warnings, read_campaign
 from affray.saves.disk import folders
 from affray.saves.disk.paths import is_campaign
 from affray.saves.encounters import house_rules
 from affray.saves.encounters.encounter import load_encounter
 from affray.saves.games.finding import find_game
-from affray.saves.sessions.audit import differences
-from affray.saves.sessions.file_format import is_session
-from affray.saves.sessions.opening import stale_warning
-from affray.saves.sessions.salvage import Saved, read_session
+from affray.saves.journal.header import is_session
+from affray.saves.journal.saved import Saved
+from affray.saves.sessions.reading import read_campaign, read_saved, stale_warning
 from affray.tui.console.output import deliver, say, say_json, warn
 from affray.tui.reports.roster import standing
 from affray.tui.reports.rules import rules_lines
@@ -37,16 +36,16 @@ def _audit(saved: Saved, about: str = "") -> int:
 
 def _check_campaign(path: Path) -> int:
     saved, warnings = read_campaign(path)
-    warn(*(f"Warning: {warning}" for warning in (*warnings, *fight_warnings(path, saved.history))))
+    warn(*(f"Warning: {warning}" for warning in warnings))
     state = saved.history.state
-    return _audit(saved, f"A campaign of {len(state.combatants)}. {standing(state)}. ")
+    return _audit(saved, f"A campaign of {len(state.party())}. {standing(state)}. ")
 
 
 def check(args: Namespace) -> int:
     if is_campaign(args.file):
         return _check_campaign(args.file)
     if is_session(args.file):
-        saved = read_session(args.file)
+        saved = read_saved(args.file)
         warn(*filter(None, [saved.damage, stale_warning(args.file, saved.heading)]))
         return _audit(saved)
     encounter = load_encounter(args.file)

@@ -9,7 +9,7 @@ import msgspec
 from affray.rules.errors import AffrayError
 from affray.rules.text import printable
 from affray.saves.disk import atomic
-from affray.saves.sessions.file_format import is_session
+from affray.saves.journal.header import is_session
 
 
 def say(lines: Iterable[str]) -> None:

@@ -5,18 +5,18 @@ from affray.rules.combat.gear import parse_thing
 from affray.rules.combat.traits import is_absent, uses_left
 from affray.rules.delve.meetings import meeting_text
 from affray.rules.errors import AffrayError
+from affray.rules.history.chapters import settled_fights
+from affray.rules.history.chronicle import chronicle_of
+from affray.rules.history.history import History
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.dungeon.meetings import Meeting
 from affray.rules.model.durations import MINUTE, minutes_in
 from affray.rules.model.effects import in_force
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
-from affray.saves.campaign.chronicle import chronicle_of, settled_fights
-from affray.saves.campaign.dungeon import Dungeon
-from affray.saves.campaign.finding import FightFinder
 from affray.saves.disk.paths import relative_to
-from affray.saves.sessions.history import History
-from affray.saves.sessions.salvage import Saved
+from affray.saves.journal.saved import Saved
+from affray.saves.sessions.dungeon import Dungeon
 from affray.tui.reports.layout import aligned
 from affray.tui.reports.recap import literal
 from affray.tui.reports.roster import (
@@ -34,21 +34,17 @@ def rank_of(rules: Rulebook, member: Combatant) -> str:
     return f"{member.sheet.get('profession', 'level')} {level}" if level is not None else ""
 
 
-def _members(state: State) -> list[Combatant]:
-    return [state.combatants[who] for who in state.order]
-
-
 def party_lines(title: str, state: State) -> list[str]:
     rules = state.rules
     rows = [("Name", "", rules.game.hp_word, "Experience", "")]
-    for one in _members(state):
+    for one in state.party():
         notes = ", ".join([*conditions(state, one), *powers_left(state, one)])
         rows.append(
             (one.name, rank_of(rules, one), f"{one.hp}/{one.max_hp}", experience_text(rules, one), notes)
         )
     lines = [f"{title} ({rules.game.title}). {standing(state)}", "", *aligned(rows, left=(0, 1, 4))]
     if carried := [
-        f"{one.name}: {', '.join(gear)}" for one in _members(state) if (gear := gear_texts(state, one))
+        f"{one.name}: {', '.join(gear)}" for one in state.party() if (gear := gear_texts(state, one))
     ]:
         lines += ["", *carried]
     if state.campaign and state.campaign.present:
@@ -97,29 +93,29 @@ def _meeting_json(state: State, meeting: Meeting, dungeon: Dungeon) -> dict[str,
 
 
 def campaign_json(saved: Saved, dungeon: Dungeon) -> dict[str, object]:
-    state, session = saved.history.state, None
+    state = saved.history.state
     campaign = state.campaign
     assert campaign
-    if present := campaign.present:
-        found = FightFinder(saved.path).find(present)
-        session = relative_to(saved.path.parent, found) if found else present.session
+    present = campaign.present
     meeting = None if present and present.of_the_meeting else campaign.meeting
     met = _meeting_json(state, meeting, dungeon) if meeting else None
     return {
         "day": campaign.day,
         "treasure": campaign.treasure,
-        "fights": [fight.link.title for fight in settled_fights(saved.history)],
+        "fights": [fight.title for fight in settled_fights(saved.history)],
         "present": present.title if present else None,
-        "party": [_member_json(state.rules, one) for one in _members(state)],
+        "party": [_member_json(state.rules, one) for one in state.party()],
         "minutes": campaign.clock // MINUTE,
         "steps": saved.history.position,
-        "session": session,
+        "session": saved.path.name if present else None,
         "found": [str(parse_thing(text).known_only_as("")) for text in campaign.found],
         "depth": campaign.depth,
         "room": campaign.room or None,
         "meeting": None if meeting and meeting.pursuing else met,
         "pursuers": met if meeting and meeting.pursuing else None,
-        "adventure": campaign.adventure or None,
+        "adventure": relative_to(saved.path.parent, dungeon.folder / campaign.adventure)
+        if campaign.adventure
+        else None,
         "rooms": {
             number: {"state": memory.ending or "entered", "looted": memory.looted}
             for number, memory in campaign.rooms.items()
@@ -127,20 +123,20 @@ def campaign_json(saved: Saved, dungeon: Dungeon) -> dict[str, object]:
     }
 
 
-def chronicle_lines(title: str, history: History, markdown: bool, players: bool) -> list[str]:
+def chronicle_lines(title: str, history: History, markdown: bool, players: bool, after: int = 0) -> list[str]:
+    """Of the steps after that position."""
     state = history.state
     rules, text = state.rules, literal if markdown else str
     lines = [f"# {literal(title)}" if markdown else title, "", text(f"{rules.game.title}. {standing(state)}")]
-    for entry in chronicle_of(history, players):
-        heading = f"Day {entry.day:,}: {entry.title}" if entry.title else f"Day {entry.day:,}"
+    for entry in chronicle_of(history, players, after):
         if markdown:
-            lines += ["", f"## {literal(heading)}", "", *(f"- {literal(line)}" for line in entry.lines)]
+            lines += ["", f"## {literal(entry.heading)}", "", *(f"- {literal(line)}" for line in entry.lines)]
         else:
-            lines += ["", heading, *(f"  {line}" for line in entry.lines)]
+            lines += ["", entry.heading, *(f"  {line}" for line in entry.lines)]
     rows = [("Name", "Rank", rules.game.hp_word, "Experience", "Status")]
     rows += [
         (one.name, rank_of(rules, one), f"{one.hp}/{one.max_hp}", f"{xp_of(one):,}", one.status)
-        for one in _members(state)
+        for one in state.party()
     ]
     if not markdown:
         return [*lines, "", *aligned(rows, left=(0, 1, 4))]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from affray.rules.forecast.caveats import NOT_PLAYED, Caveats, caveats_of
+from affray.rules.forecast.caveats import Caveats, caveats_of
 from affray.rules.forecast.simulation import Plan, Results, interval
 from affray.rules.game import game_of
 from affray.rules.model.state import State
@@ -96,7 +96,6 @@ def sim_json(plan: Plan, results: Results) -> dict[str, object]:
             }
             for side in plan.state.sides()
         },
-        "unplayed": caveats.get(NOT_PLAYED, []),
         "not_as_written": caveats,
         "refused": dict(sorted(results.refusals.items())),
     }

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import msgspec
 
+from affray.rules.history.playback import Playback
 from affray.rules.log.narration import STAND_IN_LEGEND, STAND_IN_MARK, plain
 from affray.rules.log.recap import Recap
 from affray.rules.text import spelt
-from affray.saves.sessions.playback import Playback
 from affray.tui.reports.layout import aligned
 
 # Whatever CommonMark, its table extension or a wiki might read as markup, a link or an emoji code.
@@ -30,7 +30,7 @@ def _score_rows(playback: Playback, recap: Recap) -> list[tuple[str, ...]]:
 
 def _log(playback: Playback) -> Iterator[tuple[str, bool]]:
     """Each line, and whether it heads a round."""
-    for number in range(1, playback.end + 1):
+    for number in range(playback.began + 1, playback.end + 1):
         for line in playback.lines(number):
             yield plain(line), line[0].tone == "heading"
 
@@ -80,5 +80,7 @@ def numbered_log(playback: Playback, markdown: bool, numbers: bool) -> list[str]
 
 
 def recap_lines(title: str, playback: Playback, markdown: bool) -> list[str]:
-    lines = list((_as_markdown if markdown else _as_text)(playback.title(title), playback, playback.recap()))
+    lines = list(
+        (_as_markdown if markdown else _as_text)(playback.fight_title(title), playback, playback.recap())
+    )
     return lines + (["", STAND_IN_LEGEND] if any(STAND_IN_MARK in line for line in lines) else [])

@@ -19,7 +19,7 @@ from affray.tui.reports.layout import aligned
 def _briefly(state: State, effect: Effect) -> str:
     if not effect.rounds:
         return effect.name
-    if state.campaign or effect.rounds > 2 * state.rules.rounds_per_turn:
+    if state.between_fights or effect.rounds > 2 * state.rules.rounds_per_turn:
         return (
             f"{effect.name} ({effect.time_left(state.rules.game.duration_word, state.rules.rounds_per_turn)})"
         )
@@ -31,7 +31,7 @@ def conditions(state: State, combatant: Combatant, brief: bool = False) -> list[
     found: list[str] = (
         game.tags(state.rules, combatant) if combatant.status == "active" else [combatant.status]
     )
-    if state.campaign and is_due(state.rules, combatant):
+    if state.between_fights and is_due(state.rules, combatant):
         found.append("level due")
     if brief:
         found += [_briefly(state, effect) for effect in in_force(combatant.effects)]

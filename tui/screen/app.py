@@ -13,8 +13,8 @@ from textual.containers import Container, Vertical
 from textual.driver import Driver
 from textual.message import Message
 
-from affray.saves.sessions.playback import GMPlayback
-from affray.saves.sessions.salvage import Saved
+from affray.rules.history.playback import GMPlayback
+from affray.saves.sessions.opening import Farewell
 from affray.saves.sessions.session import Session
 from affray.saves.settings import load_memory, load_settings
 from affray.tui.screen.drawing.pane import Pane
@@ -31,7 +31,6 @@ _CARD_ROWS = 11
 _CONTROLLER_ROWS = 4
 _MOST_PROMPT_ROWS = 8
 _LOG_ROWS = 3  # that a room's text leaves, with the heading
-_PAUSE_SECONDS = 0.05
 _DRAWING_SECONDS = 0.015
 _SETTLING_SECONDS = 0.5
 
@@ -80,13 +79,12 @@ class AffrayApp(App[None]):
             Pane("footer", framed=False),
         )
         self.panes = {str(pane.id): pane for pane in panes}
-        self._chore: asyncio.TimerHandle | None = None
         self.crash: Exception | None = None
         self._table = Container(id="table")
         self._arranged: object = None
         self._leaving = False
         self._events: asyncio.AbstractEventLoop | None = None
-        self.farewells: list[str] = []
+        self.farewells: list[Farewell] = []
         self.sharing = Sharing(
             self.memory, lambda send: self.set_timer(_DRAWING_SECONDS, send), self.redraw_soon
         )
@@ -201,13 +199,19 @@ class AffrayApp(App[None]):
 
         self._show(StartView(self))
 
-    def show_replay(self, saved: Saved | None = None) -> None:
+    def show_replay(self) -> None:
         from affray.tui.screen.replay import ReplayView
 
-        if saved is None:
-            assert isinstance(self.view, PlayView)
-            saved = Saved(self.view.session.path, self.view.session.heading, self.view.session.history)
-        self._show(ReplayView(self, saved.path, saved.heading, GMPlayback(saved.history), behind=self.view))
+        assert isinstance(self.view, PlayView)
+        session = self.view.session
+        replay = ReplayView(
+            self, session.path, session.heading, GMPlayback(session.history), behind=self.view
+        )
+        if session.state.between_fights:
+            replay.go_to_the_last_evening()
+        elif session.state.campaign:
+            replay.go_to_step(replay.playback.prepared_at)
+        self._show(replay)
 
     def go_back(self) -> None:
         assert self.view.behind
@@ -238,11 +242,6 @@ class AffrayApp(App[None]):
 
     def every(self, seconds: float, tick: Callable[[], bool]) -> Stoppable:
         return self.set_interval(seconds, lambda: self._act(tick))
-
-    def when_idle(self, chore: Callable[[], None]) -> None:
-        if self._chore:
-            self._chore.cancel()
-        self._chore = asyncio.get_running_loop().call_later(_PAUSE_SECONDS, chore)
 
     def in_background(self, work: Callable[[], None]) -> None:
         def run() -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from typing import Any, Protocol
 
-from affray.saves.sessions.salvage import Saved
+from affray.saves.sessions.opening import Farewell
 from affray.saves.sessions.session import Session
 from affray.saves.settings import Memory, Settings
 from affray.tui.screen.sharing import Sharing
@@ -17,7 +17,7 @@ class Host(Protocol):
     settings: Settings
     memory: Memory
     sharing: Sharing
-    farewells: list[str]  # printed once the screen has closed
+    farewells: list[Farewell]  # printed once the screen has closed
 
     def play(self, session: Session, then: Callable[[Any], object] | None = None) -> None:
         """Put a fight or a campaign on screen, and `then` give its view to that.
@@ -27,8 +27,8 @@ class Host(Protocol):
 
     def show_start(self) -> None: ...
 
-    def show_replay(self, saved: Saved | None = None) -> None:
-        """Of a saved fight, or else the one on screen. The present view waits behind it."""
+    def show_replay(self) -> None:
+        """Of the fight or the campaign on screen. The present view waits behind it."""
 
     def go_back(self) -> None:
         """To the view that waits behind this one."""
@@ -45,9 +45,6 @@ class Host(Protocol):
 
     def every(self, seconds: float, tick: Callable[[], bool]) -> Stoppable:
         """Call `tick` until stopped, and redraw whenever it returns True."""
-
-    def when_idle(self, chore: Callable[[], None]) -> None:
-        """Call `chore` at the next pause between keys, unless another chore takes its place first."""
 
     def in_background(self, work: Callable[[], None]) -> None:
         """Run `work` on another thread once the screen is drawn, and redraw when it ends."""

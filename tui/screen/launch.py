@@ -10,10 +10,10 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from affray.rules.errors import AffrayError
-from affray.saves.any_file import open_any, read_any
+from affray.rules.history.playback import playback_for
 from affray.saves.games.finding import find_game
-from affray.saves.sessions.opening import demo_path
-from affray.saves.sessions.playback import playback_for
+from affray.saves.sessions.opening import demo_path, open_session
+from affray.saves.sessions.reading import read_any
 from affray.tui.console.output import warn
 from affray.tui.screen.host import Host
 from affray.tui.screen.play.view import PlayView
@@ -52,7 +52,7 @@ def _run(first_view: Callable[[Host], View]) -> int:
             if app.crash:
                 warn("Affray met a fault of its own and has closed. Please report this:")
                 warn(*"".join(traceback.format_exception(app.crash)).splitlines())
-            warn(*app.farewells)
+            warn(*(farewell.text for farewell in app.farewells))
     return 128 + signals[0] if signals else 1 if app.crash else app.return_code or 0
 
 
@@ -63,7 +63,7 @@ def start(_: Namespace) -> int:
 
 
 def play(args: Namespace) -> int:
-    with open_any(args.file, args.fresh) as session:
+    with open_session(args.file, args.fresh) as session:
         return _run(lambda host: PlayView(host, session))
 
 
@@ -79,6 +79,8 @@ def replay(args: Namespace) -> int:
 
     def view(host: Host) -> View:
         replaying = ReplayView(host, saved.path, saved.heading, playback_for(saved.history, args.players))
+        if args.last:
+            replaying.go_to_the_last_evening()
         replaying.say(" ".join(warnings))
         return replaying
 

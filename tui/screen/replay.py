@@ -1,17 +1,16 @@
-"""A saved fight, read-only, with a timeline."""
+"""A saved fight or campaign, read-only, with a timeline."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from pathlib import Path
-from typing import ClassVar
 
 from affray.rules.errors import AffrayError
+from affray.rules.history.playback import Playback, PlayersPlayback
 from affray.rules.log.player_view import PlayerView
 from affray.rules.model.state import State
 from affray.rules.text import shown
-from affray.saves.sessions.file_format import Heading
+from affray.saves.journal.header import Heading
 from affray.saves.sessions.opening import branch
-from affray.saves.sessions.playback import Playback, PlayersPlayback
 from affray.tui.screen.bindings import Binding, grouped
 from affray.tui.screen.drawing.rows import Row, Span, spread
 from affray.tui.screen.host import Host, Stoppable
@@ -29,14 +28,6 @@ SPEEDS = (0.5, 1, 2, 4, 8, 16)  # steps a second
 
 
 class ReplayView(View):
-    moved_keys: ClassVar = {
-        "d": "death_on",
-        "D": "death_back",
-        "n": "match_on",
-        "N": "match_back",
-        "b": "branch",
-    }
-
     def __init__(
         self, host: Host, path: Path, heading: Heading, playback: Playback, behind: View | None = None
     ) -> None:
@@ -60,8 +51,17 @@ class ReplayView(View):
         return self.timeline.stops[self.index]
 
     def table(self) -> Iterable[Binding]:
-        may_branch = not (self.players or self.playback.history.state.campaign)
-        return [one for one in REPLAY_BINDINGS if may_branch or one.id != "branch"]
+        if self.playback.history.state.campaign:
+            unwanted: tuple[str, ...] = ("branch",)
+        else:
+            unwanted = (
+                "fight_back",
+                "fight_on",
+                "evening_back",
+                "evening_on",
+                *(["branch"] if self.players else []),
+            )
+        return [one for one in REPLAY_BINDINGS if one.id not in unwanted]
 
     def go(self, index: int) -> None:
         self.index = max(0, min(index, len(self.timeline.stops) - 1))
@@ -72,6 +72,12 @@ class ReplayView(View):
             else playback.history.state_at(self.position)
         )
         self.log.scrolled = 0
+
+    def go_to_step(self, number: int) -> None:
+        self.go(bisect_left(self.timeline.stops, number))
+
+    def go_to_the_last_evening(self) -> None:
+        self.go(max(self.timeline.evenings, default=0))
 
     def jump(self, places: list[int], direction: int) -> None:
         ends = [0, *places, len(self.timeline.stops)]
@@ -105,7 +111,7 @@ class ReplayView(View):
             raise AffrayError(
                 f"{shown(text)} is not in the log." if text else "Give some text to search for."
             )
-        self.go(bisect_left(self.timeline.stops, number))
+        self.go_to_step(number)
 
     def _pause(self) -> None:
         if self.playing:
@@ -170,7 +176,7 @@ class ReplayView(View):
         return self.behind.banner() if self.behind else ""
 
     def roster_length(self) -> int:
-        return len(self.playback.names())
+        return len(self.moment.combatants if self.playback.history.state.campaign else self.playback.names())
 
     def _charts(self, width: int, height: int = 0) -> list[Row]:
         return chart_rows(
@@ -183,10 +189,19 @@ class ReplayView(View):
         selected = next((one.id for one in moment.combatants.values() if one.name == self.selected), 0)
         return roster_rows(moment, Focus(selected), width, height, self._rows)
 
+    def _title(self) -> str:
+        if not self.playback.history.state.campaign:
+            return self.playback.fight_title(self.heading.title)
+        return (
+            self.moment.fight_title(self.heading.title)
+            if isinstance(self.moment, State)
+            else self.heading.title
+        )
+
     def panes(self) -> dict[str, Content]:
         playback = self.playback
         return {
-            "roster": Content(f"Replay · {playback.title(self.heading.title)}", self._roster),
+            "roster": Content(f"Replay · {self._title()}", self._roster),
             "log": Content(
                 "Log" if playback.history.state.campaign else "Combat log",
                 lambda width, height: self.log.rows(playback, self.position, width, height),
@@ -195,7 +210,11 @@ class ReplayView(View):
         }
 
     def controller_heading(self) -> str:
-        return self.moment.round_title() if isinstance(self.moment, State) else self.moment.round_title
+        return (
+            self.moment.round_title()
+            if isinstance(self.moment, State)
+            else self.moment.time or self.moment.round_title
+        )
 
     def idle_rows(self, width: int) -> list[Row]:
         pace = f"{'playing' if self.playing else 'paused'}, {SPEEDS[self.speed]:g} a second (+ -)"
@@ -206,8 +225,10 @@ class ReplayView(View):
         turn = (
             turn_row(self.moment, 0) if isinstance(self.moment, State) else players_turn_row(self.moment, 0)
         )
-        if self.playback.history.state.campaign:
-            turn = [Span("Between fights", "bold")]
+        if self.playback.history.state.campaign and not self.moment.round:
+            turn = [
+                Span("Between fights" if self._title() == self.heading.title else "A fight begins", "bold")
+            ]
         top = spread(turn, place, width)
         charts = [] if "card" in self.host.shown_panes() else self._charts(width)
         # A third side takes the place of the track, as the charts show the position too.
@@ -221,6 +242,10 @@ REPLAY_BINDINGS = grouped(
     Binding("forward", "One step on", "right", lambda view: view.go(view.index + 1), "Step"),
     Binding("round_back", "A round back", "up", lambda view: view.jump(view.timeline.rounds, -1)),
     Binding("round_on", "A round on", "down", lambda view: view.jump(view.timeline.rounds, 1), "Round"),
+    Binding("fight_back", "A fight back", "[", lambda view: view.jump(view.timeline.fights, -1)),
+    Binding("fight_on", "A fight on", "]", lambda view: view.jump(view.timeline.fights, 1), "Fight"),
+    Binding("evening_back", "An evening back", "{", lambda view: view.jump(view.timeline.evenings, -1)),
+    Binding("evening_on", "An evening on", "}", lambda view: view.jump(view.timeline.evenings, 1), "Evening"),
     Binding("first", "To the start", "home", lambda view: view.go(0)),
     Binding("last", "To the end", "end", lambda view: view.go(len(view.timeline.stops))),
     Binding("death_on", "To the next death", "tab", lambda view: view.to_death(1), "Death"),

@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from affray.rules.errors import AffrayError
 from affray.rules.log.player_view import RollCall
 from affray.saves.display import PlayersDisplay, display_of
+from affray.saves.journal.saved import Saved
 from affray.saves.roll_call import Caller
-from affray.saves.sessions.salvage import Saved
 from affray.saves.sessions.session import Session
 from affray.saves.settings import Memory
 
@@ -54,10 +53,7 @@ class Sharing:
     def _display(self) -> PlayersDisplay:
         assert self._files
         self._files.begin_again()
-        try:
-            shown = self._files.on_show(self._saved(), self._memory)
-        except AffrayError:  # the file of the campaign's fight can't be read
-            shown = self._saved()
+        shown = self._files.on_show(self._saved(), self._memory)
         return replace(display_of(shown.heading.title, shown.history), roll=self._call)
 
     def _send_soon(self) -> None:

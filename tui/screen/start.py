@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from affray.rules import limits
 from affray.rules.errors import AffrayError
@@ -11,12 +11,7 @@ from affray.rules.model.rulebook import GameData
 from affray.rules.model.state import State
 from affray.rules.registry import GAMES, game_named
 from affray.rules.text import listed
-from affray.saves.any_file import open_any
-from affray.saves.campaign.first_delve import adventure_title, copy_of_adventure, ready_made_party
-from affray.saves.campaign.listing import Listed, campaigns_in, fights_in
-from affray.saves.campaign.opening import new_campaign, unused_campaign_path
 from affray.saves.disk import atomic, folders
-from affray.saves.disk.atomic import real_path
 from affray.saves.disk.paths import is_copy
 from affray.saves.disk.read import read_bytes
 from affray.saves.encounters.document import TITLE
@@ -24,7 +19,11 @@ from affray.saves.encounters.encounter import printable_stem
 from affray.saves.encounters.house_rules import default_rules
 from affray.saves.encounters.library import Library
 from affray.saves.games.finding import find_game, game_ids
-from affray.saves.sessions.opening import demo_path, new_encounter, read_fight
+from affray.saves.sessions.campaigns import new_campaign, unused_campaign_path
+from affray.saves.sessions.first_delve import adventure_title, copy_of_adventure, ready_made_party
+from affray.saves.sessions.listing import Listed, campaigns_in, fights_in
+from affray.saves.sessions.opening import demo_path, new_encounter, open_session
+from affray.saves.sessions.reading import read_fight
 from affray.tui.screen.bindings import Binding, grouped
 from affray.tui.screen.drawing.rows import Row, Span, fit, highlighted, window, wrapped
 from affray.tui.screen.host import Host
@@ -91,7 +90,6 @@ def start_bindings() -> list[Binding]:
         "new": "n",
         "open": "O",
         "import_new": "I",
-        "pick": "C",
         "new_campaign": "J",
         "first_delve": "0",
         "open_key": "#",
@@ -107,21 +105,13 @@ def start_bindings() -> list[Binding]:
 
 
 class StartView(View):
-    moved_keys: ClassVar = {"o": "open", "i": "import_new", "f": "pick", "c": "new_campaign"}
-
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self.index = 0
         fights = [fight for fight in host.memory.fights if atomic.exists(Path(fight.path))]
         campaigns = [one for one in host.memory.campaigns() if atomic.exists(Path(one.path))]
-        # A campaign stands for its own fights.
-        offered = {str(real_path(Path(one.path))) for one in campaigns}
         recent = [("Continue a campaign", one) for one in campaigns]
-        recent += [
-            ("Resume", fight)
-            for fight in fights
-            if not is_copy(Path(fight.path)) and fight.campaign not in offered
-        ]
+        recent += [("Resume", fight) for fight in fights if not is_copy(Path(fight.path))]
         self.places = [one.path for _, one in recent]
         self.items = [
             _Item(section, "", one.title, one.summary, partial(StartView.play, path=Path(one.path)))
@@ -143,7 +133,7 @@ class StartView(View):
             self.items[who].run(self)
 
     def play(self, path: Path, notes: Iterable[str] = ()) -> None:
-        session = open_any(path)
+        session = open_session(path)
         session.notices += notes
         self.host.play(session)
 
@@ -199,7 +189,7 @@ class StartView(View):
     def _delve(self, campaign: Path, key: Path) -> None:
         from affray.tui.screen.play.campaign.rooms import open_key  # slow to import
 
-        self.host.play(open_any(campaign), lambda view: open_key(view, key))
+        self.host.play(open_session(campaign), lambda view: open_key(view, key))
 
     def _delve_with(self, party: State, key: Path) -> None:
         from affray.saves.adventures.adventure import read_adventure

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from affray.rules.errors import AffrayError, Forbidden
 from affray.saves.disk import folders
@@ -23,7 +23,6 @@ _SHOWN_KEYS = {"space": " ", "esc": "escape", "←": "left", "→": "right"}
 APP_BINDINGS = grouped(
     "App",
     Binding("help", "Help", "?", lambda view: view.show_help(), "Help"),
-    Binding("palette", "Help", "ctrl+p", lambda view: view.show_help()),
     Binding(
         "force", "Do what was just refused", "ctrl+f", lambda view: view.say("Nothing has been refused.")
     ),
@@ -38,8 +37,6 @@ class Content(NamedTuple):
 
 
 class View:
-    moved_keys: ClassVar[Mapping[str, str]] = {}  # released keys that clashed, with the action that each had
-
     def __init__(self, host: Host) -> None:
         self.host = host
         self.behind: View | None = None  # waits for this one to close
@@ -87,6 +84,11 @@ class View:
     @cached_property
     def _bound(self) -> tuple[list[Binding], list[str]]:
         return rebound((*self.table(), *APP_BINDINGS), self.host.settings.keys)
+
+    def bind_again(self) -> None:
+        """Its `table` has changed."""
+        for name in ("_bound", "keys"):
+            self.__dict__.pop(name, None)
 
     @property
     def bindings(self) -> list[Binding]:
@@ -173,9 +175,6 @@ class View:
             self.say(self.why_unbound("space" if key == " " else key))
 
     def why_unbound(self, key: str) -> str:
-        if (moved := self.moved_keys.get(key)) and self.keys.get(moved):
-            title = next(one.title for one in self.bindings if one.id == moved)
-            return f"{title} is now on {self.keys[moved]}."
         for one, reason in self.elsewhere():
             if one.key == key:
                 return f"{one.title}: {reason[0].lower()}{reason[1:]}"

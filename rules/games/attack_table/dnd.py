@@ -9,11 +9,11 @@ from typing import TypeVar
 from msgspec import Struct
 
 from affray.rules.campaign.experience import share_of, shares_experience
+from affray.rules.combat.kills import Kill
 from affray.rules.combat.readiness import effect_terms
 from affray.rules.combat.traits import traits_of
 from affray.rules.dice.notation import DiceSum, HitDice
 from affray.rules.errors import AffrayError
-from affray.rules.game import Kill
 from affray.rules.games.attack_table import TableGame, rank_label
 from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.events import Check, Sum, Term, total

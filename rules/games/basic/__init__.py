@@ -67,7 +67,6 @@ class Basic(DnDGame[Profile]):
     )
     usual_charges = "2d10"
     scroll_level = 5
-    round_seconds = 10
     displaces: ClassVar = {
         **attack_table.DISPLACES,
         "ac": ("aac", "armour", "shield"),

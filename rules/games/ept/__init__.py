@@ -6,12 +6,13 @@ from pathlib import Path
 
 from affray.rules.campaign.experience import share_of
 from affray.rules.combat.action import NamedRoll
+from affray.rules.combat.kills import Kill
 from affray.rules.combat.morale import MORALE_ACTION
 from affray.rules.combat.readiness import effect_terms
 from affray.rules.combat.surprise import SURPRISE_ACTION
 from affray.rules.combat.traits import keywords, routine_of
 from affray.rules.dice.notation import DiceSum
-from affray.rules.game import PARTY_FORM, Kill, common_options
+from affray.rules.game import PARTY_FORM, common_options
 from affray.rules.games import attack_table
 from affray.rules.games.attack_table import TableGame
 from affray.rules.games.ept import blows, checks, magic

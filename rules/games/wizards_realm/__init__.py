@@ -19,7 +19,12 @@ from affray.rules.model.rulebook import Rulebook
 _SECONDS_A_TURN = 6
 _POINTS_A_DEGREE = 3
 _OPTIONS = (
-    *common_options("individual", reroll=True, origins={"at_zero": "article"}),
+    *common_options(
+        "individual",
+        reroll=True,
+        origins={"at_zero": "article"},
+        defaults={"rounds_per_turn": 600 // _SECONDS_A_TURN},
+    ),
     Field("fatigue", "flag", "long exertion costs Survival Points", True, origin="article"),
     Field("wound_shock", "flag", "heavy wounds cost the attack and call for a roll", True, origin="article"),
     Field(
@@ -75,7 +80,6 @@ class WizardsRealm(Game[Profile]):
     round_rolls = (NamedRoll("wound", each=True), NamedRoll("turns", each=True))
     effects = (*Game.effects, "disarmed", "lost initiative")
     round_word = "Combat-turn"
-    round_seconds = _SECONDS_A_TURN
     duration_word = "combat-turn"
     hp_word = "SP"
     level_field = "degree"

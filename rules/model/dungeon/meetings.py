@@ -7,27 +7,20 @@ from typing import Literal
 from msgspec import Struct
 
 from affray.rules import limits
+from affray.rules.model.combatant import Combatant
 from affray.rules.text import listed
 
+FOES = "foes"  # the side of a meeting's monsters
 Ending = Literal["", "cleared", "fled from", "broken off", "talked past", "avoided"]
 
 
-class Band(Struct, frozen=True):
+class Band(Struct, frozen=True, omit_defaults=True):
     """So many monsters of one kind."""
 
     name: str
     count: int
-    wounds: tuple[tuple[int, ...], ...] = ()  # the points left and the maximum of each who has fought before
-    # For each, what left them helpless, and the second on the clock when it ends, or 0 if it never does.
-    helpless: tuple[tuple[str, int], ...] = ()
-
-    def helpless_at(self, clock: int) -> dict[int, tuple[str, int]]:
-        """By their place in the band, those who still are: the effect, and its seconds left or 0."""
-        return {
-            place: (effect, until and until - clock)
-            for place, (effect, until) in enumerate(self.helpless)
-            if effect and not 0 < until <= clock
-        }
+    survivors: tuple[Combatant, ...] = ()  # those of them who have fought the party, as they were left
+    left_at: int = 0  # the second on the clock when that fight began its last round
 
     def __str__(self) -> str:
         return self.name if self.count == 1 else f"{self.name} ×{self.count:,}"
@@ -39,7 +32,7 @@ def fight_title(kinds: Iterable[str]) -> str:
     return listed(bands, 3)[: limits.NAME_LENGTH] or "A fight"
 
 
-class Meeting(Struct, frozen=True):
+class Meeting(Struct, frozen=True, omit_defaults=True):
     monsters: tuple[Band, ...]
     distance: int = 0  # in feet, if it is known
     surprised: tuple[str, ...] = ()  # sides
@@ -52,7 +45,7 @@ class Meeting(Struct, frozen=True):
         return listed(map(str, self.monsters))
 
 
-class RoomMemory(Struct, frozen=True):
+class RoomMemory(Struct, frozen=True, omit_defaults=True):
     ending: Ending = ""  # of the last meeting there
     looted: bool = False
     survivors: tuple[Band, ...] = ()  # if they differ from the key's monsters

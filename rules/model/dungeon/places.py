@@ -8,7 +8,7 @@ from msgspec import Struct
 from affray.rules.model.powers import Power
 
 
-class Group(Struct, frozen=True):
+class Group(Struct, frozen=True, omit_defaults=True):
     """Monsters of one kind."""
 
     name: str
@@ -41,7 +41,7 @@ class Unread(Struct, frozen=True):
     reason: str
 
 
-class TableRow(Struct, frozen=True):
+class TableRow(Struct, frozen=True, omit_defaults=True):
     low: int
     high: int
     text: str
@@ -50,7 +50,7 @@ class TableRow(Struct, frozen=True):
     unread: tuple[Unread, ...] = ()
 
 
-class RollTable(Struct, frozen=True):
+class RollTable(Struct, frozen=True, omit_defaults=True):
     name: str
     dice: str
     rows: tuple[TableRow, ...]
@@ -59,7 +59,7 @@ class RollTable(Struct, frozen=True):
     stand_in: bool = False
 
 
-class Room(Struct, frozen=True):
+class Room(Struct, frozen=True, omit_defaults=True):
     number: str
     title: str = ""
     text: str = ""

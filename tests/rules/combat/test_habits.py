@@ -7,9 +7,9 @@ from affray.rules.combat.casting.habits import suggestions
 from affray.rules.dice.often import parse_often
 from affray.rules.dice.sources import Request, SeededDice
 from affray.rules.engine import RollNeeded
+from affray.rules.history.audit import differences
 from affray.rules.log.player_view import sightings
 from affray.rules.registry import game_named
-from affray.saves.sessions.audit import differences
 from tests.fights import creature
 
 ANA = creature("Ana", side="party", hp=900)

@@ -12,12 +12,12 @@ from affray.rules.errors import AffrayError
 from affray.rules.forecast.odds import endings, odds_of
 from affray.rules.forecast.power_odds import cast_odds
 from affray.rules.forecast.simulation import Plan, simulate
+from affray.rules.history.audit import differences
+from affray.rules.history.playback import GMPlayback, PlayersPlayback
 from affray.rules.log.player_view import player_view, sightings
 from affray.rules.model.powers import Amount, Power, power_table, read_power
 from affray.rules.syntax.builder import forced, line_of
-from affray.saves.sessions.audit import differences
 from affray.saves.sessions.opening import open_session
-from affray.saves.sessions.playback import GMPlayback, PlayersPlayback
 from affray.tui.reports.recap import recap_lines
 from tests.fights import RULESETS, WR, creature, orc, warrior, write, write_encounter
 
@@ -44,7 +44,7 @@ def test_a_power_works_in_every_game(fight, ruleset, save, faces):
     table.do(f"use zed zap orc* damage=3,4 save={faces}")
     assert [(table[name].hp, table.effects(name)) for name in ("Orc 1", "Orc 2")] == [
         (17, {}),
-        (13, {"held": 10}),
+        (13, {"held": 100 if ruleset == WR else 10}),
     ]
     table.refuse("cast zed zap orc1", "no attack left")
     table.do("cast zed zap orc1 force")

@@ -116,7 +116,7 @@ def test_the_wizard_counts_and_what_it_costs_is_told(cli):
     assert (
         armed["wins"]["party"] > 75
         and armed["cost"]["party"]["spells"] == 1
-        and armed["unplayed"] == ["Knock"]
+        and next(iter(armed["not_as_written"].values())) == ["Knock"]
     )
     bare = sim(cli, write_encounter("odnd", mage(), orcs), "--fights=100", "--jobs=1")
     assert bare["wins"]["party"] < 30 and bare["cost"]["party"]["hp"] > 9

@@ -1,6 +1,6 @@
 import pytest
 
-from affray.saves.sessions.playback import GMPlayback
+from affray.rules.history.playback import GMPlayback
 from tests.fights import creature, warrior
 
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from affray.saves.sessions.playback import GMPlayback
+from affray.rules.history.playback import GMPlayback
 from tests.fights import creature, warrior
 
 

@@ -8,9 +8,9 @@ import msgspec
 import pytest
 
 from affray.rules.errors import AffrayError
+from affray.rules.history.playback import PlayersPlayback
 from affray.rules.log.player_view import player_view
 from affray.rules.registry import game_named
-from affray.saves.sessions.playback import PlayersPlayback
 from affray.tui.reports.recap import recap_lines
 from affray.tui.reports.roster import conditions
 from tests.fights import RULESETS, WR, creature, orc, warrior, write_encounter

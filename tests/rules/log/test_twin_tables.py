@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from affray.rules.dice.sources import SeededDice
 from affray.rules.errors import AffrayError
+from affray.rules.history.playback import PlayersPlayback
 from affray.rules.text import quote
-from affray.saves.campaign.opening import open_campaign
 from affray.saves.display import display_of
-from affray.saves.sessions.playback import PlayersPlayback
+from affray.saves.sessions.opening import open_campaign
 from affray.tui.reports.campaign import chronicle_lines
 from affray.tui.reports.recap import recap_lines
 from affray.tui.screen.panes.players_roster import players_roster_rows
@@ -67,8 +67,7 @@ def shake(monkeypatch):
 
     def keyed(_, request):
         # The GM's numbers for foes differ between the tables.
-        roller, target = (re.sub(r" \d+$", "", name) for name in (request.roller, request.target))
-        key = request.name, request.pool, roller, "" if request.name == "initiative" else target
+        key = request.name, request.pool, re.sub(r" \d+$", "", request.roller)
         thrown[key] += request.name != "each_round"
         return roll(SeededDice(Random(repr((seed, key, thrown[key]))).getrandbits(60)), request)
 

@@ -7,16 +7,17 @@ import subprocess
 import sys
 import tomllib
 
-import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from affray.rules.history.changes import after_changes, changes_between
+from affray.rules.history.steps import Counts, Step
 from affray.rules.model.combatant import Combatant, CombatantFields, Effect, changed
-from affray.rules.model.recording.changes import Replayer, changes_between
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.registry import game_named
+from affray.saves.journal.step_text import StepText
 from tests.fights import ROOT, write
 
 scalars = st.integers(-9, 9) | st.booleans() | st.sampled_from(["", "list", "table", "x"])
@@ -30,11 +31,10 @@ values = st.recursive(
 def test_any_structure_on_a_sheet_comes_back_as_it_was(value):
     before = State(Rulebook(game_named("ept")), {1: Combatant(1, "A", "foes", "A", 1, 1)})
     one = changed(before.combatants[1], sheet={"spells": value}, effects=(Effect("x", 2, damage=1),))
-    after, player = State(before.rules, {1: one, 2: changed(one, id=2)}), Replayer(before)
-    player.play(
-        tomllib.loads(f"changes = {msgspec.json.encode(changes_between(before, after)).decode()}")["changes"]
-    )
-    assert player.state() == after
+    after, steps = State(before.rules, {1: one, 2: changed(one, id=2)}), StepText()
+    steps.add(0, Step("it's \x7f", (), (), changes_between(before, after)), Counts(), {}, list)
+    assert tomllib.loads(str(steps.text(), "utf-8"))["step"][0]["command"] == "it's \x7f"
+    assert after_changes(before, steps.changes(1)) == after
 
 
 def test_the_fields_that_mypy_knows_are_the_combatants():

@@ -1,4 +1,3 @@
-import json
 import os
 import shutil
 import sys
@@ -7,9 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from affray.rules.campaign.experience import xp_of
-from affray.saves.campaign.opening import open_campaign
-from tests.fights import WR, creature, hero, orc, warrior, write, write_encounter
+from affray.saves.sessions.opening import open_campaign
+from tests.fights import SAMPLES, WR, creature, hero, orc, warrior, write, write_encounter
 
 FILE = Path("camp.toml")
 
@@ -29,14 +27,14 @@ def crypt(cli, camp):
     camp("fight", path)
     cli(
         "do",
-        path,
+        FILE,
         "cast zed zap thug1 works=1",
         "use zed wand thug2 force",
         "damage thug3,zyzzyx 99 by=ana",
         "damage ana 9",
         "damage bor 99",
     )
-    cli("do", path, "effect ana cursed", "effect ana dazed turns=3", "set zed status=fled name=Zedd")
+    cli("do", FILE, "effect ana cursed", "effect ana dazed turns=3", "set zed status=fled name=Zedd")
     return path
 
 
@@ -74,10 +72,8 @@ def test_rest_levels_and_the_next_fight_can_each_be_undone(cli, camp, crypt):
     now = before.pop()
     assert (now["day"], now["Ana"]["hp"], now["Zedd"]["powers"]) == (4, 14, {"Zap": 2, "Wand": 4})
     assert (now["Zedd"]["level"], now["Zedd"]["max_hp"], now["Zedd"]["hp"]) == (5, 25, 25)
-    assert (
-        "Bor" not in cli("show", following).out
-        and "Wand (3 left)" in cli("do", following, "use zed wand thug").out
-    )
+    assert "Bor" not in cli("show", FILE).out and "Wand (3 left)" in cli("do", FILE, "use zed wand thug").out
+    camp("undo")
     while before:
         camp("undo")
         assert camp.now == before.pop()
@@ -97,7 +93,7 @@ def test_dnd_shares_experience_heals_slowly_and_drains_for_good(cli, camp):
     path = write_encounter("odnd", *fighters, {"from": "Wight"}, {"from": "Troll"})
     camp("new", "--from", path)
     camp("fight", path)
-    cli("do", path, "attack wight ana hit=19 damage=1", "damage wight,troll 99 type=fire")
+    cli("do", FILE, "attack wight ana hit=19 damage=1", "damage wight,troll 99 type=fire")
     camp("settle", "--treasure", 101)
     now = camp.now
     assert [(one["level"], one["xp"], one["level_due"]) for one in now["party"]] == [
@@ -138,31 +134,23 @@ def test_the_players_chronicle_keeps_the_secrets(camp, crypt):
     assert "Spy joins" in theirs  # the party sees its own
 
 
-def test_a_folder_may_move_and_a_fight_go_missing(cli, camp, crypt, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(".", "../moved"))
-    shutil.rmtree("../table")
-    camp("settle")
-    Path("crypt.session.toml").unlink()
-    result = camp("show")
-    assert "missing: crypt (crypt.session.toml)" in result.err and "Ana" in result.out
+def test_the_campaigns_file_is_all_of_it(cli, camp, crypt, monkeypatch):
+    assert sorted(path.name for path in Path().iterdir()) == ["camp.toml", "crypt.toml", "party.toml"]
+    Path("../moved").mkdir()
+    shutil.move(FILE, "../moved")
+    monkeypatch.chdir("../moved")
+    assert (camp["session"], camp["present"], camp["steps"]) == ("camp.toml", "crypt", 9)
+    assert "Thug 1" in cli("show", FILE).out and camp("settle") and camp["session"] is None
+    assert "Zedd casts Zap" in cli("log", FILE).out and "OK" in cli("check", FILE).out
 
 
-def test_an_encounter_fought_again_leaves_the_first_record(cli, camp, crypt):
-    first = cli("log", crypt).out
-    camp("settle")
-    camp("fight", crypt)
-    assert cli("log", "crypt.fought-1.session.toml").out == first and camp("show").err == ""
-    assert not list(Path().glob("*kept*"))
-    assert [one["name"] for one in json.loads(cli("show", crypt, "--json").out)["combatants"]][:3] == [
-        "Ana",
-        "Zedd",
-        "Thug 1",
-    ]
-    assert "Zedd" in cli("do", crypt, "--fresh", "damage zedd 1").out
+def test_playing_the_encounter_itself_leaves_the_campaign_alone_and_says_so(cli, camp, crypt):
+    before = camp.now
+    assert "give the commands to" in cli("do", crypt, "damage thug1 1").err and camp.now == before
 
 
 def test_a_newer_format_is_refused_untouched(camp, crypt):
-    newer = write(FILE, FILE.read_text("utf-8").replace("format = 2", "format = 3")).read_bytes()
+    newer = write(FILE, FILE.read_text("utf-8").replace("format = 4", "format = 5")).read_bytes()
     assert "newer Affray" in camp("settle", expect=1).err and FILE.read_bytes() == newer
 
 
@@ -187,7 +175,7 @@ def test_a_damaged_campaign_keeps_its_whole_steps(camp, crypt):
     camp("settle", "--treasure=400")
     camp.do("wait", "note the end")
     cut = write(FILE, FILE.read_bytes()[:-30]).read_bytes()
-    assert "3 whole steps recovered; step 4 was dropped" in camp("show").err and FILE.read_bytes() == cut
+    assert "11 whole steps recovered; step 12 was dropped" in camp("show").err and FILE.read_bytes() == cut
     assert "kept as camp.kept-1.toml" in camp.do("wait").err
     assert (camp["treasure"], camp["minutes"], camp("show").err) == (400, 30, "")
 
@@ -198,7 +186,7 @@ from affray.tui.cli import main
 left = int(sys.argv[1])
 def count(frame, event, _):
     global left
-    left -= event in ("c_call", "c_return") and frame.f_code.co_filename.endswith("atomic.py")
+    left -= event in ("c_call", "c_return") and frame.f_code.co_filename.endswith(("atomic.py", "store.py"))
     if left < 0:
         os._exit(9)
 sys.setprofile(count)
@@ -231,7 +219,7 @@ def test_a_kill_at_any_moment_of_settling_awards_just_once(camp, crypt):
     for _ in kills("settle", "--treasure=400"):
         outcomes[camp("settle", "--treasure=400", expect=None).status] += 1
         assert (camp["treasure"], camp["Ana"]["xp"]) == (400, 32_092)
-    assert outcomes[0] > 3 and outcomes[1] > 3  # it died both before the rename and after
+    assert outcomes[0] > 3 and outcomes[1] > 3  # it died both before the save and after
 
 
 @pytest.mark.slow
@@ -247,16 +235,25 @@ def test_a_kill_at_any_moment_of_undoing_leaves_one_settlement_or_none(camp, cry
 
 @pytest.mark.slow
 @needs_fork
-def test_a_kill_at_any_moment_of_a_refight_loses_neither_fight(camp, crypt):
-    camp("settle", "--treasure=400")
+def test_a_kill_while_undone_steps_are_written_over_loses_none_in_force(cli, camp, crypt):
+    camp.do("undo", "undo")
     outcomes = Counter()
-    for _ in kills("fight", crypt):
-        with open_campaign(FILE) as campaign:
-            outcomes[begun := bool(campaign.campaign.present)] += 1
-            if begun:
-                assert campaign.path_of(campaign.campaign.present).name == "crypt.session.toml"
-                campaign.run("undo")
-            campaign.run("undo")
-            campaign.run("settle treasure=400")
-            assert (campaign.campaign.treasure, xp_of(campaign.state.combatants[1])) == (400, 32_092)
-    assert outcomes[False] > 3 and outcomes[True] > 3
+    for _ in kills("do", "note over them"):
+        outcomes[camp["steps"]] += 1
+        assert camp("show").err == "" and camp["Ana"]["effects"] == ["cursed"]
+    assert outcomes.keys() == {7, 8}
+
+
+@pytest.mark.slow
+@needs_fork
+def test_a_kill_at_any_moment_of_converting_an_old_campaign_loses_nothing(camp):
+    shutil.copy(SAMPLES / "campaign-2-finished" / "band.campaign.toml", FILE)
+    for fight in (SAMPLES / "campaign-2-finished" / "band-fights").iterdir():
+        shutil.copy(fight, ".")
+    original, before, outcomes = FILE.read_bytes(), camp.now, Counter()
+    for _ in kills("do", "note converted"):
+        now = camp.now
+        outcomes[now["steps"] - before["steps"]] += 1
+        assert now | {"steps": 0} == before | {"steps": 0}
+        assert original in [path.read_bytes() for path in Path().glob("camp*.toml")]
+    assert outcomes.keys() == {0, 1}

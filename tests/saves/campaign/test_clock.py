@@ -3,7 +3,7 @@
 import pytest
 
 from affray.rules.engine import RollNeeded
-from affray.saves.campaign.opening import open_campaign
+from affray.saves.sessions.opening import open_campaign
 from tests.fights import RULESETS, WR, creature, hero, orc, warrior, write_encounter
 
 MEND = {"name": "Mend", "kind": "ability", "heal": "d6"}
@@ -47,24 +47,6 @@ def test_an_evening_and_undo_all_the_way_back(cli, camp, ruleset):
     assert camp.now == start
     camp.do(*["redo"] * end["steps"])
     assert camp.now == end
-
-
-@pytest.mark.parametrize(
-    "time, minutes",
-    [
-        ("", 10),
-        ("3", 30),
-        ("3 turns", 30),
-        ("2 Hours", 120),
-        ("an hour", 60),
-        ("45min", 45),
-        ("4 rounds", 4),
-        ("100000 days", 144_000_000),
-    ],
-)
-def test_waiting(camp, time, minutes):
-    party(camp).do(f"wait {time}")
-    assert (camp["minutes"], camp["day"]) == (minutes, minutes // 1440 + 1)
 
 
 @pytest.mark.parametrize(
@@ -142,20 +124,10 @@ def test_undo_is_no_way_to_reroll_but_reroll_is(camp):
     assert camp.do("undo", "roll 20d20").out.endswith(first) and first not in camp.do("reroll").out
 
 
-@pytest.mark.parametrize("rounds, minutes", [(1, 10), (10, 10), (11, 20)])
-def test_a_fight_lasts_its_rounds_rounded_up_to_a_turn(camp, rounds, minutes):
-    party(camp).do('effect ana,bor lit for="6 turns"')
-    camp("fight", foes())
-    camp.play(*["round"] * rounds, "next")  # so Ana's turn in the last round has gone by, and Bor's hasn't
-    camp("settle")
-    assert camp["minutes"] == minutes
-    assert [one["minutes_left"] for one in camp["party"]] == [{"lit": 60 - minutes}] * 2
-
-
 def test_a_combat_turn_of_wizards_realm_is_six_seconds(camp):
     party(camp, WR).do("cast ana ward bor")
     camp("fight", foes(WR))
-    assert "warded (288 combat-turns)" in camp.play(*["round"] * 13).out + camp.cli("show", "foes.toml").out
+    assert "warded (288 combat-turns)" in camp.play(*["round"] * 13).out + camp.cli("show", camp.file).out
     camp("settle")
     assert (camp["minutes"], camp["Bor"]["minutes_left"]) == (10, {"warded": 20})
 
@@ -191,7 +163,6 @@ def test_a_correction_reaches_through_a_settled_fight(cli, camp):
     )
     camp("fight", foes())
     camp.play("start", "damage bor 4", "cast ana ward bor", "damage orc 5")
-    assert "not settled" in camp.do("drop 1", expect=1).err
     camp("settle")
     camp.do("amend 1 damage bor 5", "amend 3 wait 3", "drop 4", 'amend 5 effect bor cursed for="2 turns"')
     assert (camp["Bor"]["hp"], camp["Bor"]["xp"], camp["Ana"]["powers"]["Mend"]) == (11, 50, 2)

@@ -8,6 +8,8 @@ from tests.fights import warrior, write
 
 KEY = """# The Pit
 
+# Level 1
+
 ## 1. Gate
 Dust.
 
@@ -39,7 +41,9 @@ def pit(camp):
         ([], 0),
         (["go 1"], 1),
         (["go 4"], 3),
-        (["depth 2", "go 1"], 2),
+        (["depth 2", "go 1"], 1),
+        (["adventure caves.md", "go 1"], 1),
+        (["adventure caves.md", "depth 2", "go 1"], 2),
         (["depth 2", "go 4"], 3),
         (["go 4", "depth 0"], 0),
         (["go 4", "depth 0", "rest 7", "go 4"], 3),
@@ -59,7 +63,7 @@ def test_a_correction_that_enters_a_room_meets_the_keys_own_wanderers(pit):
 
 @pytest.mark.parametrize("line", ["meeting 3 goblins", "go 2"])
 def test_another_dungeon_lets_the_meeting_go(pit, line):
-    assert "avoids Goblin ×3" in pit.do(line, "adventure caves.md").out
+    assert re.search("(?i)avoids goblins? ×3", pit.do(line, "adventure caves.md").out)
     assert pit["meeting"] is None
 
 
@@ -76,9 +80,9 @@ def test_a_room_remembers_those_who_were_left_for_another_dungeon(pit):
 @pytest.mark.parametrize(
     ("lines", "news", "day"),
     [
-        (["meeting 2 orcs", "rest 14"], "avoids Orc", 1),
-        (["meeting 2 orcs", "wait 3 days"], "avoids Orc", 1),
-        (["rest 14", "meeting 2 orcs", "rest 2"], "avoids Orc", 15),
+        (["meeting 2 orcs", "rest 14"], "avoids orcs", 1),
+        (["meeting 2 orcs", "wait 3 days"], "avoids orcs", 1),
+        (["rest 14", "meeting 2 orcs", "rest 2"], "avoids orcs", 15),
         (['effect bor venom then=dead for="2 turns"', "rest 14"], "Bor dies", 1),
         (["rest 1", 'effect bor venom then=dead for="50 hours"', "wait 9 days"], "Bor dies", 4),
         (['effect bor venom then=dead for="2 turns"', "rest 14", "note Home"], "Home", 15),

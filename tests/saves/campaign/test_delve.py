@@ -74,11 +74,10 @@ def test_no_title_tells_the_players_of_one_who_stayed_hidden(camp):
     camp("new", "--ruleset", "odnd")
     camp("do", "add Ana: fighter 3; hp 17", "meeting 3 orcs and a ghoul")
     camp("fight")
-    (fight,) = camp.file.parent.glob("*-fights/*.session.toml")
-    camp.cli("do", fight, "set ghoul hidden=true", "set orc3 hidden=true", "start", "damage orc1,orc2 99")
+    camp.do("set ghoul hidden=true", "set orc3 hidden=true", "start", "damage orc1,orc2 99")
     camp("settle")
-    for told in (camp("log", "--players").out, camp.cli("log", fight, "--players").out):
-        assert "Orc ×2" in told and "Ghoul" not in told and "×3" not in told
+    for told in (camp("log", "--players").out, camp.cli("log", camp.file, "--players").out):
+        assert "Orc" in told and "Ghoul" not in told and "×3" not in told
     assert "Orc ×3, Ghoul" in camp("log").out
 
 

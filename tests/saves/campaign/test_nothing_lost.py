@@ -7,15 +7,13 @@ from random import Random
 
 import pytest
 
-from affray.rules.campaign.experience import xp_of
 from affray.rules.errors import AffrayError
-from affray.saves import open_session
-from affray.saves.campaign.opening import new_campaign, open_campaign, read_campaign
-from affray.saves.sessions.audit import differences
-from affray.saves.sessions.opening import read_fight
+from affray.rules.history.audit import differences
+from affray.saves.sessions.opening import open_campaign
+from affray.saves.sessions.reading import read_campaign
 from tests.fights import RULESETS, WR, creature, hero, orc, seeded_demo, warrior, write_encounter
 from tests.random_play import random_line
-from tests.saves.campaign.conftest import Camp
+from tests.shell import Camp
 
 
 @pytest.fixture
@@ -44,9 +42,7 @@ def test_gear_from_a_fights_own_table_goes_home_and_on_to_the_next(cli, camp):
 def test_a_member_cannot_come_home_under_a_dead_members_name(party):
     party.do("damage zed 99")
     party("fight", orcs())
-    party.play("set ana name=Zed hp=7")
-    assert "they keep their name" in party("settle").out
-    assert [(one["name"], one["hp"]) for one in party["party"]] == [("Ana", 7), ("Zed", 0)]
+    assert "someone is already called" in party.do("set ana name=Zed", expect=1).err
 
 
 def test_members_keep_their_own_powers_and_only_those(party):
@@ -58,67 +54,15 @@ def test_members_keep_their_own_powers_and_only_those(party):
     assert {one.name: str(one.damage) for one in powers} == {"Fire Ball": "d6 per level", "Dart": "d6"}
 
 
-def test_undo_past_a_refight_settles_the_first_fight_once(cli, party):
-    party("fight", orcs())
-    win(party)
-    party("settle")
-    once = party.now
-    party("fight", "orcs.toml")
-    win(party, wound=5)
-    party.do("undo", "undo")
-    assert "not the present fight" in cli("do", "orcs.toml", "note x").err
-    party("settle")
-    assert party.now == once and (party["Ana"]["hp"], party["Ana"]["xp"]) == (17, 100)
-
-
 def test_two_campaigns_in_one_encounter_each_settle_their_own(cli, party):
     other = Camp(cli, "other.toml").begin("odnd", warrior(level=3), warrior("Bo"))
     party("fight", orcs())
     win(party)
     other("fight", "orcs.toml")
-    assert "Zed" not in cli("show", "orcs.toml").out
-    cli("do", "orcs.toml", "start", "damage ana 9")
+    other.play("start", "damage ana 9")
     party("settle")
     other("settle")
     assert [(one["Ana"]["hp"], one["Ana"]["xp"]) for one in (party, other)] == [(17, 100), (11, 0)]
-
-
-def test_a_change_to_a_settled_fight_is_told_of_and_can_be_taken_in(cli, party):
-    party("fight", orcs())
-    win(party)
-    party("settle", "--treasure=10")
-    party("rest", 2)
-    assert "is settled in camp" in cli("do", "orcs.toml", "amend 2 damage ana 8").err
-    assert "Changed since being settled: orcs" in party("show").err and party["Ana"]["hp"] == 18
-    party.do("amend 2 settle treasure=10")
-    assert (party["Ana"]["hp"], party["Ana"]["xp"], party["treasure"], party("show").err) == (13, 105, 10, "")
-
-
-def test_a_settlement_is_not_redone_once_its_fight_has_changed(party):
-    party("fight", orcs())
-    win(party)
-    party("settle")
-    party("undo")
-    party.play("heal ana 1")
-    assert "Settle it anew" in party("redo", expect=1).err
-    party.play("undo")
-    party("redo")
-    assert party["Ana"]["hp"] == 17
-
-
-def test_a_fight_is_found_under_another_name_and_can_be_undone_when_it_is_gone(camp):
-    with open_session(write_encounter("odnd", warrior(), creature(hp=4))) as session:
-        session.do("damage ana 2")
-        new_campaign(camp.file, "Ours", session.state, "party", session)
-        session.do("damage ana,thug 4")
-    Path("fight.session.toml").rename("gate.session.toml")
-    assert camp["session"] == "gate.session.toml"
-    camp("settle")
-    assert (camp["Ana"]["hp"], camp["Ana"]["xp"]) == (14, 100)
-    camp("undo")
-    Path("gate.session.toml").unlink()
-    assert "or undo the fight" in camp("settle", expect=1).err
-    camp.do("undo", "rest 1")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
@@ -135,8 +79,7 @@ def test_a_campaign_in_a_linked_folder_finds_a_fight_outside_it(cli):
 def test_a_prepared_fight_keeps_its_notes(cli, party):
     cli("do", orcs(), "note they guard a key", "add Ogre")
     party("fight", "orcs.toml")
-    assert "nothing to undo" in cli("do", "orcs.toml", "undo", expect=1).err
-    assert "they guard a key" in cli("log", "orcs.toml").out and "Ogre" in cli("log", "orcs.toml").out
+    assert "they guard a key" in party("log").out and "Ogre" in cli("show", party.file).out
 
 
 def test_only_the_characters_who_took_part_share(party):
@@ -173,40 +116,6 @@ def test_the_chronicle_tells_the_truth(party, lines, told):
     assert told in party("log").out
 
 
-@pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("ruleset", RULESETS)
-def test_any_order_of_fight_settle_rest_undo_and_redo_gives_each_award_once(camp, ruleset, seed):
-    member, foe = (hero(hp=900), orc()) if ruleset == WR else (warrior(hp=900), creature("Orc"))
-    encounters = [write_encounter(ruleset, foe, file=f"{name}.toml") for name in "ab"]
-    random, done, undone = Random(seed), [], []  # each step: its verb, and the wound of its fight
-    with open_campaign(camp.begin(ruleset, member).file) as campaign:
-        for wound in range(1, 45):
-            verb = random.choice(["fight", "fight", "settle", "settle", "rest", "undo", "undo", "redo"])
-            fighting = bool(done) and done[-1][0] == "fight"
-            allowed = {"settle": fighting, "undo": done, "redo": undone}.get(verb, not fighting)
-            if not allowed:
-                with pytest.raises(AffrayError):
-                    campaign.do({"fight": "fight a.toml", "rest": "rest 1"}.get(verb, verb))
-            elif verb in ("undo", "redo"):
-                campaign.do(verb)
-                undone.append(done.pop()) if verb == "undo" else done.append(undone.pop())
-            else:
-                if verb == "fight":
-                    with campaign.begin_fight(random.choice(encounters)) as fight:
-                        fight.run("start")
-                        fight.do(f"set ana max_hp=-{wound}")
-                else:
-                    campaign.do("rest 1" if verb == "rest" else f"settle award={done[-1][1]} treasure=1")
-                done, undone = [*done, (verb, done[-1][1] if verb == "settle" else wound)], []
-            settled = [wound for verb, wound in done if verb == "settle"]
-            ana = read_campaign(camp.file)[0].history.state.combatants[1]
-            assert (xp_of(ana), ana.max_hp, campaign.campaign.treasure) == (
-                sum(settled),
-                900 - sum(settled),
-                len(settled),
-            )
-
-
 BETWEEN_FIGHTS = ["wait", "wait 2 rounds", "wait 3 hours", "rest 1", "treasure +5", "undo", "redo"]
 
 
@@ -214,7 +123,7 @@ BETWEEN_FIGHTS = ["wait", "wait 2 rounds", "wait 3 hours", "rest 1", "treasure +
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_whatever_a_random_campaign_writes_opens_again_the_same(camp, ruleset, seed, monkeypatch):
-    monkeypatch.setattr("affray.saves.campaign.opening.fresh_seed", lambda: seed)
+    monkeypatch.setattr("affray.saves.sessions.campaigns.fresh_seed", lambda: seed)
     random, demo = Random(seed), seeded_demo(ruleset, seed)
     camp("new", "--from", demo)
 
@@ -232,9 +141,10 @@ def test_whatever_a_random_campaign_writes_opens_again_the_same(camp, ruleset, s
     with open_campaign(camp.file) as campaign:
         for _ in range(4):
             play(campaign, BETWEEN_FIGHTS)
-            with suppress(AffrayError), campaign.begin_fight(demo) as fight:
-                play(fight)
-                assert read_fight(fight.path)[0].history.state == fight.state
+            with suppress(AffrayError):
+                campaign.run(f"fight {demo}")
+            play(campaign)
+            assert read_campaign(camp.file)[0].history.state == campaign.state
             with suppress(AffrayError):
                 campaign.do("settle treasure=30")
             saved, warnings = read_campaign(camp.file)

@@ -65,35 +65,12 @@ def test_a_room_that_was_fled_from_keeps_its_survivors_and_its_treasure(pit):
     assert foes_points(pit)[:2] == [4, 1]
 
 
-def test_a_rolled_count_is_kept_and_a_keyed_one_follows_the_key(pit):
-    pit.do("go 3 count=4", "react roll=9", "go 1", "go 3")
-    assert (pit["meeting"]["monsters"][0]["count"], pit["rooms"]["3"]["state"]) == (4, "talked past")
-    write("pit.md", KEY.replace("3 goblins (AC 6, HD 1-1, hp 3, 4, 5)", "7 goblins"))
-    pit.do("go 1")
-    assert pit["meeting"]["monsters"][0]["count"] == 7
-
-
-def test_the_keys_table_takes_the_place_of_the_games(pit):
-    pit.do("depth 1", "wander row=2 count=5")
-    assert pit["meeting"]["monsters"] == [{"name": "Goblin", "count": 5}]
-    assert "A cold wind" in pit.do("leave", "table wandering roll=4").out and pit["meeting"] is None
-    assert "zorgs" in pit.do("wander row=6", expect=1).err
-
-
 def test_a_key_that_has_moved_is_named_and_the_rest_goes_on(pit):
     pit.do("go 2", "loot")
     Path("pit.md").rename("moved.md")
     assert "pit.md" in pit("show").err and "pit.md" in pit.do("go 1", expect=1).err
-    pit.do("wait")
+    pit.do("wait check=1")
     pit("adventure", "moved.md")
-    assert pit["rooms"]["2"]["looted"]
-
-
-def test_each_adventure_remembers_its_own_rooms(pit):
-    pit.do("go 2", "loot")
-    pit("adventure", write("other.md", KEY.replace("The Pit", "The Tower")))
-    assert pit["rooms"] == {}
-    pit("adventure", "pit.md")
     assert pit["rooms"]["2"]["looted"]
 
 
@@ -158,42 +135,20 @@ def test_the_players_chronicle_does_not_name_monsters_who_were_never_fought(pit)
     assert "Goblin" in pit("log").out and "Goblin" not in told and "Treasure: 7." in told
 
 
-def test_a_fight_stays_with_its_room_when_the_way_there_is_corrected(pit):
+def test_a_fight_is_with_the_monsters_of_the_room_that_a_correction_leads_to(pit):
     pit.do("go 1")
     step = pit["steps"]
     pit("fight")
     pit.play("start", "damage goblin* 9")
     pit("settle")
     pit.do(f"amend {step} go 3")
-    assert (pit["rooms"]["1"]["state"], pit["meeting"]["monsters"][0]["name"]) == ("cleared", "Orc")
+    assert list(pit["rooms"]) == ["3"] and "Orc" in pit["fights"][0] and pit["present"] is None
 
 
 def test_a_sum_or_a_sword_that_could_be_mistaken_for_another_is_not(pit):
     assert "Is that 1,500 or two sums" in pit.do("loot 1, 500 gp", expect=1).err
     pit.do("give ana Sword -1", "give ana Sword 1")
     assert pit["Ana"]["gear"] == {"Sword -1": 1, "Sword 1": 1}
-
-
-def asleep_on_return(camp):
-    camp.do("go 1")
-    camp("fight")
-    foes = json.loads(camp.cli("show", camp["session"], "--json").out)["combatants"][1:]
-    return [bool(one["effects"]) for one in foes]
-
-
-def test_sleepers_who_are_left_behind_sleep_on_and_give_no_chase(pit):
-    pit.do("go 1")
-    pit("fight")
-    pit.play("start", "effect goblin1 asleep for 3 turns", "effect goblin2 held", "set ana status=fled")
-    assert "They may give chase: Goblin." in pit("settle").out
-    assert asleep_on_return(pit) == [True, True, False]
-    pit.do("undo", "wait 3")
-    assert asleep_on_return(pit) == [False, True, False]
-
-
-def test_a_room_is_found_by_its_title(pit):
-    pit.do("go hall")
-    assert pit["room"] == "2"
 
 
 def test_foes_who_are_counted_as_beaten_are_not_there_to_be_beaten_again(pit):

@@ -9,15 +9,14 @@ import pytest
 
 from affray.rules.engine import RollNeeded
 from affray.rules.errors import AffrayError
+from affray.rules.history.audit import differences
+from affray.rules.history.changes import changes_between
+from affray.rules.history.playback import GMPlayback, PlayersPlayback
 from affray.rules.log.narration import plain
-from affray.rules.model.recording.changes import changes_between
 from affray.rules.registry import GAMES
 from affray.saves import open_session
-from affray.saves.sessions.audit import differences
-from affray.saves.sessions.correction import is_set_aside
-from affray.saves.sessions.history import History
-from affray.saves.sessions.opening import read_fight
-from affray.saves.sessions.playback import GMPlayback, PlayersPlayback
+from affray.saves.sessions.opening import first_steps
+from affray.saves.sessions.reading import read_fight
 from tests.fights import IN_OLD_FORMATS, SAMPLES, creature, hero, orc, seeded_demo, warrior
 from tests.random_play import random_line
 
@@ -112,7 +111,7 @@ def test_corrections_reload_audit_clean_and_change_nothing_when_they_are_none(ru
         for _ in range(8):
             play_on(session, random, 10)
             number, before = random.randint(1, history.position), session.state
-            if not is_set_aside(step := history.step(number)):
+            if not (step := history.step(number)).is_set_aside():
                 session.run(f"amend {number} {step.command}")
                 assert session.state == before, step.command
             other = random_line(random, history.state_at(number - 1))
@@ -124,8 +123,7 @@ def test_corrections_reload_audit_clean_and_change_nothing_when_they_are_none(ru
     saved, warnings = read_fight(session.path)
     assert (saved.history.state, warnings, list(differences(saved.history))) == (session.state, [], [])
     assert log(GMPlayback(saved.history)) == log(GMPlayback(history))
-    branch = History(history.start, history.start_drawn)
-    branch.load(history.blocks(20))
+    branch = first_steps(history, 20)
     assert (len(branch), branch.state) == (20, history.state_at(20))
     for position, state in states.items():
         saved.history.seek(position)
@@ -145,7 +143,7 @@ def rolls_by_owner(history):
     """Every roll in force, under its step and whose it is."""
     found = defaultdict(list)
     for number in range(1, history.position + 1):
-        if not is_set_aside(step := history.step(number)):
+        if not (step := history.step(number)).is_set_aside():
             for roll in step.rolls:
                 found[number, roll.name, roll.dice, roll.owner, roll.target].append((roll.total, roll.faces))
     return found
@@ -199,7 +197,7 @@ def test_each_blow_of_a_group_keeps_its_target(fight):
     made.do("damage goblin1 1", "attack goblin* mirel,borin")
     borin, mirel, first = made["Borin"].hp, made["Mirel"].hp, made.session.history.step(3).rolls[1]
     made.do("amend 2 damage goblin1 99")
-    assert (first.owner, first.target) == ("Goblin 1", "Mirel")
+    assert (first.owner, first.target) == (made["Goblin 1"].id, made["Mirel"].id)
     assert (made["Borin"].hp, made["Mirel"].hp) == (borin, mirel + first.total)
 
 
@@ -216,7 +214,8 @@ def test_an_older_session_is_corrected_with_each_die_in_its_owners_hand():
         recorded = [roll.total for roll in session.history.step(4).rolls if roll.name == "hit"]
         session.run("amend 3 damage guard1 9")
         (hit,) = (roll for roll in session.history.step(4).rolls if roll.name == "hit")
-    assert len(recorded) == 2 and (hit.owner, hit.target, hit.total) == ("Guard 2", "Nélel", recorded[1])
+    names = [session.state.anyone(who).name for who in (hit.owner, hit.target)]
+    assert len(recorded) == 2 and (*names, hit.total) == ("Guard 2", "Nélel", recorded[1])
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("AFFRAY_SEEDS", "4"))))
@@ -228,7 +227,7 @@ def test_rolls_stay_with_their_owners_and_amending_back_restores_the_state(rules
         while tries < 12:
             play_on(session, random, 6)
             number = random.randint(1, history.position or 1)
-            if not history.position or is_set_aside(step := history.step(number)):
+            if not history.position or (step := history.step(number)).is_set_aside():
                 continue
             state, rolls = session.state, rolls_by_owner(history)
             victim = random.choice(list(history.state_at(number - 1).combatants.values()) or [None])
@@ -252,7 +251,8 @@ def test_an_amended_group_attack_keeps_its_targets_unless_they_are_changed(fight
     made.do("note nothing", "attack goblin* mirel,borin")
 
     def targets():
-        return [roll.target for roll in made.session.history.versions(3)[-1].rolls if roll.name == "hit"]
+        rolls = made.session.history.step(3).rolls
+        return [made.state.anyone(roll.target).name for roll in rolls if roll.name == "hit"]
 
     made.do("amend 2 damage goblin1 99", "amend 3 attack goblin* mirel,borin mod=1")
     assert targets() == ["Borin", "Mirel"]

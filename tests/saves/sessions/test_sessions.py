@@ -1,7 +1,7 @@
 import json
+import os
 import shutil
 import tomllib
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -12,8 +12,7 @@ from affray.rules.dice.sources import Roll
 from affray.rules.model.tables import Table
 from affray.rules.registry import game_named
 from affray.saves import open_session
-from affray.saves.sessions import store
-from affray.saves.sessions.opening import read_fight
+from affray.saves.sessions.reading import read_fight
 from tests.fights import (
     IN_OLD_FORMATS,
     SAMPLES,
@@ -98,7 +97,7 @@ def test_a_session_is_plain_toml_that_stands_alone(cli, path):
     before = shown(cli, path)
     path.unlink()
     document = tomllib.loads(Path("fight.session.toml").read_text("utf-8"))
-    assert (document["format"], document["position"], len(document["step"])) == (3, 2, 3)
+    assert (document["format"], document["position"], len(document["step"])) == (4, 2, 3)
     assert shown(cli, "fight.session.toml") == before
 
 
@@ -202,44 +201,27 @@ def test_a_seek_replays_only_a_few_steps(fight, monkeypatch):
         assert len(replayed) < 40
 
 
-def test_a_save_written_ahead_is_the_same_file(fight, monkeypatch):
-    monkeypatch.setattr(store, "DRAFT_FROM_BYTES", 0)
-    ahead, plain = (fight("ept", warrior(), creature()).session for _ in range(2))
-    plain.store._header = ahead.store._header
-    ahead.save()
-    for lines in (
-        ["note " + "long " * 50],
-        ["next"],
-        ["undo"],
-        ["undo", "note a"],
-        ["next"] * 9,
-        ["undo"],
-        ["next"],
-    ):
-        ahead.store.prepare_next_save()
-        for one in (ahead, plain):
-            for line in lines:
-                one.run(line)
-            one.save()
-        assert ahead.path.read_bytes() == plain.path.read_bytes()
-    ahead.store.prepare_next_save()
-    (draft,) = Path().glob(".*.tmp")
-    drafted = draft.stat().st_ino
-    ahead.do("next")
-    assert ahead.path.stat().st_ino == drafted and not draft.exists()
-    ahead.store.prepare_next_save()
-    with suppress(PermissionError):  # Windows won't delete an open file
-        draft.unlink()
-    ahead.do("next")
-    assert read_fight(ahead.path)[0].history.state == ahead.state
-    ahead.store.prepare_next_save()
-    ahead.close()
-    assert not draft.exists()
-
-
 def test_subscribers_hear_of_every_change(fight):
     table, heard = fight("ept", warrior(), creature()), []
     table.session.subscribe(lambda: heard.append(table["Ana"].hp))
     table.do("damage ana 3", "undo", "redo")
     table.refuse("damage nobody 1")
     assert heard == [17, 20, 17]
+
+
+def test_appending_leaves_the_file_that_writing_it_whole_would(fight):
+    session = fight("ept", warrior(), creature()).session
+    session.save()
+    for lines, is_appended in (
+        (["note " + "long " * 50], True),
+        (["undo"], True),
+        (["note a"], True),
+        (["next"] * 9, True),
+        (["undo", "note b"], False),  # the step that it replaces is in force on disk
+    ):
+        before = session.path.stat()
+        for line in lines:
+            session.run(line)
+        session.save()
+        assert session.path.read_bytes() == session.store.whole_text(session.history.position)
+        assert os.path.samestat(before, session.path.stat()) == is_appended

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from affray.saves.sessions.opening import read_fight
-from tests.fights import RULESETS, WR, creature, hero, orc, warrior, write, write_encounter
+from affray.saves.sessions.reading import read_any
+from tests.fights import RULESETS, creature, warrior, write, write_encounter
 from tests.terminal import AFFRAY, PYTHON_AFFRAY
 
 
@@ -111,25 +111,6 @@ def test_headless_commands_load_no_textual(path):
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=False).returncode == 0
 
 
-def test_carry_keeps_wounds_deaths_and_lasting_effects_but_not_fatigue(cli):
-    first = write_encounter(WR, hero(hp=11), hero("Bor"), orc())
-    second = write_encounter(WR, hero(hp=11), orc("Troll"), file="second.toml")
-    cli("do", first, "attack ana orc attack=1 defense=20", "round", "damage ana 8", "damage bor 99")
-    cli("do", first, "effect ana cursed attack=-1", "effect ana stunned turns=3")
-    cli("carry", first, second)
-    roster = {one["name"]: one for one in json.loads(cli("show", second, "--json").out)["combatants"]}
-    assert {name: (one["hp"], one["max_hp"], one["status"]) for name, one in roster.items()} == {
-        "Ana": (3, 11, "active"),
-        "Bor": (0, 20, "dead"),
-        "Troll": (20, 20, "active"),
-    }
-    assert roster["Ana"]["effects"] == [{"name": "cursed", "turns": None}]
-    assert "1/11" in cli("show", first).out and "1/11" not in cli("show", second).out
-    assert "kept as" in cli("carry", first, second).err
-    other_game = write_encounter("ept", creature(), file="third.toml")
-    assert "Wizards' Realm" in cli("carry", first, other_game, expect=1).err
-
-
 def test_a_line_that_is_not_utf_8_is_refused_not_mangled(path):
     result = subprocess.run(
         [*PYTHON_AFFRAY, "do", path], input="note Arjái".encode("cp1252"), capture_output=True, check=False
@@ -171,7 +152,7 @@ def test_log_writes_a_utf_8_file_but_never_over_a_session(cli, path):
 
 @pytest.mark.parametrize("to", ["next.toml", "next.session.toml"])
 @pytest.mark.parametrize("started", [[], ["start", "damage orc1 2"]])
-def test_a_carried_party_joins_what_was_prepared(cli, path, to, started):
+def test_a_campaigns_party_joins_what_was_prepared(cli, path, to, started):
     cli(
         "do",
         write_encounter("ept", file="next.toml"),
@@ -180,8 +161,9 @@ def test_a_carried_party_joins_what_was_prepared(cli, path, to, started):
         *started,
     )
     cli("do", path, "damage arjai 3")
-    cli("carry", path, to)
-    state = read_fight(Path(to))[0].history.state
+    cli("campaign", "new", "band.toml", "--from", path)
+    cli("campaign", "fight", "band.toml", to)
+    state = read_any(Path("band.toml"))[0].history.state
     assert [(one.name, one.hp) for one in state.combatants.values()] == [
         ("Arjái", 17),
         ("Orc 1", 5),

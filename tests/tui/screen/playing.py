@@ -5,7 +5,8 @@ from pathlib import Path
 
 from textual import events
 
-from affray.saves.any_file import open_any, read_any
+from affray.saves.sessions.opening import open_session
+from affray.saves.sessions.reading import read_any
 from affray.tui.screen.app import AffrayApp
 from affray.tui.screen.play.view import PlayView
 from affray.tui.screen.start import StartView
@@ -24,7 +25,7 @@ NAMED_KEYS = {
 
 
 def app_for(path=None):
-    return AffrayApp((lambda host: PlayView(host, open_any(Path(path)))) if path else StartView)
+    return AffrayApp((lambda host: PlayView(host, open_session(Path(path)))) if path else StartView)
 
 
 def send(app, keys, *names):

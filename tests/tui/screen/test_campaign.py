@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from affray.saves.campaign.opening import read_campaign
+from affray.saves.sessions.reading import read_campaign
 from tests.fights import RULESETS, WR, creature, hero, orc, warrior, write, write_encounter
 from tests.tui.screen.playing import playing
 
@@ -66,17 +66,17 @@ async def test_two_fights_and_next_week(cli):
         assert "Day 2, 10 min · treasure 400" in screen.text and "2,100" in screen.pane("roster")
         await screen.press("l⇥25⏎⏎")
         assert re.search(r"▸ stair +prepared +Ghoul ×2", screen.text)
-        assert re.search(r"gate +settled +Won by party", screen.text) and ".toml" not in screen.text
+        assert re.search(r"gate +fought +Thug", screen.text) and ".toml" not in screen.text
         await screen.press("⏎")
         assert screen["Ana"].max_hp == 25
         await screen.press(" /ghoul⏎Xd99⏎⏎")
     async with playing() as screen:
         await screen.press("⏎⏎⏎")  # the campaign opens in its fight
         assert "2 fights" in screen.text and "Fallen foes: 2 Ghoul" in screen.text
-        await screen.press("t↓⏎", "end")
-        assert "Thug dies" in screen.text
-        await screen.press("⎋tcamp⏎", "end", "left")
-        assert "A fight begins: stair" in screen.text and "Ghoul" not in screen.text
+        await screen.press("t/thug dies⏎")
+        assert "Replay · gate" in screen.text and "Ghoul" not in screen.text
+        await screen.press("]")
+        assert "A fight begins: stair" in screen.text and "Ghoul 2" in screen.pane("roster")
         await screen.press("⎋L⏎⏎")
         assert "## Day 2: stair" in Path("the-legion.md").read_text("utf-8")
 
@@ -140,17 +140,65 @@ async def test_the_released_actions_can_still_be_bound(cli, home):
         assert screen.state.campaign.day == 2 and "Next fight" in screen.text
 
 
-async def test_a_missing_fight_is_named_and_undo_is_the_way_on(cli):
-    path = campaign_of(cli)
-    cli("campaign", "fight", path, "cave.toml")
-    Path("cave.session.toml").unlink()
-    async with playing(path) as screen:
-        assert "The file of cave is missing" in screen.text
-        await screen.press("u ")
-        assert screen.state.campaign.clock == 600
-
-
 async def test_a_fight_that_is_saved_elsewhere_is_the_one_settled(cli):
     async with playing(campaign_of(cli)) as screen:
         await screen.press("⏎cave⏎ Zfar/away⏎d5 orc⏎d3 ana⏎⏎⏎")
         assert (screen["Ana"].hp, screen.state.campaign.fights) == (17, 1)
+
+
+def two_fights_after_a_wrong_death(cli):
+    path = Path("band.toml")
+    cli("campaign", "new", path, "--ruleset", "odnd")
+    cli(
+        "do", path, "add Ana: fighter 3; hp 17", "add Bor: cleric 1; hp 5", "meeting 2 orcs", "fight", "start"
+    )
+    cli("do", path, "attack orc1 bor hit=19 damage=6", "attack ana orc1 hit=2", "note a trapdoor")
+    for then in (
+        ["loot 300", "meeting 3 goblins", "fight", "start"],
+        ["meeting an ogre", "fight", "start"],
+        [],
+    ):
+        cli(
+            "do",
+            path,
+            "attack @foes ana",
+            "damage @foes 99 by=ana",
+            "heal ana 17",
+            "settle treasure=40",
+            *then,
+        )
+    return path
+
+
+async def test_a_blow_of_two_fights_ago_is_put_right_in_twenty_keys_and_taken_back_in_one(cli):
+    async with playing(two_fights_after_a_wrong_death(cli)) as screen:
+        keys = "<bor di⏎⏎↑↑3⏎"
+        await screen.press(keys)
+        preview = screen.text
+        await screen.press("⏎")
+        assert (
+            "Bor no longer dies." in preview
+            and f"earns {screen['Bor'].sheet['xp']} experience more" in preview
+        )
+        assert len(keys) < 20 and (screen["Bor"].hp, screen.on_disk) == (5, screen.state)
+        await screen.press("u")
+        assert screen["Bor"].status == "dead"
+
+
+async def test_a_campaign_that_is_opened_again_offers_what_happened_last_time(cli):
+    async with playing(two_fights_after_a_wrong_death(cli), size=(80, 40)) as screen:
+        assert ", h tells what happened last time" in screen.pane("controller")
+        await screen.press(",h")
+        assert all(
+            text in screen.text for text in ("Day 1: Orc ×2", "a trapdoor", "Died: Bor", "Treasure: 300")
+        )
+        await screen.press("⏎]]")
+        assert "Replay · Goblin ×3" in screen.text
+
+
+async def test_a_campaigns_fight_is_started_afresh_by_undoing_its_steps(cli):
+    path = campaign_of(cli)
+    cli("do", path, "fight cave.toml", "start", "damage ana 5")
+    async with playing(path) as screen:
+        await screen.press("A↓⏎")
+        assert (screen.state.round, screen["Ana"].hp, screen.state.between_fights) == (0, 20, False)

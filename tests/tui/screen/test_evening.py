@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from affray.saves.sessions.audit import differences
+from affray.rules.history.audit import differences
 from tests.tui.screen.playing import playing
 
 PLAYERS = ("Ana", "Bor", "Cai", "Dun", "Eli")
@@ -24,7 +24,7 @@ async def let_affray_roll_the_rest(screen):
 
 @pytest.mark.parametrize("ruleset", EVENINGS)
 async def test_an_evening(ruleset, monkeypatch):
-    monkeypatch.setattr("affray.saves.sessions.opening.fresh_seed", lambda: 1)
+    monkeypatch.setattr("affray.saves.sessions.reading.fresh_seed", lambda: 1)
     game, sheet, monster, blow, save = EVENINGS[ruleset]
     async with playing() as screen:
         await screen.press(f"n{game}⏎The crypt⏎")
@@ -71,9 +71,9 @@ async def test_an_evening(ruleset, monkeypatch):
         assert "Won by party" in Path(first.path.with_name("the-crypt.md")).read_text("utf-8")
         assert list(differences(first.history)) == []
 
-        await screen.press(f"C⏎⏎The stair⏎n{monster}⏎2⏎ ")
+        await screen.press(f"JOurs⏎⏎⏎⏎⏎The stair⏎n{monster}⏎2⏎ ")
         await let_affray_roll_the_rest(screen)
         assert screen.view.session.path != first.path and screen.on_disk == screen.state
-        assert [(screen[name].hp, screen[name].status) for name in PLAYERS] == party
+        assert [(one.hp, one.status) for one in screen.state.party()] == party
         assert party[0][0] <= 83 and party[-1] == (0, "dead")
         assert screen["Ana"].has("cursed") and screen["Ana"].real_dice and not screen["Ana"].counters

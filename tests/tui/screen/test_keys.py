@@ -188,6 +188,7 @@ async def test_the_mouse_selects_and_presses(path):
         assert screen["Bor"].hp == 13
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(80, 24), (120, 40), (20, 8)])
 @pytest.mark.parametrize("ruleset", RULESETS)
 async def test_no_run_of_keys_breaks_the_screen(ruleset, size):

@@ -7,9 +7,7 @@ from random import Random
 
 import pytest
 
-from affray.saves import open_session
-from affray.saves.sessions.opening import read_fight
-from affray.saves.sessions.store import DRAFT_FROM_BYTES
+from affray.saves.sessions.reading import read_fight
 from tests.fights import creature, named, warrior, write_encounter
 from tests.terminal import AFFRAY, Terminal
 
@@ -20,17 +18,12 @@ FULL = 90_000
 @pytest.mark.parametrize("seed", range(2))
 def test_25_kills_lose_no_step_that_the_screen_had_shown(seed):
     random, path = Random(seed), write_encounter("ept", warrior(hp=FULL), creature())
-    with open_session(path) as session:
-        while seed % 2 and len(session.history.text) < DRAFT_FROM_BYTES:  # long sessions save another way
-            session.run("note " + "x" * 9_000)
-        session.save()
     hp = FULL
     for _ in range(25):
         with Terminal(AFFRAY, path) as terminal:
             terminal.wait_for(f"{hp}/{FULL}")
             terminal.send("d1\r")
             terminal.wait_for(f"{hp - 1}/{FULL}")
-            time.sleep(random.choice((0, 0.07)))
             deadline = time.monotonic() + random.uniform(0, 0.03)
             while time.monotonic() < deadline:
                 terminal.send("d1\r")

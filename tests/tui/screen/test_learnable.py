@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from affray.rules.registry import game_named
-from affray.saves.any_file import open_any
-from affray.saves.campaign.first_delve import copy_of_adventure, ready_made_party
-from affray.saves.campaign.opening import new_campaign
+from affray.saves.sessions.campaigns import new_campaign
+from affray.saves.sessions.first_delve import copy_of_adventure, ready_made_party
+from affray.saves.sessions.opening import open_session
 from affray.tui.screen.app import AffrayApp
 from affray.tui.screen.play.keys import play_bindings
 from affray.tui.screen.play.view import PlayView
@@ -31,7 +31,7 @@ def fighter(name="Ana", **fields):
 def a_delve(ruleset):
     game, path = game_named(ruleset), Path("ours.campaign.toml")
     new_campaign(path, "Ours", ready_made_party(game), "party")
-    session = open_any(path)
+    session = open_session(path)
     for line in (f"adventure {copy_of_adventure(game, Path())}", "depth 1", "go 1"):
         session.run(line)
     session.save()
@@ -46,7 +46,6 @@ def test_a_letter_means_the_same_on_every_screen(ruleset):
         "new": "add",
         "open": "fights",
         "import_new": "import",
-        "pick": "carry",
         "new_campaign": "campaign",
     }
     for screen in (play_bindings(game), play_bindings(game, True), REPLAY_BINDINGS, start_bindings()):
@@ -86,7 +85,7 @@ async def test_every_prompt_speaks_the_gms_words_and_no_action_is_silent(ruleset
             before = signs_of_life()
             view.attempt(lambda binding=binding: binding.run(view))
             assert signs_of_life() != before, binding.id
-            leaves = binding.id in ("choose", "next_fight", "prepare", "campaign", "help", "palette")
+            leaves = binding.id in ("choose", "next_fight", "prepare", "campaign", "help", "last_time")
             for key in ["tab"] if leaves else ["tab", "shift+tab", "enter", "tab", "shift+tab", "enter"]:
                 assert not (found := NOT_THE_GMS_WORDS.search(seen())), (binding.id, found[0], seen())
                 if view.prompt:
@@ -127,7 +126,7 @@ async def test_the_help_lists_what_can_be_done_now_and_does_it():
         assert "Attack" in screen.text and "Settle" not in screen.text and "Pass a turn" not in screen.text
         await screen.press("pass a turn⏎")
         assert "That is for a campaign" in screen.pane("controller")
-        await screen.press("⎋", "ctrl+p")
+        await screen.press("⎋?")
         await screen.press("next⏎?flee⏎⏎")
         assert screen["Ana"].status == "fled"
 
@@ -140,14 +139,11 @@ async def test_a_key_that_does_not_apply_says_why():
             (" ⏎", "not over"),
             ("$", "Treasure, in or out: that is for a campaign"),
             ("w", "has no rule for that (wrestle)"),
-            ("td", "To the next death is now on tab"),
         ):
             await screen.press(keys)
             assert reason in screen.pane("controller")
     async with playing() as screen:
         assert "New fight" in screen.text and "Import a list" in screen.text
-        await screen.press("c")
-        assert "New campaign is now on J" in screen.text
 
 
 async def test_a_menu_shows_its_keys_and_they_work_without_it():
@@ -242,7 +238,7 @@ async def test_a_replay_begins_after_the_preparation_and_draws_its_chart_once():
 async def test_an_elf_with_a_spell_opens_with_no_warning():
     elf = fighter(race="elf", powers=["Sleep"])
     path = write_encounter("odnd", elf, creature())
-    async with playing(AffrayApp(lambda host: PlayView(host, open_any(path.resolve())))) as screen:
+    async with playing(AffrayApp(lambda host: PlayView(host, open_session(path.resolve())))) as screen:
         assert screen.view.message is None
 
 

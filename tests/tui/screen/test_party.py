@@ -66,7 +66,7 @@ async def test_the_settlement_offers_the_overcome_and_their_gear(cli, campaign):
     cli(
         "campaign", "fight", campaign, write_encounter("odnd", creature(gear=["Shield +1"]), file="cave.toml")
     )
-    cli("do", "cave.toml", "start", "effect thug asleep")
+    cli("do", campaign, "start", "effect thug asleep")
     async with playing(campaign) as screen:
         await screen.press("⏎ruby worth 100, 20 shells")
         assert "shells" in screen.pane("controller") and "Shield +1" in screen.text
@@ -93,7 +93,7 @@ async def test_a_find_is_marked_as_not_yet_identified_and_later_identified(cli):
     cli("campaign", "new", "c.toml", "--from", write_encounter("odnd", warrior()))
     lair = write_encounter("odnd", creature(gear=["Potion of Speed"]), file="lair.toml")
     cli("campaign", "fight", "c.toml", lair)
-    cli("do", lair, "start", "damage thug 99")
+    cli("do", "c.toml", "start", "damage thug 99")
     cli("campaign", "settle", "c.toml")
     async with playing("c.toml") as screen:
         await screen.press('Guspeed⏎a red potion⏎:give ana "Potion of Speed"⏎')
@@ -139,7 +139,7 @@ async def test_a_spell_is_chosen_by_typing_its_name(campaign, keys, held):
 async def test_the_start_screen_offers_each_campaign_and_not_its_fights():
     async with playing() as screen:
         await screen.press("Jorig⏎Thursdays⏎nAna: F1; hp 8⏎:meeting 2 orcs⏎⏎")
-        assert screen.state.campaign is None
+        assert not screen.state.between_fights
     assert len(screen.app.farewells) == 1
     async with playing() as screen:
         await screen.press("Jorig⏎Sundays⏎")

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from affray.saves import open_session
-from affray.saves.sessions.opening import read_fight
+from affray.saves.sessions.reading import read_fight
 from tests.fights import creature, named, warrior, write_encounter
 from tests.terminal import AFFRAY, Terminal
 

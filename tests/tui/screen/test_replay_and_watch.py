@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from affray.saves.sessions.opening import open_session, read_fight
-from affray.saves.sessions.playback import PlayersPlayback
+from affray.rules.history.playback import PlayersPlayback
+from affray.saves.sessions.opening import open_session
+from affray.saves.sessions.reading import read_fight
 from affray.tui.screen.app import AffrayApp
 from affray.tui.screen.replay import ReplayView
 from affray.tui.screen.watch import WatchView

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from affray.saves.encounters.encounter import load_encounter
-from affray.saves.sessions.opening import read_fight
+from affray.saves.sessions.reading import read_fight
 from affray.tui.screen.terminal.keyboard import KeyParser
 from tests.fights import creature, named, warrior, write, write_encounter
 from tests.tui.screen.playing import playing
@@ -24,15 +24,6 @@ async def test_caps_lock_does_not_restart_the_fight(path):
         assert screen["Ana"].hp == 15
 
 
-async def test_a_fight_under_way_is_not_started_again_by_default(cli, path):
-    cli("do", write_encounter("ept", creature("Orc"), file="next.toml"), "start")
-    async with playing(path) as screen:
-        await screen.press("C⏎↓⏎next.s⇥⏎")
-        assert "under way" in screen.text
-        await screen.press("⏎")
-        assert screen.view.session.path.name == "fight.session.toml"
-
-
 async def test_options_that_undo_a_house_rule_are_kept(path, home):
     write(
         home / "house-rules/ept.toml",
@@ -42,8 +33,6 @@ async def test_options_that_undo_a_house_rule_are_kept(path, home):
         await screen.press(":option at_zero=dead⏎Kagain⏎")
         rules = screen.state.rules
         assert load_encounter(Path("again.toml")).rules == rules
-        await screen.press("C⏎⏎Next⏎")
-        assert (screen.view.session.heading.title, screen.state.rules) == ("Next", rules)
 
 
 async def test_a_name_that_is_too_long_gets_a_message(path):
@@ -113,7 +102,7 @@ async def test_in_a_part_hidden_kind_the_selected_one_decides(path, selected, hi
 async def test_the_players_side_is_known_in_any_spelling():
     path = write_encounter("ept", creature(count=2), warrior(count=2), players_side="Party")
     async with playing(path) as screen:
-        for key, first in (("D", "[party]"), ("C", "[party]"), ("M", "[Thug]"), ("g", "[Thug ×2]")):
+        for key, first in (("D", "[party]"), ("M", "[Thug]"), ("g", "[Thug ×2]")):
             await screen.press("⎋" + key)
             assert first in screen.pane("controller")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from affray.rules.log.player_view import RollCall
-from affray.saves.campaign.opening import open_campaign
+from affray.saves.sessions.opening import open_campaign
 from affray.tui.web import server
 from tests.fights import creature, warrior, write, write_encounter
 from tests.tui.web.viewing import eventually, get
@@ -209,17 +209,16 @@ def test_a_looted_room_and_an_ambush_give_nothing_away(tab, cli, share):
         visit(tab, table)
         pin(tab, "Guinevere")
         assert "a potion, a suit of armour, a sword" in shown("looted") and "AC 3" in shown("looted")
-        with campaign.begin_fight(write_encounter("odnd", *foes, file="lair.toml")) as fight:
-            table.session = fight
-            table.do("start", "use orc potion", "damage orc 99", "next", "next")
-            assert fight.state.combatants[fight.state.turn].name == "Ogre"
-            table.do("attack ogre guin hit=20 damage=4")
-            shows(tab, "#latest", "Guinevere loses 4 and has 16 left.")
-            assert "Orc uses a potion." in shown("ambush") and in_view(tab, "#latest")
-            assert tab.inner_text("#turn") == "Bor’s turn"
-            table.do("next")
-            shows(tab, "#call", "Your turn, Guinevere!")
-            assert "No foe in sight is standing." in shown("after")
+        table.do(f"fight {write_encounter('odnd', *foes, file='lair.toml')}")
+        table.do("start", "use orc potion", "damage orc 99", "next", "next")
+        assert campaign.state.combatants[campaign.state.turn].name == "Ogre"
+        table.do("attack ogre guin hit=20 damage=4")
+        shows(tab, "#latest", "Guinevere loses 4 and has 16 left.")
+        assert "Orc uses a potion." in shown("ambush") and in_view(tab, "#latest")
+        assert tab.inner_text("#turn") == "Bor’s turn"
+        table.do("next")
+        shows(tab, "#call", "Your turn, Guinevere!")
+        assert "No foe in sight is standing." in shown("after")
 
 
 def test_the_pin_survives_a_second_tap_a_new_name_and_a_reload(tab, table):

@@ -10,8 +10,8 @@ import pytest
 
 from affray.rules.errors import AffrayError
 from affray.rules.registry import GAMES
-from affray.saves.campaign.opening import open_campaign
 from affray.saves.following import Follower
+from affray.saves.sessions.opening import open_campaign
 from affray.tui.web.server import display_json
 from tests.fights import WR, creature, hero, orc, warrior, write, write_encounter
 
@@ -112,11 +112,11 @@ def test_no_secret_reaches_the_page_in_what_it_is_sent_or_when(cli, ruleset, see
             foes = monster("Zzlurker", hp=77700, hidden=True), monster("Ogre", kind="Zzdemon", hp=77700)
             lair = write_encounter(ruleset, *foes, monster("Rat"), file=f"lair{number}.toml", seed=seed)
             before = evening.message()
-            with campaign.begin_fight(lair) as fight:
-                assert evening.message() == before
-                evening.play(fight, [*UNSEEN_IN_A_FIGHT, "damage rat 1", "add Rat from=Rat"], [], 4)
-                fight.do("start")
-                evening.play(fight, UNSEEN_ANYWHERE + UNSEEN_IN_A_FIGHT, OPEN_IN_A_FIGHT, 30)
+            campaign.do(f"fight {lair}")
+            assert evening.message() == before
+            evening.play(campaign, [*UNSEEN_IN_A_FIGHT, "damage rat 1", "add Rat from=Rat"], [], 4)
+            campaign.do("start")
+            evening.play(campaign, UNSEEN_ANYWHERE + UNSEEN_IN_A_FIGHT, OPEN_IN_A_FIGHT, 30)
             campaign.do("settle")
             assert b"The fight is over." in evening.message()
     assert evening.unseen_steps > 35 and len(evening.messages) > 25

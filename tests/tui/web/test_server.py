@@ -252,9 +252,7 @@ async def test_one_key_shares_and_the_page_follows_the_gm_from_fight_to_party(pa
         assert await seen("⎋") == [("Ana", 20)]
         assert await seen(" d3⏎") == [("Ana", 17), ("Thug", None)]
         assert await seen("ud4⏎d777 t⏎J⏎") == [("Ana", 16), ("Thug", None)]
-        await screen.press("⏎")
-        while screen.view.prompt and not screen.state.campaign:
-            await screen.press("⏎")
+        await screen.press("⏎⏎")
         assert [name for name, _ in await seen("⎋")] == ["Ana"]
         await screen.press("V")
         with pytest.raises(ConnectionError):

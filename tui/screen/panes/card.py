@@ -38,7 +38,7 @@ def card_rows(state: State, combatant: Combatant, width: int) -> list[Row]:
             if isinstance(value, str) or any(term.value for term in value) or "class" in label
         ),
         ("Experience", [Span(experience_text(state.rules, combatant) + share)])
-        if state.campaign
+        if state.between_fights
         else ("Side", [Span(combatant.side)]),
     ]
     margin = max(len(label) for label, _ in lines) + 2

@@ -1,6 +1,6 @@
 """The controller in a fight: whose turn it is, and what they can do."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from affray.rules.combat.attacks import likely_targets
 from affray.rules.combat.casting.habits import suggestions
@@ -61,7 +61,6 @@ def action_rows(
     actor: Combatant | None,
     keys: Mapping[str, str],
     width: int,
-    in_campaign: Callable[[], bool],
 ) -> list[Row]:
     """`keys` holds each action's key, by its id."""
     rules = state.rules
@@ -73,10 +72,11 @@ def action_rows(
         return packed([lone, chip(keys["add"], "Add foes, or paste stat lines"), *chips], width)
     if state.round and len(sides := state.sides_standing()) < 2:
         verdict = [Span(f"One side is left: {sides[0]}." if sides else "Nobody is left.", "good")]
-        first = ("settle", "Experience and treasure") if in_campaign() else ("carry", "Next fight")
+        first = (
+            ("settle", "Experience and treasure") if state.campaign else ("campaign", "Go on, in a campaign")
+        )
         ends = (
             first,
-            *([] if in_campaign() else [("campaign", "Begin a campaign")]),
             ("cast", "Use"),
             ("export", "Recap"),
             ("replay", "Replay"),
@@ -106,7 +106,7 @@ def action_rows(
     chips += [chip(keys["group"], "Group"), chip(keys["actor"], "Out of turn")]
     if not state.round and not any(one.real_dice for one in state.combatants.values()):
         chips.append(chip(keys["dice"], "Use real dice"))
-    if state.round and len(state.sides_fighting()) < 2 and in_campaign():
+    if state.round and len(state.sides_fighting()) < 2 and state.campaign:
         chips.insert(0, chip(keys["settle"], "The rest are helpless: settle"))
     chips += _suggested(state, actor) if actor else []
     why = [[Span(f"{actor.name} {reasons[0]}.", "quiet")]] if actor and reasons and reasons[0] else []

@@ -93,9 +93,6 @@ def exploring_rows(
     """`odds` are the party's against the meeting."""
     campaign = state.campaign
     assert campaign
-    if present := campaign.present:
-        offers = [("choose", "Back to the fight"), ("undo", "Take the party out of it")]
-        return [[Span(f"{present.title} is not settled yet.", "bold")], *_chips(offers, keys, width)]
     if selected is None:
         offers = [("add", "Add a character")]
         return [[Span("The party has no members yet.", "bold")], *_chips(offers, keys, width)]

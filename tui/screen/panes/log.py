@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from affray.rules.history.playback import Playback
 from affray.rules.log.narration import Line
 from affray.rules.model import kinds
-from affray.saves.sessions.playback import Playback
 from affray.tui.screen.drawing.rows import Row, Span, wrapped
 
 _QUIET_ROWS = 5  # a crowd's initiative rolls would otherwise fill the pane
@@ -48,21 +48,24 @@ class Log:
             self._drawn[number] = self._rows_of(lines, width) if lines else []
         return self._drawn[number]
 
+    def _made_from(self, playback: Playback, width: int) -> tuple[object, ...]:
+        """The steps that have been drawn look the same while this does."""
+        earliest = min(min(self._drawn, default=playback.end), playback.end)
+        return playback.history, playback.history.edition(earliest), width, self.labels, playback.names()
+
     def rows(
         self, playback: Playback, upto: int, width: int, height: int, pending: Sequence[Line] = ()
     ) -> list[Row]:
         """The log as far as step `upto`, and then a step that is still being rolled."""
-        names = playback.names()
-        if self._drawn_for != (
-            drawn_for := (playback.history, playback.history.edition, width, self.labels, names)
-        ):
-            self._drawn, self._drawn_for = {}, drawn_for
+        if self._drawn_for != self._made_from(playback, width):
+            self._drawn = {}
         self.height = height
         backwards = self._rows_of([line for line in pending if line[0].kind != kinds.TURN.name], width)[::-1]
         for number in range(upto, 0, -1):
             if len(backwards) >= height + self.scrolled:
                 break
             backwards += self._step(playback, number, width)[::-1]
+        self._drawn_for = self._made_from(playback, width)
         self.scrolled = max(0, min(self.scrolled, len(backwards) - height))
         rows = backwards[self.scrolled : self.scrolled + height][::-1]
         if self.scrolled:

@@ -35,7 +35,9 @@ _EXPERIENCE = Column("Exp", 6)
 def _columns(state: State) -> list[Column]:
     columns = game_of(state.rules).columns
     return (
-        [*(one for one in columns if not one.of_the_round), _EXPERIENCE] if state.campaign else list(columns)
+        [*(one for one in columns if not one.of_the_round), _EXPERIENCE]
+        if state.between_fights
+        else list(columns)
     )
 
 
@@ -101,7 +103,7 @@ class RowMemory:
         who = group[0].id
         signs = (who == state.turn, who == focus.selected, who == focus.actor)
         marked = [one.id in focus.marked for one in group]
-        made_from = (group, state.rules, bool(state.campaign), signs, marked, widths, width)
+        made_from = (group, state.rules, state.between_fights, signs, marked, widths, width)
         if who not in self._rows or self._rows[who][0] != made_from:
             self._rows[who] = (made_from, _row(state, group, focus, widths, width))
         return self._rows[who][1]
@@ -124,7 +126,7 @@ def roster_rows(state: State, focus: Focus, width: int, height: int, memory: Row
     sample = list(state.combatants.values())[:300] + [group[0] for group in shown]
     health = max([5, *(2 * len(str(sum(one.max_hp for one in group))) + 1 for group in shown)])
     widths = widths_for(sample, width, width // (6 if width > 85 else 9), health)
-    if state.campaign:
+    if state.between_fights:
         widths = widths._replace(side=0)  # all are of the party
     columns = "".join(" " + fit(one.heading, one.width + 1, right=True) for one in _columns(state))
     rows = [heading_row(widths, game.hp_word, columns, len(groups) - len(shown), width)]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from rich.cells import cell_len
 
-from affray.saves.sessions.playback import Timeline
+from affray.rules.history.playback import Timeline
 from affray.tui.reports.layout import area_chart
 from affray.tui.screen.drawing.rows import Row, Span, fit
 

@@ -41,7 +41,9 @@ def why_not(view: Controller, id: str) -> str:
         return f"There is no effect on {view.chosen().name}."
     if id in ("reroll", "amend") and not view.playback.end:
         return "Nothing has happened yet."
-    if state.campaign:
+    if id in ("last_time", "settle_now") and not state.campaign:
+        return "This fight is in no campaign."
+    if state.campaign and state.between_fights:
         return _between_fights(state.campaign, id)
     if id == "start" and state.round:
         return "The fight has started."

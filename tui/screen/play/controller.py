@@ -1,26 +1,24 @@
 """What the flows work on, in a fight and between fights: who is selected, and running and saving commands."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
-from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from affray.rules.dice.sources import Roll
 from affray.rules.engine import RollNeeded
-from affray.rules.errors import AffrayError, Forbidden, NothingToUndo
+from affray.rules.errors import AffrayError, Forbidden
+from affray.rules.history.playback import GMPlayback
 from affray.rules.log.narration import STAND_IN_LEGEND, narrate, sentence
 from affray.rules.log.player_view import roll_call
 from affray.rules.model import kinds
 from affray.rules.model.combatant import Combatant
-from affray.rules.model.command import Entry
+from affray.rules.model.command import Entry, Prepared
 from affray.rules.model.events import Event
 from affray.rules.model.state import State
 from affray.rules.syntax.builder import forced
 from affray.rules.syntax.parser import HISTORY_VERBS
 from affray.saves.disk.atomic import NotSaved
-from affray.saves.sessions.opening import is_routine, rescue
-from affray.saves.sessions.playback import GMPlayback
+from affray.saves.sessions.opening import rescue
 from affray.saves.sessions.session import Session
 from affray.tui.reports.roster import standing
 from affray.tui.screen.host import Host
@@ -46,9 +44,16 @@ class Controller(View):
         self.save_failure = ""
         self.gauge: Gauge | None = None
         self.meeting_gauge: Gauge | None = None
+        self.opened_at = session.history.position
+        self._between_fights = self.state.between_fights
         session.subscribe(self._history_changed)
 
     def _history_changed(self) -> None:
+        if self._between_fights != self.state.between_fights:
+            self._between_fights = self.state.between_fights
+            self.bind_again()
+            self.set_gauge(False)
+            self.marked, self.out_of_turn = set(), 0
         self.playback = GMPlayback(self.session.history)
         self.log.forget(self.playback.end)
         self.log.scrolled = 0
@@ -96,7 +101,7 @@ class Controller(View):
             summary = f"{state.rules.game.title} · {state.progress()}"
             if state.progress() == "under way":
                 summary += f", {state.round_title().lower()}"
-            memory.note_fight(self.session.path, title, summary, self.session.heading.campaign)
+            memory.note_fight(self.session.path, title, summary)
         memory.save()
 
     def close(self) -> None:
@@ -104,7 +109,10 @@ class Controller(View):
         self.set_gauge(False)
         self.weigh_the_meeting(wanted=False)
         # Only the last place is worth telling, unless something had to be rescued on the way.
-        self.host.farewells[:] = [*filterfalse(is_routine, self.host.farewells), rescue(self.session)]
+        self.host.farewells[:] = [
+            *(one for one in self.host.farewells if not one.is_routine),
+            rescue(self.session),
+        ]
         self.remember()
         self.session.close()
 
@@ -137,23 +145,6 @@ class Controller(View):
     def actor(self) -> Combatant:
         return self.state.combatants.get(self.out_of_turn or self.state.turn) or self.chosen()
 
-    @cached_property
-    def _its_campaign(self) -> tuple[Path | None, str]:
-        latest = self.host.memory.campaign
-        if self.state.campaign or not (latest or self.session.heading.campaign):
-            return None, ""
-        from affray.saves.campaign.opening import campaign_of_fight  # a lone fight never pays for it
-
-        return campaign_of_fight(self.session, latest.path if latest else "")
-
-    @property
-    def campaign(self) -> Path | None:
-        """The campaign that waits for this fight to be settled."""
-        return self._its_campaign[0]
-
-    def joins_campaign(self, path: Path) -> None:
-        self._its_campaign = (path, "")
-
     def cancel(self) -> None:
         self.marked, self.out_of_turn, self.log.scrolled = set(), 0, 0
         self.selected = self.state.turn or self.selected
@@ -172,12 +163,13 @@ class Controller(View):
         answers: Sequence[Roll | None] = (),
         *,
         entries: Sequence[Entry] = (),
+        encounter: Prepared | None = None,
         then: Callable[[], object] | None = None,
     ) -> None:
         """Run a command, asking for any real dice first. It is saved before it is shown."""
         before = self.state
         try:
-            events = self.session.run(line, answers, entries)
+            events = self.session.run(line, answers, entries, encounter)
         except RollNeeded as needed:
 
             def answer(roll: Roll | None) -> None:
@@ -189,25 +181,13 @@ class Controller(View):
         except Forbidden:
             self.force = lambda: self.submit(forced(line), entries=entries, then=then)
             raise
-        except NothingToUndo:
-            if not self.wind_campaign(line.strip().lower()):
-                raise
-            return
-        self._follow(before, events)
+        self.follow(before, events)
         self.save()
-        if before.campaign and self.state.campaign and self.state.campaign.present:
-            self.enter_present_fight()
-        elif then:
+        if then:
             then()
 
-    def wind_campaign(self, verb: str) -> bool:
-        """Undo or redo in the campaign, when its fight has no step left to. Whether there was one."""
-        raise NotImplementedError
-
-    def enter_present_fight(self) -> None:
-        raise NotImplementedError
-
-    def _follow(self, before: State, events: Sequence[Event]) -> None:
+    def follow(self, before: State, events: Sequence[Event]) -> None:
+        """Keep the selection and the message up with a step."""
         state = self.state
         self.marked &= state.combatants.keys()
         if (state.turn, state.round) != (before.turn, before.round) and state.turn:
@@ -227,7 +207,6 @@ class Controller(View):
         try:
             self.session.save()
             self.save_failure = ""
-            self.host.when_idle(self.session.store.prepare_next_save)
         except AffrayError as error:
             self.save_failure = error.cause if isinstance(error, NotSaved) else "the session is in use"
         if notices := self.session.notices:

@@ -5,7 +5,6 @@ from threading import Event
 from affray.rules.errors import AffrayError
 from affray.rules.forecast.simulation import Plan
 from affray.rules.model.state import State
-from affray.saves.campaign.session import CampaignSession
 from affray.saves.sessions.session import Session
 from affray.tui.reports.forecasts import gauge_text
 from affray.tui.screen.host import Host
@@ -46,7 +45,6 @@ class Gauge:
 
 
 def meeting_gauge(host: Host, campaign: Session) -> Gauge | None:
-    assert isinstance(campaign, CampaignSession)
     try:
         return Gauge(host, campaign.meeting_as_a_fight())
     except AffrayError:  # going into the fight will say what is wrong

@@ -108,13 +108,6 @@ def _settle_if_over(view: Controller) -> None:
     _settle(view)
 
 
-def _carry_on(view: Controller) -> None:
-    if view.campaign:
-        _settle(view)
-    else:
-        sessions.carry_on(view)
-
-
 def _in_a_fight(game: AnyGame) -> list[Binding]:
     return [
         *grouped(
@@ -142,7 +135,6 @@ def _between_fights(game: AnyGame) -> list[Binding]:
         "s": Binding("spells", "Choose spells", "", _late("campaign.members:choose_spells")),
         "x": Binding("award", "Award experience", "", _late("campaign.party:award")),
         "a": Binding("absent", "Away or back", "", _late("campaign.members:come_or_go")),
-        "j": Binding("join", "Someone joins", "", overrules.add),
         "b": Binding("bring_back", "Raise or free someone", "", _late("campaign.members:bring_back")),
         "$": Binding("treasure", "Treasure, in or out", "$", _late("campaign.party:change_treasure")),
     }
@@ -197,7 +189,6 @@ def _change(between_fights: bool) -> list[Binding]:
 
 
 def _look(between_fights: bool) -> list[Binding]:
-    replay = _late("campaign.fights:replay") if between_fights else lambda view: view.host.show_replay()
     odds = [
         Binding("sim", "Simulate the battle", "b", lookups.forecast),
         Binding("gauge", "Show each side's chance", "%", lambda view: view.set_gauge(not view.gauge)),
@@ -205,12 +196,13 @@ def _look(between_fights: bool) -> list[Binding]:
     menu = _by_own_keys(
         Binding("details", "Details of the selected", "i", lookups.details),
         *([] if between_fights else odds),
-        Binding("replay", "Replay", "t", replay),
+        Binding("replay", "Replay", "t", lambda view: view.host.show_replay()),
         Binding("workings", "Name each term in the log", "W", lookups.workings),
         Binding("rules", "Rules, tables and options", "T", lookups.rules),
         Binding("share", "Players' page: on or off", "V", _late("flows.players_page:switch_sharing")),
     )
     menu["s"] = Binding("signs", "What the signs mean", "", lookups.signs)
+    menu["h"] = Binding("last_time", "What happened last time", "", _late("campaign.party:last_time"))
     return _menu("look", "Look", ",", menu)
 
 
@@ -218,7 +210,7 @@ def _files(between_fights: bool) -> list[Binding]:
     of_a_campaign = [Binding("export", "Export the chronicle", "L", _late("campaign.party:export_chronicle"))]
     of_a_fight = [
         Binding("export", "Export the recap and log", "L", exports.export),
-        Binding("carry", "Carry on to the next fight", "C", _carry_on),
+        Binding("settle_now", "Settle it as it stands", "C", _settle),
         Binding("campaign", "Begin or see the campaign", "J", _late("campaign.fights:to_campaign")),
         Binding("restart", "Start this fight afresh", "A", sessions.restart),
     ]
@@ -230,8 +222,6 @@ def _files(between_fights: bool) -> list[Binding]:
         Binding("save_as", "Save somewhere else", "Z", sessions.save_elsewhere),
         Binding("fights", "Open another: start screen", "O", sessions.start_screen),
     )
-    if not between_fights:
-        menu["r"] = Binding("rest", "Rest the party", "", _late("campaign.fights:rest_after"))
     return _menu("files", "Files", ";", menu)
 
 

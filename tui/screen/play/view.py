@@ -1,7 +1,6 @@
 """The GM's view of a fight, and of a campaign between fights: its keys and its panes."""
 
 from collections.abc import Callable, Iterable
-from typing import ClassVar
 
 from affray.rules.game import game_of
 from affray.rules.registry import GAMES, game_named
@@ -27,8 +26,6 @@ from affray.tui.screen.view import Content
 
 
 class PlayView(Controller):
-    moved_keys: ClassVar = {"j": "join", "p": "prepare"}
-
     def __init__(
         self, host: Host, session: Session, then: Callable[["PlayView"], object] | None = None
     ) -> None:
@@ -38,7 +35,7 @@ class PlayView(Controller):
         self._rows = RowMemory()
 
     def table(self) -> Iterable[Binding]:
-        return play_bindings(game_of(self.state.rules), bool(self.state.campaign))
+        return play_bindings(game_of(self.state.rules), self.state.between_fights)
 
     def opened(self) -> None:
         self.show_players()
@@ -46,8 +43,6 @@ class PlayView(Controller):
             return
         self._greeted, then = True, self._then
         self.session.notices += self.settings_problems()
-        if self.session.heading.campaign and not then:
-            self.session.notices += filter(None, [self._its_campaign[1]])
         if self.host.memory.resume_sharing and not self.host.sharing.page:
             from affray.tui.screen.play.flows.players_page import resume_sharing
 
@@ -60,22 +55,15 @@ class PlayView(Controller):
         if then:
             self.attempt(lambda: then(self))
         elif self.state.campaign:
-            from affray.tui.screen.play.campaign.fights import greet  # a lone fight never pays for these
-
-            self.attempt(lambda: greet(self, greeting))
+            self._greet()
         self.message = self.message or greeting
 
-    def wind_campaign(self, verb: str) -> bool:
-        if not self.campaign:
-            return False
-        from affray.tui.screen.play.campaign.fights import wind_campaign
-
-        return wind_campaign(self, verb)
-
-    def enter_present_fight(self) -> None:
-        from affray.tui.screen.play.campaign.fights import enter_present_fight
-
-        enter_present_fight(self, self.message)
+    def _greet(self) -> None:
+        """A campaign that has been played before offers what happened last time."""
+        told = [self.message.text if self.message else "", self.session.dungeon.missing_key(self.state)]
+        if self.opened_at and self.keys["last_time"]:
+            told.append(f"{self.keys['last_time']} tells what happened last time.")
+        self.say(" ".join(filter(None, told)))
 
     def quit(self) -> None:
         sessions.once_saved(self, self.host.leave)
@@ -84,7 +72,7 @@ class PlayView(Controller):
         return availability.why_not(self, id)
 
     def elsewhere(self) -> Iterable[Entry]:
-        between_fights = bool(self.state.campaign)
+        between_fights = self.state.between_fights
         reason = "That is for a fight." if between_fights else "That is for a campaign, between its fights."
         others = play_bindings(game_of(self.state.rules), not between_fights)
         menus = {one.menu for one in others}
@@ -104,11 +92,10 @@ class PlayView(Controller):
 
     def _room_pane(self) -> dict[str, Content]:
         campaign = self.state.campaign
-        if not (campaign and campaign.room):
+        if not (campaign and campaign.room and self.state.between_fights):
             return {}
-        from affray.tui.screen.play.campaign.fights import campaign_of
-
-        if (room := campaign_of(self).dungeon.present_room(self.state)) is None:
+        room = self.session.dungeon.present_room(self.state)
+        if room is None:
             return {}
 
         def draw(width: int, height: int) -> list[Row]:
@@ -124,11 +111,11 @@ class PlayView(Controller):
         one = state.combatants.get(lit)
         return self._room_pane() | {
             "roster": Content(
-                f"{self.session.heading.title} · {state.rules.game.title}",
+                f"{state.fight_title(self.session.heading.title)} · {state.rules.game.title}",
                 lambda width, height: roster_rows(state, focus, width, height, self._rows),
             ),
             "log": Content(
-                "Log" if state.campaign else "Combat log",
+                "Log" if state.between_fights else "Combat log",
                 lambda width, height: self.log.rows(playback, playback.end, width, height, pending),
             ),
             "card": Content(
@@ -139,20 +126,20 @@ class PlayView(Controller):
 
     def controller_heading(self) -> str:
         shared = f"shared, {plural(page.viewers, 'viewer')}" if (page := self.host.sharing.page) else ""
-        time = standing(self.state) if self.state.campaign else self.state.round_title()
+        time = standing(self.state) if self.state.between_fights else self.state.round_title()
         return " · ".join(filter(None, [time, self.gauge.text if self.gauge else "", shared]))
 
     def idle_rows(self, width: int) -> list[Row]:
         state = self.state
         actor = self.actor() if self.selected else None
-        if state.campaign:
+        if state.between_fights:
             return exploring_rows(
                 state, actor, self.keys, width, self.meeting_gauge.text if self.meeting_gauge else ""
             )
         subjects = self.subjects() if self.selected else []
         aside = names_label(subjects) if state.round and subjects != [actor] else ""
         top = turn_row(state, width, state.combatants.get(self.out_of_turn), aside)
-        return [top, *action_rows(state, actor, self.keys, width, lambda: bool(self.campaign))]
+        return [top, *action_rows(state, actor, self.keys, width)]
 
     def keys_that_matter(self) -> Iterable[tuple[str, str]]:
         state, past, page = self.state, bool(self.playback.end), self.host.sharing.page
@@ -161,16 +148,16 @@ class PlayView(Controller):
         allies = [other for other in everyone if one and other.side == one.side]
         wanted = {
             ("next", "Next" if state.round else "Start"): fighting or (one and not state.round),
-            ("add", "Add"): not (fighting or (one and state.campaign)),
-            ("set", "Edit"): one and not (state.round or state.campaign),
-            ("damage", "Damage"): fighting or (one and state.campaign),
+            ("add", "Add"): not (fighting or (one and state.between_fights)),
+            ("set", "Edit"): one and not (state.round or state.between_fights),
+            ("damage", "Damage"): fighting or (one and state.between_fights),
             ("heal", "Heal"): any(0 < other.hp < other.max_hp or other.status == "down" for other in allies),
-            ("effect", "Effect"): fighting or (one and state.campaign),
-            ("undo", "Undo"): past or self.session.heading.campaign,
+            ("effect", "Effect"): fighting or (one and state.between_fights),
+            ("undo", "Undo"): past,
             ("change", "Change"): True,
             ("look", "Look"): True,
             ("files", "Files"): True,
-            ("gear", "Gear"): one and not state.campaign,
+            ("gear", "Gear"): one and not state.between_fights,
             ("share", "Stop sharing" if page else "Players"): True,
             ("sim", "Odds"): len(state.sides_standing()) > 1,
             ("details", "Details"): one,

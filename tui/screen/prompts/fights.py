@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
-from affray.saves.campaign.listing import Listed
+from affray.saves.sessions.listing import Listed
 from affray.tui.screen.drawing.rows import fit
 from affray.tui.screen.prompts.question import Option, Question, narrowing
 

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from rich.cells import cell_len
 
 from affray.rules.campaign.experience import Award, is_due, with_xp, xp_of
+from affray.rules.campaign.settling import Settlement
 from affray.rules.combat.traits import is_absent
 from affray.rules.errors import AffrayError
 from affray.rules.model.fields import Field
 from affray.rules.syntax.builder import Value, line_of
 from affray.rules.text import listed
 from affray.rules.verbs.campaign import AWARD, COINS, DEFEATED, POINTS_LEFT
-from affray.saves.campaign.report import Settlement
-from affray.saves.campaign.session import CampaignSession
+from affray.saves.sessions.session import Session
 from affray.tui.reports.roster import experience_text
 from affray.tui.screen.drawing.rows import Row, Span, clipped, fit, row_width, window, wrapped
 from affray.tui.screen.prompts.editor import Input
@@ -30,18 +30,18 @@ _OVERCOME = Field(DEFEATED, "flag", "do they earn experience, as if they had fal
 class SettlingPage(Form):
     """`settle` gets the command, and what the GM wants to do next."""
 
-    def __init__(self, campaign: CampaignSession, settle: Callable[[str, Then], object]) -> None:
+    def __init__(self, campaign: Session, settle: Callable[[str, Then], object]) -> None:
         self.campaign, self.settle = campaign, settle
         self._settlement = cache(campaign.settlement)
         self.overcome = Input(_OVERCOME)
         settlement = self.settlement
-        room = settlement.report.room
-        self.treasure = Input(COINS, room and room.treasure, list(settlement.hoards()))
+        room = settlement.room
+        self.treasure = Input(COINS, room and room.treasure, list(settlement.outcome.hoards()))
         self.awards = {one.id: Input(_AWARD) for one in settlement.members}
         self.points = {one.id: Input(_POINTS) for one in settlement.members}
-        self.above = [self.treasure, *([self.overcome] if settlement.overcome else [])]
+        self.above = [self.treasure, *([self.overcome] if settlement.outcome.overcome() else [])]
         inputs = [*self.above, *self.awards.values(), *self.points.values()]
-        super().__init__(f"After {settlement.report.link.title}", inputs, lambda: None)
+        super().__init__(f"After {settlement.outcome.fight.title}", inputs, lambda: None)
 
     @property
     def settlement(self) -> Settlement:
@@ -62,7 +62,7 @@ class SettlingPage(Form):
         for name, inputs in ((AWARD.name, self.awards), (POINTS_LEFT.name, self.points)):
             for who, one in inputs.items():
                 if one.value:
-                    figures[f"{name} {self.settlement.names_before[who]}"] = one.field.read(one.value)
+                    figures[f"{name} {self.campaign.state.anyone(who).name}"] = one.field.read(one.value)
         self.settle(line_of("settle", args=figures), _KEYS.get(key.lower(), ""))
         return True
 
@@ -119,7 +119,7 @@ class SettlingPage(Form):
         if settlement.is_dangerous():
             told.insert(0, Span("Before this turn ends (esc goes back to the fight, to act first):", "bold"))
         told += [Span(note, "notice") for note in settlement.notes()]
-        if hoards := settlement.hoards():
+        if hoards := settlement.outcome.hoards():
             book = listed(f"{text} ({whose})" for text, whose in hoards.items())
             told.append(Span(f"The book gives {book}. → in the treasure's box rolls it.", "quiet"))
         if found := settlement.found():
@@ -132,8 +132,8 @@ class SettlingPage(Form):
         member = max(0, self.focus - len(self.above)) % max(1, len(rows))
         shown = window(len(rows), member, height - 4 - len(self.above) - len(notes))
         top = [[Span(fit("Treasure", name_width), "bold"), *self._box(self.treasure, 0, width - name_width)]]
-        if settlement.overcome:
-            names = listed((one.name for one in settlement.overcome), 3)
+        if settlement.outcome.overcome():
+            names = listed((one.name for one in settlement.outcome.overcome()), 3)
             box = self._box(self.overcome, "no", 6)
             top.append(
                 [Span(fit("Overcome", name_width), "bold"), *box, Span(f"count {names} as beaten", "notice")]

@@ -6,7 +6,6 @@ from affray.rules.model.dungeon.meetings import Meeting
 from affray.rules.model.fields import Field
 from affray.rules.syntax.builder import line_of
 from affray.rules.verbs.delve import DEPTH, MEETING_CHOICES
-from affray.tui.screen.play.campaign.fights import campaign_of
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.prompts.editor import Input, edited, filled
 from affray.tui.screen.prompts.pages import Form
@@ -22,7 +21,7 @@ def monsters_line(meeting: Meeting | None) -> str:
 
 
 def depth(view: Controller) -> None:
-    now = campaign_of(view).campaign.depth
+    now = view.session.campaign.depth
     hint = f"It is {now} now, and Enter alone is {now + 1}. At 0 there are no wandering monsters."
     view.ask(
         Question(
@@ -34,7 +33,7 @@ def depth(view: Controller) -> None:
 
 
 def change(view: Controller) -> None:
-    campaign = campaign_of(view).campaign
+    campaign = view.session.campaign
     meeting = campaign.meeting
     monsters = Input(
         Field("monsters", "text", "such as 4 orcs, 1 ogre, or d6 goblins"), monsters_line(meeting)
@@ -74,7 +73,7 @@ def pursuit(view: Controller) -> None:
 
 
 def roll_on_a_table(view: Controller) -> None:
-    campaign, roll = campaign_of(view), _own_roll()
+    campaign, roll = view.session, _own_roll()
     if not (names := table_names(view.state.rules, campaign.dungeon.tables(view.state, []))):
         raise AffrayError("There are no tables yet. They come from a dungeon key, or from your library.")
 

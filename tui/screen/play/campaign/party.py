@@ -1,16 +1,22 @@
-"""Time, rest, experience and treasure, between fights."""
+"""Time, rest, experience, treasure and the chronicle."""
+
+from functools import cache
 
 from affray.rules.campaign.hooks import campaign_rules
 from affray.rules.campaign.rest import days_to_heal
+from affray.rules.errors import AffrayError
+from affray.rules.history.chapters import evening_began
+from affray.rules.history.chronicle import chronicle_of
 from affray.rules.syntax.builder import Verbatim, line_of
 from affray.rules.text import plural
 from affray.rules.verbs.campaign import AWARD, COINS
-from affray.saves.campaign.session import CampaignSession
 from affray.saves.disk import folders
 from affray.tui.reports.campaign import chronicle_lines
+from affray.tui.screen.drawing.rows import Row, Span, wrapped
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.files.exports import ask_to_export
 from affray.tui.screen.play.flows.targets import names_label
+from affray.tui.screen.prompts.pages import Reader
 from affray.tui.screen.prompts.question import Option, Question
 
 
@@ -26,9 +32,6 @@ def rest_longer(view: Controller) -> None:
 
 
 def change_treasure(view: Controller) -> None:
-    campaign = view.session
-    assert isinstance(campaign, CampaignSession)
-
     def offer(typed: str) -> list[Option]:
         if not (text := typed.strip()):
             return []
@@ -45,7 +48,7 @@ def change_treasure(view: Controller) -> None:
         if option is None:
             return f"Type what was found or spent, {COINS.help}."
         earns = option.label == "found" and campaign_rules(view.state.rules).treasure_is_experience
-        return campaign.treasure_text(question.editor.text.strip().lstrip("+-")) + (
+        return view.session.treasure_text(question.editor.text.strip().lstrip("+-")) + (
             " It earns experience." if earns else ""
         )
 
@@ -60,6 +63,28 @@ def award(view: Controller) -> None:
 
     label = f"Experience for each of {names_label(marked)}" if marked else "Experience to share out"
     view.ask(Question(label, accept, hint="" if marked else "Those who are here divide it by their shares."))
+
+
+def last_time(view: Controller) -> None:
+    """The chronicle since the start of the evening on which the campaign was last played."""
+    if not view.state.campaign:
+        raise AffrayError("This fight is in no campaign.")
+    history = view.session.history
+    entries = chronicle_of(history, False, evening_began(history, min(view.opened_at, history.position)))
+
+    def rows(width: int) -> list[Row]:
+        lines: list[Row] = []
+        for entry in entries:
+            lines += [[], [Span(entry.heading, "bold")]]
+            lines += [row for line in entry.lines for row in wrapped([Span(line)], width, 2)]
+        return lines[1:] or [[Span("Nothing has happened that the chronicle tells of.")]]
+
+    view.ask(Reader("Last time", cache(rows), extra={"enter": ("Replay it", lambda: _replay(view))}))
+
+
+def _replay(view: Controller) -> None:
+    view.ask(None)
+    view.host.show_replay()
 
 
 def export_chronicle(view: Controller) -> None:

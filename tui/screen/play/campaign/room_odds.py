@@ -10,7 +10,7 @@ from affray.rules.forecast.route import ROOM_POLICY, Forecast, RouteResults, rou
 from affray.rules.model.dungeon.meetings import Meeting
 from affray.rules.model.dungeon.places import Group, Room
 from affray.rules.text import fold
-from affray.saves.campaign.session import CampaignSession
+from affray.saves.sessions.session import Session
 from affray.tui.reports.adventure import monsters_text, route_caveats, route_chart
 from affray.tui.reports.forecasts import caveat_lines
 from affray.tui.reports.layout import bar
@@ -28,7 +28,7 @@ _BAR = 8
 _ROWS = 4
 
 
-def _still_there(campaign: CampaignSession, room: Room) -> Sequence[Group]:
+def _still_there(campaign: Session, room: Room) -> Sequence[Group]:
     """Its monsters as the room remembers them."""
     memory = campaign.campaign.rooms.get(room.number)
     if memory is None or not (memory.survivors or memory.ending == "cleared"):
@@ -39,7 +39,7 @@ def _still_there(campaign: CampaignSession, room: Room) -> Sequence[Group]:
             replace(
                 group,
                 count=str(band.count),
-                hit_points=tuple(hp for hp, _ in band.wounds) or group.hit_points,
+                hit_points=tuple(one.hp for one in band.survivors) or group.hit_points,
             )
             for band, group in zip(memory.survivors, groups, strict=True)
         ]
@@ -47,7 +47,7 @@ def _still_there(campaign: CampaignSession, room: Room) -> Sequence[Group]:
 
 
 class RoomPicker(Question):
-    def __init__(self, view: Controller, campaign: CampaignSession, accept: Callable[[Room], object]) -> None:
+    def __init__(self, view: Controller, campaign: Session, accept: Callable[[Room], object]) -> None:
         adventure = campaign.dungeon.adventure(view.state)
         options = [Option(f"{room.number}. {room.title}".strip(), room) for room in adventure.rooms]
         by_title = narrowing(options)
@@ -148,7 +148,7 @@ class RoomPicker(Question):
 
 
 class RoutePage(Reader):
-    def __init__(self, view: Controller, campaign: CampaignSession, rooms: Sequence[Room]) -> None:
+    def __init__(self, view: Controller, campaign: Session, rooms: Sequence[Room]) -> None:
         super().__init__("How the party wears down", self._content, "Starting…")
         stops = [
             () if room in rooms[:stop] else _still_there(campaign, room) for stop, room in enumerate(rooms)

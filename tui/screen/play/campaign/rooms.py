@@ -6,9 +6,9 @@ from affray.rules.errors import AffrayError
 from affray.rules.model.dungeon.places import Room
 from affray.rules.syntax.builder import line_of
 from affray.saves.adventures.adventure import built_in_adventure
-from affray.saves.campaign.first_delve import copy_of_adventure
+from affray.saves.sessions.first_delve import copy_of_adventure
 from affray.tui.screen.panes.room import room_heading, room_rows
-from affray.tui.screen.play.campaign.fights import campaign_of, next_fight
+from affray.tui.screen.play.campaign.fights import next_fight
 from affray.tui.screen.play.campaign.meetings import monsters_line
 from affray.tui.screen.play.campaign.room_odds import RoomPicker, RoutePage
 from affray.tui.screen.play.controller import Controller
@@ -22,7 +22,7 @@ KEY_SUFFIXES = (".md", ".markdown", ".txt")
 
 def open_key(view: Controller, path: Path) -> None:
     """Once the party is in a dungeon, the turns bring checks."""
-    campaign = campaign_of(view)
+    campaign = view.session
     view.submit(line_of("adventure", str(path)))
     told = view.message
     if not campaign.campaign.depth:
@@ -40,12 +40,12 @@ def ask_for_a_key(view: Controller) -> None:
     }
     if built_in_adventure(game).exists():
         choices["the one that comes with Affray"] = lambda: open_key(view, copy_of_adventure(game, folder))
-    missing = campaign_of(view).dungeon.missing_key(view.state)
+    missing = view.session.dungeon.missing_key(view.state)
     view.choose("Open", missing or "A key is a Markdown or text file with numbered rooms.", choices)
 
 
 def go(view: Controller) -> None:
-    campaign = campaign_of(view)
+    campaign = view.session
     if not campaign.campaign.adventure or campaign.dungeon.missing_key(view.state):
         return ask_for_a_key(view)
     return view.ask(RoomPicker(view, campaign, lambda room: view.submit(line_of("go", room.number))))
@@ -53,19 +53,19 @@ def go(view: Controller) -> None:
 
 def go_on(view: Controller) -> None:
     """Into the meeting's fight, or else to a room, or else to a prepared fight."""
-    campaign = campaign_of(view).campaign
+    campaign = view.session.campaign
     if not view.state.combatants and campaign.adventure:
         raise AffrayError(f"The party has no members yet. {view.keys['add']} adds a character.")
-    if campaign.meeting and not campaign.present:
+    if campaign.meeting:
         view.submit("fight")
-    elif campaign.adventure and not campaign.present:
+    elif campaign.adventure:
         go(view)
     else:
         next_fight(view)
 
 
 def _present_room(view: Controller) -> Room:
-    campaign = campaign_of(view)
+    campaign = view.session
     adventure = campaign.dungeon.adventure(view.state)
     if not campaign.campaign.room:
         raise AffrayError(f"The party is in no room yet. {view.keys['go']} goes to one.")
@@ -74,16 +74,16 @@ def _present_room(view: Controller) -> Room:
 
 def read(view: Controller) -> None:
     room = _present_room(view)
-    heading = room_heading(room, campaign_of(view).campaign.rooms.get(room.number))
+    heading = room_heading(room, view.session.campaign.rooms.get(room.number))
     view.ask(Reader(heading, lambda width: room_rows(room, width)))
 
 
 def take_treasure(view: Controller) -> None:
     def offer_the_gear() -> None:
-        if campaign_of(view).campaign.found:
+        if view.session.campaign.found:
             share_out(view)
 
-    room, campaign = _present_room(view), campaign_of(view)
+    room, campaign = _present_room(view), view.session
     held = [campaign.treasure_text(room.treasure)] if room.treasure else []
     held += [f"Gear: {', '.join(room.gear)}."] if room.gear else []
     if not held or campaign.campaign.rooms[room.number].looted:
@@ -94,7 +94,7 @@ def take_treasure(view: Controller) -> None:
 
 
 def add_monsters(view: Controller) -> None:
-    room, meeting = _present_room(view), campaign_of(view).campaign.meeting
+    room, meeting = _present_room(view), view.session.campaign.meeting
 
     def accept(text: str) -> None:
         if not text:
@@ -110,7 +110,7 @@ def add_monsters(view: Controller) -> None:
 
 
 def strike_monsters(view: Controller) -> None:
-    if (meeting := campaign_of(view).campaign.meeting) is None:
+    if (meeting := view.session.campaign.meeting) is None:
         raise AffrayError("There are no monsters here to strike out.")
 
     def accept(index: int) -> None:
@@ -136,7 +136,7 @@ def mark(view: Controller) -> None:
 
 
 def forecast_route(view: Controller) -> None:
-    campaign = campaign_of(view)
+    campaign = view.session
     adventure = campaign.dungeon.adventure(view.state)
 
     def accept(text: str) -> None:

@@ -9,14 +9,14 @@ from pathlib import Path
 from affray.rules.combat.entries import NAME, entry_of, template_of
 from affray.rules.combat.traits import powers_of
 from affray.rules.errors import AffrayError
+from affray.rules.history.playback import playback_for
 from affray.rules.model.combatant import changed
 from affray.rules.model.powers import Power
 from affray.rules.text import printable
 from affray.saves.disk import atomic, folders
 from affray.saves.disk.paths import is_campaign, stem_of
 from affray.saves.encounters.encounter import encounter_text
-from affray.saves.sessions.file_format import is_session
-from affray.saves.sessions.playback import playback_for
+from affray.saves.journal.header import is_session
 from affray.tui.reports.recap import recap_lines
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.prompts.lines import file_line
@@ -78,11 +78,14 @@ def export(view: Controller) -> None:
     def lines(markdown: bool, players: bool) -> list[str]:
         return recap_lines(view.session.heading.title, playback_for(view.session.history, players), markdown)
 
-    ask_to_export(view, "Recap as", stem_of(view.session.path), lines)
+    stem = (
+        folders.file_stem(view.state.fight_title("")) if view.state.campaign else stem_of(view.session.path)
+    )
+    ask_to_export(view, "Recap as", stem, lines)
 
 
 def save_encounter(view: Controller) -> None:
-    state, title = view.state, view.session.heading.title
+    state, title = view.state, view.state.fight_title(view.session.heading.title)
     text = encounter_text(
         title, state.rules.game, map(entry_of, state.combatants.values()), rules=state.rules
     )

@@ -148,7 +148,7 @@ def begin(view: Controller, action: Action) -> None:
             [view.actor()] if first.role == "actor" else view.subjects() if first.several else [view.chosen()]
         )
     head, inputs = line_of(action.verb, *([named] if named else [])), choice_inputs(action)
-    if view.state.campaign:  # where time is told in turns and hours
+    if view.state.between_fights:  # where time is told in turns and hours
         inputs = sorted((one for one in inputs if one.field != ROUNDS), key=lambda one: one.field != LASTS)
 
     def run(line: str) -> None:

@@ -11,7 +11,10 @@ from affray.rules.dice.sources import Roll
 from affray.rules.engine import RollNeeded
 from affray.rules.errors import AffrayError, Forbidden
 from affray.rules.game import game_of
-from affray.rules.log.narration import gist
+from affray.rules.history.consequences import consequences
+from affray.rules.history.correction import Correction
+from affray.rules.history.steps import Step
+from affray.rules.log.narration import gist, narrate
 from affray.rules.log.player_view import roll_call
 from affray.rules.model import kinds
 from affray.rules.model.combatant import Combatant
@@ -19,10 +22,8 @@ from affray.rules.model.command import Command
 from affray.rules.model.fields import Field
 from affray.rules.model.state import State
 from affray.rules.syntax.builder import Value, Verbatim, forced, line_of
-from affray.rules.syntax.parser import parse_recorded
+from affray.rules.syntax.parser import parse_command
 from affray.rules.text import quote
-from affray.saves.sessions.correction import Correction, is_set_aside
-from affray.saves.sessions.step_format import Step
 from affray.tui.reports.roster import conditions
 from affray.tui.screen.drawing.rows import Row, Span, wrapped
 from affray.tui.screen.play.controller import Controller
@@ -31,7 +32,7 @@ from affray.tui.screen.prompts.editor import Input, edited, filled
 from affray.tui.screen.prompts.pages import Form, Reader
 from affray.tui.screen.prompts.question import Option, Question, narrowing
 
-_LOOK_BACK = 500
+_LOOK_BACK = 1_000
 _NAMES = {"actor": "who", "subjects": "who", "target": "target"}
 
 
@@ -42,20 +43,22 @@ def _condition(state: State, one: Combatant) -> str:
 
 def _outcome_rows(view: Controller, made: Correction, width: int) -> list[Row]:
     history, lines = view.session.history, list[Row]()
-    for one in {**view.state.combatants, **made.state.combatants}.values():
+    for (phrase,) in narrate(consequences(history, made), made.state):
+        lines.append([Span(phrase.text, phrase.tone)])
+    for who, one in {**view.state.combatants, **made.state.combatants}.items():
         was, now = (
-            _condition(state, it) if it else "not here"
+            _condition(state, state.combatants[who]) if who in state.combatants else "not here"
             for state in (view.state, made.state)
-            for it in [state.combatants.get(one.id)]
         )
         if was != now:
             lines.append([Span(f"{one.name}: ", "bold"), Span(f"{was} → "), Span(now, "bold")])
     lines = lines or [[Span("Nobody's hit points or conditions change.")]]
     for number, step in made.revised.items():
-        was, now = gist(history.events(number), view.state, 400), gist(step.events, made.state, 400)
+        state_was, state_now = made.states[number]
+        was, now = gist(history.events(number), state_was, 400), gist(step.events, state_now, 400)
         if was != now or number == made.number:
-            lines += [[], *([] if is_set_aside(step) else [[Span(f"Was: {was}", "quiet")]])]
-            lines.append([Span(now, "notice") if is_set_aside(step) else Span(f"Now: {now}")])
+            lines += [[], *([] if step.is_set_aside() else [[Span(f"Was: {was}", "quiet")]])]
+            lines.append([Span(now, "notice") if step.is_set_aside() else Span(f"Now: {now}")])
     return [row for line in lines for row in (wrapped(line, width, 5) if line else [[]])]
 
 
@@ -126,7 +129,7 @@ def _dice_inputs(action: Action, command: Command, step: Step) -> tuple[list[Inp
 
 def _change(view: Controller, number: int) -> None:
     state, step = view.session.history.state_at(number - 1), view.session.history.step(number)
-    command = parse_recorded(step.command, state)
+    command = parse_command(step.command, state, step.given.named)
     action = game_of(state.rules).verbs[command.verb]
     slots = [_slot_input(slot, command, state) for slot in action.slots]
     choices, (typed, fallen) = _choice_inputs(action, command, state), _dice_inputs(action, command, step)
@@ -138,21 +141,28 @@ def _change(view: Controller, number: int) -> None:
 
     if not (inputs := [*(one for one, _ in slots), *typed, *fallen, *choices]):
         raise AffrayError("That step has nothing to change. It can only be struck out.")
-    form = Form(gist(step.events, view.state, 72), inputs, accept)
+    form = Form(view.playback.gist(number, 72), inputs, accept)
     form.focus = next((n for n, one in enumerate(inputs) if one.field.name == "mod"), max(0, len(slots) - 1))
     view.ask(form)
 
 
+def _steps_to_offer(view: Controller) -> list[Option]:
+    """The latest first. In a campaign, each step of a fight has that fight's title."""
+    history, options = view.session.history, []
+    fight = view.state.fight_title("")
+    for number in range(history.position, max(0, history.position - _LOOK_BACK), -1):
+        step = history.step(number)
+        fight = next((event.words[0] for event in step.events if event.is_a(kinds.SETTLED)), fight)
+        is_a_deed = not all(event.is_a(kinds.TURN) for event in step.events)
+        if is_a_deed and step.command and not step.opens_with(kinds.CORRECTION, kinds.GOES_IN):
+            options.append(Option(view.playback.gist(number), number, fight))
+        if step.opens_with(kinds.GOES_IN):
+            fight = ""
+    return options
+
+
 def correct(view: Controller) -> None:
-    history = view.session.history
-    options = [
-        Option(gist(events, view.state), number)
-        for number in range(history.position, max(0, history.position - _LOOK_BACK), -1)
-        for events in [history.events(number)]
-        if not all(event.is_a(kinds.TURN) for event in events)
-        and not events[0].is_a(kinds.CORRECTION, kinds.GOES_IN)
-        and history.step(number).command
-    ]
+    options = _steps_to_offer(view)
     if not options:
         raise AffrayError("Nothing has happened yet.")
 
@@ -161,10 +171,7 @@ def correct(view: Controller) -> None:
             "Change it": partial(_change, view, number),
             "Strike it out": lambda: _foresee(view, f"drop {number}"),
         }
-        if any(event.is_a(kinds.SETTLED) for event in history.events(number)):
-            line = f"amend {number} {history.step(number).command}"
-            ways = {"Take the fight as it now stands": lambda: _foresee(view, line), **ways}
-        view.choose("This step", gist(history.events(number), view.state), ways)
+        view.choose("This step", view.playback.gist(number), ways)
 
     hint = "The latest is first. You will see what follows before anything changes."
     view.ask(Question("Correct", picked, narrowing(options), hint=hint, page_title="Which line was wrong?"))

@@ -8,7 +8,7 @@ from affray.rules.forecast.simulation import Plan, Results, check_plan
 from affray.rules.forecast.tactics import POLICIES
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.fields import Field
-from affray.saves.sessions.opening import fresh_seed
+from affray.saves.sessions.reading import fresh_seed
 from affray.tui.reports.forecasts import POLICY_TITLES, balance_lines, sim_lines
 from affray.tui.screen.drawing.rows import Row, Span, wrapped
 from affray.tui.screen.play.controller import Controller

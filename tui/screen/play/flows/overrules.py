@@ -19,7 +19,7 @@ from affray.rules.syntax.character_line import is_character_line, read_character
 from affray.rules.syntax.parser import parse_command
 from affray.rules.text import keyword
 from affray.saves.encounters.library import Source
-from affray.saves.encounters.recruiting import sources_for, supplied
+from affray.saves.encounters.recruiting import sources_for
 from affray.tui.reports.stat_block import entry_line
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.flows.sides import submit_with_a_side
@@ -90,7 +90,7 @@ def _form(
     own = game.form_fields(view.state.rules, character)
     names = ("name", "count", *(own or ["hp"]), "side")
     by_name = {one.field.name: one for one in inputs}
-    if view.state.campaign:  # where all are of the party
+    if view.state.between_fights:  # where all are of the party
         del by_name["side"]
     first = [by_name.pop(name) for name in names if name in by_name]
     rest = sorted(by_name.values(), key=lambda one: character and one.field.name in _FOR_MONSTERS)
@@ -118,19 +118,21 @@ def _add_new(view: Controller, name: str, character: bool) -> None:
 def _character_option(view: Controller, typed: str) -> Option | None:
     """In a fight, whatever isn't plainly a character is left to the importer."""
     rules = view.state.rules
-    with_commas = bool(view.state.campaign) and ":" not in typed  # as in "Odo, cleric 3, AC 4"
+    with_commas = view.state.between_fights and ":" not in typed  # as in "Odo, cleric 3, AC 4"
     typed = typed.replace(",", ":", 1) if with_commas else typed
     if not is_character_line(rules, typed):
         return None
     try:
         name, values = read_character_line(rules, typed)
     except AffrayError as error:
-        if with_commas or not view.state.campaign:
+        if with_commas or not view.state.between_fights:
             return None
         return Option("A character", Verbatim(typed), error.problems[0])
     if with_commas and rules.game.is_creature(values):
         return None
-    if not view.state.campaign and (rules.game.is_creature(values) or rules.game.level_field not in values):
+    if not view.state.between_fights and (
+        rules.game.is_creature(values) or rules.game.level_field not in values
+    ):
         return None
     fields = by_keyword(entry_fields(rules.game))
     told = (f"{fields[keyword(key)].title.lower()} {value}" for key, value in values.items() if key != "side")
@@ -141,7 +143,8 @@ def _add_all_or_none(view: Controller, lines: list[str]) -> None:
     state = view.state
     for number, line in enumerate(lines, 1):
         try:
-            state, _ = apply(state, supplied(parse_command(line, state), state, view.library), SeededDice(0))
+            command = view.session.supplies.supply(parse_command(line, state), state, seed=0)
+            state, _ = apply(state, command, SeededDice(0))
         except AffrayError as error:
             raise AffrayError(error.at(f"Line {number}")) from None
     for line in lines:
@@ -173,7 +176,7 @@ def add(view: Controller) -> None:
             return stat_line
         new = [
             Option(f"New {what}: {typed}".rstrip(": "), (typed, what == "character"), "fill in a form")
-            for what in (("character", "monster") if view.state.campaign else ("monster", "character"))
+            for what in (("character", "monster") if view.state.between_fights else ("monster", "character"))
         ]
         return [*known(typed), *new] if typed else [*new, *known(typed)]
 
@@ -186,7 +189,7 @@ def add(view: Controller) -> None:
 
     def pasted(text: str) -> bool:
         lines = [line for line in text.splitlines() if line.strip()]
-        characters = [_character_option(view, line) for line in lines] if view.state.campaign else []
+        characters = [_character_option(view, line) for line in lines] if view.state.between_fights else []
         if characters and all(characters):
             if len(lines) == 1:
                 return False
@@ -198,7 +201,7 @@ def add(view: Controller) -> None:
         return taken
 
     hint = "Type to search the library, type a new name, or paste stat lines."
-    if view.state.campaign:
+    if view.state.between_fights:
         hint = f"Type a name for a form, or a whole character: {game_of(view.state.rules).character_example}"
     hint = next(iter(library.problems), hint)
     view.ask(Question("Add", accept, offer, hint=hint, page_title="Library", pasted=pasted))

@@ -46,7 +46,7 @@ def _for_several(power: Power) -> bool:
 def _candidates(state: State, user: Combatant, power: Power) -> tuple[Group, Group]:
     """Those whom it is likely meant for, the likeliest first, and the rest."""
     raises = power.status == "active"
-    present = (one for one in state.combatants.values() if not (state.campaign and is_absent(one)))
+    present = (one for one in state.combatants.values() if not (state.between_fights and is_absent(one)))
     everyone = [one for one in present if raises or one.status not in ("dead", "fled")]
     if power.hostile:
         likely = [one for one in likely_targets(state, user, melee=False) if one.side != user.side]
@@ -107,7 +107,7 @@ def _about(power: Power | str) -> str:
 
 
 def _is_peace(state: State) -> bool:
-    return bool(state.campaign) or state.progress() == "won"
+    return state.between_fights or state.progress() == "won"
 
 
 def _users(view: Controller) -> list[Combatant]:

@@ -1,0 +1,148 @@
+"""Beginning a campaign's fight: the members who can fight stay on the roster, and their foes join it."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from affray.rules.campaign.aftermath import out_of_the_fight, renumbered, rounds_later
+from affray.rules.campaign.clock import at_pace, campaign_of, keep_time_left
+from affray.rules.combat import entries
+from affray.rules.combat.fight import Fight
+from affray.rules.combat.surprise import catch_unready
+from affray.rules.combat.traits import check_sheet, is_absent, names_to_stock, traits_of
+from affray.rules.errors import AffrayError
+from affray.rules.model import kinds
+from affray.rules.model.aliases import introduced
+from affray.rules.model.campaign import PresentFight
+from affray.rules.model.combatant import Combatant, changed
+from affray.rules.model.command import Command, Prepared
+from affray.rules.model.dungeon.meetings import FOES, Band, Meeting, fight_title
+from affray.rules.model.dungeon.places import Group
+from affray.rules.model.durations import TURN
+from affray.rules.model.names import Namer
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.text import fold
+
+NO_MEETING = "There is no meeting to fight. Name an encounter, or roll for wanderers."
+
+
+def can_fight(member: Combatant) -> bool:
+    return member.status != "dead" and not is_absent(member)
+
+
+def present_fight(rules: Rulebook, title: str, began: int, party: Sequence[Combatant]) -> PresentFight:
+    """The record of a fight that this party goes into."""
+    hit_dice = tuple(traits_of(rules, one.sheet).hit_dice.whole for one in party)
+    return PresentFight(title, began, tuple(one.id for one in party), hit_dice)
+
+
+def survivors_now(band: Band, clock: int, rules: Rulebook) -> list[Combatant]:
+    """The band's survivors at that second on the clock, less any whom an effect has felled since."""
+    rounds = (clock - band.left_at) * rules.rounds_per_turn // TURN
+    later = (rounds_later(one, rounds) for one in band.survivors)
+    return [one for one in later if one.status == "active"]
+
+
+def _join(fight: Fight, newcomers: Sequence[Combatant]) -> None:
+    """Put ready-made combatants on the roster."""
+    entries.check_room(len(fight.roster), len(newcomers))
+    ids = {}
+    for one in newcomers:
+        ids[one.id] = who = fight.id_for(one.name)
+        fight.roster[who] = one  # so that the id is taken
+    for one in newcomers:
+        fight.roster[ids[one.id]] = renumbered(one, ids)
+
+
+def _bring_the_meeting(fight: Fight, meeting: Meeting, command: Command) -> None:
+    groups = [group for _, group in command.figures]
+    needed = [name for group in groups for name in names_to_stock(group.entry)]
+    fight.rules = fight.rules.stocked(needed, command.powers)
+    taken = {fold(one.name) for one in fight.everyone()}
+    survivors, unfought = list[Combatant](), Counter[str]()
+    for band, group in zip(meeting.monsters, groups, strict=True):
+        unfought[group.name] += band.count - len(band.survivors)
+        for one in survivors_now(band, campaign_of(fight).clock, fight.rules):
+            if fold(one.name) in taken:
+                (name,) = Namer((*fight.everyone(), *survivors, *band.survivors)).for_newcomers(one.name, 1)
+                one = changed(one, name=name)
+            taken.add(fold(one.name))
+            # Of a survivor with no sheet, only the wounds are known.
+            survivors.append(changed(one, sheet=one.sheet or entries.sheet_of(fight.game, group.entry)))
+    _join(fight, survivors)
+    entries.check_room(len(fight.roster), unfought.total())
+    namer = Namer(fight.everyone())
+    names = {kind: namer.for_newcomers(kind, count) for kind, count in unfought.items() if count}
+    for band, group in zip(meeting.monsters, groups, strict=True):
+        for index in range(len(band.survivors), band.count):
+            entries.enlist(fight, _entry(group, index), [names[group.name].pop(0)], {})
+
+
+def _entry(group: Group, index: int) -> dict[str, object]:
+    """For the group's monster at that place."""
+    entry = {**group.entry, "name": group.name, "kind": group.name, "side": FOES}
+    if index < len(group.hit_points):
+        entry["hp"] = group.hit_points[index]
+    return entry
+
+
+def _bring_the_encounter(fight: Fight, encounter: Prepared) -> None:
+    """Any member whom the encounter lists too is already here."""
+    side, pace = campaign_of(fight).side, fight.rules.rounds_per_turn
+    fight.rules = fight.rules.changed_by(encounter.rules)
+    keep_time_left(fight, pace, fight.rules.rounds_per_turn)
+    for member in fight.roster.values():
+        try:
+            check_sheet(fight.rules, member.sheet)
+        except AffrayError as error:
+            raise AffrayError(error.at(f"{member.name} doesn't fit the rules of {encounter.title}")) from None
+    members = {fold(one.name) for one in fight.everyone()}
+    newcomers = []
+    for one in encounter.combatants:
+        is_ally = fold(one.side) == fold(side)
+        if fold(one.name) not in members:
+            newcomers.append(changed(one, side=side) if is_ally else one)
+        elif not is_ally:
+            raise AffrayError(
+                f"{encounter.title} has a {one.name} of its own, on the side {one.side}. Rename one."
+            )
+    _join(fight, newcomers)
+
+
+def begin_fight(fight: Fight, command: Command, light: int) -> None:
+    """Against the command's encounter, or else against the meeting."""
+    campaign = campaign_of(fight)
+    party = [fight.roster[who] for who in fight.order]
+    fighters = {one.id: one for one in party if can_fight(one)}
+    if not fighters:
+        raise AffrayError("No member of the party is alive and present.")
+    present = replace(present_fight(fight.rules, "", command.step, party), light=light)
+    fight.roster = {who: out_of_the_fight(one, fighters) for who, one in fighters.items()}
+    fight.aside = {one.id: one for one in party if one.id not in fighters}
+    fight.removed, fight.usual_rules = {}, fight.rules
+    if command.encounter:
+        _bring_the_encounter(fight, command.encounter)
+        present = replace(present, title=command.encounter.title)
+    elif campaign.meeting:
+        _bring_the_meeting(fight, campaign.meeting, command)
+        foes = (one for one in fight.roster.values() if one.id not in fighters and not one.hidden)
+        title = fight_title(one.kind for one in foes)
+        present = replace(present, title=title, of_the_meeting=True, room=campaign.meeting.room)
+        catch_unready(fight, campaign.meeting.surprised)
+    else:
+        raise AffrayError(NO_MEETING)
+    fight.roster, fight.order = introduced(fight.rules, fight.roster), tuple(fight.roster)
+    fight.campaign = replace(campaign, present=present)
+    fight.emit(kinds.GOES_IN, numbers=(campaign.day,), words=(present.title,))
+    for note in command.encounter.notes if command.encounter else ():
+        fight.emit(kinds.NOTE, words=(note,))
+
+
+def step_in(fight: Fight, member: Combatant) -> None:
+    """A member who took no part comes into the fight."""
+    assert fight.usual_rules
+    sheet = {name: value for name, value in member.sheet.items() if name != "absent"}
+    member = at_pace(member, fight.usual_rules.rounds_per_turn, fight.rules.rounds_per_turn)
+    fight.aside = {who: one for who, one in fight.aside.items() if who != member.id}
+    fight.roster[member.id] = changed(member, sheet=sheet)

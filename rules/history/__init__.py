@@ -1,0 +1,1 @@
+"""The one list of steps: recording them, correcting them, and telling them again."""

@@ -1,0 +1,77 @@
+"""Running the rules again on a session's recorded dice."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from affray.rules.combat.gear import parse_thing, with_more
+from affray.rules.errors import AffrayError
+from affray.rules.history.changes import after_changes, changes_between
+from affray.rules.history.history import History
+from affray.rules.history.rerun import run_again
+from affray.rules.history.steps import Step
+from affray.rules.log.narration import narrate, plain, sentence
+from affray.rules.model import kinds
+from affray.rules.model.events import Event
+from affray.rules.model.state import State
+
+_FIGURES = re.compile(r"[0-9]+")
+_NOT_COMPARED = (kinds.REROLLED, kinds.MORALE_DUE, kinds.NOT_NEEDED, kinds.REVEALED, kinds.GAINS)
+
+
+def _gist(events: Iterable[Event], state: State) -> list[tuple[str, list[str]]]:
+    """An earlier release may have told it in other words, but not in another tone or other figures."""
+    told = (event for event in events if not event.is_a(*_NOT_COMPARED))
+    return [
+        (state.rules.game.kinds[event.kind].tone, _FIGURES.findall(sentence(event, state))) for event in told
+    ]
+
+
+def _without_plain_names(state: State) -> State:
+    if not (state.campaign and state.campaign.found):
+        return state
+    found = with_more((), (parse_thing(text).known_only_as("") for text in state.campaign.found))
+    return replace(state, campaign=replace(state.campaign, found=tuple(map(str, found))))
+
+
+def _differing(recorded: State, now: State) -> list[str]:
+    """Reminders, aliases and the plain names of finds are no part of an outcome."""
+    recorded, now = _without_plain_names(recorded), _without_plain_names(now)
+    changes = changes_between(recorded, now) if now != recorded else []
+    return list(
+        dict.fromkeys(
+            name for who, name, _ in changes if name != "known_as" and (who, name) != (0, "counters")
+        )
+    )
+
+
+def _told(events: Iterable[Event], state: State) -> str:
+    return " ".join(plain(line) for line in narrate(events, state))[:400]
+
+
+def _difference(number: int, step: Step, before: State, after: State) -> str:
+    recorded = tuple(event for event in step.events if not event.is_a(kinds.REROLLED, kinds.AMENDED))
+    try:
+        outcome = run_again(number, step, before, after)
+    except AffrayError as error:
+        return f"was: {_told(recorded, after)} Now refused: {' '.join(error.problems)}"
+    if outcome.events != recorded and _gist(recorded, after) != _gist(outcome.events, outcome.state):
+        return f"was: {_told(recorded, after)} Now: {_told(outcome.events, outcome.state)}"
+    fields = _differing(after, outcome.state)
+    return f"has the same figures, but now leaves a different {', '.join(fields)}." if fields else ""
+
+
+def differences(history: History) -> Iterator[str]:
+    """Each step that now comes out differently. Every step starts from the recorded state before it."""
+    before = history.start
+    for number in range(1, len(history) + 1):
+        step = history.step(number, len(history))
+        if step.command and not (step.is_set_aside() or step.rebuilt):
+            after = after_changes(before, step.changes)
+            difference = _difference(number, step, before, after)
+            if difference:
+                yield f"step {number} ({step.command[:100]}) {difference}"
+        else:
+            after = after_changes(before, history.changes(number, len(history)))
+        before = after

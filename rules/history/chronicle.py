@@ -1,0 +1,139 @@
+"""The chronicle: what is worth remembering of a campaign, gathered from its events."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from affray.rules.combat.sight import public_name
+from affray.rules.history.changes import Replayer
+from affray.rules.history.history import History
+from affray.rules.log.narration import narrate, plain
+from affray.rules.model import kinds
+from affray.rules.model.events import Event, EventKind
+from affray.rules.model.state import State
+
+_DATED = (
+    kinds.WAITED,
+    kinds.RESTED,
+    kinds.GOES_IN,
+    kinds.SETTLED,
+    kinds.TURN_ENDS,
+    kinds.CHRONICLED,
+    kinds.UNRECORDED,
+)
+_NEWS = {
+    kinds.JOINS.name: "joins the party",
+    kinds.JOINS_MORE.name: "joins the party",
+    kinds.REMOVED.name: "leaves the party",
+    kinds.ACTIVE.name: "is back among them",
+    kinds.DEAD.name: "dies",
+}
+
+
+_FOR_THE_GM = (
+    kinds.NOTE,
+    kinds.TALKED_PAST,
+    kinds.AVOIDED,
+    kinds.ADVENTURE,
+    kinds.DEPTH,
+    kinds.ENTERS,
+    kinds.GEAR_FOUND,
+)
+
+
+class ChronicleEntry(Struct, frozen=True):
+    day: int
+    title: str  # of a fight
+    lines: list[str]
+
+    @property
+    def heading(self) -> str:
+        return f"Day {self.day:,}: {self.title}" if self.title else f"Day {self.day:,}"
+
+
+def _fight_lines(events: Sequence[Event], players: bool) -> list[str]:
+    def of(*wanted: EventKind) -> list[Event]:
+        return [event for event in events if event.is_a(*wanted)]
+
+    told = {
+        "Fallen foes": [event.words[players] for event in of(kinds.FALLEN_FOES)],
+        "Treasure": [f"{event.numbers[0]:,}" for event in of(kinds.TREASURE_FOUND)],
+        "Experience": [f"{one.words[0]} {one.numbers[0]:,}" for one in of(kinds.AWARD, kinds.AWARD_MORE)],
+        "Died": [event.words[0] for event in of(kinds.DIED, kinds.DIED_MORE)],
+    }
+    outcome = of(kinds.SETTLED)[0].words[2 if players else 1]
+    return [
+        *filter(None, [outcome]),
+        *(f"{label}: {', '.join(items)}." for label, items in told.items() if any(items)),
+    ]
+
+
+def _news(events: Sequence[Event], state: State, players: bool, of_a_settlement: bool) -> list[str]:
+    comings = (one for one in events if one.kind in _NEWS)
+    lines = [f"{public_name(state.anyone(one.target))} {_NEWS[one.kind]}." for one in comings]
+    wanted = [kinds.CHRONICLED, kinds.TREASURE]
+    if players:  # they know nothing of monsters that they avoided, nor the key's names for rooms and things
+        lines += [kinds.TALKED_PAST.public for event in events if event.is_a(kinds.TALKED_PAST)]
+    else:
+        wanted += _FOR_THE_GM
+    if not of_a_settlement:  # which tells of these under its fight
+        wanted += [kinds.TREASURE_FOUND, kinds.AWARD, kinds.AWARD_MORE]
+    if any(event.is_a(kinds.NEW_LEVEL) for event in events):
+        wanted += [kinds.NEW_LEVEL, kinds.LEVEL_ROLL]
+    return lines + [plain(line) for line in narrate((one for one in events if one.is_a(*wanted)), state)]
+
+
+def _by_day(events: Sequence[Event], day: int) -> tuple[dict[int, list[Event]], int]:
+    """The events of a step that began on that day, under the days that they fell on, and its last day."""
+    days: dict[int, list[Event]] = {}
+    for event in events:
+        if event.is_a(*_DATED):
+            day = event.numbers[0]
+        its_day = day
+        if event.is_a(kinds.DEAD, kinds.REMOVED) and event.numbers:  # in the course of a wait or a rest
+            its_day = event.numbers[0]
+        days.setdefault(its_day, []).append(event)
+    return days, day
+
+
+def _fight_entry(events: Sequence[Event], notes: list[str], players: bool) -> ChronicleEntry | None:
+    """For a step that settles a fight, unless the players never knew of it."""
+    settled = next(event for event in events if event.is_a(kinds.SETTLED))
+    title, _, _, result, title_for_players = settled.words
+    if players and result == "not fought":
+        return None
+    lines = [*notes, *_fight_lines(events, players)]
+    return ChronicleEntry(settled.numbers[0], title_for_players if players else title, lines)
+
+
+def chronicle_of(history: History, players: bool, after: int = 0) -> list[ChronicleEntry]:
+    """Of the steps after that position: each fight, and between them what the party did and found."""
+    state = history.state_at(after)
+    assert state.campaign
+    day, replayer, entries = state.campaign.day, Replayer(state), list[ChronicleEntry]()
+    notes: list[str] = []  # of the fight that is going on
+    for number in range(after + 1, history.position + 1):
+        replayer.play(history.changes(number))
+        events = history.events(number)
+        if players:
+            events = tuple(one for one in events if not one.unseen)
+        if replayer.campaign and replayer.campaign.present:
+            notes += [f"Note: {one.words[0]}" for one in events if one.is_a(kinds.NOTE) and not players]
+            continue
+        settles = any(event.is_a(kinds.SETTLED) for event in events)
+        fight = _fight_entry(events, notes, players) if settles else None
+        if fight:
+            entries.append(fight)
+        notes = []
+        days, day = _by_day(events, day)
+        for its_day in sorted(days):
+            news = _news(days[its_day], replayer.state(), players, of_a_settlement=bool(fight))
+            if not news:
+                continue
+            if not entries or (entries[-1].day, entries[-1].title) != (its_day, ""):
+                entries.append(ChronicleEntry(its_day, "", []))
+            entries[-1].lines.extend(news)
+    present = history.state.campaign and history.state.campaign.present
+    if present and not players:
+        entries.append(ChronicleEntry(day, present.title, [*notes, "It is not settled yet."]))
+    return entries

@@ -1,1 +1,0 @@
-"""A step's outcome as the plain values that a session holds."""

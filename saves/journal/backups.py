@@ -1,0 +1,69 @@
+"""Dated copies of a campaign, and copies of it that a synced folder has made."""
+
+import datetime
+import os
+import zlib
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from affray.rules.errors import AffrayError
+from affray.rules.text import listed
+from affray.saves.disk import atomic, folders
+
+KEPT = 5  # days
+
+
+def _folder_for(campaign: Path) -> Path:
+    """Campaigns of one name in different folders each have their own."""
+    place = zlib.crc32(os.fsencode(os.path.realpath(campaign)))
+    return folders.backups_folder() / f"{folders.file_stem(campaign.stem)}-{place:08x}"
+
+
+def backups_of(campaign: Path) -> list[Path]:
+    """The latest is last."""
+    with suppress(OSError, ValueError):
+        return sorted(_folder_for(campaign).glob("[0-9]*.toml"))
+    return []
+
+
+def todays_backup(campaign: Path) -> Path:
+    return _folder_for(campaign) / f"{datetime.date.today()}.toml"
+
+
+def back_up(campaign: Path, chunks: Iterable[bytes | memoryview], size: int) -> None:
+    """Write today's backup, and delete the oldest. A failure is not worth stopping play for."""
+    path = todays_backup(campaign)
+    with suppress(AffrayError, OSError):
+        # A campaign that has shrunk may have lost what today's backup still has.
+        if not atomic.exists(path) or path.stat().st_size <= size:
+            atomic.make_folder(path.parent)
+            atomic.write_atomically(path, chunks, durable=False)
+        for old in backups_of(campaign)[:-KEPT]:
+            old.unlink()
+
+
+def backup_advice(campaign: Path) -> str:
+    """For a campaign that is damaged. Empty if it has no backup."""
+    backups = backups_of(campaign)
+    return (
+        f"Its latest backup is {backups[-1]}. To go back to that, copy it over this file." if backups else ""
+    )
+
+
+def conflicts_warning(path: Path) -> str:
+    """Dropbox, Nextcloud and Syncthing put "conflict" in the name of a copy that they couldn't merge."""
+    stem = path.name.partition(".")[0]
+    try:
+        beside = [name for name in os.listdir(path.parent) if name != path.name and name.startswith(stem)]  # noqa: PTH208
+    except OSError:
+        return ""
+    endings = {name: name.removeprefix(stem).lower() for name in beside}
+    copies = sorted(
+        name
+        for name, rest in endings.items()
+        if "conflict" in rest and rest.startswith((".", " (", "_conflict"))
+    )
+    if not copies:
+        return ""
+    return f"Beside it is {listed(copies)}, which may hold other steps. Open that to compare them."

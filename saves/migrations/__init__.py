@@ -1,0 +1,1 @@
+"""Reading the files of earlier releases. Nothing outside this folder knows their formats."""

@@ -1,0 +1,87 @@
+"""Beginning a campaign."""
+
+from itertools import count
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from affray.rules.campaign.aftermath import back_with_the_party, renumbered
+from affray.rules.campaign.beginning import present_fight
+from affray.rules.combat.fight import SUMMONED
+from affray.rules.combat.traits import powers_of
+from affray.rules.errors import AffrayError
+from affray.rules.history.history import History
+from affray.rules.model.campaign import Campaign
+from affray.rules.model.combatant import Combatant, changed
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.model.state import State
+from affray.rules.text import fold, shown, suggestion
+from affray.saves.disk import atomic, folders
+from affray.saves.disk.paths import SESSION_SUFFIX
+from affray.saves.journal.header import Heading
+from affray.saves.journal.saved import new_history, text_of
+from affray.saves.journal.step_text import StepText
+from affray.saves.sessions.reading import fresh_seed
+from affray.saves.sessions.session import Session
+
+
+def side_of(state: State, side: str) -> list[Combatant]:
+    """Those who would be the members of a campaign with that side as its party."""
+    on_it = (one for one in state.combatants.values() if fold(one.true_side) == fold(side))
+    party = [one for one in on_it if SUMMONED not in one.counters]
+    if not party:
+        raise AffrayError(f"there is no side {shown(side)}. {suggestion(side, state.sides())}")
+    return party
+
+
+def _rules_for(members: list[Combatant], source: State) -> Rulebook:
+    """The source's rules, less the powers that only others hold."""
+    rules, others = source.rules, [one for one in source.combatants.values() if one not in members]
+    unwanted = {power.name for one in others for power in powers_of(rules, one.sheet)}
+    unwanted -= {power.name for one in members for power in powers_of(rules, one.sheet)}
+    powers = {key: power for key, power in rules.powers.items() if power.name not in unwanted}
+    return Rulebook(rules.game, rules.options, rules.tables, powers)
+
+
+def unused_campaign_path(folder: Path, title: str) -> Path:
+    stems = (folders.file_stem(title) + (f"-{number}" if number > 1 else "") for number in count(1))
+    paths = (folder / f"{stem}.campaign.toml" for stem in stems)
+    return next(path for path in paths if not atomic.exists(path))
+
+
+def _write(path: Path, heading: Heading, history: History) -> None:
+    if path.name.endswith(SESSION_SUFFIX):
+        raise AffrayError(f"{path} is a session's name. Choose another.")
+    if atomic.exists(path):
+        raise AffrayError(f"{path} exists already. Choose another name.")
+    atomic.make_folder(path.parent)
+    with Session(path, heading, history) as campaign:
+        campaign.save()
+
+
+def new_campaign(path: Path, title: str, source: State, side: str) -> None:
+    """With that side of the source as it stands, if it has anyone."""
+    members = side_of(source, side) if source.combatants else []
+    ids = {one.id: number for number, one in enumerate(members, 1)}
+    roster = {}
+    for member in members:
+        one = renumbered(back_with_the_party(member, ids), ids)
+        effects = tuple(
+            replace(effect, mid_turn=False) for effect in one.effects
+        )  # it is nobody's turn any more
+        roster[one.id] = changed(one, effects=effects)
+    campaign = Campaign(members[0].true_side if members else side)
+    start = State(_rules_for(members, source), roster, order=tuple(roster), campaign=campaign)
+    _write(path, Heading(title, fresh_seed()), new_history(start))
+
+
+def campaign_in_a_fight(path: Path, title: str, fight: Session, side: str) -> None:
+    """A campaign whose first chapter is a lone fight. It has the same steps, and is still to be settled."""
+    history, members = fight.history, side_of(fight.state, side)
+    present = present_fight(fight.state.rules, fight.heading.title, 0, members)
+    campaign = Campaign(members[0].true_side, present=present)
+    start = replace(history.start, campaign=campaign, usual_rules=_rules_for(members, fight.state))
+    with text_of(history).text() as text:
+        steps = StepText(bytearray(text), 0, len(history))
+    heading = Heading(title, fight.heading.seed, fixed=fight.heading.fixed)
+    _write(path, heading, History(start, history.start_drawn, steps, history.position))

@@ -1,0 +1,162 @@
+"""What a campaign's delve takes from outside it: the key as it is now, the GM's tables, and the monsters."""
+
+from collections import Counter
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from affray.rules.combat.entries import starting_hp, template_of
+from affray.rules.combat.traits import names_to_stock
+from affray.rules.english import singular
+from affray.rules.errors import AffrayError
+from affray.rules.model.campaign import Campaign
+from affray.rules.model.dungeon.meetings import Band, Meeting
+from affray.rules.model.dungeon.places import Group, RollTable, Room
+from affray.rules.model.powers import Power
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.model.state import State
+from affray.rules.text import fold, names_meant, shown, suggestion
+from affray.saves.disk import atomic, folders
+from affray.saves.disk.paths import files_in
+from affray.saves.encounters.library import Library
+
+if TYPE_CHECKING:
+    from affray.saves.adventures.adventure import Adventure
+
+
+def _names_only(groups: tuple[Group, ...]) -> tuple[Group, ...]:
+    return tuple(Group(group.name, group.count) for group in groups)
+
+
+def without_text(room: Room) -> Room:
+    """As much of it as a step records."""
+    return Room(room.number, room.title, "", _names_only(room.monsters), room.treasure, room.gear, room.depth)
+
+
+def _campaign(state: State) -> Campaign:
+    assert state.campaign
+    return state.campaign
+
+
+class Dungeon:
+    def __init__(self, folder: Path, library: Library) -> None:
+        self.folder = folder  # that the paths of its keys start from
+        self.library = library
+        self._read: dict[Path, tuple[object, Adventure]] = {}
+
+    def read(self, path: Path, rules: Rulebook) -> "Adventure":
+        """It is read again only when it has changed."""
+        from affray.saves.adventures.adventure import read_adventure  # slow to import
+
+        signature = atomic.signature(path)
+        if path not in self._read or self._read[path][0] != signature:
+            self._read[path] = signature, read_adventure(path, rules, self.library)
+        return self._read[path][1]
+
+    def missing_key(self, state: State) -> str:
+        """What to tell the GM, if it is missing."""
+        key = _campaign(state).adventure
+        if key and not atomic.exists(self.folder / key):
+            return f"The adventure's key is missing: it was {key}. Open it from its new place to go on."
+        return ""
+
+    def adventure(self, state: State) -> "Adventure":
+        if not (key := _campaign(state).adventure):
+            raise AffrayError("This campaign has no adventure yet. Open its key first.")
+        if missing := self.missing_key(state):
+            raise AffrayError(missing)
+        return self.read(self.folder / key, state.rules)
+
+    def present_room(self, state: State) -> Room | None:
+        """None too if the key can't be read just now, or has lost that room."""
+        try:
+            return self.adventure(state).room(number) if (number := _campaign(state).room) else None
+        except AffrayError:
+            return None
+
+    @cached_property
+    def _library_files(self) -> list[Path]:
+        try:
+            return [one for one in files_in(folders.library_folder(), "*") if one.suffix in (".md", ".txt")]
+        except OSError:  # the library has said so
+            return []
+
+    def _sources(self, state: State, problems: list[str]) -> list["Adventure"]:
+        """The adventure, and then each file of tables in the library."""
+        found = []
+        for path in (*([None] if _campaign(state).adventure else []), *self._library_files):
+            try:
+                found.append(self.read(path, state.rules) if path else self.adventure(state))
+            except AffrayError as error:
+                problems += error.problems
+        return found
+
+    def tables(self, state: State, problems: list[str]) -> tuple[RollTable, ...]:
+        """While the key can't be read, the campaign's copy of its tables serves."""
+        campaign, before = _campaign(state), len(problems)
+        sources = self._sources(state, problems)
+        has_own_lists = any(
+            name.startswith("monsters_") and one.rows for name, one in state.rules.tables.items()
+        )
+        keyed = sources[0] if sources and campaign.adventure and len(problems) == before else None
+        if campaign.adventure and not keyed and campaign.tables:
+            return campaign.tables
+        return tuple(
+            replace(
+                table,
+                rows=tuple(replace(row, monsters=_names_only(row.monsters)) for row in table.rows),
+                # The library serves every game, so its wanderers don't displace a game's own.
+                wandering=table.wandering and (source is keyed or not has_own_lists),
+            )
+            for source in sources
+            for table in source.tables
+        )
+
+    def _group_for(self, band: Band, nth: int, here: tuple[Group, ...], sources: list["Adventure"]) -> Group:
+        names = names_meant(band.name)
+        if alike := [group for group in here if fold(group.name) in names]:
+            return alike[min(nth, len(alike) - 1)]
+        rows = (row for source in sources for table in source.tables for row in table.rows)
+        rooms = (room for source in sources for room in source.rooms)
+        for group in chain(*(row.monsters for row in rows), *(room.monsters for room in rooms)):
+            if fold(group.name) in names:
+                return replace(group, hit_points=())
+        shelved = [one for one in self.library.sources() if not one.party]
+        if source := next((one for one in shelved if fold(one.name) in names), None):
+            return Group(source.name, entry=self.library.resolved(source.entries[0]))
+        advice = suggestion(singular(band.name), (one.name for one in shelved))
+        raise AffrayError(f"{shown(band.name)} is no monster of the adventure or the library. {advice}")
+
+    def groups(self, state: State, meeting: Meeting) -> list[Group]:
+        """The figures for each band: from its room, or else the rest of the key, or else the library."""
+        problems, met = list[str](), Counter[str]()
+        sources = self._sources(state, problems)
+        here = self.adventure(state).room(meeting.room).monsters if meeting.room and not problems else ()
+        groups = []
+        for band in meeting.monsters:
+            try:
+                group = self._group_for(band, met[fold(band.name)], here, sources)
+            except AffrayError as error:
+                if not (band.survivors and band.survivors[0].sheet):
+                    raise AffrayError([*error.problems, *problems]) from None
+                kind = band.survivors[0].kind
+                group = Group(kind, entry=template_of(band.survivors[0], kind))
+            groups.append(group)
+            met[fold(band.name)] += 1
+        return groups
+
+    def powers(self, state: State) -> tuple[Power, ...]:
+        """Those of the library, and then those that the key's monsters need."""
+        keyed = (one for source in self._sources(state, []) for one in source.powers)
+        return (*self.library.powers(), *keyed)
+
+    def check_meeting(self, state: State, meeting: Meeting) -> None:
+        """Raise AffrayError unless its monsters could be fought."""
+        groups = self.groups(state, meeting)
+        needed = [name for group in groups for name in names_to_stock(group.entry)]
+        rules = state.rules.stocked(needed, self.powers(state))
+        for group in groups:
+            starting_hp(rules, group.entry)
