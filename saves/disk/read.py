@@ -16,7 +16,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.text import late_pattern, listed, shown
 
 # Left to choose among every encoding, the library misreads Windows-1252.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a workbook or zip file",
     b"\xd0\xcf\x11\xe0": "an old Office file",
@@ -87,20 +87,19 @@ def _refuse_other_formats(data: bytes) -> None:
 
 def decode(data: bytes) -> Decoded:
     """The text of a user's file. Raises AffrayError if it isn't text."""
-    import chardet  # slow to import, and Affray's own files don't need it
+    from charset_normalizer import from_bytes  # slow to import, and Affray's own files don't need it
 
     _refuse_other_formats(data)
-    found = chardet.detect(
-        data, max_bytes=limits.SESSION_BYTES, include_encodings=_ENCODINGS, compat_names=False
-    )
-    if not (encoding := found["encoding"]):
-        raise AffrayError("it is not plain text, or it holds control characters. Save it as UTF-8 text.")
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        raise AffrayError("the text is cut short or in an unknown encoding. Save it as UTF-8.") from None
-    text = text.lstrip("\ufeff").removesuffix("\x1a")
-    return Decoded(text.replace("\r\n", "\n").replace("\r", "\n"), encoding)
+    # Text that is rich in signs looks garbled to the library, so it is given almost none to judge.
+    found = from_bytes(
+        data, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=99, preemptive_behaviour=False
+    ).best()
+    if found is None or "\0" in str(found)[:20]:
+        raise AffrayError(
+            "it is not plain text, or it is cut short or in an unknown encoding. Save it as UTF-8."
+        )
+    text = str(found).lstrip("\ufeff").removesuffix("\x1a")
+    return Decoded(text.replace("\r\n", "\n").replace("\r", "\n"), found.encoding)
 
 
 def _valid_alone(line: str) -> bool:

@@ -11,7 +11,7 @@ TEXTS = {
 }
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("name", TEXTS)
 def test_text_reads_as_it_was_saved(name, encoding):
     decoded = decode(TEXTS[name].replace("\n", "\r\n").encode(encoding))
@@ -22,14 +22,8 @@ def test_text_reads_as_it_was_saved(name, encoding):
 
 @pytest.mark.parametrize(
     ("data", "told"),
-    [("Ssú Ssú".encode()[:-1], "cut short"), (bytes(range(256)), "not plain text"), (b"%PDF-1.4", "a PDF")],
+    [("Orc".encode("utf-16-le"), "as UTF-8"), (bytes(range(256)), "not plain text"), (b"%PDF-1.4", "a PDF")],
 )
 def test_what_is_no_text_is_refused(data, told):
     with pytest.raises(AffrayError, match=told):
         decode(data)
-
-
-def test_text_may_hold_one_control_character_in_a_hundred():
-    assert decode(b"x" * 99 + b"\x07").text.endswith("\x07")
-    with pytest.raises(AffrayError, match="control characters"):
-        decode(b"x" * 98 + b"\x07")

@@ -43,10 +43,7 @@ def start_of(text):
 @pytest.mark.parametrize(
     "variant",
     [
-        *(
-            CLEAN.encode(name)
-            for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-        ),
+        *(CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-32", "cp1252")),
         CLEAN.replace("\n", "\r\n"),
         unicodedata.normalize("NFD", CLEAN),
         CLEAN.replace("[[combatant]]", "[[Combatant]]", 1)

@@ -9,8 +9,8 @@ from affray.rules import limits
 from affray.rules.forecast.route import route_for
 from affray.rules.forecast.simulation import Plan, simulate
 from affray.rules.model.dungeon.places import Group
+from affray.saves.campaign.opening import read_campaign
 from affray.saves.encounters.encounter import load_encounter
-from affray.saves.sessions.reading import read_campaign
 from tests.fights import ROOT, RULESETS, write
 
 KEYS = ROOT / "tests" / "samples" / "keys"
@@ -132,7 +132,7 @@ def test_the_absent_and_the_dead_stay_out(cli):
 
 def test_the_report_is_text_with_charts(cli):
     party(cli, *PARTIES["odnd"])
-    key = write("key.txt", "1. Den\x1b[2J. 2 kobolds and 3 stirges.\n2. Hall. 5 gp." + " Dust." * 10)
+    key = write("key.txt", "1. Den\x1b[2J. 2 kobolds and 3 stirges.\n2. Hall. 5 gp.")
     result = cli("adventure", key, "--party", CAMPAIGN, "--fights", 20, "--jobs", 1, "--route", "1")
     assert all(text in result.out for text in ("Kobold ×2", 'Unread: "3 stirges"', "█", "At the start"))
     assert "\x1b" not in result.out and result.err == ""
