@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 
 from playwright.async_api import async_playwright
 
+from affray.rules.history.display import display_of
 from affray.rules.registry import game_named
 from affray.saves import open_session
-from affray.saves.display import display_of
 from affray.saves.sessions.campaigns import new_campaign
 from affray.saves.sessions.first_delve import adventure_title, copy_of_adventure, ready_made_party
 from affray.saves.sessions.opening import open_campaign

@@ -7,7 +7,6 @@ from typing import ClassVar, Generic, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.rules.campaign.hooks import CampaignRules
 from affray.rules.combat.action import Action, NamedRoll
 from affray.rules.combat.fight import FALLING, SPOILED, declared_spell
 from affray.rules.combat.readiness import blows_allowed, unable
@@ -16,6 +15,7 @@ from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.events import Sum
 from affray.rules.model.fields import Field, Origin
 from affray.rules.model.rulebook import Rulebook
+from affray.rules.party.hooks import CampaignRules
 from affray.rules.text import spelt
 from affray.rules.verbs import COMMON_ACTIONS
 from affray.rules.verbs.cast import CAST

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from affray.rules.campaign.hooks import campaign_rules
-from affray.rules.campaign.treasure import parse_treasure
 from affray.rules.combat.entries import starting_hp
 from affray.rules.delve.tables import game_table
 from affray.rules.delve.turns import check_wandering_chance
@@ -11,14 +9,16 @@ from affray.rules.errors import AffrayError
 from affray.rules.model.powers import summoned_by
 from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.own_games import GAME_FILE
+from affray.rules.party.hooks import campaign_rules
+from affray.rules.party.treasure import parse_treasure
 from affray.rules.text import keyword, listed, shown, suggestion
+from affray.saves.content.encounter import parse_encounter
+from affray.saves.content.games.finding import RULE_FILES, SAMPLE_FILES, sample_text
+from affray.saves.content.library import Library
 from affray.saves.disk.atomic import exists
 from affray.saves.disk.paths import files_in
-from affray.saves.encounters.encounter import parse_encounter
-from affray.saves.encounters.library import Library
-from affray.saves.games.finding import RULE_FILES, SAMPLE_FILES, sample_text
-from affray.saves.importing.likeness import Likenesses
-from affray.saves.importing.notation import notation_of
+from affray.saves.readers.stat_lines.likeness import Likenesses
+from affray.saves.readers.stat_lines.notation import notation_of
 
 
 def _in_the_bestiary(rules: Rulebook, library: Library) -> Iterator[str]:

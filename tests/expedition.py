@@ -13,8 +13,7 @@ import pytest
 import tomli_w
 
 from affray.rules import AffrayError
-from affray.rules.campaign.experience import is_due, share_of, xp_of
-from affray.rules.combat.gear import things_in
+from affray.rules.combat.things import things_in
 from affray.rules.combat.traits import is_absent, traits_of, uses_left
 from affray.rules.delve.turns import coming_turns
 from affray.rules.dice.sources import SeededDice
@@ -25,10 +24,11 @@ from affray.rules.model.campaign import Campaign
 from affray.rules.model.durations import MINUTE, minutes_in
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
+from affray.rules.party.experience import is_due, share_of, xp_of
 from affray.rules.registry import game_named
+from affray.saves.content.house_rules import read_house_rules
+from affray.saves.content.library import Library
 from affray.saves.disk.folders import library_folder
-from affray.saves.encounters.house_rules import read_house_rules
-from affray.saves.encounters.library import Library
 from affray.saves.journal.header import Heading
 from affray.saves.journal.saved import new_history
 from affray.saves.sessions.session import Session

@@ -14,7 +14,7 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.registry import game_named
 from affray.rules.text import spelt
 from affray.rules.verbs import COMMON_ACTIONS
-from affray.saves.encounters.library import Library
+from affray.saves.content.library import Library
 from affray.saves.settings import load_settings
 from affray.tui.screen.keymap import every_binding, unknown_actions
 from tests.exact_duels import first_dies

@@ -1,1 +1,1 @@
-"""What happens to a party between fights."""
+"""A campaign's clock, its days of rest, and the beginning and settling of its fights."""

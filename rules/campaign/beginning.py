@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from affray.rules.campaign.aftermath import out_of_the_fight, renumbered, rounds_later
-from affray.rules.campaign.clock import at_pace, campaign_of, keep_time_left
+from affray.rules.campaign.clock import at_pace, keep_time_left
 from affray.rules.combat import entries
 from affray.rules.combat.fight import Fight
 from affray.rules.combat.surprise import catch_unready
@@ -22,6 +22,7 @@ from affray.rules.model.dungeon.places import Group
 from affray.rules.model.durations import TURN
 from affray.rules.model.names import Namer
 from affray.rules.model.rulebook import Rulebook
+from affray.rules.party.hooks import campaign_of
 from affray.rules.text import fold
 
 NO_MEETING = "There is no meeting to fight. Name an encounter, or roll for wanderers."

@@ -14,15 +14,10 @@ from affray.rules.combat.upkeep import (
 )
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
-from affray.rules.model.campaign import Campaign
 from affray.rules.model.combatant import Combatant, changed
 from affray.rules.model.durations import DAY, TURN
 from affray.rules.model.effects import in_force
-
-
-def campaign_of(fight: Fight) -> Campaign:
-    assert fight.campaign  # the engine refuses these commands in a fight
-    return fight.campaign
+from affray.rules.party.hooks import campaign_of
 
 
 def _rolling_each_round(fight: Fight) -> str:

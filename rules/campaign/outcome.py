@@ -9,8 +9,6 @@ from msgspec.structs import replace
 
 from affray.rules.campaign.aftermath import out_of_the_fight
 from affray.rules.campaign.clock import at_pace
-from affray.rules.campaign.experience import shares_experience
-from affray.rules.campaign.hooks import campaign_rules
 from affray.rules.combat.fight import SUMMONED
 from affray.rules.combat.kills import Kill, kills_among
 from affray.rules.combat.sight import as_known, public_name, title_for_players
@@ -22,6 +20,8 @@ from affray.rules.model.durations import seconds_in
 from affray.rules.model.fields import NO_WORDS, YES_WORDS
 from affray.rules.model.names import Finder
 from affray.rules.model.state import State
+from affray.rules.party.experience import shares_experience
+from affray.rules.party.hooks import campaign_rules
 from affray.rules.text import fold, listed, names_meant, plural, shown, without_number
 
 Result = Literal["won", "lost", "fled", "broken off", "not fought"]

@@ -3,8 +3,7 @@
 from msgspec.structs import replace
 
 from affray.rules import limits
-from affray.rules.campaign.clock import campaign_of, pass_seconds
-from affray.rules.campaign.hooks import campaign_rules
+from affray.rules.campaign.clock import pass_seconds
 from affray.rules.combat.fight import Fight
 from affray.rules.dice.notation import span
 from affray.rules.model import kinds
@@ -12,6 +11,7 @@ from affray.rules.model.combatant import Combatant
 from affray.rules.model.durations import DAY
 from affray.rules.model.events import total
 from affray.rules.model.state import State
+from affray.rules.party.hooks import campaign_of, campaign_rules
 from affray.rules.text import plural
 
 

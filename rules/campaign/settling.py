@@ -7,12 +7,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from affray.rules.campaign.aftermath import back_with_the_party
-from affray.rules.campaign.clock import at_pace, campaign_of, keep_time_left, pass_rounds
-from affray.rules.campaign.experience import Award, after_drain, awards
+from affray.rules.campaign.clock import at_pace, keep_time_left, pass_rounds
 from affray.rules.campaign.outcome import FightOutcome
-from affray.rules.campaign.spoils import give_experience, leave_to_be_shared, take_treasure
 from affray.rules.combat.fight import Fight
-from affray.rules.combat.gear import things_in, things_text
+from affray.rules.combat.things import things_in, things_text
 from affray.rules.combat.traits import check_sheet, is_absent, powers_of, traits_of, uses_from
 from affray.rules.combat.upkeep import count_turn
 from affray.rules.errors import AffrayError
@@ -22,6 +20,9 @@ from affray.rules.model.dungeon.places import Room
 from affray.rules.model.durations import TURN
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.tables import Row
+from affray.rules.party.experience import Award, after_drain, awards
+from affray.rules.party.hooks import campaign_of
+from affray.rules.party.spoils import give_experience, leave_to_be_shared, take_treasure
 from affray.rules.text import keyword, listed, plural
 
 

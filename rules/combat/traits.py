@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from affray.rules import limits
-from affray.rules.combat.gear import Arms, Thing, arms_of, parse_thing, read_gear, recognised, with_more
+from affray.rules.combat.things import Arms, Thing, arms_of, parse_thing, read_gear, recognised, with_more
 from affray.rules.dice.notation import DIE, DiceSum, HitDice, check_modifier, parse_dice
 from affray.rules.english import singular
 from affray.rules.errors import AffrayError

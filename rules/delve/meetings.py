@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from affray.rules import limits
 from affray.rules.campaign.beginning import survivors_now
-from affray.rules.campaign.clock import campaign_of
 from affray.rules.campaign.outcome import FightOutcome
 from affray.rules.combat.fight import Fight
 from affray.rules.combat.surprise import roll_surprise
@@ -18,6 +17,7 @@ from affray.rules.model import kinds
 from affray.rules.model.dungeon.meetings import FOES, Band, Ending, Meeting, RoomMemory
 from affray.rules.model.dungeon.places import Group
 from affray.rules.model.events import Term, total
+from affray.rules.party.hooks import campaign_of
 from affray.rules.text import listed
 
 REACTION = "reaction"  # a roll that a meeting makes only if its dice are typed

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from affray.rules import limits
-from affray.rules.campaign.clock import campaign_of
 from affray.rules.combat.entries import COUNT, NAME
 from affray.rules.combat.fight import Fight
 from affray.rules.dice.notation import DIE, DiceSum, parse_dice
@@ -14,6 +13,7 @@ from affray.rules.model.dungeon.places import Group, RollTable, TableRow
 from affray.rules.model.events import total
 from affray.rules.model.names import index_named
 from affray.rules.model.rulebook import Rulebook
+from affray.rules.party.hooks import campaign_of
 from affray.rules.text import keyword, late_pattern, listed, shown, suggestion
 
 _ANOTHER_TABLE = late_pattern(r"(?:roll on|see) (?:the )?(.+?)\.?", re.I)

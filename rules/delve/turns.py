@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from affray.rules import limits
-from affray.rules.campaign.clock import campaign_of, pass_seconds
+from affray.rules.campaign.clock import pass_seconds
 from affray.rules.combat.fight import Fight
 from affray.rules.combat.traits import is_absent
 from affray.rules.delve.meetings import wander
@@ -18,6 +18,7 @@ from affray.rules.model.combatant import Combatant
 from affray.rules.model.durations import TURN, seconds_in, turns_text
 from affray.rules.model.events import total
 from affray.rules.model.rulebook import Rulebook
+from affray.rules.party.hooks import campaign_of
 
 LIGHTS = ("torch", "lantern", "light", "candle")  # the effects that are lights
 

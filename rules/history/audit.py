@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from affray.rules.combat.gear import parse_thing, with_more
+from affray.rules.combat.things import parse_thing, with_more
 from affray.rules.errors import AffrayError
 from affray.rules.history.changes import after_changes, changes_between
 from affray.rules.history.history import History

@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator
 
 from affray.rules import limits
-from affray.rules.campaign.experience import starting_experience
 from affray.rules.combat.entries import NAME, entry_fields
-from affray.rules.combat.gear import split_things
+from affray.rules.combat.things import split_things
 from affray.rules.errors import AffrayError
 from affray.rules.model.fields import Field, by_keyword
 from affray.rules.model.rulebook import Rulebook
+from affray.rules.party.experience import starting_experience
 from affray.rules.text import keyword, listed, shown, suggestion
 
 _LINE = re.compile(r'([^:;="]+):\s*([^=]+)')

@@ -6,14 +6,9 @@ from msgspec.structs import replace
 
 from affray.rules import limits
 from affray.rules.campaign.beginning import begin_fight
-from affray.rules.campaign.clock import campaign_of
-from affray.rules.campaign.experience import awards, next_level_at, share_of, shares_experience, xp_of
-from affray.rules.campaign.hooks import campaign_rules
 from affray.rules.campaign.outcome import FightOutcome
 from affray.rules.campaign.rest import rest
 from affray.rules.campaign.settling import Terms, room_to_loot, settle
-from affray.rules.campaign.spoils import give_experience, leave_to_be_shared, take_treasure
-from affray.rules.campaign.treasure import counted, parse_treasure
 from affray.rules.combat.action import FORCE, Action, NamedRoll, Slot
 from affray.rules.combat.fight import Fight
 from affray.rules.combat.upkeep import ROUND_ROLLS
@@ -26,6 +21,10 @@ from affray.rules.model.events import Sum, total
 from affray.rules.model.fields import Field
 from affray.rules.model.names import Finder
 from affray.rules.model.state import State
+from affray.rules.party.experience import awards, next_level_at, share_of, shares_experience, xp_of
+from affray.rules.party.hooks import campaign_of, campaign_rules
+from affray.rules.party.spoils import give_experience, leave_to_be_shared, take_treasure
+from affray.rules.party.treasure import counted, parse_treasure
 from affray.rules.text import keyword, shown
 
 COINS = Field("treasure", "text", "such as 400, 22gp 60sp, 3 gems at 50 or 2d6x100 gp")

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from affray.rules.combat.action import ACTOR, FORCE, Action, NamedRoll, Slot
 from affray.rules.combat.casting.steps import comes_off, tell_note, unleash, works
 from affray.rules.combat.fight import SUMMONED, Fight, declared_spell, referee_of
-from affray.rules.combat.gear import Thing
 from affray.rules.combat.readiness import attack_modifiers, check_actor, spend_attacks, unable
+from affray.rules.combat.things import Thing
 from affray.rules.combat.traits import after_a_use, traits_of, uses_from, uses_left
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds

@@ -7,7 +7,6 @@ from typing import cast
 from msgspec.structs import replace
 
 from affray.rules import limits
-from affray.rules.campaign.clock import campaign_of
 from affray.rules.combat.action import MOD, Action, NamedRoll, Need, Slot
 from affray.rules.combat.fight import Fight
 from affray.rules.combat.surprise import SURPRISE_ROLL
@@ -22,6 +21,7 @@ from affray.rules.model.dungeon.meetings import FOES, Band, Ending, Meeting
 from affray.rules.model.durations import TURN, Duration, parse_duration, seconds_in, time_text
 from affray.rules.model.events import total
 from affray.rules.model.fields import Field
+from affray.rules.party.hooks import campaign_of
 from affray.rules.text import fold, names_meant, plural, shown
 
 _A_NUMBER = re.compile(r"[\W_]*d?[0-9]", re.I)

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from affray.rules.combat.action import Action, NamedRoll, Slot
 from affray.rules.combat.fight import Fight
-from affray.rules.combat.gear import (
+from affray.rules.combat.plain_names import as_held_by, as_players_know, is_magic, taken_in
+from affray.rules.combat.things import (
     Thing,
     charges_of,
     has_charges,
@@ -20,7 +21,6 @@ from affray.rules.combat.gear import (
     with_more,
     without,
 )
-from affray.rules.combat.plain_names import as_held_by, as_players_know, is_magic, taken_in
 from affray.rules.combat.traits import parse_holding, things_named, traits_of, uses_left
 from affray.rules.dice.notation import parse_dice
 from affray.rules.errors import AffrayError

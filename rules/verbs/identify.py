@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from affray.rules.combat.action import Action, Slot
 from affray.rules.combat.fight import Fight
-from affray.rules.combat.gear import Thing, things_in, with_more
 from affray.rules.combat.plain_names import as_held_by, as_players_know, plain_name_for
+from affray.rules.combat.things import Thing, things_in, with_more
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.combatant import Combatant

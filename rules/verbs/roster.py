@@ -5,7 +5,6 @@ from itertools import groupby
 from typing import Any
 
 from affray.rules.campaign.beginning import step_in
-from affray.rules.campaign.experience import starting_experience
 from affray.rules.combat import entries, turns
 from affray.rules.combat.action import SUBJECTS, Action, Slot
 from affray.rules.combat.fight import HOLDING, Fight
@@ -22,6 +21,7 @@ from affray.rules.model.fields import Field, by_keyword, read_all
 from affray.rules.model.names import Namer
 from affray.rules.model.powers import Power
 from affray.rules.model.state import State
+from affray.rules.party.experience import starting_experience
 from affray.rules.text import fold, keyword, said, shown
 from affray.rules.verbs.gear import keep_what_is_known
 

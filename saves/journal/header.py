@@ -23,10 +23,10 @@ from affray.rules.model.rules_change import PlainTable, RulesChange, plain_table
 from affray.rules.model.state import State
 from affray.rules.registry import GAMES
 from affray.rules.text import keyword, listed, printable, shown
+from affray.saves.content.games.finding import game_of_session
 from affray.saves.disk import atomic
 from affray.saves.disk.paths import SESSION_SUFFIX, is_campaign, opening_in, opening_of
 from affray.saves.disk.write import toml_text
-from affray.saves.games.finding import game_of_session
 
 FORMAT = 4
 HEADER_END = b"\n[end]\n"

@@ -24,7 +24,7 @@ from affray.rules.model.events import Event
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
-from affray.saves.encounters.encounter import Encounter, parse_with
+from affray.saves.content.encounter import Encounter, parse_with
 from affray.saves.journal.header import Heading
 from affray.saves.migrations.campaign_1_faults import mended
 from affray.saves.migrations.fight_files import id_by_name

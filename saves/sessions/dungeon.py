@@ -19,12 +19,12 @@ from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.text import fold, names_meant, shown, suggestion
+from affray.saves.content.library import Library
 from affray.saves.disk import atomic, folders
 from affray.saves.disk.paths import files_in
-from affray.saves.encounters.library import Library
 
 if TYPE_CHECKING:
-    from affray.saves.adventures.adventure import Adventure
+    from affray.saves.readers.keys.adventure import Adventure
 
 
 def _names_only(groups: tuple[Group, ...]) -> tuple[Group, ...]:
@@ -49,7 +49,7 @@ class Dungeon:
 
     def read(self, path: Path, rules: Rulebook) -> "Adventure":
         """It is read again only when it has changed."""
-        from affray.saves.adventures.adventure import read_adventure  # slow to import
+        from affray.saves.readers.keys.adventure import read_adventure  # slow to import
 
         signature = atomic.signature(path)
         if path not in self._read or self._read[path][0] != signature:

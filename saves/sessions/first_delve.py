@@ -4,9 +4,9 @@ from pathlib import Path
 
 from affray.rules.model.rulebook import GameData
 from affray.rules.model.state import State
+from affray.saves.content.encounter import parse_encounter
+from affray.saves.content.games.finding import sample_path, sample_text
 from affray.saves.disk import atomic, folders
-from affray.saves.encounters.encounter import parse_encounter
-from affray.saves.games.finding import sample_path, sample_text
 
 
 def adventure_title(game: GameData) -> str:

@@ -13,11 +13,11 @@ from affray.rules.errors import AffrayError
 from affray.rules.history.changes import after_changes
 from affray.rules.history.history import History
 from affray.rules.model.rulebook import GameData
+from affray.saves.content.encounter import encounter_text, load_encounter
+from affray.saves.content.games.finding import game_ids, sample_text
 from affray.saves.disk import atomic, folders
 from affray.saves.disk.paths import is_campaign, session_beside, unused_name
 from affray.saves.disk.read import read_buffer, read_bytes
-from affray.saves.encounters.encounter import encounter_text, load_encounter
-from affray.saves.games.finding import game_ids, sample_text
 from affray.saves.journal.header import Heading
 from affray.saves.journal.saved import new_history
 from affray.saves.sessions.reading import (

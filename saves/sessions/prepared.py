@@ -12,9 +12,9 @@ from affray.rules.model.command import Prepared
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.text import keyword
+from affray.saves.content.encounter import load_encounter
+from affray.saves.content.house_rules import default_rules
 from affray.saves.disk import atomic
-from affray.saves.encounters.encounter import load_encounter
-from affray.saves.encounters.house_rules import default_rules
 from affray.saves.journal.header import is_session
 from affray.saves.journal.saved import Saved
 from affray.saves.sessions.reading import encounter_path, read_saved, session_path, stale_warning

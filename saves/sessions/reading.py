@@ -9,10 +9,10 @@ from typing import TypeVar
 from affray.rules import limits
 from affray.rules.errors import AffrayError
 from affray.rules.model.rulebook import GameData
+from affray.saves.content.encounter import Encounter, load_encounter
 from affray.saves.disk import atomic
 from affray.saves.disk.paths import is_campaign, session_beside, stem_of
 from affray.saves.disk.read import read_buffer, read_bytes
-from affray.saves.encounters.encounter import Encounter, load_encounter
 from affray.saves.journal.backups import backup_advice, conflicts_warning
 from affray.saves.journal.header import FORMAT, Heading, NotInstalled, format_of, is_session
 from affray.saves.journal.reading import read_intact

@@ -8,7 +8,6 @@ from typing import Self
 from msgspec.structs import replace
 
 from affray.rules.campaign.settling import Settlement
-from affray.rules.campaign.treasure import Haul, counted, parse_treasure
 from affray.rules.dice.sources import Dice, PromptedDice, RecordedDice, Request, Roll, SeededDice
 from affray.rules.engine import fight_from, resolve
 from affray.rules.errors import AffrayError
@@ -24,10 +23,11 @@ from affray.rules.model.campaign import Campaign
 from affray.rules.model.command import Command, Entry, Prepared
 from affray.rules.model.events import Event
 from affray.rules.model.state import State
+from affray.rules.party.treasure import Haul, counted, parse_treasure
 from affray.rules.syntax.parser import CORRECTIONS, HISTORY_VERBS, clean_line, parse_command
 from affray.rules.text import listed, plural
+from affray.saves.content.library import Library
 from affray.saves.disk.paths import SESSION_SUFFIX, relative_to, session_beside
-from affray.saves.encounters.library import Library
 from affray.saves.journal.header import HeaderText, Heading, header_text
 from affray.saves.journal.store import Store
 from affray.saves.sessions.dungeon import Dungeon

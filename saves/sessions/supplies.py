@@ -16,9 +16,9 @@ from affray.rules.model.command import Command, Key
 from affray.rules.model.dungeon.places import Room
 from affray.rules.model.state import State
 from affray.rules.text import listed
+from affray.saves.content.library import Library
+from affray.saves.content.recruiting import with_newcomers, with_summoned
 from affray.saves.disk.paths import relative_to, with_home
-from affray.saves.encounters.library import Library
-from affray.saves.encounters.recruiting import with_newcomers, with_summoned
 from affray.saves.sessions.dungeon import Dungeon, without_text
 
 _WARNINGS_TOLD = 3  # of a key's

@@ -4,8 +4,8 @@ from statistics import median
 
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.registry import game_named
-from affray.saves.adventures.adventure import read_adventure
-from affray.saves.encounters.library import Library
+from affray.saves.content.library import Library
+from affray.saves.readers.keys.adventure import read_adventure
 from tests.benchmarks.screen import BASELINE, after_a_pause, start_time
 from tests.benchmarks.timing import RUNS, compare, row, scratch_home
 

@@ -8,7 +8,7 @@ from statistics import median
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.registry import game_named
 from affray.saves import open_session
-from affray.saves.importing.importer import read_text
+from affray.saves.readers.importer import read_text
 from tests.benchmarks.screen import BASELINE, SIZE, launch, make_fight, press
 from tests.benchmarks.timing import RUNS, compare, row, scratch_home, seconds
 from tests.fights import creature, warrior, write_encounter

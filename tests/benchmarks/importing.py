@@ -5,7 +5,7 @@ from contextlib import suppress
 from affray.rules.errors import AffrayError
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.registry import game_named
-from affray.saves.importing.importer import read_text
+from affray.saves.readers.importer import read_text
 from tests.benchmarks.timing import compare, scratch_home
 
 STATS = "AC 6; HD 1; hp 4; #AT 2 claws; Dmg 1-6 + poison; ML 8"

@@ -21,8 +21,8 @@ from affray.rules.registry import game_named
 from affray.rules.syntax.completion import completions
 from affray.rules.text import UNSAFE
 from affray.saves import open_session
-from affray.saves.encounters.encounter import parse_encounter
-from affray.saves.importing.importer import read_import
+from affray.saves.content.encounter import parse_encounter
+from affray.saves.readers.importer import read_import
 from affray.saves.sessions.reading import parse_saved
 from tests.fights import IN_OLD_FORMATS, RULESETS, SAMPLES, seeded_demo, write
 

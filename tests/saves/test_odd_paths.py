@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from affray.rules.registry import game_named
+from affray.saves.content.library import Library
 from affray.saves.disk import atomic
-from affray.saves.encounters.library import Library
 from tests.fights import creature, warrior, write, write_encounter
 
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs named pipes or links")

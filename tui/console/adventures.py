@@ -7,12 +7,12 @@ from affray.rules.errors import AffrayError
 from affray.rules.forecast.route import ROOM_POLICY, ROUTE_POLICY, route_for
 from affray.rules.model.dungeon.places import Room
 from affray.rules.model.state import State
-from affray.saves.adventures.adventure import Adventure, built_in_adventure, read_adventure
+from affray.saves.content.games.finding import find_game
+from affray.saves.content.house_rules import default_rules
+from affray.saves.content.library import Library
 from affray.saves.disk.paths import is_campaign
 from affray.saves.disk.read import read_bytes
-from affray.saves.encounters.house_rules import default_rules
-from affray.saves.encounters.library import Library
-from affray.saves.games.finding import find_game
+from affray.saves.readers.keys.adventure import Adventure, built_in_adventure, read_adventure
 from affray.saves.sessions.reading import fresh_seed, read_campaign
 from affray.tui.console.output import say, say_json, warn
 from affray.tui.console.progress import run_with_progress

@@ -9,11 +9,11 @@ from affray.rules.log.narration import narrate, plain
 from affray.rules.model.state import State
 from affray.rules.syntax.builder import Value, Verbatim, forced, line_of
 from affray.rules.text import listed, printable
-from affray.saves.encounters.document import TITLE
-from affray.saves.encounters.encounter import printable_stem
-from affray.saves.encounters.house_rules import default_rules
-from affray.saves.encounters.library import Library
-from affray.saves.games.finding import find_game
+from affray.saves.content.document import TITLE
+from affray.saves.content.encounter import printable_stem
+from affray.saves.content.games.finding import find_game
+from affray.saves.content.house_rules import default_rules
+from affray.saves.content.library import Library
 from affray.saves.sessions.campaigns import new_campaign
 from affray.saves.sessions.dungeon import Dungeon
 from affray.saves.sessions.opening import open_campaign

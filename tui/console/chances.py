@@ -13,9 +13,9 @@ from affray.rules.model.state import State
 from affray.rules.syntax.builder import Verbatim, line_of
 from affray.rules.syntax.parser import parse_command
 from affray.rules.text import shown, suggestion
+from affray.saves.content.encounter import Encounter, load_encounter
+from affray.saves.content.variations import variations
 from affray.saves.disk.paths import is_campaign
-from affray.saves.encounters.encounter import Encounter, load_encounter
-from affray.saves.encounters.variations import variations
 from affray.saves.journal.header import is_session
 from affray.saves.sessions.reading import fresh_seed, read_saved
 from affray.tui.console.output import say, say_json, warn

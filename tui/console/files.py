@@ -10,11 +10,11 @@ from affray.rules.errors import AffrayError
 from affray.rules.history.audit import differences
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import plural, shown
+from affray.saves.content import house_rules
+from affray.saves.content.encounter import load_encounter
+from affray.saves.content.games.finding import find_game
 from affray.saves.disk import folders
 from affray.saves.disk.paths import is_campaign
-from affray.saves.encounters import house_rules
-from affray.saves.encounters.encounter import load_encounter
-from affray.saves.games.finding import find_game
 from affray.saves.journal.header import is_session
 from affray.saves.journal.saved import Saved
 from affray.saves.sessions.reading import read_campaign, read_saved, stale_warning
@@ -68,8 +68,8 @@ def _piped_in() -> bytes:
 
 
 def import_roster(args: Namespace) -> None:
-    from affray.saves.importing.importer import read_data, read_import
-    from affray.saves.importing.roster import BadRows, Choices
+    from affray.saves.readers.importer import read_data, read_import
+    from affray.saves.readers.stat_lines.imported import BadRows, Choices
     from affray.tui.reports.imported import import_json
 
     rules = house_rules.default_rules(game := find_game(args.ruleset))

@@ -6,8 +6,8 @@ from typing import Any
 from affray.rules.errors import AffrayError
 from affray.rules.registry import GAMES
 from affray.saves.checking_games import problems_of
-from affray.saves.games.copying import copy_game
-from affray.saves.games.finding import find_game, folder_problem, game_folders
+from affray.saves.content.games.copying import copy_game
+from affray.saves.content.games.finding import find_game, folder_problem, game_folders
 from affray.tui.console.output import say, say_json, warn
 from affray.tui.reports.layout import aligned
 

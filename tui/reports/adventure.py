@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from affray.rules.campaign.treasure import Part, mean_worth, parse_treasure
 from affray.rules.forecast.caveats import Caveats, caveats_of
 from affray.rules.forecast.route import Forecast, Route, RouteResults
 from affray.rules.model.dungeon.places import Group, RollTable, Room, Unread
 from affray.rules.model.rulebook import Rulebook
+from affray.rules.party.treasure import Part, mean_worth, parse_treasure
 from affray.rules.text import plural
-from affray.saves.adventures.adventure import Adventure
+from affray.saves.readers.keys.adventure import Adventure
 from affray.tui.reports.forecasts import POLICY_TITLES
 from affray.tui.reports.layout import aligned, bar, percent
 

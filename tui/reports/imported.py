@@ -6,10 +6,10 @@ from affray.rules.combat.entries import sheet_of
 from affray.rules.combat.traits import Blow, is_routine, routine_of
 from affray.rules.game import AnyGame
 from affray.rules.model.command import Entry
-from affray.saves.encounters.encounter import entry_table
-from affray.saves.importing.creature import Creature
-from affray.saves.importing.notation import notation_of
-from affray.saves.importing.roster import Roster
+from affray.saves.content.encounter import entry_table
+from affray.saves.readers.stat_lines.creature import Creature
+from affray.saves.readers.stat_lines.imported import Roster
+from affray.saves.readers.stat_lines.notation import notation_of
 
 
 def _blows(entry: Entry, usual: str) -> list[dict[str, Any]]:

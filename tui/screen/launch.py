@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from affray.rules.errors import AffrayError
 from affray.rules.history.playback import playback_for
-from affray.saves.games.finding import find_game
+from affray.saves.content.games.finding import find_game
 from affray.saves.sessions.opening import demo_path, open_session
 from affray.saves.sessions.reading import read_any
 from affray.tui.console.output import warn

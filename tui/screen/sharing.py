@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from affray.rules.history.display import PlayersDisplay, display_of
 from affray.rules.log.player_view import RollCall
-from affray.saves.display import PlayersDisplay, display_of
 from affray.saves.journal.saved import Saved
-from affray.saves.roll_call import Caller
+from affray.saves.sessions.roll_call import Caller
 from affray.saves.sessions.session import Session
 from affray.saves.settings import Memory
 
 if TYPE_CHECKING:
-    from affray.saves.following import Files
+    from affray.saves.sessions.following import Files
     from affray.tui.web.server import Page
 
 
@@ -67,7 +67,7 @@ class Sharing:
             self.page.show(self._display())
 
     def start(self, host: str, port: int | None) -> "Page":
-        from affray.saves.following import Files
+        from affray.saves.sessions.following import Files
         from affray.tui.web.server import Page
 
         self.stop()

@@ -11,14 +11,14 @@ from affray.rules.model.rulebook import GameData
 from affray.rules.model.state import State
 from affray.rules.registry import GAMES, game_named
 from affray.rules.text import listed
+from affray.saves.content.document import TITLE
+from affray.saves.content.encounter import printable_stem
+from affray.saves.content.games.finding import find_game, game_ids
+from affray.saves.content.house_rules import default_rules
+from affray.saves.content.library import Library
 from affray.saves.disk import atomic, folders
 from affray.saves.disk.paths import is_copy
 from affray.saves.disk.read import read_bytes
-from affray.saves.encounters.document import TITLE
-from affray.saves.encounters.encounter import printable_stem
-from affray.saves.encounters.house_rules import default_rules
-from affray.saves.encounters.library import Library
-from affray.saves.games.finding import find_game, game_ids
 from affray.saves.sessions.campaigns import new_campaign, unused_campaign_path
 from affray.saves.sessions.first_delve import adventure_title, copy_of_adventure, ready_made_party
 from affray.saves.sessions.listing import Listed, campaigns_in, fights_in
@@ -33,7 +33,7 @@ from affray.tui.screen.prompts.question import Option, Question, narrowing
 from affray.tui.screen.view import Content, View
 
 if TYPE_CHECKING:
-    from affray.saves.importing.roster import Roster
+    from affray.saves.readers.stat_lines.imported import Roster
 _WORDMARK = (
     "┌─┐┌─┐┌─┐┬─┐┌─┐┬ ┬",
     "├─┤├┤ ├┤ ├┬┘├─┤└┬┘",
@@ -192,7 +192,7 @@ class StartView(View):
         self.host.play(open_session(campaign), lambda view: open_key(view, key))
 
     def _delve_with(self, party: State, key: Path) -> None:
-        from affray.saves.adventures.adventure import read_adventure
+        from affray.saves.readers.keys.adventure import read_adventure
 
         # Read first, so that a bad key leaves no campaign behind.
         title = TITLE.read(
@@ -251,7 +251,7 @@ class StartView(View):
         self._with_game(lambda game: self.ask(Question("Title", partial(begin, game))))
 
     def import_new(self) -> None:
-        from affray.saves.importing.importer import SUFFIXES, read_import  # slow to import
+        from affray.saves.readers.importer import SUFFIXES, read_import  # slow to import
         from affray.tui.screen.prompts.importing import ask_until_read
 
         def accept(game: GameData, path: Path) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from affray.rules.log.player_view import PlayerView
 from affray.rules.model.durations import MINUTE, time_text
 from affray.rules.text import listed
-from affray.saves.following import Follower
+from affray.saves.sessions.following import Follower
 from affray.tui.screen.drawing.rows import Row, Span, wrapped
 from affray.tui.screen.host import Host, Stoppable
 from affray.tui.screen.panes.controller import players_turn_row

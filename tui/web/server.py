@@ -14,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from affray.saves.display import PlayersDisplay
+from affray.rules.history.display import PlayersDisplay
 from affray.tui.web.address import USUAL_PORT, address_of, lasting_code, listen
 from affray.tui.web.gate import Gate
 from affray.tui.web.idle import impatient_protocol

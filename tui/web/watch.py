@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from affray.rules.errors import AffrayError
 from affray.rules.text import plural
-from affray.saves.following import Follower
+from affray.saves.sessions.following import Follower
 from affray.saves.settings import load_settings
 from affray.tui.console.output import warn
 from affray.tui.web.address import PortInUse, network_addresses, unused_by

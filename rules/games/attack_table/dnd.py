@@ -8,7 +8,6 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from affray.rules.campaign.experience import share_of, shares_experience
 from affray.rules.combat.kills import Kill
 from affray.rules.combat.readiness import effect_terms
 from affray.rules.combat.traits import traits_of
@@ -19,6 +18,7 @@ from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.events import Check, Sum, Term, total
 from affray.rules.model.fields import Field, Origin
 from affray.rules.model.rulebook import Rulebook
+from affray.rules.party.experience import share_of, shares_experience
 from affray.rules.text import plural, shown
 
 USUAL_MORALE = 8

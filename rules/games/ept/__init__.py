@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from pathlib import Path
 
-from affray.rules.campaign.experience import share_of
 from affray.rules.combat.action import NamedRoll
 from affray.rules.combat.kills import Kill
 from affray.rules.combat.morale import MORALE_ACTION
@@ -32,6 +31,7 @@ from affray.rules.model.command import Entry
 from affray.rules.model.events import Sum, total
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
+from affray.rules.party.experience import share_of
 
 _PRIME_TALENTS = {"warrior": "strength", "priest": "intelligence", "magic user": "psychic"}
 _POINTS_A_HIGH_LEVEL = 10_000

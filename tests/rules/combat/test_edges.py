@@ -3,9 +3,9 @@
 import pytest
 
 from affray.rules.campaign.rest import days_to_heal
-from affray.rules.campaign.treasure import parse_treasure
 from affray.rules.errors import AffrayError
 from affray.rules.model.rulebook import Rulebook
+from affray.rules.party.treasure import parse_treasure
 from affray.rules.registry import game_named
 from tests.fights import creature, warrior
 

@@ -12,7 +12,7 @@ from affray.rules.forecast import known_blows, simulation
 from affray.rules.forecast.simulation import Plan, Simulator
 from affray.rules.forecast.tactics import POLICIES
 from affray.rules.registry import GAMES, game_named
-from affray.saves.encounters.encounter import load_encounter
+from affray.saves.content.encounter import load_encounter
 from tests import fourth_game
 from tests.fights import RULESETS, WR, creature, hero, orc, warrior
 

@@ -8,7 +8,7 @@ from affray.rules.forecast import simulation
 from affray.rules.forecast.balance import fair_count
 from affray.rules.forecast.simulation import Plan, Simulator, interval, simulate
 from affray.rules.registry import game_named
-from affray.saves.encounters.library import Library
+from affray.saves.content.library import Library
 from tests.fights import ROOT, WR, creature, hero, orc, seeded_demo, warrior, write, write_encounter
 
 MARTIN = (ROOT / "examples" / "martin-duel.toml").read_text("utf-8")

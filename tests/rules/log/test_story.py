@@ -3,10 +3,10 @@
 import pytest
 
 from affray.rules.engine import RollNeeded
+from affray.rules.history.display import display_of
 from affray.rules.log.player_view import RollCall, player_view, roll_call
 from affray.rules.log.wording import ROLL_PURPOSES, VERB_PURPOSES, names_text
 from affray.rules.registry import game_named
-from affray.saves.display import display_of
 from tests.fights import RULESETS, WR, creature, hero, orc, warrior
 
 ZED = warrior("Zed", profession="magic-user", level=5, powers=["Sleep", "Fire Ball"])

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from affray.rules.dice.sources import SeededDice
 from affray.rules.errors import AffrayError
+from affray.rules.history.display import display_of
 from affray.rules.history.playback import PlayersPlayback
 from affray.rules.text import quote
-from affray.saves.display import display_of
 from affray.saves.sessions.opening import open_campaign
 from affray.tui.reports.campaign import chronicle_lines
 from affray.tui.reports.recap import recap_lines

@@ -9,8 +9,8 @@ from affray.rules import limits
 from affray.rules.forecast.route import route_for
 from affray.rules.forecast.simulation import Plan, simulate
 from affray.rules.model.dungeon.places import Group
-from affray.saves.campaign.opening import read_campaign
-from affray.saves.encounters.encounter import load_encounter
+from affray.saves.content.encounter import load_encounter
+from affray.saves.sessions.reading import read_campaign
 from tests.fights import ROOT, RULESETS, write
 
 KEYS = ROOT / "tests" / "samples" / "keys"

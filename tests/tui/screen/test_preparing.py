@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from textual import events
 
-from affray.saves.encounters.encounter import load_encounter
+from affray.saves.content.encounter import load_encounter
 from tests.fights import WR, creature, hero, orc, warrior, write, write_encounter
 from tests.tui.screen.playing import playing
 

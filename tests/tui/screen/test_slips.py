@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from affray.saves.encounters.encounter import load_encounter
+from affray.saves.content.encounter import load_encounter
 from affray.saves.sessions.reading import read_fight
 from affray.tui.screen.terminal.keyboard import KeyParser
 from tests.fights import creature, named, warrior, write, write_encounter

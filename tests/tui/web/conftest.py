@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from msgspec.structs import replace
 
-from affray.saves.display import display_of
+from affray.rules.history.display import display_of
 from affray.tui.web.server import Page
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -10,7 +10,7 @@ import pytest
 
 from affray.rules.errors import AffrayError
 from affray.rules.registry import GAMES
-from affray.saves.following import Follower
+from affray.saves.sessions.following import Follower
 from affray.saves.sessions.opening import open_campaign
 from affray.tui.web.server import display_json
 from tests.fights import WR, creature, hero, orc, warrior, write, write_encounter

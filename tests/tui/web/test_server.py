@@ -14,11 +14,11 @@ import segno
 from msgspec.structs import replace
 
 from affray.rules.errors import AffrayError
+from affray.rules.history.display import WAITING, display_of
 from affray.rules.log.player_view import RollCall
 from affray.rules.registry import GAMES
 from affray.saves import open_session
-from affray.saves.display import WAITING, display_of
-from affray.saves.following import UNREADABLE, Follower
+from affray.saves.sessions.following import UNREADABLE, Follower
 from affray.tui.screen.drawing.themes import NO_COLOUR, style_of
 from affray.tui.screen.play.flows.players_page import qr_rows
 from affray.tui.web import address, idle, server

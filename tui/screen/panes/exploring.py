@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from affray.rules.campaign.experience import is_due
 from affray.rules.combat.traits import is_absent, uses_left
 from affray.rules.delve.meetings import meeting_text
 from affray.rules.delve.turns import LIGHTS, coming_turns, light_left
@@ -11,6 +10,7 @@ from affray.rules.model.campaign import Campaign
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.effects import in_force
 from affray.rules.model.state import State
+from affray.rules.party.experience import is_due
 from affray.rules.text import listed
 from affray.rules.verbs.cast import usable_things
 from affray.tui.screen.drawing.rows import Row, Span, chip, packed, wrapped

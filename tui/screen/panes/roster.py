@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from affray.rules.campaign.experience import xp_of
 from affray.rules.combat.traits import uses_left
 from affray.rules.game import Column, game_of
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.state import State
+from affray.rules.party.experience import xp_of
 from affray.rules.text import plural
 from affray.tui.reports.roster import conditions, powers_left
 from affray.tui.screen.drawing.rows import Row, Span, fit, highlighted, row_width

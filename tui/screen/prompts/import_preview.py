@@ -8,9 +8,9 @@ from affray.rules.combat.entries import FROM, entry_fields
 from affray.rules.game import AnyGame, game_of
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import printable
-from affray.saves.importing.creature import Creature
-from affray.saves.importing.finishing import read_corrections
-from affray.saves.importing.roster import Roster
+from affray.saves.readers.stat_lines.creature import Creature
+from affray.saves.readers.stat_lines.finishing import read_corrections
+from affray.saves.readers.stat_lines.imported import Roster
 from affray.tui.reports.stat_block import entry_line
 from affray.tui.screen.drawing.rows import Row, Span, wrapped
 from affray.tui.screen.prompts.editor import Input

@@ -7,8 +7,8 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from affray.rules.model.rulebook import GameData
-from affray.saves.importing.lists.spreadsheet import import_fields
-from affray.saves.importing.roster import NO_CHOICES, BadRows, Choices, Roster, Unclear
+from affray.saves.readers.lists.spreadsheet import import_fields
+from affray.saves.readers.stat_lines.imported import NO_CHOICES, BadRows, Choices, Roster, Unclear
 from affray.tui.screen.drawing.rows import Span, wrapped
 from affray.tui.screen.prompts.pages import Reader
 from affray.tui.screen.prompts.prompt import Prompt

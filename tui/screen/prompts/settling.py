@@ -7,11 +7,11 @@ from typing import Literal
 from msgspec.structs import replace
 from rich.cells import cell_len
 
-from affray.rules.campaign.experience import Award, is_due, with_xp, xp_of
 from affray.rules.campaign.settling import Settlement
 from affray.rules.combat.traits import is_absent
 from affray.rules.errors import AffrayError
 from affray.rules.model.fields import Field
+from affray.rules.party.experience import Award, is_due, with_xp, xp_of
 from affray.rules.syntax.builder import Value, line_of
 from affray.rules.text import listed
 from affray.rules.verbs.campaign import AWARD, COINS, DEFEATED, POINTS_LEFT

@@ -6,9 +6,9 @@ from affray.rules.errors import AffrayError
 from affray.rules.history.chapters import settled_fights
 from affray.rules.model.command import Prepared
 from affray.rules.text import listed
+from affray.saves.content.document import TITLE
+from affray.saves.content.encounter import encounter_text
 from affray.saves.disk.paths import fights_folder_of
-from affray.saves.encounters.document import TITLE
-from affray.saves.encounters.encounter import encounter_text
 from affray.saves.sessions.campaigns import campaign_in_a_fight, side_of, unused_campaign_path
 from affray.saves.sessions.listing import Listed, fights_in
 from affray.saves.sessions.opening import new_encounter, open_campaign, open_session

@@ -1,13 +1,13 @@
 """The party's members: who is here, their levels and their spells."""
 
-from affray.rules.campaign.experience import is_due
-from affray.rules.campaign.hooks import campaign_rules
 from affray.rules.combat.traits import is_absent, parse_holding, traits_of
 from affray.rules.dice.notation import DiceSum, notation
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.fields import Field
 from affray.rules.model.powers import Power
+from affray.rules.party.experience import is_due
+from affray.rules.party.hooks import campaign_rules
 from affray.rules.syntax.builder import Value, line_of
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.prompts.editor import Input, filled

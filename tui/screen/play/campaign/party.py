@@ -2,11 +2,11 @@
 
 from functools import cache
 
-from affray.rules.campaign.hooks import campaign_rules
 from affray.rules.campaign.rest import days_to_heal
 from affray.rules.errors import AffrayError
 from affray.rules.history.chapters import evening_began
 from affray.rules.history.chronicle import chronicle_of
+from affray.rules.party.hooks import campaign_rules
 from affray.rules.syntax.builder import Verbatim, line_of
 from affray.rules.text import plural
 from affray.rules.verbs.campaign import AWARD, COINS

@@ -5,7 +5,7 @@ from pathlib import Path
 from affray.rules.errors import AffrayError
 from affray.rules.model.dungeon.places import Room
 from affray.rules.syntax.builder import line_of
-from affray.saves.adventures.adventure import built_in_adventure
+from affray.saves.readers.keys.adventure import built_in_adventure
 from affray.saves.sessions.first_delve import copy_of_adventure
 from affray.tui.screen.panes.room import room_heading, room_rows
 from affray.tui.screen.play.campaign.fights import next_fight

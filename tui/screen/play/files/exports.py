@@ -13,9 +13,9 @@ from affray.rules.history.playback import playback_for
 from affray.rules.model.combatant import changed
 from affray.rules.model.powers import Power
 from affray.rules.text import printable
+from affray.saves.content.encounter import encounter_text
 from affray.saves.disk import atomic, folders
 from affray.saves.disk.paths import is_campaign, stem_of
-from affray.saves.encounters.encounter import encounter_text
 from affray.saves.journal.header import is_session
 from affray.tui.reports.recap import recap_lines
 from affray.tui.screen.play.controller import Controller

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from affray.rules.errors import AffrayError
 from affray.rules.game import game_of
 from affray.rules.syntax.builder import line_of
-from affray.saves.importing.creature import Creature
-from affray.saves.importing.importer import SUFFIXES, read_import, read_text
-from affray.saves.importing.prose.blocks import holds_stat_lines
-from affray.saves.importing.roster import Choices, Roster
+from affray.saves.readers.importer import SUFFIXES, read_import, read_text
+from affray.saves.readers.stat_lines.creature import Creature
+from affray.saves.readers.stat_lines.imported import Choices, Roster
+from affray.saves.readers.stat_lines.prose.blocks import holds_stat_lines
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.files.exports import beside, write_file
 from affray.tui.screen.prompts.import_preview import correction_form, understood_rows

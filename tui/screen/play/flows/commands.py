@@ -14,7 +14,7 @@ from affray.rules.syntax.builder import Verbatim, line_of
 from affray.rules.syntax.completion import completions, effect_labels, kinds_standing
 from affray.rules.syntax.parser import CORRECTIONS, parse_command
 from affray.rules.verbs.health import HALF
-from affray.saves.encounters.recruiting import sources_for
+from affray.saves.content.recruiting import sources_for
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.flows.blow_odds import BlowOdds
 from affray.tui.screen.play.flows.sides import submit_with_a_side

@@ -5,7 +5,6 @@ from functools import cache, partial
 
 from msgspec.structs import replace
 
-from affray.rules.campaign.experience import xp_of
 from affray.rules.combat.action import FORCE, Action, Slot
 from affray.rules.dice.sources import Roll
 from affray.rules.engine import RollNeeded
@@ -21,6 +20,7 @@ from affray.rules.model.combatant import Combatant
 from affray.rules.model.command import Command
 from affray.rules.model.fields import Field
 from affray.rules.model.state import State
+from affray.rules.party.experience import xp_of
 from affray.rules.syntax.builder import Value, Verbatim, forced, line_of
 from affray.rules.syntax.parser import parse_command
 from affray.rules.text import quote

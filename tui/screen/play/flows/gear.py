@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from affray.rules import limits
-from affray.rules.combat.gear import Thing, parse_thing, read_gear, recognised, thing_text
 from affray.rules.combat.plain_names import plain_name_for
+from affray.rules.combat.things import Thing, parse_thing, read_gear, recognised, thing_text
 from affray.rules.combat.traits import is_absent
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Combatant

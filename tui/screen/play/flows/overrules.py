@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping
 
 from msgspec.structs import replace
 
-from affray.rules.campaign.experience import starting_experience
 from affray.rules.combat.entries import COUNT, NAME, combatant_fields, entry_fields, entry_of, settable_fields
 from affray.rules.dice.sources import SeededDice
 from affray.rules.engine import apply
@@ -14,12 +13,13 @@ from affray.rules.model.combatant import STATUSES, Combatant
 from affray.rules.model.fields import Field, by_keyword
 from affray.rules.model.names import starts_like
 from affray.rules.model.rulebook import Rulebook
+from affray.rules.party.experience import starting_experience
 from affray.rules.syntax.builder import Value, Verbatim, line_of
 from affray.rules.syntax.character_line import is_character_line, read_character_line
 from affray.rules.syntax.parser import parse_command
 from affray.rules.text import keyword
-from affray.saves.encounters.library import Source
-from affray.saves.encounters.recruiting import sources_for
+from affray.saves.content.library import Source
+from affray.saves.content.recruiting import sources_for
 from affray.tui.reports.stat_block import entry_line
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.flows.sides import submit_with_a_side

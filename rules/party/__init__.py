@@ -1,0 +1,1 @@
+"""What a party earns: treasure, experience and levels."""

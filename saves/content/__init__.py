@@ -1,0 +1,1 @@
+"""What the GM writes for Affray: encounters, the library, house rules and games of their own."""

@@ -1,0 +1,137 @@
+"""Entries to start a combatant from: each game's built-in ones, and the GM's own entries and parties."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from affray.rules import limits
+from affray.rules.combat.entries import overlaid
+from affray.rules.combat.traits import names_to_stock
+from affray.rules.errors import AffrayError
+from affray.rules.model.command import Entry
+from affray.rules.model.fields import Field
+from affray.rules.model.powers import Power
+from affray.rules.model.rulebook import GameData, Rulebook
+from affray.rules.text import fold, keyword, shown, suggestion
+from affray.saves.content.document import POWER_SECTIONS, TITLE, read_document, read_entries, read_powers
+from affray.saves.disk import folders
+from affray.saves.disk.paths import files_in
+from affray.saves.disk.read import decode, read_bytes
+
+PARTY = Field("party", "flag")
+
+
+class Source(Struct, frozen=True):
+    """One thing that `add` can bring in: an entry, or a whole party."""
+
+    name: str
+    origin: str
+    entries: tuple[Entry, ...]
+    party: bool = False
+    unlisted: bool = False  # it is there when named, but isn't offered
+    path: Path = Path()  # of its file
+
+
+class Library:
+    def __init__(self, game: GameData) -> None:
+        self.game = game
+        self.problems: list[str] = []  # a broken file is reported, and the rest still serve
+
+        self._powers: dict[str, Power] = {}
+
+    @cached_property
+    def _own(self) -> list[Source]:
+        try:
+            own = files_in(folders.library_folder(), "*.toml")
+        except OSError as error:
+            own = []
+            self.problems.append(f"{folders.library_folder()}: it can't be read ({error.strerror}).")
+        return [source for path in own for source in self._read(path)]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Source]]:
+        """Under each name, the GM's entries come before the built-in one."""
+        listed = (*self._built_in("library.toml"), *self._built_in("stand_ins.toml"))
+        unlisted = (replace(source, unlisted=True) for source in self._built_in("extras.toml"))
+        found: dict[str, list[Source]] = {}
+        for source in (*self._own, *listed, *unlisted):
+            found.setdefault(fold(source.name), []).append(source)
+        return found
+
+    def _built_in(self, name: str) -> list[Source]:
+        """Each file's title is the origin of its entries."""
+        text = self.game.text(name)
+        return self._read(self.game.folder / name, text) if text else []
+
+    def powers(self) -> tuple[Power, ...]:
+        """The GM's own."""
+        self._own  # noqa: B018 (reading the files finds them)
+        return tuple(self._powers.values())
+
+    def stocked(self, rules: Rulebook, entry: Entry) -> Rulebook:
+        """The rules with a copy of each power that the entry names."""
+        names = names_to_stock(entry)
+        return rules.stocked(names, self.powers()) if names else rules
+
+    def _read(self, path: Path, text: str = "") -> list[Source]:
+        problems: list[str] = []
+        try:
+            text = text or decode(read_bytes(path)).text
+            values = read_document(text, (TITLE, PARTY), ("combatant", *POWER_SECTIONS), problems, self.game)
+            if values.get("ruleset") == self.game.id:
+                before = len(problems)
+                powers = read_powers(self.game, values, problems)
+                self._powers = {
+                    keyword(one.name): one for one in powers if len(problems) == before
+                } | self._powers
+                entries = read_entries(self.game, values.get("combatant", []), problems)
+            else:
+                entries, problems = [], [] if "ruleset" in values else problems
+        except AffrayError as error:
+            values, entries, problems = {}, [], [p.removeprefix(f"{path}: ") for p in error.problems]
+        self.problems += [f"{path}: {problem}" for problem in problems]
+        title, whole = values.get("title", path.stem), [entry for _, entry, ok in entries if ok]
+        if values.get("party"):
+            whole = [{"side": "party", **entry} for entry in whole]
+        sources = [Source(entry.get("name") or entry["from"], title, (entry,), path=path) for entry in whole]
+        if values.get("party") and whole and len(whole) == len(entries):
+            sources.insert(0, Source(title, f"party of {len(whole)}", tuple(whole), party=True))
+        return sources
+
+    def reload(self) -> None:
+        vars(self).pop("_by_name", None)
+        vars(self).pop("_own", None)
+        self.problems, self._powers = [], {}
+
+    def sources(self) -> list[Source]:
+        return [sources[0] for sources in self._by_name.values()]
+
+    def _base(self, name: str, used: Sequence[Entry], local: Iterable[Entry]) -> Entry:
+        shelved = (source.entries[0] for source in self._by_name.get(fold(name), ()) if not source.party)
+        nearby = (entry for entry in local if fold(entry.get("name", "")) == fold(name))
+        candidates = [*shelved] or [*nearby]
+        # An entry may build on the one of its own name that it hides.
+        if base := next((one for one in candidates if not any(one is entry for entry in used)), None):
+            return base
+        if candidates and len(used) > 1:
+            raise AffrayError(f"from: {shown(name)} leads back to itself in a circle. Remove one from.")
+        advice = suggestion(name, (source.name for source in self.sources()))
+        raise AffrayError([f"from: {shown(name)} is not in the library. {advice}", *self.problems])
+
+    def resolved(self, entry: Entry, local: Sequence[Entry] = ()) -> dict[str, Any]:
+        """The entry laid over whatever it is `from`, which may also be a `local` entry of its own file."""
+        chain = [entry]
+        while "from" in chain[-1]:
+            if len(chain) > limits.FROM_CHAIN:
+                raise AffrayError(f"from: the chain is over the limit of {limits.FROM_CHAIN} entries.")
+            chain.append(self._base(chain[-1]["from"], chain, local))
+        result: dict[str, Any] = {}
+        for link in reversed(chain):
+            result.pop("count", None)
+            result = overlaid(self.game, result, link)
+        result.pop("from", None)
+        return result

@@ -1,0 +1,50 @@
+"""An encounter with one number run through a range, for balancing it."""
+
+import re
+
+from msgspec.structs import replace
+
+from affray.rules.combat.entries import entry_fields, overlaid
+from affray.rules.errors import AffrayError
+from affray.rules.model.fields import by_keyword
+from affray.rules.model.names import index_named
+from affray.rules.text import keyword, shown, suggestion
+from affray.saves.content.encounter import Encounter, check_entries
+
+MOST_VALUES = 100
+_NUMBER = r"\s*([+-]?[0-9]{1,7})\s*"
+_SPEC = re.compile(rf"(.+)\.([^.=]+)={_NUMBER}\.\.{_NUMBER}(?::\s*([1-9][0-9]{{0,6}}))?")
+_NUMERIC = ("number", "number or name", "number or dice", "hit dice")
+
+
+def _entry_index(encounter: Encounter, typed: str) -> int:
+    names = [entry["name"] for entry in encounter.entries]
+    if (index := index_named(names, typed)) is None:
+        raise AffrayError(f"no entry is called {shown(typed)}. {suggestion(typed, names)}")
+    return index
+
+
+def variations(encounter: Encounter, spec: str) -> tuple[str, dict[int, Encounter]]:
+    """What is varied, and the encounter for each value of a spec such as `Ssú.count=4..12`."""
+    if (found := _SPEC.fullmatch(spec[:500])) is None:
+        raise AffrayError(
+            f'{shown(spec)} is not a range. Write it like "Ssú.count=4..12", or 10..50:5 for fives.'
+        )
+    game, index = encounter.rules.game, _entry_index(encounter, found[1])
+    numeric = by_keyword(field for field in entry_fields(game) if field.kind in _NUMERIC)
+    if (field := numeric.get(keyword(found[2]))) is None:
+        advice = suggestion(found[2], (one.name for one in numeric.values()))
+        raise AffrayError(f"{shown(found[2])} is no numeric field. {advice}")
+    values = range(int(found[3]), int(found[4]) + 1, int(found[5] or 1))
+    if not 1 <= len(values) <= MOST_VALUES:
+        raise AffrayError(f"the range must run upwards, over 1 to {MOST_VALUES} values.")
+    varied = {}
+    for value in values:
+        entries = list(encounter.entries)
+        entries[index] = overlaid(game, entries[index], {field.name: field.read(value)})
+        problems: list[str] = []
+        check_entries(encounter.rules, [(entry["name"], entry, True) for entry in entries], problems, [])
+        if problems:
+            raise AffrayError(problems)
+        varied[value] = replace(encounter, entries=tuple(entries))
+    return f"{encounter.entries[index]['name']}.{field.name}", varied

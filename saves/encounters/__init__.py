@@ -1,1 +1,0 @@
-"""What the GM writes: encounters, libraries and house rules."""

@@ -1,1 +1,0 @@
-"""Combatants from what the GM already keeps."""

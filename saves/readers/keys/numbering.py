@@ -1,0 +1,127 @@
+"""Which of a level's numbered lines are rooms, and which are lists inside a room or wrapped sentences."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from affray.saves.readers.keys.lines import BARE, BARE_HEADING, LISTED, Line, Start
+from affray.saves.readers.keys.words import PLACES, SMALL
+
+_LOOK_AHEAD = 4
+_WANTS_A_NUMBER = re.compile(rf"(?i)(?:[,(#/+]|\b(?:{PLACES}|level|see|page|ac|hd|hp|ml|mv|morale|dmg)s?)$")
+
+
+def usual_kind(starts: Sequence[Start]) -> tuple[int, int]:
+    """The strength and heading level of the rooms: the surest sort of line of which there are several."""
+    counts = Counter((start.strength, start.style[0]) for start in starts)
+    marked = [kind for kind in counts if kind[0] != BARE]
+    several = [kind for kind in counts if counts[kind] > 1 and (kind[0] != BARE or not marked)]
+    surest = max(counts)
+    if surest[0] >= BARE_HEADING and not any(kind[0] >= BARE_HEADING for kind in several):
+        first = next(start for start in starts if start.strength > BARE)
+        if first.strength == surest[0]:  # a key of one room, with a list in it
+            return surest
+    return max(several or counts, key=lambda kind: (min(kind[0], BARE_HEADING), counts[kind]))
+
+
+def follows(before: Start, start: Start) -> bool:
+    (_, number, part, _), (_, next_number, next_part, _) = before.order, start.order
+    return before.order < start.order and (
+        next_number in (number, number + 1) or (bool(part) and next_number == part + 1 and not next_part)
+    )
+
+
+def run_length(starts: Sequence[Start], first: int) -> int:
+    """How many lines count up by ones from this one, in its style."""
+    head, end = starts[first], first + 1
+    while (
+        end < len(starts)
+        and (starts[end].strength, starts[end].style) == (head.strength, head.style)
+        and abs(starts[end].indent - head.indent) < 2
+        and starts[end].order[1] == starts[end - 1].order[1] + 1
+    ):
+        end += 1
+    return end - first
+
+
+class Numbering:
+    def __init__(self, lines: Sequence[Line], starts: Sequence[Start]) -> None:
+        self._lines = lines
+        self._kind = usual_kind(starts)
+        self._starts = [one for one in starts if one.strength != BARE or self._kind[0] == BARE]
+        usual = [one for one in self._starts if self._is_usual(one)]
+        if len(usual) > 2 and all(one.number == "1" for one in usual):  # Markdown numbers these itself
+            self._starts = [one._replace(number=str(number)) for number, one in enumerate(usual, 1)]
+        self._claimed = {one.order for one in usual}
+
+    def _is_usual(self, start: Start) -> bool:
+        if self._kind[0] >= BARE_HEADING:
+            return start.style[0] == self._kind[1]
+        return start.strength == self._kind[0]
+
+    def _line_above(self, start: Start) -> str:
+        above = self._lines[max(0, start.place - 2) : start.place]
+        return next((line.text.rstrip("*_") for line in reversed(above) if not line.is_blank), "")
+
+    def _inner_list(self, index: int, room: Start) -> int:
+        """The length of a list inside this room, if one begins here."""
+        start = self._starts[index]
+        if start.number != "1" or (self._is_usual(start) and start.strength != LISTED):
+            return 0
+        length = run_length(self._starts, index)
+        if not self._is_usual(start) or start.style != room.style or start.indent > room.indent + 1:
+            return length
+        after = self._starts[index + length : index + length + 1]
+        if after and follows(room, after[0]):
+            return length
+        if self._line_above(start).endswith(":"):
+            return min(length, room.order[1])  # the next number is likelier to be the next room
+        return 0
+
+    def _is_wrapped(self, index: int, room: Start) -> bool:
+        """Whether its number only ends the sentence on the line above."""
+        start, above = self._starts[index], self._line_above(self._starts[index])
+        if start.style[0] or self._lines[start.place].after_gap or above.endswith((".", "!", "?", ")", '"')):
+            return False
+        ahead = self._starts[index + 1 : index + _LOOK_AHEAD]
+        if start.order <= room.order:
+            return not self._lines[start.place - 1].is_title or bool(_WANTS_A_NUMBER.search(above))
+        if any(follows(room, one) and one.order <= start.order and self._is_usual(one) for one in ahead):
+            return True
+        dangles = _WANTS_A_NUMBER.search(above[-20:]) or above.rpartition(" ")[2] in SMALL - {"here"}
+        return bool(dangles) and not follows(room, start) and not (ahead and follows(start, ahead[0]))
+
+    def _is_room(self, index: int, room: Start | None) -> bool:
+        start = self._starts[index]
+        if room is None:
+            return self._is_usual(start) or (start.order not in self._claimed and start.number in ("0", "1"))
+        if start.strength == BARE:
+            if _WANTS_A_NUMBER.search(self._lines[start.place - 1].text[-20:]):
+                return False
+            ahead = self._starts[index + 1 : index + _LOOK_AHEAD]
+            stands_alone = self._lines[start.place].after_gap
+            is_overtaken = any(room.order < one.order <= start.order for one in ahead)
+            is_near = follows(room, start) or 0 < start.order[1] - room.order[1] <= _LOOK_AHEAD
+            return is_near and (not is_overtaken or (stands_alone and follows(room, start)))
+        if self._is_wrapped(index, room):
+            return False
+        if self._is_usual(start):
+            return start.indent <= room.indent + 1 or follows(room, start)
+        return start.order not in self._claimed and (
+            follows(room, start) or (start.strength > self._kind[0] and start.order > room.order)
+        )
+
+    def sorted_out(self) -> tuple[list[Start], list[Start]]:
+        """The rooms, and the lines that were passed over although no room has their number."""
+        rooms: list[Start] = []
+        passed: list[Start] = []
+        index = 0
+        while index < len(self._starts):
+            if rooms and (length := self._inner_list(index, rooms[-1])):
+                index += length
+                continue
+            is_room = self._is_room(index, rooms[-1] if rooms else None)
+            (rooms if is_room else passed).append(self._starts[index])
+            index += 1
+        taken = {room.order for room in rooms}
+        return rooms, [one for one in passed if one.order not in taken and one.strength != BARE]

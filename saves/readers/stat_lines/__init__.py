@@ -1,0 +1,1 @@
+"""From a creature's figures, as modules print them, to its entry."""

@@ -1,0 +1,166 @@
+"""Creatures from the stat lines in a text."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from affray.rules import limits
+from affray.rules.combat.entries import COUNT, check_room, most_of
+from affray.rules.errors import AffrayError
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.text import fold, shown
+from affray.saves.readers.stat_lines.creature import Creature, Draft
+from affray.saves.readers.stat_lines.finishing import finished
+from affray.saves.readers.stat_lines.grammar.specials import Specials
+from affray.saves.readers.stat_lines.imported import Choices, Roster, Unclear, checked_roster
+from affray.saves.readers.stat_lines.likeness import Likenesses
+from affray.saves.readers.stat_lines.markup import plain
+from affray.saves.readers.stat_lines.notation import notation_of
+from affray.saves.readers.stat_lines.pieces import Piece
+from affray.saves.readers.stat_lines.prose.blocks import Block, blocks_in
+from affray.saves.readers.stat_lines.prose.headings import Heading, heading_in
+from affray.saves.readers.stat_lines.translation import Translation, ask_for_hit_dice
+
+_UNNAMED = "Monster"
+_STATBLOCK = re.compile(r"(?:```|~~~) ?statblock")
+_USUAL_SIZES = range(1, 21)
+
+
+class StatLine(NamedTuple):
+    heading: Heading
+    block: Block
+    source: Piece  # with its share of the text around it
+    plain: Piece
+
+
+def _share_starts(text: str, previous_end: int, heading: int) -> int:
+    """A description stays with the creature before it, up to the next one's own paragraph or line."""
+    for mark in ("\n\n", "\n"):
+        if (found := text.rfind(mark, previous_end, heading)) >= 0:
+            return found + len(mark)
+    return max(previous_end, heading)
+
+
+def stat_lines_in(source: str) -> list[StatLine]:
+    """Between them they hold the whole text, unless there are none."""
+    text, fenced = Piece(plain(source)), []
+    if _STATBLOCK.search(source):
+        from affray.saves.readers.stat_lines.prose.obsidian import (
+            statblocks_in,
+        )  # its libraries are slow to import
+
+        fenced = list(statblocks_in(source, text))
+    edges = [0, *(edge for _, block in fenced for edge in (block.start, block.end)), text.end]
+    outside = (text.cut(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True))
+    blocks = [block for running in outside for block in blocks_in(running)]
+    if len(blocks) + len(fenced) > limits.COMBATANTS:
+        raise AffrayError(f"it is over the limit of {limits.COMBATANTS:,} stat lines.")
+    found: list[tuple[Heading, Block]] = []
+    for heading, block in sorted([*fenced, *((None, one) for one in blocks)], key=lambda pair: pair[1].start):
+        after = found[-1][1].end if found else 0
+        found.append((heading or heading_in(text.between(after, block.start), source), block))
+    ends = [block.end for _, block in found]
+    starts = [
+        0,
+        *(_share_starts(text.text, end, one.start) for end, (one, _) in zip(ends, found[1:], strict=False)),
+    ]
+    return [
+        StatLine(heading, block, Piece(source).cut(start, end), text.cut(start, end))
+        for (heading, block), start, end in zip(found, starts, [*starts[1:], len(source)], strict=False)
+    ]
+
+
+class StatLineReader:
+    def __init__(self, rules: Rulebook, choices: Choices) -> None:
+        if not (notation := notation_of(rules.game)):
+            raise AffrayError(
+                f"stat lines give hit dice and armour class, which {rules.game.title} doesn't have."
+            )
+        self.rules = rules
+        self.choices = choices
+        self.likenesses = Likenesses(rules.game)
+        own = self.likenesses.library.powers()
+        self.specials = Specials(rules.stocked((power.name for power in own), own), notation)
+
+    def _draft(self, number: int, line: StatLine) -> Draft:
+        heading = line.heading
+        draft = Draft(number, heading.words or _UNNAMED, line.source, line.plain)
+        draft.mark("name", (heading.label, heading.name))
+        draft.mark("count", [heading.number])
+        draft.remark(heading.doubt if heading.name else "no name was given.")
+        if heading.number:
+            draft.raw["count"] = COUNT.read(heading.how_many)
+        translation = Translation(draft, self.specials, self.choices)
+        translation.read(line.block.fields, line.block.loose, heading.asides)
+        if heading.names_several and not heading.number and len(draft.points) < 2:
+            draft.remark("no number was read, so there is one.")
+        if draft.raw.get("count") == 1 and len(draft.points) < 2:
+            del draft.raw["count"]
+        return draft
+
+    def _fill_gaps(self, draft: Draft, given: set[str]) -> None:
+        if given.isdisjoint(("hd", "level")):
+            if draft.name not in self.choices.hit_dice:
+                problem = "no hit dice or level could be read. Add it, as in HD 1."
+                raise ask_for_hit_dice(draft.name, problem, _USUAL_SIZES)
+            draft.raw["hd"] = self.choices.hit_dice[draft.name]
+        if given.isdisjoint(("ac", "armour")):
+            draft.remark(f"no armour class was read, so it is {self.specials.notation.armour.worst}.")
+        if not draft.blows and given.isdisjoint(("routine", "damage")):
+            draft.lacks_damage.append("")
+
+    def creature(self, number: int, line: StatLine) -> Creature:
+        draft, corrections = self._draft(number, line), self.choices.corrections.get(number, {})
+        known = self.likenesses.like(corrections.get("name", draft.name))
+        source = None if self.choices.as_printed else known
+        if "from" in corrections:
+            source = self.likenesses.named(corrections["from"])
+            corrections = {name: text for name, text in corrections.items() if name != "from"}
+        base = self.likenesses.entry(source) if source else {}
+        if source:
+            built = (
+                f"built on the library's {source.name} ({source.origin}), with the printed figures on top."
+            )
+            draft.remarks.insert(0, built)
+        given = {*draft.raw, *(name for name in corrections if corrections[name])}
+        if "hd" in base and given.isdisjoint(("hd", "level")):
+            draft.remark(f"no hit dice were read, so it has the library's {base['hd']}.")
+        if "ac" in base and given.isdisjoint(("ac", "armour")):
+            draft.remark(f"no armour class was read, so it has the library's {base['ac']}.")
+        self._fill_gaps(draft, {*given, *base})
+        creature = finished(draft, self.rules.game, corrections, base)
+        return replace(creature, known_as=known.name if known else "", built_on=source.name if source else "")
+
+
+def _carried_on(creature: Creature, highest: Counter[str]) -> Creature:
+    """A name that an earlier line has used goes on from its number."""
+    entries, kind = creature.entries, creature.name
+    before = highest[fold(kind)]
+    highest[fold(kind)] += sum(map(most_of, entries))
+    if not before or "count" in entries[0]:
+        return creature
+    numbered = enumerate(entries, before + 1)
+    return replace(
+        creature, entries=tuple({**one, "name": f"{kind} {n}", "kind": kind} for n, one in numbered)
+    )
+
+
+def read_stat_lines(lines: list[StatLine], rules: Rulebook, title: str, choices: Choices) -> Roster:
+    reader, highest = StatLineReader(rules, choices), Counter[str]()
+    placed, problems, count = [], [], 0
+    for number, line in enumerate(lines, 1):
+        place = f"stat line {number} ({shown(line.heading.words or _UNNAMED)})"
+        try:
+            placed.append((place, _carried_on(reader.creature(number, line), highest)))
+            count += len(placed[-1][1].entries)
+        except Unclear as question:
+            if not choices.skip_bad:
+                question.place_at(place)
+                raise
+            problems += question.at(place)
+        except AffrayError as error:
+            problems += error.at(place)
+        check_room(count, 0)
+    return checked_roster(rules, title, placed, problems, [], choices)
