@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from affray.rules.combat import turns
 from affray.rules.combat.action import Action
-from affray.rules.combat.fight import Fight
 from affray.rules.combat.morale import announce_morale
+from affray.rules.combat.scene import Scene
 from affray.rules.dice.sources import Dice, Request, Roll, Unanswered
 from affray.rules.errors import WrongTime
 from affray.rules.game import game_of
@@ -37,8 +37,8 @@ class RollNeeded(Exception):
         self.verb = verb
 
 
-def fight_from(state: State, dice: Dice, narrated: bool = True) -> Fight:
-    return Fight(game_of(state.rules), state, dice, narrated)
+def scene_from(state: State, dice: Dice, narrated: bool = True) -> Scene:
+    return Scene(game_of(state.rules), state, dice, narrated)
 
 
 def check_time(action: Action, campaign: Campaign | None) -> None:
@@ -52,39 +52,39 @@ def check_time(action: Action, campaign: Campaign | None) -> None:
     raise WrongTime(f"{action.title} is for a fight, and the party is between fights.")
 
 
-def perform(fight: Fight, command: Command) -> None:
+def perform(scene: Scene, command: Command) -> None:
     """One whole step. After a refusal the working copy is no good."""
-    action = game_of(fight.rules).verbs[command.verb]
-    fight.standing_changed = False
+    action = game_of(scene.rules).verbs[command.verb]
+    scene.standing_changed = False
     if command.typed:
-        fight.typed = {name: deque(typed.values) for name, typed in command.typed.items()}
-    if fight.campaign or action.when == "between fights":
-        check_time(action, fight.campaign)
-    if action.starts_fight and not fight.round and not fight.between_fights:
-        turns.start(fight)
-    action.run(fight, command)
-    if fight.campaign and fight.between_fights:
-        turns.clear_tallies(fight)  # there are no rounds, so nobody runs out of actions
-    while fight.typed:
-        name = next(iter(fight.typed))
-        if left := fight.typed.pop(name):
-            fight.emit(kinds.NOT_NEEDED, words=(command.typed[name].label, ",".join(left)))
-    if fight.standing_changed and fight.game.morale and fight.reminds_of_morale:
-        announce_morale(fight, fight.game.morale)
+        scene.typed = {name: deque(typed.values) for name, typed in command.typed.items()}
+    if scene.campaign or action.when == "between fights":
+        check_time(action, scene.campaign)
+    if action.starts_fight and not scene.round and not scene.between_fights:
+        turns.start(scene)
+    action.run(scene, command)
+    if scene.campaign and scene.between_fights:
+        turns.clear_tallies(scene)  # there are no rounds, so nobody runs out of actions
+    while scene.typed:
+        name = next(iter(scene.typed))
+        if left := scene.typed.pop(name):
+            scene.emit(kinds.NOT_NEEDED, words=(command.typed[name].label, ",".join(left)))
+    if scene.standing_changed and scene.game.morale and scene.reminds_of_morale:
+        announce_morale(scene, scene.game.morale)
 
 
 def resolve(state: State, command: Command, dice: Dice) -> Outcome:
-    fight = fight_from(state, dice)
-    fight.last_id, fight.earlier_ids = command.last_id, command.earlier_ids
+    scene = scene_from(state, dice)
+    scene.last_id, scene.earlier_ids = command.last_id, command.earlier_ids
     try:
-        perform(fight, command)
+        perform(scene, command)
     except Unanswered as waiting:
-        secret = fight.secretly or any(fight.rules.is_hidden(fight.roster[who]) for who in fight.involved)
-        raise RollNeeded(waiting.request, fight.events, secret, command.verb) from None
-    after = fight.state()
-    if fight.standing_changed and len(state.sides_standing()) > len(sides := after.sides_standing()) <= 1:
-        fight.emit(kinds.ONE_SIDE_LEFT if sides else kinds.NOBODY_LEFT, words=tuple(sides))
-    return Outcome(after, tuple(fight.events), tuple(fight.rolls))
+        secret = scene.secretly or any(scene.rules.is_hidden(scene.roster[who]) for who in scene.involved)
+        raise RollNeeded(waiting.request, scene.events, secret, command.verb) from None
+    after = scene.state()
+    if scene.standing_changed and len(state.sides_standing()) > len(sides := after.sides_standing()) <= 1:
+        scene.emit(kinds.ONE_SIDE_LEFT if sides else kinds.NOBODY_LEFT, words=tuple(sides))
+    return Outcome(after, tuple(scene.events), tuple(scene.rolls))
 
 
 def apply(state: State, command: Command, dice: Dice) -> tuple[State, tuple[Event, ...]]:

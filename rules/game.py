@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.rules.combat.action import Action, NamedRoll
-from affray.rules.combat.fight import FALLING, SPOILED, declared_spell
 from affray.rules.combat.readiness import blows_allowed, unable
+from affray.rules.combat.scene import FALLING, SPOILED, declared_spell
 from affray.rules.combat.traits import TRAIT_FIELDS
 from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.events import Sum

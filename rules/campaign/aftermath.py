@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from affray.rules.combat.fight import HOLDING, LASTING, SUMMONED
+from affray.rules.combat.scene import HOLDING, LASTING, SUMMONED
 from affray.rules.model.combatant import FELLED, Combatant, changed
 
 _ENDURING = (HOLDING, LASTING, SUMMONED)  # the counters that outlast a fight

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from affray.rules.campaign.aftermath import out_of_the_fight, renumbered, rounds_later
 from affray.rules.campaign.clock import at_pace, keep_time_left
 from affray.rules.combat import entries
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.scene import Scene
 from affray.rules.combat.surprise import catch_unready
 from affray.rules.combat.traits import check_sheet, is_absent, names_to_stock, traits_of
 from affray.rules.errors import AffrayError
@@ -45,39 +45,39 @@ def survivors_now(band: Band, clock: int, rules: Rulebook) -> list[Combatant]:
     return [one for one in later if one.status == "active"]
 
 
-def _join(fight: Fight, newcomers: Sequence[Combatant]) -> None:
+def _join(scene: Scene, newcomers: Sequence[Combatant]) -> None:
     """Put ready-made combatants on the roster."""
-    entries.check_room(len(fight.roster), len(newcomers))
+    entries.check_room(len(scene.roster), len(newcomers))
     ids = {}
     for one in newcomers:
-        ids[one.id] = who = fight.id_for(one.name)
-        fight.roster[who] = one  # so that the id is taken
+        ids[one.id] = who = scene.id_for(one.name)
+        scene.roster[who] = one  # so that the id is taken
     for one in newcomers:
-        fight.roster[ids[one.id]] = renumbered(one, ids)
+        scene.roster[ids[one.id]] = renumbered(one, ids)
 
 
-def _bring_the_meeting(fight: Fight, meeting: Meeting, command: Command) -> None:
+def _bring_the_meeting(scene: Scene, meeting: Meeting, command: Command) -> None:
     groups = [group for _, group in command.figures]
     needed = [name for group in groups for name in names_to_stock(group.entry)]
-    fight.rules = fight.rules.stocked(needed, command.powers)
-    taken = {fold(one.name) for one in fight.everyone()}
+    scene.rules = scene.rules.stocked(needed, command.powers)
+    taken = {fold(one.name) for one in scene.everyone()}
     survivors, unfought = list[Combatant](), Counter[str]()
     for band, group in zip(meeting.monsters, groups, strict=True):
         unfought[group.name] += band.count - len(band.survivors)
-        for one in survivors_now(band, campaign_of(fight).clock, fight.rules):
+        for one in survivors_now(band, campaign_of(scene).clock, scene.rules):
             if fold(one.name) in taken:
-                (name,) = Namer((*fight.everyone(), *survivors, *band.survivors)).for_newcomers(one.name, 1)
+                (name,) = Namer((*scene.everyone(), *survivors, *band.survivors)).for_newcomers(one.name, 1)
                 one = changed(one, name=name)
             taken.add(fold(one.name))
             # Of a survivor with no sheet, only the wounds are known.
-            survivors.append(changed(one, sheet=one.sheet or entries.sheet_of(fight.game, group.entry)))
-    _join(fight, survivors)
-    entries.check_room(len(fight.roster), unfought.total())
-    namer = Namer(fight.everyone())
+            survivors.append(changed(one, sheet=one.sheet or entries.sheet_of(scene.game, group.entry)))
+    _join(scene, survivors)
+    entries.check_room(len(scene.roster), unfought.total())
+    namer = Namer(scene.everyone())
     names = {kind: namer.for_newcomers(kind, count) for kind, count in unfought.items() if count}
     for band, group in zip(meeting.monsters, groups, strict=True):
         for index in range(len(band.survivors), band.count):
-            entries.enlist(fight, _entry(group, index), [names[group.name].pop(0)], {})
+            entries.enlist(scene, _entry(group, index), [names[group.name].pop(0)], {})
 
 
 def _entry(group: Group, index: int) -> dict[str, object]:
@@ -88,17 +88,17 @@ def _entry(group: Group, index: int) -> dict[str, object]:
     return entry
 
 
-def _bring_the_encounter(fight: Fight, encounter: Prepared) -> None:
+def _bring_the_encounter(scene: Scene, encounter: Prepared) -> None:
     """Any member whom the encounter lists too is already here."""
-    side, pace = campaign_of(fight).side, fight.rules.rounds_per_turn
-    fight.rules = fight.rules.changed_by(encounter.rules)
-    keep_time_left(fight, pace, fight.rules.rounds_per_turn)
-    for member in fight.roster.values():
+    side, pace = campaign_of(scene).side, scene.rules.rounds_per_turn
+    scene.rules = scene.rules.changed_by(encounter.rules)
+    keep_time_left(scene, pace, scene.rules.rounds_per_turn)
+    for member in scene.roster.values():
         try:
-            check_sheet(fight.rules, member.sheet)
+            check_sheet(scene.rules, member.sheet)
         except AffrayError as error:
             raise AffrayError(error.at(f"{member.name} doesn't fit the rules of {encounter.title}")) from None
-    members = {fold(one.name) for one in fight.everyone()}
+    members = {fold(one.name) for one in scene.everyone()}
     newcomers = []
     for one in encounter.combatants:
         is_ally = fold(one.side) == fold(side)
@@ -108,42 +108,42 @@ def _bring_the_encounter(fight: Fight, encounter: Prepared) -> None:
             raise AffrayError(
                 f"{encounter.title} has a {one.name} of its own, on the side {one.side}. Rename one."
             )
-    _join(fight, newcomers)
+    _join(scene, newcomers)
 
 
-def begin_fight(fight: Fight, command: Command, light: int) -> None:
+def begin_fight(scene: Scene, command: Command, light: int) -> None:
     """Against the command's encounter, or else against the meeting."""
-    campaign = campaign_of(fight)
-    party = [fight.roster[who] for who in fight.order]
+    campaign = campaign_of(scene)
+    party = [scene.roster[who] for who in scene.order]
     fighters = {one.id: one for one in party if can_fight(one)}
     if not fighters:
         raise AffrayError("No member of the party is alive and present.")
-    present = replace(present_fight(fight.rules, "", command.step, party), light=light)
-    fight.roster = {who: out_of_the_fight(one, fighters) for who, one in fighters.items()}
-    fight.aside = {one.id: one for one in party if one.id not in fighters}
-    fight.removed, fight.usual_rules = {}, fight.rules
+    present = replace(present_fight(scene.rules, "", command.step, party), light=light)
+    scene.roster = {who: out_of_the_fight(one, fighters) for who, one in fighters.items()}
+    scene.aside = {one.id: one for one in party if one.id not in fighters}
+    scene.removed, scene.usual_rules = {}, scene.rules
     if command.encounter:
-        _bring_the_encounter(fight, command.encounter)
+        _bring_the_encounter(scene, command.encounter)
         present = replace(present, title=command.encounter.title)
     elif campaign.meeting:
-        _bring_the_meeting(fight, campaign.meeting, command)
-        foes = (one for one in fight.roster.values() if one.id not in fighters and not one.hidden)
+        _bring_the_meeting(scene, campaign.meeting, command)
+        foes = (one for one in scene.roster.values() if one.id not in fighters and not one.hidden)
         title = fight_title(one.kind for one in foes)
         present = replace(present, title=title, of_the_meeting=True, room=campaign.meeting.room)
-        catch_unready(fight, campaign.meeting.surprised)
+        catch_unready(scene, campaign.meeting.surprised)
     else:
         raise AffrayError(NO_MEETING)
-    fight.roster, fight.order = introduced(fight.rules, fight.roster), tuple(fight.roster)
-    fight.campaign = replace(campaign, present=present)
-    fight.emit(kinds.GOES_IN, numbers=(campaign.day,), words=(present.title,))
+    scene.roster, scene.order = introduced(scene.rules, scene.roster), tuple(scene.roster)
+    scene.campaign = replace(campaign, present=present)
+    scene.emit(kinds.GOES_IN, numbers=(campaign.day,), words=(present.title,))
     for note in command.encounter.notes if command.encounter else ():
-        fight.emit(kinds.NOTE, words=(note,))
+        scene.emit(kinds.NOTE, words=(note,))
 
 
-def step_in(fight: Fight, member: Combatant) -> None:
+def step_in(scene: Scene, member: Combatant) -> None:
     """A member who took no part comes into the fight."""
-    assert fight.usual_rules
+    assert scene.usual_rules
     sheet = {name: value for name, value in member.sheet.items() if name != "absent"}
-    member = at_pace(member, fight.usual_rules.rounds_per_turn, fight.rules.rounds_per_turn)
-    fight.aside = {who: one for who, one in fight.aside.items() if who != member.id}
-    fight.roster[member.id] = changed(member, sheet=sheet)
+    member = at_pace(member, scene.usual_rules.rounds_per_turn, scene.rules.rounds_per_turn)
+    scene.aside = {who: one for who, one in scene.aside.items() if who != member.id}
+    scene.roster[member.id] = changed(member, sheet=sheet)

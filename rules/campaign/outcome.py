@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from affray.rules.campaign.aftermath import out_of_the_fight
 from affray.rules.campaign.clock import at_pace
-from affray.rules.combat.fight import SUMMONED
 from affray.rules.combat.kills import Kill, kills_among
+from affray.rules.combat.scene import SUMMONED
 from affray.rules.combat.sight import as_known, public_name, title_for_players
 from affray.rules.errors import AffrayError, WrongTime
 from affray.rules.model.combatant import FELLED, Combatant, changed

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from affray.rules import limits
 from affray.rules.campaign.clock import pass_seconds
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.scene import Scene
 from affray.rules.dice.notation import span
 from affray.rules.model import kinds
 from affray.rules.model.combatant import Combatant
@@ -15,33 +15,33 @@ from affray.rules.party.hooks import campaign_of, campaign_rules
 from affray.rules.text import plural
 
 
-def _heal(fight: Fight, one: Combatant, times: int) -> None:
+def _heal(scene: Scene, one: Combatant, times: int) -> None:
     """No dice are rolled if even the lowest would heal every wound."""
-    dice, wounds = campaign_rules(fight.rules).daily_healing(fight.rules), one.max_hp - one.hp
+    dice, wounds = campaign_rules(scene.rules).daily_healing(scene.rules), one.max_hp - one.hp
     healed = times * (span(dice.pool)[0] + dice.plus)
     if dice.pool and healed < wounds:
         healed, at_once = 0, max(1, limits.DICE // len(dice.pool))
         while times and healed < wounds:
             days = min(times, at_once)
-            terms = fight.throw_sum("heal", dice.times(days), one.id, "for their rest", each=True)
-            fight.emit(kinds.REST_ROLL, one.id, sums=(terms,))
+            terms = scene.throw_sum("heal", dice.times(days), one.id, "for their rest", each=True)
+            scene.emit(kinds.REST_ROLL, one.id, sums=(terms,))
             healed, times = healed + total(terms), times - days
-    fight.heal(one.id, max(0, healed))
+    scene.heal(one.id, max(0, healed))
 
 
-def rest(fight: Fight, days: int) -> None:
+def rest(scene: Scene, days: int) -> None:
     """Whatever they bear runs its course first. Odd days of rest add up until the next fight."""
-    before, pace = campaign_of(fight), campaign_rules(fight.rules).days_a_point
-    fight.emit(kinds.RESTED, numbers=(before.day + days,), words=(plural(days, "day"),))
-    pass_seconds(fight, days * DAY)
+    before, pace = campaign_of(scene), campaign_rules(scene.rules).days_a_point
+    scene.emit(kinds.RESTED, numbers=(before.day + days,), words=(plural(days, "day"),))
+    pass_seconds(scene, days * DAY)
     points = (before.days_rested + days) // pace - before.days_rested // pace
-    for one in [one for one in fight.roster.values() if one.status != "dead"]:
+    for one in [one for one in scene.roster.values() if one.status != "dead"]:
         if points and one.hp < one.max_hp:
-            _heal(fight, one, points)
-        charges = {name: left for name, left in one.uses.items() if fight.rules.power(name).kind == "item"}
-        fight.change(one.id, uses=charges)
-    fight.campaign = replace(
-        campaign_of(fight), days_rested=before.days_rested + days, turns_active=0, rests_owed=0
+            _heal(scene, one, points)
+        charges = {name: left for name, left in one.uses.items() if scene.rules.power(name).kind == "item"}
+        scene.change(one.id, uses=charges)
+    scene.campaign = replace(
+        campaign_of(scene), days_rested=before.days_rested + days, turns_active=0, rests_owed=0
     )
 
 

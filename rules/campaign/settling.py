@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from affray.rules.campaign.aftermath import back_with_the_party
 from affray.rules.campaign.clock import at_pace, keep_time_left, pass_rounds
 from affray.rules.campaign.outcome import FightOutcome
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.scene import Scene
 from affray.rules.combat.things import things_in, things_text
 from affray.rules.combat.traits import check_sheet, is_absent, powers_of, traits_of, uses_from
 from affray.rules.combat.upkeep import count_turn
@@ -58,42 +58,42 @@ def rules_after(usual: Rulebook, of_the_fight: Rulebook, sheets: Iterable[Sheet]
     return rules.amended({}, rows) if rows else rules
 
 
-def leave_the_field(fight: Fight, outcome: FightOutcome) -> None:
+def leave_the_field(scene: Scene, outcome: FightOutcome) -> None:
     """Only the party is left, under the campaign's rules. Effects still count the fight's rounds."""
-    assert fight.usual_rules
-    party, own_rules, usual = outcome.state.party(), fight.rules, fight.usual_rules
+    assert scene.usual_rules
+    party, own_rules, usual = outcome.state.party(), scene.rules, scene.usual_rules
     survivors = (one for band in outcome.survivors() for one in band.survivors)
     sheets = [*(one.sheet for one in (*outcome.fighters, *survivors)), {"gear": outcome.found()}]
-    fight.rules = rules_after(usual, own_rules, sheets)
+    scene.rules = rules_after(usual, own_rules, sheets)
     for one in outcome.fighters:
         try:
-            check_sheet(fight.rules, one.sheet)
+            check_sheet(scene.rules, one.sheet)
         except AffrayError as error:
-            fight.rules = Rulebook(usual.game, own_rules.options, own_rules.tables, fight.rules.powers)
+            scene.rules = Rulebook(usual.game, own_rules.options, own_rules.tables, scene.rules.powers)
             why = f"the campaign keeps this fight's house rules, which their sheet needs. {error.problems[0]}"
-            fight.emit(kinds.WARNING, one.id, words=(why,))
+            scene.emit(kinds.WARNING, one.id, words=(why,))
     hit_dice = dict(zip(outcome.fight.members, outcome.fight.hit_dice, strict=True))
-    fight.roster = {}
+    scene.roster = {}
     for one in party:
-        if one.id in fight.aside:
+        if one.id in scene.aside:
             one = at_pace(one, usual.rounds_per_turn, own_rules.rounds_per_turn)
         else:
             one = changed(back_with_the_party(one, hit_dice), side=outcome.campaign.side)
-            one = changed(one, uses=uses_from(fight.rules, one.sheet, (), one.uses))
-        if traits_of(fight.rules, one.sheet).hit_dice.whole < hit_dice[one.id]:
-            one = after_drain(fight.rules, one)
-        fight.roster[one.id] = one
-    fight.removed, fight.aside, fight.usual_rules = {}, {}, None
-    fight.order, fight.usual_order = tuple(fight.roster), ()
-    fight.round, fight.turn, fight.counters = 0, 0, {}
-    fight.campaign = replace(campaign_of(fight), present=None)
+            one = changed(one, uses=uses_from(scene.rules, one.sheet, (), one.uses))
+        if traits_of(scene.rules, one.sheet).hit_dice.whole < hit_dice[one.id]:
+            one = after_drain(scene.rules, one)
+        scene.roster[one.id] = one
+    scene.removed, scene.aside, scene.usual_rules = {}, {}, None
+    scene.order, scene.usual_order = tuple(scene.roster), ()
+    scene.round, scene.turn, scene.counters = 0, 0, {}
+    scene.campaign = replace(campaign_of(scene), present=None)
 
 
-def usual_awards(fight: Fight, outcome: FightOutcome, treasure: int) -> dict[int, Award]:
+def usual_awards(scene: Scene, outcome: FightOutcome, treasure: int) -> dict[int, Award]:
     """By the game's rules, once the party has left the field."""
     earned = outcome.earned()
-    shares = [(fight.roster[one.id], earned.get(one.id, Fraction())) for one in outcome.fighters]
-    return awards(fight.rules, shares, treasure)
+    shares = [(scene.roster[one.id], earned.get(one.id, Fraction())) for one in outcome.fighters]
+    return awards(scene.rules, shares, treasure)
 
 
 def _rest_of_the_turn(outcome: FightOutcome) -> int:
@@ -101,68 +101,68 @@ def _rest_of_the_turn(outcome: FightOutcome) -> int:
     return outcome.turns * outcome.state.rules.rounds_per_turn - outcome.state.round
 
 
-def _finish_the_turn(fight: Fight, outcome: FightOutcome) -> None:
-    campaign = replace(campaign_of(fight), clock=campaign_of(fight).clock + outcome.turns * TURN)
+def _finish_the_turn(scene: Scene, outcome: FightOutcome) -> None:
+    campaign = replace(campaign_of(scene), clock=campaign_of(scene).clock + outcome.turns * TURN)
     if outcome.turns:
         words = (plural(outcome.turns, "turn"), campaign.clock_text().lower())
-        fight.emit(kinds.TURN_ENDS, numbers=(campaign.day,), words=words)
+        scene.emit(kinds.TURN_ENDS, numbers=(campaign.day,), words=words)
     for one in outcome.fighters:
         if outcome.has_turn_to_come(one):
-            count_turn(fight, one.id)
-    for one in map(fight.roster.__getitem__, outcome.state.aside):
+            count_turn(scene, one.id)
+    for one in map(scene.roster.__getitem__, outcome.state.aside):
         if not is_absent(one):  # the fight's rounds have yet to count for them
             rounds = outcome.state.round
             effects = (replace(e, rounds=max(1, e.rounds - rounds)) if e.rounds else e for e in one.effects)
-            fight.change(one.id, effects=tuple(effects))
-    pass_rounds(fight, _rest_of_the_turn(outcome))
-    keep_time_left(fight, outcome.state.rules.rounds_per_turn, fight.rules.rounds_per_turn)
-    fight.campaign = campaign
+            scene.change(one.id, effects=tuple(effects))
+    pass_rounds(scene, _rest_of_the_turn(outcome))
+    keep_time_left(scene, outcome.state.rules.rounds_per_turn, scene.rules.rounds_per_turn)
+    scene.campaign = campaign
 
 
-def settle(fight: Fight, outcome: FightOutcome, terms: Terms) -> None:
-    fight.emit(kinds.SETTLED, numbers=(outcome.campaign.day,), words=outcome.words())
+def settle(scene: Scene, outcome: FightOutcome, terms: Terms) -> None:
+    scene.emit(kinds.SETTLED, numbers=(outcome.campaign.day,), words=outcome.words())
     if any(outcome.fallen()):
-        fight.emit(kinds.FALLEN_FOES, words=outcome.fallen())
-    leave_the_field(fight, outcome)
-    haul = take_treasure(fight, terms.treasure)
+        scene.emit(kinds.FALLEN_FOES, words=outcome.fallen())
+    leave_the_field(scene, outcome)
+    haul = take_treasure(scene, terms.treasure)
     for who, hp in terms.hp.items():
-        fight.change(who, max_hp=max(hp, fight.roster[who].max_hp))
-        if hp != fight.roster[who].hp:
-            fight.set_hp(who, hp, fate="down")
-    give_experience(fight, usual_awards(fight, outcome, haul.worth), terms.awards)
-    dead = [one.id for one in outcome.fighters if fight.roster[one.id].status == "dead"]
+        scene.change(who, max_hp=max(hp, scene.roster[who].max_hp))
+        if hp != scene.roster[who].hp:
+            scene.set_hp(who, hp, fate="down")
+    give_experience(scene, usual_awards(scene, outcome, haul.worth), terms.awards)
+    dead = [one.id for one in outcome.fighters if scene.roster[one.id].status == "dead"]
     for index, who in enumerate(dead):
-        fight.emit(kinds.DIED_MORE if index else kinds.DIED, 0, who, words=(fight.roster[who].name,))
-    untaken = things_in(fight.rules, campaign_of(fight).found)
+        scene.emit(kinds.DIED_MORE if index else kinds.DIED, 0, who, words=(scene.roster[who].name,))
+    untaken = things_in(scene.rules, campaign_of(scene).found)
     if untaken:
-        fight.emit(kinds.GEAR_LEFT, words=(things_text(fight.rules, untaken),))
-    fight.campaign = replace(campaign_of(fight), found=())
-    leave_to_be_shared(fight, (*outcome.found(), *terms.gear, *haul.things))
-    campaign = campaign_of(fight)
-    fight.campaign = replace(campaign, days_rested=0, fights=campaign.fights + 1)
-    _finish_the_turn(fight, outcome)
+        scene.emit(kinds.GEAR_LEFT, words=(things_text(scene.rules, untaken),))
+    scene.campaign = replace(campaign_of(scene), found=())
+    leave_to_be_shared(scene, (*outcome.found(), *terms.gear, *haul.things))
+    campaign = campaign_of(scene)
+    scene.campaign = replace(campaign, days_rested=0, fights=campaign.fights + 1)
+    _finish_the_turn(scene, outcome)
 
 
 class Settlement:
     """What settling would do, for the GM to look over first. It changes the working copy that it is given."""
 
-    def __init__(self, fight: Fight, defeated: str, room: Room | None) -> None:
-        self.outcome = FightOutcome(fight.state(), defeated)
+    def __init__(self, scene: Scene, defeated: str, room: Room | None) -> None:
+        self.outcome = FightOutcome(scene.state(), defeated)
         self.room = room_to_loot(self.outcome, room)
-        leave_the_field(fight, self.outcome)
-        self._fight = fight
-        self.rules = fight.rules
-        self.members = list(fight.roster.values())
+        leave_the_field(scene, self.outcome)
+        self._scene = scene
+        self.rules = scene.rules
+        self.members = list(scene.roster.values())
 
     def awards(self, treasure: int) -> Mapping[int, Award]:
-        return usual_awards(self._fight, self.outcome, treasure)
+        return usual_awards(self._scene, self.outcome, treasure)
 
     def _before_the_turn_ends(self) -> tuple[list[str], list[str]]:
         """What will harm or kill before the fight's last turn is out, and what will only end."""
         rest_of_turn, word = _rest_of_the_turn(self.outcome), self.rules.game.duration_word
         grave, slight = list[str](), list[str]()
         for fighter in self.outcome.fighters:
-            one = self._fight.roster[fighter.id]
+            one = self._scene.roster[fighter.id]
             for effect in one.effects:
                 left = effect.rounds - (self.outcome.has_turn_to_come(fighter) and not effect.mid_turn)
                 ends = effect.rounds and left <= rest_of_turn

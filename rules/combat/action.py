@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.scene import Scene
 from affray.rules.combat.working_copy import BY_NAME
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.command import Command
@@ -75,7 +75,7 @@ class Action(Struct, frozen=True):
     verb: str
     title: str
     key: str
-    run: Callable[[Fight, Command], None]
+    run: Callable[[Scene, Command], None]
     slots: tuple[Slot, ...] = ()
     choices: tuple[Field, ...] = ()
     rolls: tuple[NamedRoll, ...] = ()

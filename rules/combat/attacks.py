@@ -5,8 +5,8 @@ from itertools import chain, cycle, islice
 
 from affray.rules.combat.action import FORCE, Action, Bar, NamedRoll, Slot
 from affray.rules.combat.casting.steps import set_off
-from affray.rules.combat.fight import Fight, Referee
 from affray.rules.combat.readiness import check_actor, screened
+from affray.rules.combat.scene import Referee, Scene
 from affray.rules.combat.traits import EVERYTHING, Blow, Traits, immunities, keywords, traits_of
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
@@ -17,7 +17,7 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.text import keyword
 
-Strike = Callable[[Fight, Combatant, Combatant, Command], object]
+Strike = Callable[[Scene, Combatant, Combatant, Command], object]
 """One blow or shot. It returns something true for a hit that sets off the routine's riders."""
 
 RIDER_ROLLS = (
@@ -56,10 +56,10 @@ def _why_harmless(rules: Rulebook, attacker: Combatant, target: Combatant, shot:
     return ""
 
 
-def harmless(fight: Fight, attacker: Combatant, target: Combatant, shot: bool = False) -> bool:
+def harmless(scene: Scene, attacker: Combatant, target: Combatant, shot: bool = False) -> bool:
     """Whether a hit does nothing. If so, the log says why."""
-    if reason := _why_harmless(fight.rules, attacker, target, shot):
-        fight.emit(kinds.HARMLESS, words=(reason,))
+    if reason := _why_harmless(scene.rules, attacker, target, shot):
+        scene.emit(kinds.HARMLESS, words=(reason,))
     return bool(reason)
 
 
@@ -69,46 +69,46 @@ def _does_half(victim: Traits, types: frozenset[str]) -> bool:
 
 
 def wound_with_weapon(
-    fight: Fight, attacker: Combatant, who: int, damage: int, slay: bool = False, shot: bool = False
+    scene: Scene, attacker: Combatant, who: int, damage: int, slay: bool = False, shot: bool = False
 ) -> int:
-    types = traits_of(fight.rules, attacker.sheet).weapon_types(shot)
-    if types and _does_half(traits_of(fight.rules, fight.roster[who].sheet), types):
+    types = traits_of(scene.rules, attacker.sheet).weapon_types(shot)
+    if types and _does_half(traits_of(scene.rules, scene.roster[who].sheet), types):
         damage //= 2
-        fight.emit(kinds.HALVED, 0, who, (damage,))
-    return fight.harm(who, damage, attacker.id, slay=slay, types=types)
+        scene.emit(kinds.HALVED, 0, who, (damage,))
+    return scene.harm(who, damage, attacker.id, slay=slay, types=types)
 
 
-def check_target(fight: Fight, command: Command, who: int, whom: int) -> None:
-    attacker, target = fight.roster[who], fight.roster[whom]
+def check_target(scene: Scene, command: Command, who: int, whom: int) -> None:
+    attacker, target = scene.roster[who], scene.roster[whom]
     if target.status != "active":
         if target.status == "dead":
             raise AffrayError(f"{target.name} is already dead.")
-        fight.forbid(command, f"{target.name} is out of the fight ({target.status})")
+        scene.forbid(command, f"{target.name} is out of the fight ({target.status})")
     if who == whom:
-        fight.forbid(command, f"{attacker.name} is both attacker and target")
+        scene.forbid(command, f"{attacker.name} is both attacker and target")
 
 
-def strike_once(fight: Fight, command: Command, blow: Strike, barred: Bar, who: int, whom: int) -> None:
-    attacker, target = fight.roster[who], fight.roster[whom]
-    check_target(fight, command, who, whom)
-    check_actor(fight, command, barred, who)
+def strike_once(scene: Scene, command: Command, blow: Strike, barred: Bar, who: int, whom: int) -> None:
+    attacker, target = scene.roster[who], scene.roster[whom]
+    check_target(scene, command, who, whom)
+    check_actor(scene, command, barred, who)
     if attacker.last_target != whom:
-        fight.change(who, last_target=whom)
-    fight.involved, fight.facing = (who, whom), {who: whom, whom: who}
-    if blow(fight, attacker, target, command) and (made := next_blow(fight.game, fight.rules, attacker)):
+        scene.change(who, last_target=whom)
+    scene.involved, scene.facing = (who, whom), {who: whom, whom: who}
+    if blow(scene, attacker, target, command) and (made := next_blow(scene.game, scene.rules, attacker)):
         for rider in made.riders:
-            set_off(fight, who, fight.rules.power(rider), whom)
-    fight.involved, fight.facing = (), {}
+            set_off(scene, who, scene.rules.power(rider), whom)
+    scene.involved, scene.facing = (), {}
     if attacker.effects:
-        fight.note_attack(who)
+        scene.note_attack(who)
 
 
-def _strike_as_group(fight: Fight, command: Command, blow: Strike, barred: Bar, melee: bool) -> None:
-    first_event = len(fight.events)
+def _strike_as_group(scene: Scene, command: Command, blow: Strike, barred: Bar, melee: bool) -> None:
+    first_event = len(scene.events)
     ranked = (
         melee
         and len(command.targets) > 1
-        and any(traits_of(fight.rules, fight.roster[one].sheet).rear for one in command.targets)
+        and any(traits_of(scene.rules, scene.roster[one].sheet).rear for one in command.targets)
     )
     dealing = cycle(command.targets)
 
@@ -117,34 +117,34 @@ def _strike_as_group(fight: Fight, command: Command, blow: Strike, barred: Bar, 
     def deal(who: int, made: int) -> int:
         earlier = command.earlier_targets.get((who, made), ())
         if made and command.args.get(TOGETHER.name):
-            earlier += (fight.roster[who].last_target,)
+            earlier += (scene.roster[who].last_target,)
         dealt = chain((one for one in earlier if one in named), islice(dealing, len(command.targets)))
-        spared = {who, *(screened(fight.rules, fight.roster.values()) if ranked else ())}
-        return next((one for one in dealt if one not in spared and fight.roster[one].status == "active"), 0)
+        spared = {who, *(screened(scene.rules, scene.roster.values()) if ranked else ())}
+        return next((one for one in dealt if one not in spared and scene.roster[one].status == "active"), 0)
 
     attackers, blows = 0, list[tuple[int, int]]()
     for who in command.who:
         made = 0
-        forced = command.args.get("force") and fight.roster[who].status == "active"
-        while (not barred(fight.rules, fight.roster[who]) or (forced and not made)) and (
+        forced = command.args.get("force") and scene.roster[who].status == "active"
+        while (not barred(scene.rules, scene.roster[who]) or (forced and not made)) and (
             whom := deal(who, made)
         ):
-            strike_once(fight, command, blow, barred, who, whom)
+            strike_once(scene, command, blow, barred, who, whom)
             blows.append((who, whom))
             made += 1
         attackers += bool(made)
     if not blows:
-        standing = [fight.roster[who] for who in command.who if fight.roster[who].status == "active"]
-        if standing and all(barred(fight.rules, one) for one in standing):
-            check_actor(fight, command, barred, standing[0].id)
-        if standing and ranked and any(fight.roster[one].status == "active" for one in command.targets):
+        standing = [scene.roster[who] for who in command.who if scene.roster[who].status == "active"]
+        if standing and all(barred(scene.rules, one) for one in standing):
+            check_actor(scene, command, barred, standing[0].id)
+        if standing and ranked and any(scene.roster[one].status == "active" for one in command.targets):
             raise AffrayError("They are all in the rear rank. Name one alone to reach them.")
         raise AffrayError(f"None of those {'targets' if standing else 'attackers'} is still standing.")
-    events = fight.events[first_event:]
+    events = scene.events[first_event:]
     damage = sum(event.numbers[0] for event in events if event.is_a(kinds.HARM, kinds.LAST_HARM))
-    hits = sum(kind.tone == "hit" and not kind.joins for kind in (fight.game.kinds[e.kind] for e in events))
+    hits = sum(kind.tone == "hit" and not kind.joins for kind in (scene.game.kinds[e.kind] for e in events))
     felled = sum(event.kind in FELLED for event in events)
-    fight.emit(kinds.GROUP, numbers=(attackers, hits, len(blows), damage, felled, *chain(*blows)))
+    scene.emit(kinds.GROUP, numbers=(attackers, hits, len(blows), damage, felled, *chain(*blows)))
 
 
 def strike_action(
@@ -160,11 +160,11 @@ def strike_action(
 ) -> Action:
     """An action of the form `verb WHO TARGET`. Each `blow` must use up something that `barred` counts."""
 
-    def run(fight: Fight, command: Command) -> None:
+    def run(scene: Scene, command: Command) -> None:
         if command.several:
-            _strike_as_group(fight, command, blow, barred, melee)
+            _strike_as_group(scene, command, blow, barred, melee)
         else:
-            strike_once(fight, command, blow, barred, command.who[0], command.targets[0])
+            strike_once(scene, command, blow, barred, command.who[0], command.targets[0])
 
     slots = (Slot("actor", "WHO", several=True), Slot("target", "TARGET", several=True))
     return Action(

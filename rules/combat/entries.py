@@ -7,7 +7,7 @@ from typing import Any, cast
 from msgspec.structs import replace
 
 from affray.rules import limits
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import USES, check_sheet, uses_from
 from affray.rules.dice.notation import DiceSum, parse_dice, parse_multiplied, span
 from affray.rules.errors import AffrayError
@@ -129,8 +129,8 @@ def starting_hp(rules: Rulebook, entry: Entry) -> int | DiceSum:
     return int(hp)
 
 
-def roll_hp(fight: Fight, dice: DiceSum) -> int:
-    return max(1, total(fight.throw_sum("hp", dice)))
+def roll_hp(scene: Scene, dice: DiceSum) -> int:
+    return max(1, total(scene.throw_sum("hp", dice)))
 
 
 def check_room(present: int, more: int) -> None:
@@ -146,44 +146,44 @@ def most_of(entry: Entry) -> int:
     return max(1, span(dice.pool)[1] + dice.plus) * times
 
 
-def how_many(fight: Fight, entry: Entry) -> int:
+def how_many(scene: Scene, entry: Entry) -> int:
     if isinstance(count := entry.get("count", 1), int):
         return count
     dice, times = parse_multiplied(count)
-    terms = fight.throw_sum("count", dice)
-    fight.emit(kinds.ROLL, sums=(terms,))
+    terms = scene.throw_sum("count", dice)
+    scene.emit(kinds.ROLL, sums=(terms,))
     return max(1, total(terms)) * times
 
 
-def enlist(fight: Fight, entry: Entry, names: Sequence[str], spellings: dict[str, str]) -> tuple[int, ...]:
+def enlist(scene: Scene, entry: Entry, names: Sequence[str], spellings: dict[str, str]) -> tuple[int, ...]:
     """Put one combatant of each name on the roster. `spellings` keeps each side to one spelling."""
-    game = fight.game
-    source = starting_hp(fight.rules, entry)
+    game = scene.game
+    source = starting_hp(scene.rules, entry)
     side = entry.get("side", SIDE.default)
     shared: Mapping[str, Any] = {
         "side": spellings.setdefault(fold(side), known_spelling(side, SIDE.choices)),
         "kind": entry.get("kind", entry["name"]),
         "sheet": (sheet := sheet_of(game, entry)),
-        "uses": uses_from(fight.rules, sheet, entry.get("uses", ())),
+        "uses": uses_from(scene.rules, sheet, entry.get("uses", ())),
         "hp_dice": "" if isinstance(source, int) else str(source),
         **{key: entry[key] for key in ("hidden", "real_dice", "notes") if key in entry},
     }
     effects = tuple(named_effect(game, effect) for effect in entry.get("effects", ()))
     newcomers = []
     for name in names:
-        who = fight.id_for(name)
+        who = scene.id_for(name)
         newcomers.append(who)
-        hp = source if isinstance(source, int) else roll_hp(fight, source)
+        hp = source if isinstance(source, int) else roll_hp(scene, source)
         max_hp = entry.get("max_hp", hp)
-        status = entry.get("status", "active" if hp else fight.rules.options["at_zero"])
+        status = entry.get("status", "active" if hp else scene.rules.options["at_zero"])
         hp = 0 if status == "dead" else min(hp, max_hp)
-        fight.roster[who] = Combatant(
+        scene.roster[who] = Combatant(
             who,
             name,
             hp=hp,
             max_hp=max_hp,
             status=status,
-            effects=() if status == "dead" else tuple(fight.timed(effect) for effect in effects),
+            effects=() if status == "dead" else tuple(scene.timed(effect) for effect in effects),
             **shared,
         )
     return tuple(newcomers)

@@ -4,7 +4,7 @@ from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
 
-from affray.rules.combat.fight import TIED, Fight
+from affray.rules.combat.scene import TIED, Scene
 from affray.rules.dice.notation import D6
 from affray.rules.model import kinds
 from affray.rules.model.events import Term, total
@@ -13,45 +13,45 @@ from affray.rules.text import listed
 _SIDE = attrgetter("side")
 
 
-def side_rollers(fight: Fight) -> dict[str, int]:
+def side_rollers(scene: Scene) -> dict[str, int]:
     """Each side that is standing, with a member who rolls real dice if it has one."""
     rollers: dict[str, int] = {}
-    for combatant in fight.roster.values():
+    for combatant in scene.roster.values():
         if combatant.status == "active" and (combatant.side not in rollers or combatant.real_dice):
             rollers[combatant.side] = combatant.id
     return rollers
 
 
-def _act_together(fight: Fight, tied: list[int], score: int, names: list[str]) -> None:
+def _act_together(scene: Scene, tied: list[int], score: int, names: list[str]) -> None:
     for who in tied:
-        fight.count_for_round(who, **{TIED: score})
-    fight.emit(kinds.SIMULTANEOUS, words=(listed(names),))
+        scene.count_for_round(who, **{TIED: score})
+    scene.emit(kinds.SIMULTANEOUS, words=(listed(names),))
 
 
-def _ranked_sides(fight: Fight, rollers: dict[str, int], tied: bool = False) -> list[str]:
+def _ranked_sides(scene: Scene, rollers: dict[str, int], tied: bool = False) -> list[str]:
     if len(rollers) < 2:
         return list(rollers)
     rolls: dict[str, int] = {}
     need = "again after a tie" if tied else "higher goes first"
     for side, who in rollers.items():
-        rolls[side] = fight.roll("initiative", D6, who, need, each=True, side=side)
-        if fight.narrated:
+        rolls[side] = scene.roll("initiative", D6, who, need, each=True, side=side)
+        if scene.narrated:
             first = kinds.SIDE_INITIATIVE_AGAIN if tied else kinds.SIDE_INITIATIVE
             kind = kinds.SIDE_INITIATIVE_MORE if len(rolls) > 1 else first
-            fight.emit(kind, numbers=(rolls[side],), words=(side,))
+            scene.emit(kind, numbers=(rolls[side],), words=(side,))
     sides = sorted(rolls, key=rolls.__getitem__, reverse=True)
     if len(set(rolls.values())) == len(sides):
         return sides
-    if fight.rules.options["ties"] == "simultaneous":
+    if scene.rules.options["ties"] == "simultaneous":
         for roll in dict.fromkeys(rolls.values()):
             if len(together := [side for side in rolls if rolls[side] == roll]) > 1:
                 _act_together(
-                    fight, [one.id for one in fight.active() if one.side in together], roll, together
+                    scene, [one.id for one in scene.active() if one.side in together], roll, together
                 )
         return sides
     ranked: list[str] = []
     for _, equals in groupby(sides, rolls.__getitem__):
-        ranked += _ranked_sides(fight, {side: rollers[side] for side in equals}, tied=True)
+        ranked += _ranked_sides(scene, {side: rollers[side] for side in equals}, tied=True)
     return ranked
 
 
@@ -65,33 +65,33 @@ def _by_side(
     return tuple(sorted(order, key=rank_of.__getitem__))
 
 
-def _individual_scores(fight: Fight, order: tuple[int, ...]) -> dict[int, int]:
-    sums, die = {}, fight.rules.options["initiative_die"]
-    for combatant in fight.active():
-        roll = fight.roll("initiative", (die,), combatant.id, "higher goes first", each=True)
-        sums[combatant.id] = (Term(roll, f"d{die}"), *fight.game.initiative_bonus(fight.rules, combatant))
+def _individual_scores(scene: Scene, order: tuple[int, ...]) -> dict[int, int]:
+    sums, die = {}, scene.rules.options["initiative_die"]
+    for combatant in scene.active():
+        roll = scene.roll("initiative", (die,), combatant.id, "higher goes first", each=True)
+        sums[combatant.id] = (Term(roll, f"d{die}"), *scene.game.initiative_bonus(scene.rules, combatant))
     scores = {who: total(terms) for who, terms in sums.items()}
-    if fight.narrated:
+    if scene.narrated:
         for index, who in enumerate(
             sorted(filter(scores.__contains__, order), key=scores.__getitem__, reverse=True)
         ):
-            fight.emit(kinds.INITIATIVE_MORE if index else kinds.INITIATIVE, who, sums=(sums[who],))
-    if fight.rules.options["ties"] == "simultaneous":
+            scene.emit(kinds.INITIATIVE_MORE if index else kinds.INITIATIVE, who, sums=(sums[who],))
+    if scene.rules.options["ties"] == "simultaneous":
         by_score: dict[int, list[int]] = {}
         for who, score in scores.items():
             by_score.setdefault(score, []).append(who)
         for score, tied in by_score.items():
             if len(tied) > 1:
-                _act_together(fight, tied, score, [fight.roster[who].name for who in tied])
+                _act_together(scene, tied, score, [scene.roster[who].name for who in tied])
     return scores
 
 
-def rolled_order(fight: Fight, order: tuple[int, ...]) -> tuple[int, ...]:
-    method = fight.rules.options["initiative"]
+def rolled_order(scene: Scene, order: tuple[int, ...]) -> tuple[int, ...]:
+    method = scene.rules.options["initiative"]
     if method == "side":
-        side_of_each = tuple(map(_SIDE, map(fight.roster.__getitem__, order)))
-        return _by_side(order, side_of_each, tuple(_ranked_sides(fight, side_rollers(fight))))
+        side_of_each = tuple(map(_SIDE, map(scene.roster.__getitem__, order)))
+        return _by_side(order, side_of_each, tuple(_ranked_sides(scene, side_rollers(scene))))
     if method == "individual":
-        scores = _individual_scores(fight, order)
+        scores = _individual_scores(scene, order)
         return tuple(sorted(order, key=lambda who: (who not in scores, -scores.get(who, 0))))
     return order

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from affray.rules.combat.action import FORCE, MOD, Action, NamedRoll, Slot
 from affray.rules.combat.casting.reach import tell_unaffected
-from affray.rules.combat.fight import Fight, Morale, referee_of
 from affray.rules.combat.saving_throws import attempt, need_text
+from affray.rules.combat.scene import Morale, Scene, referee_of
 from affray.rules.dice.notation import D6
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
@@ -46,14 +46,14 @@ def bands_of(roster: Mapping[int, Combatant], removed: Mapping[int, Combatant]) 
     return bands
 
 
-def announce_morale(fight: Fight, morale: Morale) -> None:
-    for counter, members, left in bands_of(fight.roster, fight.removed):
+def announce_morale(scene: Scene, morale: Morale) -> None:
+    for counter, members, left in bands_of(scene.roster, scene.removed):
         if len(left) in (0, len(members)):
             continue
-        mark = morale.mark(fight.rules, len(left), len(members))
-        if mark > fight.counters.get(counter, 0) and any(morale.applies(fight.rules, one) for one in left):
-            fight.counters = {**fight.counters, counter: mark}
-            fight.emit(kinds.MORALE_DUE, numbers=(len(left), len(members)), words=(left[0].kind,))
+        mark = morale.mark(scene.rules, len(left), len(members))
+        if mark > scene.counters.get(counter, 0) and any(morale.applies(scene.rules, one) for one in left):
+            scene.counters = {**scene.counters, counter: mark}
+            scene.emit(kinds.MORALE_DUE, numbers=(len(left), len(members)), words=(left[0].kind,))
 
 
 def band_called(state: State, typed: str, side: str = "") -> Band:
@@ -87,24 +87,24 @@ def wavering(rules: Rulebook, morale: Morale, band: Band) -> tuple[list[Combatan
     return unsure, morale.check(rules, unsure[0], len(band.left), len(band.members))
 
 
-def _morale(fight: Fight, command: Command) -> None:
-    morale, rules = fight.game.morale, fight.rules
+def _morale(scene: Scene, command: Command) -> None:
+    morale, rules = scene.game.morale, scene.rules
     assert morale
-    band = band_called(fight.state(), command.text, command.args.get("side", ""))
+    band = band_called(scene.state(), command.text, command.args.get("side", ""))
     unsure, check = wavering(rules, morale, band)
     kind, left, size = band.members[0].kind, len(band.left), len(band.members)
     if not morale.applies(rules, unsure[0]):
-        fight.forbid(command, f"{kind} never checks morale")
+        scene.forbid(command, f"{kind} never checks morale")
     if not morale.mark(rules, left, size):
-        fight.forbid(command, f"{kind} has {left} of {size} left, and checks only {morale.first_mark(rules)}")
+        scene.forbid(command, f"{kind} has {left} of {size} left, and checks only {morale.first_mark(rules)}")
     mod = (Term(command.args.get("mod", 0), "mod"),)
-    stands, roll, needed = attempt(fight, unsure[0].id, check, "roll", mod, D6 * 2)
-    fight.emit(_KINDS[stands, check.under], sums=(roll, needed), words=(kind,), stand_in=check.stand_in)
+    stands, roll, needed = attempt(scene, unsure[0].id, check, "roll", mod, D6 * 2)
+    scene.emit(_KINDS[stands, check.under], sums=(roll, needed), words=(kind,), stand_in=check.stand_in)
     if not stands:
         for one in unsure:
             if not one.helpless():
-                fight.set_status(one.id, "fled")
-        tell_unaffected(fight, {one.id: f"being {one.helpless()}" for one in unsure if one.helpless()})
+                scene.set_status(one.id, "fled")
+        tell_unaffected(scene, {one.id: f"being {one.helpless()}" for one in unsure if one.helpless()})
 
 
 def _preview(state: State, command: Command) -> str:

@@ -5,7 +5,7 @@ from math import prod
 
 from affray.rules import limits
 from affray.rules.combat.action import Bar
-from affray.rules.combat.fight import SPOILED, Fight
+from affray.rules.combat.scene import SPOILED, Scene
 from affray.rules.combat.traits import traits_of
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import HELPLESS, Combatant, Modifier
@@ -48,17 +48,17 @@ def blows_allowed(combatant: Combatant, usual: int) -> int:
     return min(limits.LIST_LENGTH, max(0, -((owed - rate) // 100)))
 
 
-def spend_attacks(fight: Fight, who: int) -> None:
+def spend_attacks(scene: Scene, who: int) -> None:
     """For something that takes the place of all the round's attacks."""
-    game, one = fight.game, fight.roster[who]
-    allowed = blows_allowed(one, game.usual_blows(fight.rules, one))
-    fight.count_for_round(who, **{game.blows_tally: max(allowed, one.tally.get(game.blows_tally, 0))})
+    game, one = scene.game, scene.roster[who]
+    allowed = blows_allowed(one, game.usual_blows(scene.rules, one))
+    scene.count_for_round(who, **{game.blows_tally: max(allowed, one.tally.get(game.blows_tally, 0))})
 
 
-def living(fight: Fight, command: Command) -> list[int]:
-    alive = [who for who in command.who if fight.roster[who].status != "dead"]
+def living(scene: Scene, command: Command) -> list[int]:
+    alive = [who for who in command.who if scene.roster[who].status != "dead"]
     if not alive:
-        names = listed(fight.roster[who].name for who in command.who)
+        names = listed(scene.roster[who].name for who in command.who)
         verb = "is" if len(command.who) == 1 else "are"
         raise AffrayError(f"{names} {verb} dead. To raise the dead, set their hp above 0.")
     return alive
@@ -75,9 +75,9 @@ def attack_modifiers(attacker: Combatant, command: Command) -> Sum:
     return (*terms, Term(command.args["mod"], "mod")) if "mod" in command.args else terms
 
 
-def check_actor(fight: Fight, command: Command, barred: Bar, who: int) -> None:
-    if reason := barred(fight.rules, fight.roster[who]):
-        fight.forbid(command, f"{fight.roster[who].name} {reason}")
+def check_actor(scene: Scene, command: Command, barred: Bar, who: int) -> None:
+    if reason := barred(scene.rules, scene.roster[who]):
+        scene.forbid(command, f"{scene.roster[who].name} {reason}")
 
 
 def behind_a_front_rank(standing: Sequence[Combatant], rear_rank: Container[int]) -> set[int]:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from affray.rules.combat.action import MOD, SUBJECTS, Action, NamedRoll, Slot
-from affray.rules.combat.fight import Fight, referee_of
 from affray.rules.combat.readiness import effect_terms, living
+from affray.rules.combat.scene import Scene, referee_of
 from affray.rules.dice.notation import D20, Pool, notation
 from affray.rules.model import kinds
 from affray.rules.model.command import Command
@@ -37,7 +37,7 @@ def need_text(check: Check, modifiers: Sum = ()) -> str:
 
 
 def attempt(
-    fight: Fight,
+    scene: Scene,
     who: int,
     check: Check,
     name: str,
@@ -47,10 +47,10 @@ def attempt(
     against: str = "",
 ) -> Attempt:
     face, need = face_needed(check, modifiers), ""
-    if fight.narrated:
+    if scene.narrated:
         need = need_text(check, modifiers) + (f" against {against}" if against else "")
-    rolled = fight.roll(name, pool, who, need, (face + check.under,), each=each)
-    last = fight.rolls[-1]
+    rolled = scene.roll(name, pool, who, need, (face + check.under,), each=each)
+    last = scene.rolls[-1]
     dice = Term(rolled, notation(pool)) if len(pool) == 1 else Term(rolled, "", last.dice, last.faces)
     if check.under:
         return Attempt(rolled <= face, (dice,), check.needed + modifiers)
@@ -58,7 +58,7 @@ def attempt(
 
 
 def roll_save(
-    fight: Fight,
+    scene: Scene,
     who: int,
     check: Check,
     name: str,
@@ -66,32 +66,32 @@ def roll_save(
     each: bool = False,
     against: str = "",
 ) -> bool:
-    modifiers += effect_terms(fight.roster[who], "saves")
+    modifiers += effect_terms(scene.roster[who], "saves")
     made, roll, needed = attempt(
-        fight, who, check, name, modifiers, each=each, against=against or check.label
+        scene, who, check, name, modifiers, each=each, against=against or check.label
     )
-    if fight.narrated:
+    if scene.narrated:
         stand_in = check.stand_in or could_differ(total(roll) - total(needed), check.shifts)
-        fight.emit(_KINDS[made, check.under], who, 0, (), (roll, needed), (check.label,), stand_in)
+        scene.emit(_KINDS[made, check.under], who, 0, (), (roll, needed), (check.label,), stand_in)
     if not made:
-        fight.spoil_spell(who)
+        scene.spoil_spell(who)
     return made
 
 
-def saves_against(fight: Fight, who: int, kind: str, name: str) -> bool:
-    return roll_save(fight, who, fight.game.saving_throw(fight.rules, fight.roster[who], kind), name)
+def saves_against(scene: Scene, who: int, kind: str, name: str) -> bool:
+    return roll_save(scene, who, scene.game.saving_throw(scene.rules, scene.roster[who], kind), name)
 
 
 def who_saved(events: Iterable[Event]) -> set[int]:
     return {event.who for event in events if event.is_a(kinds.SAVE_MADE, kinds.SAVE_MADE_UNDER)}
 
 
-def _save(fight: Fight, command: Command) -> None:
-    for who in living(fight, command):
-        check = fight.game.saving_throw(fight.rules, fight.roster[who], command.text)
-        made = roll_save(fight, who, check, "roll", (Term(command.args.get("mod", 0), "mod"),), each=True)
+def _save(scene: Scene, command: Command) -> None:
+    for who in living(scene, command):
+        check = scene.game.saving_throw(scene.rules, scene.roster[who], command.text)
+        made = roll_save(scene, who, check, "roll", (Term(command.args.get("mod", 0), "mod"),), each=True)
         if made and check.reminder:
-            fight.emit(check.reminder)
+            scene.emit(check.reminder)
 
 
 def _preview(state: State, command: Command) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 
 from affray.rules.combat.action import Action, NamedRoll
-from affray.rules.combat.fight import Fight, Referee, referee_of
 from affray.rules.combat.initiative import side_rollers
+from affray.rules.combat.scene import Referee, Scene, referee_of
 from affray.rules.combat.traits import immunities
 from affray.rules.dice.notation import D6
 from affray.rules.errors import AffrayError
@@ -20,30 +20,30 @@ def _need(game: Referee) -> str:
     return f"1 or {_ON} {result}"
 
 
-def roll_surprise(fight: Fight, rollers: Mapping[str, int], asked: bool = False) -> list[str]:
+def roll_surprise(scene: Scene, rollers: Mapping[str, int], asked: bool = False) -> list[str]:
     """The sides that are surprised. If all would be, none is."""
     caught = []
     for index, (side, who) in enumerate(rollers.items()):
-        roll = fight.roll("surprise", D6, who, _need(fight.game), each=True, side=side, asked=asked)
-        fight.emit(kinds.SURPRISE_MORE if index else kinds.SURPRISE, numbers=(roll,), words=(side,))
-        if (roll <= _ON) == (fight.game.low_roll_surprises == "its own side"):
+        roll = scene.roll("surprise", D6, who, _need(scene.game), each=True, side=side, asked=asked)
+        scene.emit(kinds.SURPRISE_MORE if index else kinds.SURPRISE, numbers=(roll,), words=(side,))
+        if (roll <= _ON) == (scene.game.low_roll_surprises == "its own side"):
             caught.append(side)
     surprised = caught if len(caught) < len(rollers) else []
-    fight.emit(kinds.SURPRISED if surprised else kinds.NO_SURPRISE, words=(listed(surprised),))
+    scene.emit(kinds.SURPRISED if surprised else kinds.NO_SURPRISE, words=(listed(surprised),))
     return surprised
 
 
-def catch_unready(fight: Fight, sides: Collection[str]) -> None:
-    for one in list(fight.active()):
-        now = one.side in sides and "surprise" not in immunities(fight.rules, one)
+def catch_unready(scene: Scene, sides: Collection[str]) -> None:
+    for one in list(scene.active()):
+        now = one.side in sides and "surprise" not in immunities(scene.rules, one)
         if now or "surprised" in one.tally:
-            fight.count_for_round(one.id, surprised=int(now))
+            scene.count_for_round(one.id, surprised=int(now))
 
 
-def _surprise(fight: Fight, _: Command) -> None:
-    if len(rollers := side_rollers(fight)) < 2:
+def _surprise(scene: Scene, _: Command) -> None:
+    if len(rollers := side_rollers(scene)) < 2:
         raise AffrayError("Surprise takes two sides.")
-    catch_unready(fight, roll_surprise(fight, rollers))
+    catch_unready(scene, roll_surprise(scene, rollers))
 
 
 SURPRISE_ROLL = NamedRoll("surprise", 6, each=True)

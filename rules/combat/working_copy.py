@@ -1,4 +1,4 @@
-"""The copy of a fight that a command changes, with its dice and its events.
+"""The copy of a state that a command changes, with its dice and its events.
 
 Combatants stay immutable: a change replaces the record, so read `roster[id]` again after one.
 """

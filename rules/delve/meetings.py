@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from affray.rules import limits
 from affray.rules.campaign.beginning import survivors_now
 from affray.rules.campaign.outcome import FightOutcome
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.scene import Scene
 from affray.rules.combat.surprise import roll_surprise
 from affray.rules.combat.traits import is_absent
 from affray.rules.delve.tables import games_wanderers, monsters_of, own_wanderers, roll_on
@@ -31,148 +31,148 @@ def meeting_text(meeting: Meeting) -> str:
     return "; ".join(filter(None, (str(meeting), distance, surprise, meeting.reaction)))
 
 
-def present_meeting(fight: Fight) -> Meeting:
-    if (meeting := campaign_of(fight).meeting) is None:
+def present_meeting(scene: Scene) -> Meeting:
+    if (meeting := campaign_of(scene).meeting) is None:
         raise AffrayError("There is no meeting just now.")
     return meeting
 
 
-def set_meeting(fight: Fight, meeting: Meeting) -> None:
-    if (count := sum(band.count for band in meeting.monsters)) + len(fight.roster) > limits.COMBATANTS:
+def set_meeting(scene: Scene, meeting: Meeting) -> None:
+    if (count := sum(band.count for band in meeting.monsters)) + len(scene.roster) > limits.COMBATANTS:
         raise AffrayError(f"{count:,} monsters and the party are over the limit of {limits.COMBATANTS:,}.")
-    fight.campaign = replace(campaign_of(fight), meeting=meeting)
-    fight.emit(kinds.MEETING, words=(meeting_text(meeting),))
+    scene.campaign = replace(campaign_of(scene), meeting=meeting)
+    scene.emit(kinds.MEETING, words=(meeting_text(meeting),))
 
 
-def _typed_outright(fight: Fight, name: str) -> int:
+def _typed_outright(scene: Scene, name: str) -> int:
     """The next figure that the GM typed under that name, or 0."""
-    if not (waiting := fight.typed.get(name)):
+    if not (waiting := scene.typed.get(name)):
         return 0
     if (figure := int(waiting.popleft())) < 1:
         raise AffrayError(f"{name}: {figure} is out of range. Use at least 1.")
     return figure
 
 
-def counted(fight: Fight, groups: Sequence[Group], doubled: bool = False) -> tuple[Band, ...]:
+def counted(scene: Scene, groups: Sequence[Group], doubled: bool = False) -> tuple[Band, ...]:
     """A count that the GM types is the number itself, whatever the dice are."""
-    if len(groups) == 1 and len(faces := fight.typed.get("count", ())) > 1:
+    if len(groups) == 1 and len(faces := scene.typed.get("count", ())) > 1:
         raise AffrayError(f"count: give the one number, and not {listed(faces)}.")
     bands = []
     for group in groups:
-        if not (count := _typed_outright(fight, "count")):
+        if not (count := _typed_outright(scene, "count")):
             dice, times = parse_multiplied(group.count)
-            terms = fight.gm_throws("number", dice, f"how many {group.name}", each=True)
+            terms = scene.gm_throws("number", dice, f"how many {group.name}", each=True)
             count = max(1, total(terms)) * times * (2 if doubled else 1)
             more = (f", times {times}" if times > 1 else "") + (
                 ", doubled for a large party" if doubled else ""
             )
             if dice.pool or more:
-                fight.emit(kinds.NUMBER_MET, sums=(terms,), words=(group.name, more))
+                scene.emit(kinds.NUMBER_MET, sums=(terms,), words=(group.name, more))
         bands.append(Band(group.name, count))
     return tuple(bands)
 
 
-def surprised_sides(fight: Fight) -> tuple[str, ...]:
-    if not fight.game.low_roll_surprises:
+def surprised_sides(scene: Scene) -> tuple[str, ...]:
+    if not scene.game.low_roll_surprises:
         return ()
-    sides = {campaign_of(fight).side: 0, FOES: 0}
-    return tuple(roll_surprise(fight, sides, asked=fight.rules.options["own_dice"]))
+    sides = {campaign_of(scene).side: 0, FOES: 0}
+    return tuple(roll_surprise(scene, sides, asked=scene.rules.options["own_dice"]))
 
 
-def _distance(fight: Fight, surprised: bool) -> int:
+def _distance(scene: Scene, surprised: bool) -> int:
     """A typed figure that the dice could not show is in feet."""
-    table = fight.rules.tables["distance"]
+    table = scene.rules.tables["distance"]
     dice, typed = (
         parse_dice(str(table.named("surprised" if surprised else "usual")[0])),
-        fight.typed.get("distance"),
+        scene.typed.get("distance"),
     )
     if typed and len(typed) == 1 and not span(dice.pool)[0] <= int(typed[0]) <= span(dice.pool)[1]:
-        figure = _typed_outright(fight, "distance")
+        figure = _typed_outright(scene, "distance")
         return figure * _FEET if figure < _FEET else figure
-    terms = fight.gm_throws("distance", dice, "in tens of feet")
-    fight.emit(kinds.DISTANCE, sums=(terms,), stand_in=table.stand_in)
+    terms = scene.gm_throws("distance", dice, "in tens of feet")
+    scene.emit(kinds.DISTANCE, sums=(terms,), stand_in=table.stand_in)
     return max(1, total(terms)) * _FEET
 
 
-def roll_reaction(fight: Fight, roll_name: str, mod: int = 0) -> str:
-    table = fight.rules.tables["reaction"]
-    terms = (*fight.gm_throws(roll_name, table.dice), Term(mod, "mod"))
+def roll_reaction(scene: Scene, roll_name: str, mod: int = 0) -> str:
+    table = scene.rules.tables["reaction"]
+    terms = (*scene.gm_throws(roll_name, table.dice), Term(mod, "mod"))
     (reaction,) = table.at(total(terms))
-    fight.emit(kinds.REACTION, sums=(terms,), words=(reaction,), stand_in=table.stand_in)
+    scene.emit(kinds.REACTION, sums=(terms,), words=(reaction,), stand_in=table.stand_in)
     return str(reaction)
 
 
-def meet_wanderers(fight: Fight, groups: Sequence[Group], doubled: bool = False) -> None:
-    let_go(fight)
-    bands, surprised = counted(fight, groups, doubled), surprised_sides(fight)
-    distance = _distance(fight, bool(surprised))
-    reaction = roll_reaction(fight, REACTION) if fight.typed.get(REACTION) else ""
-    set_meeting(fight, Meeting(bands, distance, surprised, reaction))
+def meet_wanderers(scene: Scene, groups: Sequence[Group], doubled: bool = False) -> None:
+    let_go(scene)
+    bands, surprised = counted(scene, groups, doubled), surprised_sides(scene)
+    distance = _distance(scene, bool(surprised))
+    reaction = roll_reaction(scene, REACTION) if scene.typed.get(REACTION) else ""
+    set_meeting(scene, Meeting(bands, distance, surprised, reaction))
 
 
-def wander(fight: Fight) -> bool:
+def wander(scene: Scene) -> bool:
     """Whether there was a table to roll on. A row that names no monster is only told."""
-    campaign = campaign_of(fight)
+    campaign = campaign_of(scene)
     depth = max(1, campaign.depth)
     own = own_wanderers(campaign.tables, depth)
-    if (table := own or games_wanderers(fight, depth)) is None:
+    if (table := own or games_wanderers(scene, depth)) is None:
         return False
-    if groups := monsters_of(table, roll_on(fight, table, "row")):
-        members = sum(one.status != "dead" and not is_absent(one) for one in fight.roster.values())
-        meet_wanderers(fight, groups, doubled=not own and 0 < fight.rules.options["large_party"] < members)
+    if groups := monsters_of(table, roll_on(scene, table, "row")):
+        members = sum(one.status != "dead" and not is_absent(one) for one in scene.roster.values())
+        meet_wanderers(scene, groups, doubled=not own and 0 < scene.rules.options["large_party"] < members)
     return True
 
 
-def remember(fight: Fight, number: str, **changes: object) -> None:
-    campaign = campaign_of(fight)
+def remember(scene: Scene, number: str, **changes: object) -> None:
+    campaign = campaign_of(scene)
     memory = replace(campaign.rooms.get(number, RoomMemory()), **changes)
     memories = {**campaign.memories, campaign.adventure: {**campaign.rooms, number: memory}}
-    fight.campaign = replace(campaign, memories=memories)
+    scene.campaign = replace(campaign, memories=memories)
 
 
-def let_go(fight: Fight, ending: Ending = "") -> None:
+def let_go(scene: Scene, ending: Ending = "") -> None:
     """Unless the GM says how, those whose reaction was rolled were talked past."""
-    if (meeting := campaign_of(fight).meeting) is None:
+    if (meeting := campaign_of(scene).meeting) is None:
         return
-    fight.campaign = replace(campaign_of(fight), meeting=None)
+    scene.campaign = replace(campaign_of(scene), meeting=None)
     if meeting.pursuing:  # the settlement has told how it ended
         return
     ending = ending or ("talked past" if meeting.reaction else "avoided")
-    fight.emit(kinds.TALKED_PAST if ending == "talked past" else kinds.AVOIDED, words=(str(meeting),))
+    scene.emit(kinds.TALKED_PAST if ending == "talked past" else kinds.AVOIDED, words=(str(meeting),))
     if meeting.room:
-        remember(fight, meeting.room, ending=ending, survivors=() if meeting.as_keyed else meeting.monsters)
+        remember(scene, meeting.room, ending=ending, survivors=() if meeting.as_keyed else meeting.monsters)
 
 
-def roll_pursuit(fight: Fight, obstacle: str) -> None:
-    table = fight.rules.tables["pursuit"]
+def roll_pursuit(scene: Scene, obstacle: str) -> None:
+    table = scene.rules.tables["pursuit"]
     sides, follows_on = table.named(obstacle)
-    terms = fight.gm_throws("roll", DiceSum((sides,)), f"up to {follows_on} follows")
+    terms = scene.gm_throws("roll", DiceSum((sides,)), f"up to {follows_on} follows")
     follows = total(terms) <= follows_on
     words = (table.label(obstacle) or obstacle, "keep coming" if follows else "give up")
-    fight.emit(kinds.PURSUIT, numbers=(follows_on,), sums=(terms,), words=words, stand_in=table.stand_in)
+    scene.emit(kinds.PURSUIT, numbers=(follows_on,), sums=(terms,), words=words, stand_in=table.stand_in)
     if not follows:
-        let_go(fight, "avoided")
+        let_go(scene, "avoided")
 
 
-def after_the_fight(fight: Fight, outcome: FightOutcome) -> None:
+def after_the_fight(scene: Scene, outcome: FightOutcome) -> None:
     """The room remembers its survivors, and those whom the party fled from may follow it."""
     if outcome.result == "not fought":
         return
-    campaign, room, survivors = campaign_of(fight), outcome.fight.room, outcome.survivors()
-    if campaign.depth and fight.rules.options["rest_every"]:
+    campaign, room, survivors = campaign_of(scene), outcome.fight.room, outcome.survivors()
+    if campaign.depth and scene.rules.options["rest_every"]:
         owed = _RESTS_AFTER_FLIGHT if outcome.result == "fled" else campaign.rests_owed
         campaign = replace(campaign, turns_active=campaign.turns_active + outcome.turns, rests_owed=owed)
     if outcome.fight.of_the_meeting:
         campaign = replace(campaign, meeting=None)
-    fight.campaign = campaign
+    scene.campaign = campaign
     if room:
         ending = "broken off" if outcome.result == "broken off" else "fled from"
-        remember(fight, room, ending=ending if survivors else "cleared", survivors=survivors)
+        remember(scene, room, ending=ending if survivors else "cleared", survivors=survivors)
     able = []
     for band in survivors:
-        count = sum(not one.helpless() for one in survivors_now(band, campaign.clock, fight.rules))
+        count = sum(not one.helpless() for one in survivors_now(band, campaign.clock, scene.rules))
         if count:
             able.append(Band(band.name, count))
     if outcome.result == "fled" and able and not campaign.meeting:
-        fight.campaign = replace(campaign_of(fight), meeting=Meeting(survivors, room=room, pursuing=True))
-        fight.emit(kinds.PURSUED, words=(str(Meeting(tuple(able))),))
+        scene.campaign = replace(campaign_of(scene), meeting=Meeting(survivors, room=room, pursuing=True))
+        scene.emit(kinds.PURSUED, words=(str(Meeting(tuple(able))),))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from affray.rules import limits
 from affray.rules.combat.entries import COUNT, NAME
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.scene import Scene
 from affray.rules.dice.notation import DIE, DiceSum, parse_dice
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
@@ -83,18 +83,18 @@ def _check_references(rules: Rulebook, own: Sequence[RollTable], first: RollTabl
     visit([first])
 
 
-def roll_on(fight: Fight, table: RollTable, roll_name: str) -> TableRow:
+def roll_on(scene: Scene, table: RollTable, roll_name: str) -> TableRow:
     """The row that it comes to, through any other tables. Only the first roll goes by `roll_name`."""
-    own = campaign_of(fight).tables
-    _check_references(fight.rules, own, table)
+    own = campaign_of(scene).tables
+    _check_references(scene.rules, own, table)
     while True:
-        terms = fight.gm_throws(roll_name, parse_dice(table.dice), f"on {table.name}")
+        terms = scene.gm_throws(roll_name, parse_dice(table.dice), f"on {table.name}")
         if (row := next((row for row in table.rows if row.low <= total(terms) <= row.high), None)) is None:
             raise AffrayError(f"The table {shown(table.name)} has no row for {total(terms)}. Add one.")
-        fight.emit(kinds.TABLE_ROLL, sums=(terms,), words=(table.name, row.text), stand_in=table.stand_in)
+        scene.emit(kinds.TABLE_ROLL, sums=(terms,), words=(table.name, row.text), stand_in=table.stand_in)
         if not row.table:
             return row
-        table, roll_name = table_called(fight.rules, own, row.table), "next"
+        table, roll_name = table_called(scene.rules, own, row.table), "next"
 
 
 def monsters_of(table: RollTable, row: TableRow) -> tuple[Group, ...]:
@@ -113,15 +113,15 @@ def own_wanderers(tables: Sequence[RollTable], depth: int) -> RollTable | None:
     return next(iter(fitting or [table for table in wandering if not table.depths]), None)
 
 
-def games_wanderers(fight: Fight, depth: int) -> RollTable | None:
+def games_wanderers(scene: Scene, depth: int) -> RollTable | None:
     """One of the game's lists, as a d6 picks it for that level."""
-    table = fight.rules.tables["wanderers_by_depth"]
+    table = scene.rules.tables["wanderers_by_depth"]
     lists = table.at(depth)
     number = lists[0]
     if len(set(lists)) > 1:
-        terms = fight.gm_throws("table", DiceSum((len(lists),)), "which list of monsters")
+        terms = scene.gm_throws("table", DiceSum((len(lists),)), "which list of monsters")
         number = lists[total(terms) - 1]
         words = (f"Level {depth}", f"list {number}.")
-        fight.emit(kinds.TABLE_ROLL, sums=(terms,), words=words, stand_in=table.stand_in)
+        scene.emit(kinds.TABLE_ROLL, sums=(terms,), words=words, stand_in=table.stand_in)
     name = f"{_LIST}{number}"
-    return game_table(fight.rules, name) if fight.rules.tables[name].rows else None
+    return game_table(scene.rules, name) if scene.rules.tables[name].rows else None

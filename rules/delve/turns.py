@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from affray.rules import limits
 from affray.rules.campaign.clock import pass_seconds
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import is_absent
 from affray.rules.delve.meetings import wander
 from affray.rules.dice.notation import DiceSum
@@ -35,13 +35,13 @@ def light_left(party: Iterable[Combatant]) -> int:
     return max(flames, default=0)
 
 
-def tell_of_the_light(fight: Fight, before: int) -> None:
+def tell_of_the_light(scene: Scene, before: int) -> None:
     """Once as the last light enters its last turn, and once as it goes out."""
-    now, turn = light_left(fight.roster.values()), fight.rules.rounds_per_turn
+    now, turn = light_left(scene.roster.values()), scene.rules.rounds_per_turn
     if before and not now:
-        fight.emit(kinds.DARK)
+        scene.emit(kinds.DARK)
     elif now <= turn < before:
-        fight.emit(kinds.LIGHT_LOW, words=(turns_text(now, turn, fight.game.duration_word),))
+        scene.emit(kinds.LIGHT_LOW, words=(turns_text(now, turn, scene.game.duration_word),))
 
 
 def check_wandering_chance(rules: Rulebook) -> None:
@@ -94,38 +94,38 @@ def lowest_face_that_comes_up(rules: Rulebook) -> int:
     return int(max(1, rules.options["check_die"] - rules.options["check_chance"] + 1))
 
 
-def wait(fight: Fight, seconds: int) -> Waited:
+def wait(scene: Scene, seconds: int) -> Waited:
     """It stops at a check that comes up, and when the last light goes out."""
-    rules, start = fight.rules, campaign_of(fight).clock
+    rules, start = scene.rules, campaign_of(scene).clock
     faces, rested, lowest = list[int](), False, lowest_face_that_comes_up(rules)
-    while (left := start + seconds - (campaign := campaign_of(fight)).clock) > 0:
+    while (left := start + seconds - (campaign := campaign_of(scene)).clock) > 0:
         if campaign.clock - start > limits.CHECKS * TURN and _checks_are_made(rules, campaign):
             raise AffrayError(
                 f"That is over the limit of {limits.CHECKS:,} turns of checks at once. Wait less."
             )
-        if light := light_left(fight.roster.values()):
+        if light := light_left(scene.roster.values()):
             left = min(left, seconds_in(light, "round", rules.rounds_per_turn))
         turn_left, every = TURN - campaign.clock % TURN, rules.options["rest_every"] if campaign.depth else 0
         if left >= turn_left + TURN and not (_checks_are_made(rules, campaign) or campaign.rests_owed):
             turns = (left - turn_left) // TURN  # all but the last, in one leap
             active = min(campaign.turns_active, every - 1) + turns
-            fight.campaign = replace(campaign, turns_active=active % every if every else 0)
-            pass_seconds(fight, turn_left + (turns - 1) * TURN)
+            scene.campaign = replace(campaign, turns_active=active % every if every else 0)
+            pass_seconds(scene, turn_left + (turns - 1) * TURN)
             continue
         turn = Turn(check=False, rest=False)
         if left >= turn_left:
-            turn, fight.campaign = _next_turn(rules, campaign)
-        pass_seconds(fight, min(left, turn_left))
+            turn, scene.campaign = _next_turn(rules, campaign)
+        pass_seconds(scene, min(left, turn_left))
         rested = turn.rest
         if turn.check:
             die = DiceSum((rules.options["check_die"],))
-            faces.append(total(fight.gm_throws("check", die, f"{lowest} or more brings monsters", each=True)))
-        if (turn.check and faces[-1] >= lowest) or (light and not light_left(fight.roster.values())):
+            faces.append(total(scene.gm_throws("check", die, f"{lowest} or more brings monsters", each=True)))
+        if (turn.check and faces[-1] >= lowest) or (light and not light_left(scene.roster.values())):
             break
-    return Waited(campaign_of(fight).clock - start, faces, rested)
+    return Waited(campaign_of(scene).clock - start, faces, rested)
 
 
-def follow_up(fight: Fight, waited: Waited) -> None:
+def follow_up(scene: Scene, waited: Waited) -> None:
     """Bring on whatever the last check has called for."""
-    if waited.checks and waited.checks[-1] >= lowest_face_that_comes_up(fight.rules) and not wander(fight):
-        fight.emit(kinds.NO_TABLE, numbers=(campaign_of(fight).depth,))
+    if waited.checks and waited.checks[-1] >= lowest_face_that_comes_up(scene.rules) and not wander(scene):
+        scene.emit(kinds.NO_TABLE, numbers=(campaign_of(scene).depth,))

@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.scene import Scene
 from affray.rules.dice.notation import Pool, span
 from affray.rules.dice.sources import Request
 from affray.rules.forecast.quick_dice import QuickDice
@@ -126,7 +126,7 @@ class KnownBlows:
         command, self._unfinished = self._unfinished, None
         return command
 
-    def strike(self, fight: Fight, who: int) -> bool:
+    def strike(self, fight: Scene, who: int) -> bool:
         """Make their blows until someone falls or one takes the engine. Returns whether the turn is over."""
         roster, random, known = fight.roster, self._dice.random, self._by_identity
         attacker = roster[who]

@@ -13,10 +13,10 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.rules.combat.fight import RISING, Fight
+from affray.rules.combat.scene import RISING, Scene
 from affray.rules.dice.notation import Pool, notation, parse_dice, span
 from affray.rules.dice.sources import Request, Roll
-from affray.rules.engine import fight_from, perform
+from affray.rules.engine import perform, scene_from
 from affray.rules.errors import AffrayError
 from affray.rules.game import game_of
 from affray.rules.model.combatant import FELLED, Combatant, changed
@@ -116,19 +116,19 @@ class _OneWay(_EveryWay):
         return self._random.randrange(len(branches))
 
 
-def _estimated_runs(state: State, run: Callable[[Fight], object]) -> int:
+def _estimated_runs(state: State, run: Callable[[Scene], object]) -> int:
     """Knuth's estimate of a tree's leaves: the mean product of the branchings along random paths."""
     random, found = Random(0), 0
     for _ in range(_SAMPLES):
         dice = _OneWay(random)
-        run(fight_from(state, dice, narrated=False))
+        run(scene_from(state, dice, narrated=False))
         found += prod(map(len, dice.forks))
     return found // _SAMPLES
 
 
 def every_way(
-    state: State, run: Callable[[Fight], Result], wanted: Callable[[], bool], quick: bool
-) -> Iterator[tuple[Fight, Result, int, int]]:
+    state: State, run: Callable[[Scene], Result], wanted: Callable[[], bool], quick: bool
+) -> Iterator[tuple[Scene, Result, int, int]]:
     """The fight and the result after each way that the dice can fall, in so many ways out of so many.
 
     Raises Abandoned once they are not `wanted`, or with `quick` if they would hold up a key.
@@ -141,7 +141,7 @@ def every_way(
         hopeless = runs == _RUNS_BEFORE_ESTIMATE and _estimated_runs(state, run) > _MOST_RUNS
         if hopeless or runs > _MOST_RUNS:
             raise AffrayError(f"The dice can fall in over {_MOST_RUNS:,} ways: too many for exact odds.")
-        fight = fight_from(state, dice, narrated=False)
+        fight = scene_from(state, dice, narrated=False)
         yield fight, run(fight), dice.ways, dice.out_of
         if not dice.advance():
             return
@@ -149,7 +149,7 @@ def every_way(
 
 def endings(
     state: State, command: Command, wanted: Callable[[], bool] = lambda: True, quick: bool = False
-) -> Iterator[tuple[Fight, int, int]]:
+) -> Iterator[tuple[Scene, int, int]]:
     for fight, _, ways, out_of in every_way(state, lambda fight: perform(fight, command), wanted, quick):
         yield fight, ways, out_of
 

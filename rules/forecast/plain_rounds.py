@@ -10,7 +10,7 @@ from math import floor
 
 from msgspec import Struct
 
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.scene import Scene
 from affray.rules.combat.turns import close_round, give_turn, open_round, take_up_turn
 from affray.rules.forecast.known_blows import BlowResult, KnownBlows, NextRoll, Posture
 from affray.rules.forecast.quick_dice import QuickDice
@@ -68,7 +68,7 @@ class PlainRounds:
         """An equal record that is quicker to recognise."""
         return one if one.effects or one.last_round else self._snapshot(one).record
 
-    def _standing(self, fight: Fight) -> _Standing | None:
+    def _standing(self, fight: Scene) -> _Standing | None:
         """None if the fight has more in it than blows."""
         if len(self._snapshots) + len(self._duel_round_ends) + self._blows.count > _MOST_REMEMBERED:
             return None
@@ -93,7 +93,7 @@ class PlainRounds:
             victim.after_harm[harm] = self._snapshot(after) if after else None
         return victim.after_harm[harm]
 
-    def _hand_over(self, fight: Fight, who: int) -> bool:
+    def _hand_over(self, fight: Scene, who: int) -> bool:
         """Leave the fight as the engine would have it in the middle of their turn."""
         take_up_turn(fight, who)
         for earlier in fight.order[: fight.passed]:
@@ -101,11 +101,11 @@ class PlainRounds:
                 fight.change(earlier, last_round=fight.round)
         return False
 
-    def _hand_over_blow(self, fight: Fight, who: int, whom: int, drawn: list[int]) -> bool:
+    def _hand_over_blow(self, fight: Scene, who: int, whom: int, drawn: list[int]) -> bool:
         self._blows.hand_over(who, whom, drawn)
         return self._hand_over(fight, who)
 
-    def _turns(self, fight: Fight, standing: _Standing, heeds_morale: bool) -> bool:
+    def _turns(self, fight: Scene, standing: _Standing, heeds_morale: bool) -> bool:
         """Play the round's turns. False if the fight is over, or the engine must go on from `fight.turn`."""
         tactics, roster, verb = self._tactics, fight.roster, self._verb
         random, focused, learn = self._dice.random, tactics.focused, self._blows.learn
@@ -153,7 +153,7 @@ class PlainRounds:
         after = try_round_end(self._rules, [one.record for one in group])
         return {one.id: self._snapshot(one) for one in after} if after else None
 
-    def _remembered_round_end(self, fight: Fight, standing: _Standing) -> _Standing | None:
+    def _remembered_round_end(self, fight: Scene, standing: _Standing) -> _Standing | None:
         if self._game_ends_rounds:
             # The game's hook may weigh everyone together, and only in a duel does everyone recur.
             if len(fight.roster) > 2:
@@ -171,7 +171,7 @@ class PlainRounds:
             after[who] = one.after_round
         return after
 
-    def _close_round(self, fight: Fight, standing: _Standing) -> _Standing | None:
+    def _close_round(self, fight: Scene, standing: _Standing) -> _Standing | None:
         if after := self._remembered_round_end(fight, standing):
             for who, one in after.items():
                 fight.roster[who] = one.record
@@ -179,7 +179,7 @@ class PlainRounds:
         close_round(fight)
         return None if fight.standing_changed else self._standing(fight)
 
-    def play(self, fight: Fight, cap: int, heeds_morale: bool) -> int:
+    def play(self, fight: Scene, cap: int, heeds_morale: bool) -> int:
         """From the start of a round, while rounds are plain. Returns the last that had a turn, or 0."""
         last, standing = 0, self._standing(fight)
         if not standing or fight.turn != next(who for who in fight.order if who in standing):

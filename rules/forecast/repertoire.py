@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from affray.rules.combat.casting.reach import why_unaffected
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import traits_of
 from affray.rules.dice.notation import DiceSum, parse_dice
 from affray.rules.model.combatant import Combatant, Effect, Sheet
@@ -82,7 +82,7 @@ def _menace(rules: Rulebook, sheet: Sheet) -> int:
     return 2 if traits.powers or traits.regenerate or any(blow.riders for blow in traits.routine) else 1
 
 
-def _is_hard(fight: Fight, side: str) -> bool:
+def _is_hard(fight: Scene, side: str) -> bool:
     ours = theirs = 0
     for one in fight.active():
         if one.helpless():
@@ -97,7 +97,7 @@ def _is_hard(fight: Fight, side: str) -> bool:
     return 2 * theirs >= ours
 
 
-def is_kept_for_later(fight: Fight, user: Combatant, playable: Playable) -> bool:
+def is_kept_for_later(fight: Scene, user: Combatant, playable: Playable) -> bool:
     """By the thrifty. Only the players' side has another fight to think of, and wounds carry on to it."""
     if playable.power.kind == "ability" or playable.purpose == "heal":
         return False

@@ -13,7 +13,7 @@ from affray.rules.campaign.beginning import can_fight
 from affray.rules.combat.entries import how_many
 from affray.rules.combat.traits import names_to_stock, uses_left
 from affray.rules.dice.sources import SeededDice
-from affray.rules.engine import fight_from, resolve
+from affray.rules.engine import resolve, scene_from
 from affray.rules.errors import AffrayError
 from affray.rules.forecast.quick_dice import QuickDice
 from affray.rules.forecast.simulation import Plan, Simulator
@@ -137,7 +137,7 @@ class RouteSimulator:
     def __init__(self, route: Route) -> None:
         self._route, self._generator = route, Random()
         self._side = next(iter(route.party.combatants.values())).side
-        self._counting = fight_from(route.party, QuickDice(self._generator.random), narrated=False)
+        self._counting = scene_from(route.party, QuickDice(self._generator.random), narrated=False)
         self._simulators: dict[tuple[int, ...], Simulator] = {}
 
     def _count(self, group: Group) -> int:

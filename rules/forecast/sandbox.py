@@ -7,7 +7,7 @@ it was shown, and a simulation may reuse its result. No game has to promise that
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, NoReturn
 
-from affray.rules.combat.fight import Fight, Referee
+from affray.rules.combat.scene import Referee, Scene
 from affray.rules.combat.turns import close_round
 from affray.rules.dice.sources import Request, Roll
 from affray.rules.engine import perform
@@ -74,7 +74,7 @@ class Blow(NamedTuple):
     spills: bool  # the rules go on to use any damage beyond the target's hit points
 
 
-class _Sandbox(Fight):
+class _Sandbox(Scene):
     """A fight that is under way, in an unknown round and order, and that has no dice."""
 
     def __init__(self, rules: Rulebook, roster: dict[int, Combatant]) -> None:

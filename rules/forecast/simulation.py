@@ -9,11 +9,11 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from affray.rules.combat.entries import roll_hp
-from affray.rules.combat.fight import Fight
 from affray.rules.combat.morale import announce_morale
+from affray.rules.combat.scene import Scene
 from affray.rules.combat.turns import give_turn, let_the_falling_fall, next_turn
 from affray.rules.dice.notation import DiceSum, parse_dice
-from affray.rules.engine import fight_from, perform
+from affray.rules.engine import perform, scene_from
 from affray.rules.errors import AffrayError
 from affray.rules.forecast.known_blows import KnownBlows
 from affray.rules.forecast.plain_rounds import PlainRounds
@@ -122,8 +122,8 @@ class Simulator:
         """Nobody is asked for dice. Equal sheets are shared, so a blow learnt of one serves all."""
         return changed(one, real_dice=False, sheet=self._sheets.setdefault(repr(one.sheet), one.sheet))
 
-    def _begin(self, worn: Iterable[Combatant]) -> Fight:
-        fight, dice = fight_from(self._state, self._dice, narrated=False), self._dice
+    def _begin(self, worn: Iterable[Combatant]) -> Scene:
+        fight, dice = scene_from(self._state, self._dice, narrated=False), self._dice
         fight.reminds_of_morale = False  # `_take_stock` does, for the falls of the shortcut too
         for one, hp_dice, rolled in self._unrolled:
             if (total := dice.total(hp_dice.pool)) not in rolled:
@@ -137,7 +137,7 @@ class Simulator:
         self._tactics.begin_fight()
         return fight
 
-    def _take_stock(self, fight: Fight) -> None:
+    def _take_stock(self, fight: Scene) -> None:
         if self._morale:
             announce_morale(fight, self._morale)
             for command in list(morale_checks(fight, self._morale, self._checked)):
@@ -145,7 +145,7 @@ class Simulator:
         self._tactics.note_standing(fight)
         fight.standing_changed = False
 
-    def _give(self, fight: Fight, command: Command) -> bool:
+    def _give(self, fight: Scene, command: Command) -> bool:
         """Returns whether their turn may go on."""
         try:
             perform(fight, command)
@@ -156,11 +156,11 @@ class Simulator:
             self._take_stock(fight)
         return len(self._tactics.foes) > 1
 
-    def _note_refusal(self, fight: Fight, what: str, refusal: AffrayError) -> None:
+    def _note_refusal(self, fight: Scene, what: str, refusal: AffrayError) -> None:
         self._results.refusals[f"{fight.roster[fight.turn].kind}, {what}: {refusal}"] += 1
         self._take_stock(fight)
 
-    def _use_powers(self, fight: Fight, who: int) -> bool:
+    def _use_powers(self, fight: Scene, who: int) -> bool:
         """Returns whether their turn may go on."""
         results = self._results
         for _ in range(_MOST_COMMANDS):
@@ -172,7 +172,7 @@ class Simulator:
                 return False
         return True
 
-    def _strike(self, fight: Fight, who: int) -> None:
+    def _strike(self, fight: Scene, who: int) -> None:
         """The rest of their blows, after any that `_take_turns` has made."""
         tactics = self._tactics
         blows = self._from_the_rear if who in tactics.behind else self._in_melee
@@ -183,7 +183,7 @@ class Simulator:
             if not (command and self._give(fight, command)):
                 return
 
-    def _take_turns(self, fight: Fight) -> None:
+    def _take_turns(self, fight: Scene) -> None:
         """The present turn, and the next in the round for as long as each ends with a remembered blow."""
         tactics = self._tactics
         while True:
@@ -204,7 +204,7 @@ class Simulator:
                 if len(tactics.foes) < 2:
                     return
 
-    def _play_plain_rounds(self, fight: Fight, cap: int) -> tuple[int, bool]:
+    def _play_plain_rounds(self, fight: Scene, cap: int) -> tuple[int, bool]:
         """Returns the last round that had a turn, and whether the present turn may go on."""
         last = self._plain.play(fight, cap, bool(self._morale))
         if not last:
@@ -216,7 +216,7 @@ class Simulator:
             self._take_stock(fight)
         return last, len(self._tactics.foes) > 1
 
-    def _fight_out(self, fight: Fight) -> int:
+    def _fight_out(self, fight: Scene) -> int:
         """Play until one side is left, even in mid-round, or the cap. Returns the rounds fought."""
         tactics, last = self._tactics, fight.round
         if not fight.round:
@@ -248,7 +248,7 @@ class Simulator:
             tactics.note_standing(fight)
         return max(first, last) - first + 1
 
-    def _record(self, fight: Fight, before: dict[int, Combatant], rounds: int) -> None:
+    def _record(self, fight: Scene, before: dict[int, Combatant], rounds: int) -> None:
         results, sides = self._results, self._tactics.foes
         results.fights += 1
         results.rounds[rounds] += 1
@@ -268,7 +268,7 @@ class Simulator:
             if damage > largest.get(who, 0):
                 largest[who] = damage
 
-    def fight(self, number: int, worn: Iterable[Combatant] = ()) -> Fight:
+    def fight(self, number: int, worn: Iterable[Combatant] = ()) -> Scene:
         """Each has its own seed, so it doesn't matter which core runs it.
 
         The `worn` take the places of the plan's combatants, as an earlier fight has left them.

@@ -5,9 +5,9 @@ from operator import attrgetter
 
 from affray.rules.combat.action import Action
 from affray.rules.combat.casting.habits import is_chosen
-from affray.rules.combat.fight import Fight, Morale, declared_spell
 from affray.rules.combat.morale import bands_of
 from affray.rules.combat.readiness import behind_a_front_rank
+from affray.rules.combat.scene import Morale, Scene, declared_spell
 from affray.rules.combat.traits import traits_of
 from affray.rules.forecast.quick_dice import QuickDice
 from affray.rules.forecast.repertoire import Playable, is_kept_for_later, repertoire
@@ -67,7 +67,7 @@ class Tactics:
     def begin_fight(self) -> None:
         self._untried = {who: actions.copy() for who, actions in self._specials.items() if actions}
 
-    def note_standing(self, fight: Fight) -> None:
+    def note_standing(self, fight: Scene) -> None:
         """Take note of who is standing."""
         standing = [one for one in fight.roster.values() if one.status == "active"]
         self._standing = list(map(_ID, standing))
@@ -79,7 +79,7 @@ class Tactics:
                 if one.side != side and one.id not in self.behind:
                     foes.append(one.id)
 
-    def note_fall(self, fight: Fight, fallen: Combatant) -> None:
+    def note_fall(self, fight: Scene, fallen: Combatant) -> None:
         """As `note_standing`, when nothing has changed but that one has fallen."""
         if self.rear_rank or len(self.foes) != 2:
             return self.note_standing(fight)
@@ -91,12 +91,12 @@ class Tactics:
                     del self.foes[fallen.side]
                 return None
 
-    def pick(self, fight: Fight, among: Sequence[int]) -> int:
+    def pick(self, fight: Scene, among: Sequence[int]) -> int:
         if self.focused:
             return min(among, key=lambda one: fight.roster[one].hp)
         return among[int(self._dice.random() * len(among))]
 
-    def _subjects(self, fight: Fight, user: Combatant, playable: Playable) -> list[int]:
+    def _subjects(self, fight: Scene, user: Combatant, playable: Playable) -> list[int]:
         """Those worth using it on, the likeliest first."""
         power, purpose, side = playable.power, playable.purpose, user.side
         if purpose == "heal":
@@ -117,7 +117,7 @@ class Tactics:
             ]
         return playable.open_to_it(fight.rules, worth) if worth else []
 
-    def _caught(self, fight: Fight, playable: Playable, subjects: list[int]) -> list[int]:
+    def _caught(self, fight: Scene, playable: Playable, subjects: list[int]) -> list[int]:
         if playable.purpose == "harm":
             first = subjects.index(self.pick(fight, subjects))
             subjects = subjects[first:] + subjects[:first]
@@ -125,7 +125,7 @@ class Tactics:
             return subjects[: max(1, self._dice.total(catches.pool) + catches.plus)]
         return subjects
 
-    def _special(self, fight: Fight, one: Combatant) -> Command | None:
+    def _special(self, fight: Scene, one: Combatant) -> Command | None:
         rules = fight.rules
         for action in self._untried[one.id]:
             if action.suits and action.barred and not action.barred(rules, one):
@@ -135,7 +135,7 @@ class Tactics:
                     return Command(action.verb, (one.id,), tuple(suited), several=True)
         return None
 
-    def declarations(self, fight: Fight) -> list[Command]:
+    def declarations(self, fight: Scene) -> list[Command]:
         """As a round opens, each caster declares the spell that they would cast now."""
         if not fight.rules.options["declared_spells"]:
             return []
@@ -148,7 +148,7 @@ class Tactics:
                 commands.append(Command(DECLARE.verb, command.who, text=command.text))
         return commands
 
-    def choose_power(self, fight: Fight, who: int) -> Command | None:
+    def choose_power(self, fight: Scene, who: int) -> Command | None:
         """The next special action or power of their turn, if there is one."""
         one = fight.roster[who]
         if one.status != "active":
@@ -157,7 +157,7 @@ class Tactics:
             return command
         return self._power(fight, one)
 
-    def _power(self, fight: Fight, one: Combatant) -> Command | None:
+    def _power(self, fight: Scene, one: Combatant) -> Command | None:
         rules = fight.rules
         has_acted = one.tally and fight.game.attack_spent(rules, one)
         for playable in repertoire(rules, one.sheet):
@@ -173,7 +173,7 @@ class Tactics:
                 return Command(CAST.verb, (one.id,), named, power.name, several=True)
         return None
 
-    def choose_blow(self, fight: Fight, who: int) -> Command | None:
+    def choose_blow(self, fight: Scene, who: int) -> Command | None:
         """The next blow or shot of their turn, if there is one."""
         one, moves = fight.roster[who], self.from_the_rear if who in self.behind else self.in_melee
         if one.status == "active" and (verb := moves.next_verb(fight.rules, one)):
@@ -181,7 +181,7 @@ class Tactics:
         return None
 
 
-def morale_checks(fight: Fight, morale: Morale, checked: dict[str, int]) -> Iterator[Command]:
+def morale_checks(fight: Scene, morale: Morale, checked: dict[str, int]) -> Iterator[Command]:
     """For each band that has fallen to a mark since it last checked, bar the players'."""
     for counter, _, left in bands_of(fight.roster, fight.removed):
         if (mark := fight.counters.get(counter, 0)) > checked.get(counter, 0):

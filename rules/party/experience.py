@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from affray.rules import limits
 from affray.rules.combat.entries import entry_fields, sheet_of
-from affray.rules.combat.fight import SUMMONED
+from affray.rules.combat.scene import SUMMONED
 from affray.rules.combat.traits import check_sheet, is_absent
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Combatant, changed

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import ClassVar
 
-from affray.rules.combat.fight import Fight, Referee
 from affray.rules.combat.kills import Kill
+from affray.rules.combat.scene import Referee, Scene
 from affray.rules.dice.notation import DiceSum
 from affray.rules.errors import AffrayError
 from affray.rules.model.campaign import Campaign
@@ -61,6 +61,6 @@ def campaign_rules(rules: Rulebook) -> CampaignRules:
     return rules.game
 
 
-def campaign_of(fight: Fight) -> Campaign:
-    assert fight.campaign  # the engine refuses these commands in a lone fight
-    return fight.campaign
+def campaign_of(scene: Scene) -> Campaign:
+    assert scene.campaign  # the engine refuses these commands in a lone fight
+    return scene.campaign

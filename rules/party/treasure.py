@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from affray.rules import limits
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.scene import Scene
 from affray.rules.dice.notation import DIE, DiceSum, is_range, parse_dice, span
 from affray.rules.english import IN_WORDS, singular
 from affray.rules.errors import AffrayError
@@ -163,53 +163,53 @@ def parse_treasure(rules: Rulebook, raw: object) -> list[Part | Hoard]:
     return parts
 
 
-def _roll(fight: Fight, amount: Amount) -> int:
-    return max(0, total(fight.throw_sum("treasure", amount.dice, each=True))) * amount.times
+def _roll(scene: Scene, amount: Amount) -> int:
+    return max(0, total(scene.throw_sum("treasure", amount.dice, each=True))) * amount.times
 
 
-def _comes_up(fight: Fight, chance: int) -> bool:
-    return chance >= 100 or fight.roll("treasure", (100,), each=True) <= chance
+def _comes_up(scene: Scene, chance: int) -> bool:
+    return chance >= 100 or scene.roll("treasure", (100,), each=True) <= chance
 
 
-def _rolled(fight: Fight, hoard: Hoard) -> tuple[list[Part], list[str]]:
+def _rolled(scene: Scene, hoard: Hoard) -> tuple[list[Part], list[str]]:
     """Its coins and valuables, and its other things. A cell is like `25% d6x1000` or `40% 3 magic items`."""
-    tables, parts, things = fight.rules.tables, list[Part](), list[str]()
+    tables, parts, things = scene.rules.tables, list[Part](), list[str]()
     table = tables[hoard.table]
     for column, cell in zip(table.shape.columns, table.rows[hoard.row], strict=True):
-        if not (found := _CHANCE_OF.fullmatch(cell)) or not _comes_up(fight, int(found[1] or 100)):
+        if not (found := _CHANCE_OF.fullmatch(cell)) or not _comes_up(scene, int(found[1] or 100)):
             continue
         for item in found[2].split(", "):
             dice, _, what = item.partition(" ")
             if not re.fullmatch(_AMOUNT, dice):
                 raise AffrayError(f"table {hoard.table}: {shown(cell)} should be such as 25% d6x1000.")
-            number = _roll(fight, _amount(dice))
+            number = _roll(scene, _amount(dice))
             if what:
                 things.append(f"{number} {what}")
             elif values := tables.get(column.name):  # each gem and jewel is priced by itself
                 if number > limits.DICE:
                     raise AffrayError(f"{number:,} {column.name} is over the limit of {limits.DICE:,}.")
-                rows = (values.at(_roll(fight, Amount(values.dice))) for _ in range(number))
-                prices = Counter(_roll(fight, _amount(price)) for (price,) in rows)
+                rows = (values.at(_roll(scene, Amount(values.dice))) for _ in range(number))
+                prices = Counter(_roll(scene, _amount(price)) for (price,) in rows)
                 parts += [
                     Part(Amount(_ONE.dice, count), column.name, Amount(_ONE.dice, price), Fraction(1))
                     for price, count in sorted(prices.items())
                 ]
-            elif coin := _coin(fight.rules, column.name):
+            elif coin := _coin(scene.rules, column.name):
                 parts.append(Part(Amount(_ONE.dice, number), coin[0], _ONE, coin[1]))
     return parts, things
 
 
-def counted(fight: Fight, written: list[Part | Hoard]) -> Haul:
+def counted(scene: Scene, written: list[Part | Hoard]) -> Haul:
     parts, things = list[Part](), list[str]()
     for one in written:
         if isinstance(one, Part):
             parts.append(one)
-        elif _comes_up(fight, one.chance):
-            its_parts, its_things = _rolled(fight, one)
+        elif _comes_up(scene, one.chance):
+            its_parts, its_things = _rolled(scene, one)
             parts, things = parts + its_parts, things + its_things
     worth, terms = Fraction(), []
     for part in parts:
-        number, value = _roll(fight, part.number), _roll(fight, part.value)
+        number, value = _roll(scene, part.number), _roll(scene, part.value)
         worth += (own := number * value * part.coin)
         what = singular(part.what) if number == 1 and not part.is_coins else part.what
         text = f"{number:,} {what}".strip() + ("" if part.is_coins else f" at {value:,}")

@@ -10,7 +10,7 @@ from affray.rules.campaign.outcome import FightOutcome
 from affray.rules.campaign.rest import rest
 from affray.rules.campaign.settling import Terms, room_to_loot, settle
 from affray.rules.combat.action import FORCE, Action, NamedRoll, Slot
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.scene import Scene
 from affray.rules.combat.upkeep import ROUND_ROLLS
 from affray.rules.delve import meetings, turns
 from affray.rules.dice.notation import DiceSum
@@ -37,103 +37,103 @@ _NEW_MAXIMUM = Field(
 )
 
 
-def _rest(fight: Fight, command: Command) -> None:
-    meetings.let_go(fight)
-    rest(fight, int(command.text))
+def _rest(scene: Scene, command: Command) -> None:
+    meetings.let_go(scene)
+    rest(scene, int(command.text))
 
 
-def _advance(fight: Fight, command: Command) -> None:
+def _advance(scene: Scene, command: Command) -> None:
     (who,) = command.who
-    member, rolled = fight.roster[who], list[Sum]()
+    member, rolled = scene.roster[who], list[Sum]()
     if member.status == "dead":
         raise AffrayError(f"{member.name} is dead.")
-    if (needed := next_level_at(fight.rules, member)) is not None and xp_of(member) < needed:
-        fight.forbid(
+    if (needed := next_level_at(scene.rules, member)) is not None and xp_of(member) < needed:
+        scene.forbid(
             command, f"{member.name} has {xp_of(member):,} experience, and the next level takes {needed:,}"
         )
-    game = campaign_rules(fight.rules)
+    game = campaign_rules(scene.rules)
     if game.top_level and (game.level(member.sheet) or 0) >= game.top_level:
-        fight.forbid(command, f"{game.title} has no {game.level_field} past {game.top_level}")
+        scene.forbid(command, f"{game.title} has no {game.level_field} past {game.top_level}")
 
     def roll(dice: DiceSum) -> int:
         if "hp" in command.args:
             return 0
-        rolled.append(fight.throw_sum("hit_dice", dice, who, "for the new level"))
+        rolled.append(scene.throw_sum("hit_dice", dice, who, "for the new level"))
         return total(rolled[-1])
 
-    sheet, by_rule = game.new_level(fight.rules, member, roll)
+    sheet, by_rule = game.new_level(scene.rules, member, roll)
     max_hp = min(limits.HIT_POINTS, command.args.get("hp", by_rule))
     if max_hp < member.max_hp:
-        fight.forbid(
+        scene.forbid(
             command, f"a new maximum of {max_hp} is lower than {member.name}'s present {member.max_hp}"
         )
     hp = max(1, member.hp + max_hp - member.max_hp) if member.hp else 0
-    fight.change(who, sheet=sheet, hp=hp, max_hp=max_hp)
-    fight.emit(kinds.NEW_LEVEL, 0, who, (fight.game.level(sheet) or 0, member.max_hp, max_hp))
+    scene.change(who, sheet=sheet, hp=hp, max_hp=max_hp)
+    scene.emit(kinds.NEW_LEVEL, 0, who, (scene.game.level(sheet) or 0, member.max_hp, max_hp))
     if rolled:
-        fight.emit(kinds.LEVEL_ROLL, sums=tuple(rolled))
-    for warning in fight.game.warnings(fight.rules, sheet):
-        fight.emit(kinds.WARNING, who, words=(warning,))
+        scene.emit(kinds.LEVEL_ROLL, sums=tuple(rolled))
+    for warning in scene.game.warnings(scene.rules, sheet):
+        scene.emit(kinds.WARNING, who, words=(warning,))
 
 
-def _treasure(fight: Fight, command: Command) -> None:
-    campaign, sign = campaign_of(fight), command.text[:1] if command.text[:1] in "+-" else ""
+def _treasure(scene: Scene, command: Command) -> None:
+    campaign, sign = campaign_of(scene), command.text[:1] if command.text[:1] in "+-" else ""
     if not (text := command.text.removeprefix(sign).strip()):
         raise AffrayError("Give a new total, or a change such as +50 or -20.")
-    amount, working, _ = counted(fight, parse_treasure(fight.rules, text))
+    amount, working, _ = counted(scene, parse_treasure(scene.rules, text))
     now = {"+": campaign.treasure + amount, "-": campaign.treasure - amount}.get(sign, amount)
     if now < 0:
         raise AffrayError(f"The party has only {campaign.treasure:,}.")
-    fight.campaign = replace(campaign, treasure=min(limits.TREASURE, now))
-    fight.emit(kinds.TREASURE, numbers=(campaign.treasure, min(limits.TREASURE, now)))
+    scene.campaign = replace(campaign, treasure=min(limits.TREASURE, now))
+    scene.emit(kinds.TREASURE, numbers=(campaign.treasure, min(limits.TREASURE, now)))
     if working:
-        fight.emit(kinds.TREASURE_SUM, words=(working,))
+        scene.emit(kinds.TREASURE_SUM, words=(working,))
 
 
-def _loot(fight: Fight, command: Command) -> None:
+def _loot(scene: Scene, command: Command) -> None:
     room = None if command.text else command.room
     if not (command.text or room):
         raise AffrayError(f"Say what was found, {COINS.help}.")
-    if room and room.number != campaign_of(fight).room:  # after a correction
+    if room and room.number != campaign_of(scene).room:  # after a correction
         raise AffrayError(f"The party is not in room {room.number}.")
-    if room and campaign_of(fight).is_looted(room.number):
+    if room and campaign_of(scene).is_looted(room.number):
         raise AffrayError(f"Room {room.number} has been looted already.")
     if room and not (room.treasure or room.gear):
         raise AffrayError(f"The key gives no treasure for room {room.number}.")
-    haul = take_treasure(fight, room.treasure if room else command.text.strip('"'))
+    haul = take_treasure(scene, room.treasure if room else command.text.strip('"'))
     if room:
-        meetings.remember(fight, room.number, looted=True)
+        meetings.remember(scene, room.number, looted=True)
     if things := (*haul.things, *(room.gear if room else ())):
-        leave_to_be_shared(fight, things)
+        leave_to_be_shared(scene, things)
     give_experience(
-        fight, awards(fight.rules, [(one, Fraction()) for one in fight.roster.values()], haul.worth)
+        scene, awards(scene.rules, [(one, Fraction()) for one in scene.roster.values()], haul.worth)
     )
 
 
-def _award(fight: Fight, command: Command) -> None:
+def _award(scene: Scene, command: Command) -> None:
     points = AWARD.read(command.text)
     if command.targets:
-        return give_experience(fight, {}, dict.fromkeys(command.targets, points))
+        return give_experience(scene, {}, dict.fromkeys(command.targets, points))
     sharing = {
-        who: share_of(fight.rules, one)
-        for who, one in fight.roster.items()
-        if shares_experience(fight.rules, one)
+        who: share_of(scene.rules, one)
+        for who, one in scene.roster.items()
+        if shares_experience(scene.rules, one)
     }
     if not sharing:
         raise AffrayError("Nobody is here to share it.")
     return give_experience(
-        fight, {}, {who: int(points * share / sum(sharing.values())) for who, share in sharing.items()}
+        scene, {}, {who: int(points * share / sum(sharing.values())) for who, share in sharing.items()}
     )
 
 
-def _fight(fight: Fight, command: Command) -> None:
-    begin_fight(fight, command, turns.light_left(fight.roster.values()))
+def _fight(scene: Scene, command: Command) -> None:
+    begin_fight(scene, command, turns.light_left(scene.roster.values()))
 
 
-def _settle(fight: Fight, command: Command) -> None:
+def _settle(scene: Scene, command: Command) -> None:
     defeated = next((raw for key, raw in command.args.items() if keyword(key) == DEFEATED), "")
-    outcome = FightOutcome(fight.state(), defeated, command.named)
-    party = Finder(State(fight.rules, {one.id: one for one in outcome.state.party()}), command.named)
+    outcome = FightOutcome(scene.state(), defeated, command.named)
+    party = Finder(State(scene.rules, {one.id: one for one in outcome.state.party()}), command.named)
     room = room_to_loot(outcome, command.room)
     treasure, typed_awards, points = room.treasure if room else "", dict[int, int](), dict[int, int]()
     for key, raw in command.args.items():
@@ -149,11 +149,11 @@ def _settle(fight: Fight, command: Command) -> None:
     gear: tuple[str, ...] = ()
     # With no treasure typed in its place, the party has missed the room's hoard.
     if room and (treasure.strip("0") or not room.treasure):
-        meetings.remember(fight, room.number, looted=True)
+        meetings.remember(scene, room.number, looted=True)
         gear = room.gear
-    settle(fight, outcome, Terms(treasure, gear, typed_awards, points))
-    turns.tell_of_the_light(fight, outcome.fight.light)
-    meetings.after_the_fight(fight, outcome)
+    settle(scene, outcome, Terms(treasure, gear, typed_awards, points))
+    turns.tell_of_the_light(scene, outcome.fight.light)
+    meetings.after_the_fight(scene, outcome)
 
 
 REST = Action(

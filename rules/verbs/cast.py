@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from affray.rules.combat.action import ACTOR, FORCE, Action, NamedRoll, Slot
 from affray.rules.combat.casting.steps import comes_off, tell_note, unleash, works
-from affray.rules.combat.fight import SUMMONED, Fight, declared_spell, referee_of
 from affray.rules.combat.readiness import attack_modifiers, check_actor, spend_attacks, unable
+from affray.rules.combat.scene import SUMMONED, Scene, declared_spell, referee_of
 from affray.rules.combat.things import Thing
 from affray.rules.combat.traits import after_a_use, traits_of, uses_from, uses_left
 from affray.rules.errors import AffrayError
@@ -105,7 +105,7 @@ def why_not(rules: Rulebook, user: Combatant, power: Power) -> str | None:
     return game.attack_spent(rules, user) or game.power_barred(rules, user, power)
 
 
-def why_not_now(state: State | Fight, user: Combatant, power: Power) -> str | None:
+def why_not_now(state: State | Scene, user: Combatant, power: Power) -> str | None:
     """Once the foes are beaten, someone who has struck this round may still drink a potion."""
     everyone = (state.combatants if isinstance(state, State) else state.roster).values()
     if not power.hostile:
@@ -121,7 +121,7 @@ def _barred(rules: Rulebook, user: Combatant) -> str | None:
     return None if None in reasons else next(iter(reasons), "has no powers")
 
 
-def within_reach(state: State | Fight, command: Command, power: Power) -> list[int]:
+def within_reach(state: State | Scene, command: Command, power: Power) -> list[int]:
     """Those named, less the dead and any in a group who have left the fight."""
     roster = state.combatants if isinstance(state, State) else state.roster
     gone = () if power.status == "active" else ("dead", "fled") if command.several else ("dead",)
@@ -133,83 +133,83 @@ def within_reach(state: State | Fight, command: Command, power: Power) -> list[i
     return named
 
 
-def _spend(fight: Fight, who: int, power: Power) -> None:
-    user = fight.roster[who]
+def _spend(scene: Scene, who: int, power: Power) -> None:
+    user = scene.roster[who]
     told = ""
-    if thing := _thing_for(fight.rules, user, power):
-        told = gear.spend(fight, who, power, thing)
-    elif left := uses_left(fight.rules, user).get(power.name):
-        fight.change(who, uses=after_a_use(fight.rules, user, power.name))
+    if thing := _thing_for(scene.rules, user, power):
+        told = gear.spend(scene, who, power, thing)
+    elif left := uses_left(scene.rules, user).get(power.name):
+        scene.change(who, uses=after_a_use(scene.rules, user, power.name))
         told = f" ({left - 1} left)"
     if power.free:
-        fight.count_for_round(who, **{f"used {power.name}": 1})
+        scene.count_for_round(who, **{f"used {power.name}": 1})
     else:
-        spend_attacks(fight, who)
+        spend_attacks(scene, who)
     if declared_spell(user) and (power.kind == "spell" or not power.free):
-        fight.drop_declaration(who)
-    gear.tell_of_use(fight, who, power, thing, told)
+        scene.drop_declaration(who)
+    gear.tell_of_use(scene, who, power, thing, told)
 
 
-def _summon(fight: Fight, command: Command, power: Power) -> None:
-    user, (dice, name) = fight.roster[command.who[0]], summoned_by(power)
+def _summon(scene: Scene, command: Command, power: Power) -> None:
+    user, (dice, name) = scene.roster[command.who[0]], summoned_by(power)
     if not command.entries:
         raise AffrayError(f"There is no library to find {shown(name)} in.")
-    terms = fight.throw_sum("count", dice, user.id, "how many come")
+    terms = scene.throw_sum("count", dice, user.id, "how many come")
     if dice.pool:
-        fight.emit(kinds.POWER_ROLLS, sums=(terms,), words=("How many",))
+        scene.emit(kinds.POWER_ROLLS, sums=(terms,), words=("How many",))
     given = {"side": user.side, "count": max(1, total(terms)), "real_dice": False}
-    rounds = fight.rounds_of(power.lasts, "lasts", user.id) if power.lasts else 0
+    rounds = scene.rounds_of(power.lasts, "lasts", user.id) if power.lasts else 0
     leaving = Effect(SUMMONED, rounds, then="fled" if rounds else "")
-    for who in bring_in(fight, command.entries[:1], given | {"effects": (leaving,)}, command.powers):
-        fight.count_for_fight(who, SUMMONED, 1)
+    for who in bring_in(scene, command.entries[:1], given | {"effects": (leaving,)}, command.powers):
+        scene.count_for_fight(who, SUMMONED, 1)
 
 
-def _cast(fight: Fight, command: Command) -> None:
+def _cast(scene: Scene, command: Command) -> None:
     (who,) = command.who
-    power = power_called(fight.rules, fight.roster[who], command.text, command.powers)
-    if fight.rules.powers.get(keyword(power.name)) is not power:
-        fight.rules = fight.rules.with_powers([power])
-    named = within_reach(fight, command, power)
-    check_actor(fight, command, lambda _, user: why_not_now(fight, user, power), who)
-    if power.burns and (lantern := _thing_for(fight.rules, fight.roster[who], power)):
-        spend_attacks(fight, who)
-        gear.light_or_put_out(fight, who, power, lantern)
+    power = power_called(scene.rules, scene.roster[who], command.text, command.powers)
+    if scene.rules.powers.get(keyword(power.name)) is not power:
+        scene.rules = scene.rules.with_powers([power])
+    named = within_reach(scene, command, power)
+    check_actor(scene, command, lambda _, user: why_not_now(scene, user, power), who)
+    if power.burns and (lantern := _thing_for(scene.rules, scene.roster[who], power)):
+        spend_attacks(scene, who)
+        gear.light_or_put_out(scene, who, power, lantern)
         return
-    fight.involved, fight.by_item, fight.secretly = (who,), power.kind == "item", power.secret
-    _spend(fight, who, power)
+    scene.involved, scene.by_item, scene.secretly = (who,), power.kind == "item", power.secret
+    _spend(scene, who, power)
     if (
-        fight.roster[who].effects
+        scene.roster[who].effects
         and power.hostile
-        and any(fight.roster[one].side != fight.roster[who].side for one in named)
+        and any(scene.roster[one].side != scene.roster[who].side for one in named)
     ):
-        fight.note_attack(who)
-    if works(fight, who, power) and comes_off(fight, who, power):
+        scene.note_attack(who)
+    if works(scene, who, power) and comes_off(scene, who, power):
         if power.summons:
-            _summon(fight, command, power)
+            _summon(scene, command, power)
         save_mod = command.args.get("save_mod", 0) + (0 if power.aimed else command.args.get("mod", 0))
-        tell_note(fight, power)
+        tell_note(scene, power)
         unleash(
-            fight, who, power, named, attack_modifiers(fight.roster[who], command), (Term(save_mod, "mod"),)
+            scene, who, power, named, attack_modifiers(scene.roster[who], command), (Term(save_mod, "mod"),)
         )
-    fight.involved, fight.by_item, fight.secretly = (), False, False
+    scene.involved, scene.by_item, scene.secretly = (), False, False
 
 
-def _define(fight: Fight, command: Command) -> None:
-    known = by_keyword(power_fields(fight.game.saves))
+def _define(scene: Scene, command: Command) -> None:
+    known = by_keyword(power_fields(scene.game.saves))
     if any(keyword(key) == "name" for key in command.args):
         raise AffrayError("name: it comes straight after power, as in: power Dart damage=d6")
-    before = fight.rules.stocked([command.text], command.powers).find_power(command.text)
+    before = scene.rules.stocked([command.text], command.powers).find_power(command.text)
     table = power_table(replace(before, origin="house", ruling="")) if before else {"name": command.text}
     given = {
         known[keyword(key)].name if keyword(key) in known else key: raw for key, raw in command.args.items()
     }
-    power = read_power(fight.game.saves, {key: raw for key, raw in (table | given).items() if raw != ""})
-    fight.rules = fight.rules.with_powers([power])
-    if fight.usual_rules:  # the GM's own change outlasts the fight
-        fight.usual_rules = fight.usual_rules.with_powers([power])
-    for one in fight.roster.values():
-        fight.change(one.id, uses=uses_from(fight.rules, one.sheet, (), one.uses))
-    fight.emit(kinds.POWER_DEFINED, words=(power.name,))
+    power = read_power(scene.game.saves, {key: raw for key, raw in (table | given).items() if raw != ""})
+    scene.rules = scene.rules.with_powers([power])
+    if scene.usual_rules:  # the GM's own change outlasts the fight
+        scene.usual_rules = scene.usual_rules.with_powers([power])
+    for one in scene.roster.values():
+        scene.change(one.id, uses=uses_from(scene.rules, one.sheet, (), one.uses))
+    scene.emit(kinds.POWER_DEFINED, words=(power.name,))
 
 
 CAST = Action(

@@ -1,8 +1,8 @@
 """Declaring a spell. `Fight.spoil_spell` is what may then become of it."""
 
 from affray.rules.combat.action import ACTOR, FORCE, Action, Slot
-from affray.rules.combat.fight import DECLARED, Fight, declared_spell
 from affray.rules.combat.readiness import check_actor
+from affray.rules.combat.scene import DECLARED, Scene, declared_spell
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.command import Command
@@ -18,20 +18,20 @@ def check_spells_are_declared(rules: Rulebook) -> None:
         )
 
 
-def _declare(fight: Fight, command: Command) -> None:
-    check_spells_are_declared(fight.rules)
+def _declare(scene: Scene, command: Command) -> None:
+    check_spells_are_declared(scene.rules)
     (who,) = command.who
-    caster = fight.roster[who]
-    power = power_called(fight.rules, caster, command.text, command.powers)
+    caster = scene.roster[who]
+    power = power_called(scene.rules, caster, command.text, command.powers)
     if power.kind != "spell":
         raise AffrayError(f"{power.name} is no spell, so it needs no declaring.")
     if declared_spell(caster) == power.name:
         raise AffrayError(f"{caster.name} has declared {power.name} already.")
-    fight.rules = fight.rules.with_powers([power])
-    check_actor(fight, command, lambda rules, one: why_not(rules, one, power), who)
-    fight.drop_declaration(who)
-    fight.count_for_round(who, **{DECLARED + power.name: 1})
-    fight.emit(kinds.DECLARES, who, words=(power.name,))
+    scene.rules = scene.rules.with_powers([power])
+    check_actor(scene, command, lambda rules, one: why_not(rules, one, power), who)
+    scene.drop_declaration(who)
+    scene.count_for_round(who, **{DECLARED + power.name: 1})
+    scene.emit(kinds.DECLARES, who, words=(power.name,))
 
 
 DECLARE = Action(

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from affray.rules import limits
 from affray.rules.combat.action import MOD, Action, NamedRoll, Need, Slot
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.scene import Scene
 from affray.rules.combat.surprise import SURPRISE_ROLL
 from affray.rules.combat.upkeep import ROUND_ROLLS
 from affray.rules.delve import meetings, turns
@@ -44,72 +44,72 @@ _MEETING_ROLLS = (NamedRoll("count", each=True), NamedRoll("distance"), SURPRISE
 _WANDER_ROLLS = (NamedRoll("table"), NamedRoll("row"), NamedRoll("next"), *_MEETING_ROLLS)
 
 
-def _copy_tables(fight: Fight, command: Command) -> None:
+def _copy_tables(scene: Scene, command: Command) -> None:
     if command.tables is not None:
-        fight.campaign = replace(campaign_of(fight), tables=command.tables)
+        scene.campaign = replace(campaign_of(scene), tables=command.tables)
 
 
-def _wait(fight: Fight, command: Command) -> None:
-    _copy_tables(fight, command)
-    meetings.let_go(fight)
+def _wait(scene: Scene, command: Command) -> None:
+    _copy_tables(scene, command)
+    meetings.let_go(scene)
     length = parse_duration(command.text or "1", "turn")
-    terms = fight.throw_sum("time", length.dice)
+    terms = scene.throw_sum("time", length.dice)
     if length.dice.pool:
-        fight.emit(kinds.ROLL, sums=(terms,))
-    count, light = max(1, total(terms)), turns.light_left(fight.roster.values())
-    seconds, first = seconds_in(count, length.unit, fight.rules.rounds_per_turn), len(fight.events)
-    waited = turns.wait(fight, seconds)
+        scene.emit(kinds.ROLL, sums=(terms,))
+    count, light = max(1, total(terms)), turns.light_left(scene.roster.values())
+    seconds, first = seconds_in(count, length.unit, scene.rules.rounds_per_turn), len(scene.events)
+    waited = turns.wait(scene, seconds)
     # How long it took is known only now, but is told first.
-    on_the_way, fight.events[first:] = fight.events[first:], []
-    told = str(Duration(DiceSum(plus=count), length.unit)).replace("round", fight.game.duration_word)
+    on_the_way, scene.events[first:] = scene.events[first:], []
+    told = str(Duration(DiceSum(plus=count), length.unit)).replace("round", scene.game.duration_word)
     if waited.seconds < seconds:
         told = time_text(waited.seconds) if waited.seconds % TURN else plural(waited.seconds // TURN, "turn")
-    fight.emit(
-        kinds.WAITED, numbers=(campaign_of(fight).day,), words=(told, campaign_of(fight).clock_text().lower())
+    scene.emit(
+        kinds.WAITED, numbers=(campaign_of(scene).day,), words=(told, campaign_of(scene).clock_text().lower())
     )
     if waited.checks:
-        lowest, sides = turns.lowest_face_that_comes_up(fight.rules), fight.rules.options["check_die"]
+        lowest, sides = turns.lowest_face_that_comes_up(scene.rules), scene.rules.options["check_die"]
         faces = ", ".join(map(str, waited.checks))
-        fight.emit(kinds.CHECKS, words=(f"{lowest}-{sides}" if lowest < sides else str(sides), faces))
+        scene.emit(kinds.CHECKS, words=(f"{lowest}-{sides}" if lowest < sides else str(sides), faces))
     if waited.rested:
-        fight.emit(kinds.REST_DUE)
-    fight.events += on_the_way
-    turns.tell_of_the_light(fight, light)
-    turns.follow_up(fight, waited)
+        scene.emit(kinds.REST_DUE)
+    scene.events += on_the_way
+    turns.tell_of_the_light(scene, light)
+    turns.follow_up(scene, waited)
 
 
-def _go_down(fight: Fight, depth: int) -> None:
-    fight.campaign = replace(campaign_of(fight), depth=depth)
-    fight.emit(kinds.DEPTH, words=(f"on level {depth}" if depth else "out of the dungeon",))
+def _go_down(scene: Scene, depth: int) -> None:
+    scene.campaign = replace(campaign_of(scene), depth=depth)
+    scene.emit(kinds.DEPTH, words=(f"on level {depth}" if depth else "out of the dungeon",))
 
 
-def _depth(fight: Fight, command: Command) -> None:
-    _copy_tables(fight, command)  # for any later turns that a correction brings into the dungeon
-    _go_down(fight, int(command.text))
+def _depth(scene: Scene, command: Command) -> None:
+    _copy_tables(scene, command)  # for any later turns that a correction brings into the dungeon
+    _go_down(scene, int(command.text))
 
 
-def _wander(fight: Fight, command: Command) -> None:
-    _copy_tables(fight, command)
-    if not meetings.wander(fight):
+def _wander(scene: Scene, command: Command) -> None:
+    _copy_tables(scene, command)
+    if not meetings.wander(scene):
         raise AffrayError(
-            f"There is no table of wanderers for level {max(1, campaign_of(fight).depth)}. "
+            f"There is no table of wanderers for level {max(1, campaign_of(scene).depth)}. "
             "Write one in the adventure, your library or your house rules."
         )
 
 
-def _table(fight: Fight, command: Command) -> None:
-    _copy_tables(fight, command)
-    table = table_called(fight.rules, campaign_of(fight).tables, command.text)
-    row = roll_on(fight, table, "roll")
+def _table(scene: Scene, command: Command) -> None:
+    _copy_tables(scene, command)
+    table = table_called(scene.rules, campaign_of(scene).tables, command.text)
+    row = roll_on(scene, table, "roll")
     # A rumour may tell of monsters too, but it doesn't begin with their number.
     if (table.wandering or _A_NUMBER.match(row.text)) and (groups := monsters_of(table, row)):
-        meetings.meet_wanderers(fight, groups)
+        meetings.meet_wanderers(scene, groups)
 
 
-def _react(fight: Fight, command: Command) -> None:
-    reaction = meetings.roll_reaction(fight, "roll", command.args.get("mod", 0))
-    if fight.campaign and fight.between_fights and (meeting := fight.campaign.meeting):
-        fight.campaign = replace(fight.campaign, meeting=replace(meeting, reaction=reaction))
+def _react(scene: Scene, command: Command) -> None:
+    reaction = meetings.roll_reaction(scene, "roll", command.args.get("mod", 0))
+    if scene.campaign and scene.between_fights and (meeting := scene.campaign.meeting):
+        scene.campaign = replace(scene.campaign, meeting=replace(meeting, reaction=reaction))
 
 
 def _with_its_survivors(band: Band, earlier: tuple[Band, ...]) -> Band:
@@ -117,92 +117,92 @@ def _with_its_survivors(band: Band, earlier: tuple[Band, ...]) -> Band:
     return replace(band, survivors=same.survivors[: band.count], left_at=same.left_at)
 
 
-def _meeting(fight: Fight, command: Command) -> None:
-    campaign, args = campaign_of(fight), command.args
+def _meeting(scene: Scene, command: Command) -> None:
+    campaign, args = campaign_of(scene), command.args
     if command.text:
-        bands, before = meetings.counted(fight, read_groups(command.text)), campaign.meeting
+        bands, before = meetings.counted(scene, read_groups(command.text)), campaign.meeting
         if not bands:
             raise AffrayError(f"{shown(command.text)} names no monster.")
         bands = tuple(_with_its_survivors(band, before.monsters if before else ()) for band in bands)
         meeting = replace(before, monsters=bands, as_keyed=False) if before else Meeting(bands)
     else:
-        meeting = meetings.present_meeting(fight)
+        meeting = meetings.present_meeting(scene)
     if args.get("here"):
         meeting = replace(meeting, room=campaign.room)
     if (side := args.get("surprised")) == "roll":
-        meeting = replace(meeting, surprised=meetings.surprised_sides(fight))
+        meeting = replace(meeting, surprised=meetings.surprised_sides(scene))
     elif side:
         sides = {"nobody": (), "party": (campaign.side,), "foes": (FOES,)}
         meeting = replace(meeting, surprised=sides[side])
     changes = {name: args[name] for name in (_DISTANCE.name, _REACTION.name) if name in args}
-    meetings.set_meeting(fight, replace(meeting, **changes))
+    meetings.set_meeting(scene, replace(meeting, **changes))
 
 
-def _leave(fight: Fight, command: Command) -> None:
-    meetings.present_meeting(fight)
-    meetings.let_go(fight, cast(Ending, command.text))
+def _leave(scene: Scene, command: Command) -> None:
+    meetings.present_meeting(scene)
+    meetings.let_go(scene, cast(Ending, command.text))
 
 
-def _pursuit(fight: Fight, command: Command) -> None:
-    if not (obstacles := fight.rules.tables["pursuit"].rows):
+def _pursuit(scene: Scene, command: Command) -> None:
+    if not (obstacles := scene.rules.tables["pursuit"].rows):
         raise AffrayError("The table of pursuit has no rows. Give it one in your house rules.")
-    meetings.roll_pursuit(fight, command.text or next(iter(obstacles)))
+    meetings.roll_pursuit(scene, command.text or next(iter(obstacles)))
 
 
-def _adventure(fight: Fight, command: Command) -> None:
+def _adventure(scene: Scene, command: Command) -> None:
     """Each adventure keeps the memory of its own rooms."""
-    key, campaign = command.key, campaign_of(fight)
+    key, campaign = command.key, campaign_of(scene)
     assert key  # the session has found it
     if key.is_same and campaign.rooms:
         others = {path: rooms for path, rooms in campaign.memories.items() if path != campaign.adventure}
         campaign = replace(campaign, memories={**others, key.path: campaign.rooms})
     elif not key.is_same and key.path != campaign.adventure:
-        meetings.let_go(fight)
-        campaign = replace(campaign_of(fight), room="")
-    fight.campaign = replace(campaign, adventure=key.path)
-    fight.emit(kinds.ADVENTURE, words=(key.path.rpartition("/")[2],))
+        meetings.let_go(scene)
+        campaign = replace(campaign_of(scene), room="")
+    scene.campaign = replace(campaign, adventure=key.path)
+    scene.emit(kinds.ADVENTURE, words=(key.path.rpartition("/")[2],))
 
 
-def _go(fight: Fight, command: Command) -> None:
+def _go(scene: Scene, command: Command) -> None:
     room = command.room
     assert room  # the session has looked it up
-    meetings.let_go(fight)
-    meetings.remember(fight, room.number)
-    campaign = fight.campaign = replace(campaign_of(fight), room=room.number)
+    meetings.let_go(scene)
+    meetings.remember(scene, room.number)
+    campaign = scene.campaign = replace(campaign_of(scene), room=room.number)
     depth = room.depth or campaign.depth or 1  # a room is in the dungeon, even if the key names no level
     if depth != campaign.depth:
-        _copy_tables(fight, command)
-        _go_down(fight, depth)
-    fight.emit(kinds.ENTERS, words=(", ".join(filter(None, (f"room {room.number}", room.title))),))
+        _copy_tables(scene, command)
+        _go_down(scene, depth)
+    scene.emit(kinds.ENTERS, words=(", ".join(filter(None, (f"room {room.number}", room.title))),))
     memory = campaign.rooms[room.number]
     if memory.survivors:
-        meetings.set_meeting(fight, Meeting(memory.survivors, room=room.number))
+        meetings.set_meeting(scene, Meeting(memory.survivors, room=room.number))
     elif room.monsters and memory.ending != "cleared":
         as_keyed = all(group.count.isdigit() for group in room.monsters) and "count" not in command.typed
-        bands = meetings.counted(fight, room.monsters)
-        meetings.set_meeting(fight, Meeting(bands, room=room.number, as_keyed=as_keyed))
+        bands = meetings.counted(scene, room.monsters)
+        meetings.set_meeting(scene, Meeting(bands, room=room.number, as_keyed=as_keyed))
 
 
-def _mark_room(fight: Fight, command: Command) -> None:
-    campaign = campaign_of(fight)
+def _mark_room(scene: Scene, command: Command) -> None:
+    campaign = campaign_of(scene)
     if not campaign.room:
         raise AffrayError("The party is in no room yet.")
     if command.text == "looted":
-        meetings.remember(fight, campaign.room, looted=True)
+        meetings.remember(scene, campaign.room, looted=True)
     else:
         if campaign.meeting and campaign.meeting.room == campaign.room:
-            fight.campaign = replace(campaign, meeting=None)
+            scene.campaign = replace(campaign, meeting=None)
         if command.text == "cleared":
-            meetings.remember(fight, campaign.room, ending="cleared", survivors=())
+            meetings.remember(scene, campaign.room, ending="cleared", survivors=())
         else:
-            meetings.remember(fight, campaign.room, ending="", survivors=(), looted=False)
-    fight.emit(kinds.ROOM_MARKED, words=(campaign.room, command.text))
+            meetings.remember(scene, campaign.room, ending="", survivors=(), looted=False)
+    scene.emit(kinds.ROOM_MARKED, words=(campaign.room, command.text))
 
 
 def _between_fights(
     verb: str,
     title: str,
-    run: Callable[[Fight, Command], None],
+    run: Callable[[Scene, Command], None],
     *slots: Slot,
     choices: tuple[Field, ...] = (),
     rolls: tuple[NamedRoll, ...] = (),

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from affray.rules.combat.action import Action, NamedRoll, Slot
-from affray.rules.combat.fight import Fight
 from affray.rules.combat.plain_names import as_held_by, as_players_know, is_magic, taken_in
+from affray.rules.combat.scene import Scene
 from affray.rules.combat.things import (
     Thing,
     charges_of,
@@ -39,17 +39,17 @@ def gear_of(rules: Rulebook, one: Combatant) -> tuple[Thing, ...]:
     return traits_of(rules, one.sheet).gear
 
 
-def set_gear(fight: Fight, who: int, gear: Iterable[Thing]) -> None:
-    sheet = {name: value for name, value in fight.roster[who].sheet.items() if name != "gear"}
+def set_gear(scene: Scene, who: int, gear: Iterable[Thing]) -> None:
+    sheet = {name: value for name, value in scene.roster[who].sheet.items() if name != "gear"}
     try:
         texts = read_gear(list(map(str, gear)))
     except AffrayError as error:
-        raise AffrayError(error.at(f"{fight.roster[who].name}'s gear")) from None
-    fight.change(who, sheet={**sheet, "gear": texts} if texts else sheet)
+        raise AffrayError(error.at(f"{scene.roster[who].name}'s gear")) from None
+    scene.change(who, sheet={**sheet, "gear": texts} if texts else sheet)
 
 
-def _exchange(fight: Fight, who: int, out: Iterable[Thing] = (), into: Iterable[Thing] = ()) -> None:
-    set_gear(fight, who, without(with_more(gear_of(fight.rules, fight.roster[who]), into), out))
+def _exchange(scene: Scene, who: int, out: Iterable[Thing] = (), into: Iterable[Thing] = ()) -> None:
+    set_gear(scene, who, without(with_more(gear_of(scene.rules, scene.roster[who]), into), out))
 
 
 def things_called(rules: Rulebook, gear: Sequence[Thing], name: str, whole_name: bool = False) -> list[Thing]:
@@ -89,108 +89,108 @@ def carried_by(rules: Rulebook, one: Combatant) -> list[Thing]:
     return [*gear_of(rules, one), *items_among_powers(rules, one)]
 
 
-def take_from_powers(fight: Fight, who: int, thing: Thing) -> None:
-    one, rules = fight.roster[who], fight.rules
+def take_from_powers(scene: Scene, who: int, thing: Thing) -> None:
+    one, rules = scene.roster[who], scene.rules
     powers = [text for text in one.sheet["powers"] if rules.power(parse_holding(text)[0]).name != thing.name]
     uses = {name: left for name, left in one.uses.items() if name != thing.name}
-    fight.change(who, sheet={**one.sheet, "powers": tuple(powers)}, uses=uses)
-    _exchange(fight, who, into=[thing])
+    scene.change(who, sheet={**one.sheet, "powers": tuple(powers)}, uses=uses)
+    _exchange(scene, who, into=[thing])
 
 
-def keep_what_is_known(fight: Fight, before: Combatant) -> None:
+def keep_what_is_known(scene: Scene, before: Combatant) -> None:
     """After a change of side, the players know as much of their things as they did."""
-    rules, now = fight.rules, fight.roster[before.id]
+    rules, now = scene.rules, scene.roster[before.id]
     if rules.is_players(before.true_side) == rules.is_players(now.true_side):
         return
     if not any(is_magic(rules, thing) for thing in carried_by(rules, now)):
         return
     for item in items_among_powers(rules, now):
-        take_from_powers(fight, now.id, item)
-    known = (as_players_know(rules, before, thing) for thing in gear_of(rules, fight.roster[now.id]))
-    set_gear(fight, now.id, with_more((), (as_held_by(rules, now, thing) for thing in known)))
+        take_from_powers(scene, now.id, item)
+    known = (as_players_know(rules, before, thing) for thing in gear_of(rules, scene.roster[now.id]))
+    set_gear(scene, now.id, with_more((), (as_held_by(rules, now, thing) for thing in known)))
 
 
-def _take(fight: Fight, who: int, wanted: Thing) -> list[Thing]:
-    rules, holder = fight.rules, fight.roster[who]
+def _take(scene: Scene, who: int, wanted: Thing) -> list[Thing]:
+    rules, holder = scene.rules, scene.roster[who]
     if not (held := things_called(rules, gear_of(rules, holder), wanted.name)):
         if not (held := things_called(rules, items_among_powers(rules, holder), wanted.name)):
             carried = listed(thing.name for thing in gear_of(rules, holder)) or "nothing"
             raise AffrayError(f"{holder.name} has no {shown(wanted.name)}. They carry {carried}.")
-        take_from_powers(fight, who, held[0])
+        take_from_powers(scene, who, held[0])
     picked = _picked(held, wanted)
     if sum(thing.number for thing in picked) < wanted.number:
         has = sum(thing.number for thing in held)
         raise AffrayError(f"{holder.name} has only {held[0].name} ×{has:,}.")
-    _exchange(fight, who, out=picked)
+    _exchange(scene, who, out=picked)
     return picked
 
 
-def _charged(fight: Fight, thing: Thing) -> list[Thing]:
+def _charged(scene: Scene, thing: Thing) -> list[Thing]:
     """With its charges rolled, if nobody has counted them yet."""
-    power = fight.rules.find_thing(thing.name)
-    if thing.left is not None or not (power and has_charges(fight.rules, power)):
+    power = scene.rules.find_thing(thing.name)
+    if thing.left is not None or not (power and has_charges(scene.rules, power)):
         return [thing]
-    dice = parse_dice(charges_of(fight.rules, power))
+    dice = parse_dice(charges_of(scene.rules, power))
     if not dice.pool:
         return [thing._replace(left=dice.plus)]
-    first = thing._replace(number=1, left=max(1, total(fight.throw_sum("charges", dice))))
+    first = thing._replace(number=1, left=max(1, total(scene.throw_sum("charges", dice))))
     return [first, *([thing._replace(number=thing.number - 1)] if thing.number > 1 else [])]
 
 
-def _from_the_find(fight: Fight, wanted: Thing) -> list[Thing]:
+def _from_the_find(scene: Scene, wanted: Thing) -> list[Thing]:
     """What the party has found and not yet shared out comes first, with its charges. The rest is new."""
-    found = things_in(fight.rules, fight.campaign.found if fight.campaign else ())
+    found = things_in(scene.rules, scene.campaign.found if scene.campaign else ())
     picked = _picked([thing for thing in found if thing.key == wanted.key], wanted)
-    if fight.campaign and picked:
-        fight.campaign = replace(fight.campaign, found=tuple(map(str, without(found, picked))))
+    if scene.campaign and picked:
+        scene.campaign = replace(scene.campaign, found=tuple(map(str, without(found, picked))))
     new = wanted._replace(number=wanted.number - sum(thing.number for thing in picked))
     if picked and picked[0].known_as:  # or one more of them would tell what they all are
         new = new.known_only_as(picked[0].known_as)
-    return [charged for thing in with_more(picked, [new]) for charged in _charged(fight, thing)]
+    return [charged for thing in with_more(picked, [new]) for charged in _charged(scene, thing)]
 
 
-def _light_of(fight: Fight, who: int, things: Iterable[Thing]) -> Power | None:
+def _light_of(scene: Scene, who: int, things: Iterable[Thing]) -> Power | None:
     """The lantern among these, if it is burning and its bearer has no other."""
-    one = fight.roster[who]
-    for power in filter(None, (fight.rules.find_thing(thing.name) for thing in things)):
-        kept = things_called(fight.rules, gear_of(fight.rules, one), power.name, whole_name=True)
+    one = scene.roster[who]
+    for power in filter(None, (scene.rules.find_thing(thing.name) for thing in things)):
+        kept = things_called(scene.rules, gear_of(scene.rules, one), power.name, whole_name=True)
         if power.burns and is_burning(one, power) and not any(thing.left == 0 for thing in kept):
             return power
     return None
 
 
-def _give(fight: Fight, command: Command) -> None:
-    fight.rules = fight.rules.stocked(things_named([command.text]), command.powers)
-    wanted, givers = recognised(fight.rules, parse_thing(command.text)), command.args.get("from", ())
+def _give(scene: Scene, command: Command) -> None:
+    scene.rules = scene.rules.stocked(things_named([command.text]), command.powers)
+    wanted, givers = recognised(scene.rules, parse_thing(command.text)), command.args.get("from", ())
     if len(givers) > 1:
         raise AffrayError("from: name one, not several.")
     for who in command.who:
         if givers == (who,):
-            raise AffrayError(f"{fight.roster[who].name} has it already.")
+            raise AffrayError(f"{scene.roster[who].name} has it already.")
         if givers:
-            taken = _take(fight, givers[0], wanted)
-            known = (as_players_know(fight.rules, fight.roster[givers[0]], thing) for thing in taken)
-            things = [as_held_by(fight.rules, fight.roster[who], thing) for thing in known]
+            taken = _take(scene, givers[0], wanted)
+            known = (as_players_know(scene.rules, scene.roster[givers[0]], thing) for thing in taken)
+            things = [as_held_by(scene.rules, scene.roster[who], thing) for thing in known]
         else:
-            things = _from_the_find(fight, wanted)
+            things = _from_the_find(scene, wanted)
         if known_as := command.args.get(KNOWN_AS.name, wanted.known_as):
             things = [thing.known_only_as(known_as) for thing in things]
-        _exchange(fight, who, into=things)
+        _exchange(scene, who, into=things)
         if givers:
-            fight.emit(kinds.HANDED, givers[0], who, words=(things_text(fight.rules, things),))
+            scene.emit(kinds.HANDED, givers[0], who, words=(things_text(scene.rules, things),))
         else:
-            alike = (thing for thing in gear_of(fight.rules, fight.roster[who]) if thing.key == wanted.key)
-            fight.emit(kinds.GAINS, 0, who, words=(things_text(fight.rules, alike),))
-        if givers and (light := _light_of(fight, givers[0], things)):
-            fight.place(who, _snuff(fight, givers[0], light)[-1])
+            alike = (thing for thing in gear_of(scene.rules, scene.roster[who]) if thing.key == wanted.key)
+            scene.emit(kinds.GAINS, 0, who, words=(things_text(scene.rules, alike),))
+        if givers and (light := _light_of(scene, givers[0], things)):
+            scene.place(who, _snuff(scene, givers[0], light)[-1])
 
 
-def _lose(fight: Fight, command: Command) -> None:
+def _lose(scene: Scene, command: Command) -> None:
     for who in command.who:
-        things = _take(fight, who, recognised(fight.rules, parse_thing(command.text)))
-        fight.emit(kinds.LOSES, 0, who, words=(things_text(fight.rules, things),))
-        if light := _light_of(fight, who, things):
-            _snuff(fight, who, light)
+        things = _take(scene, who, recognised(scene.rules, parse_thing(command.text)))
+        scene.emit(kinds.LOSES, 0, who, words=(things_text(scene.rules, things),))
+        if light := _light_of(scene, who, things):
+            _snuff(scene, who, light)
 
 
 def _flames(one: Combatant, power: Power) -> list[Effect]:
@@ -201,9 +201,9 @@ def _flames(one: Combatant, power: Power) -> list[Effect]:
     return [effect for effect in one.effects if effect.is_a(name) and effect.secret == power.secret]
 
 
-def _snuff(fight: Fight, who: int, power: Power) -> list[Effect]:
-    flames = _flames(fight.roster[who], power)
-    fight.end_effects(who, lambda held: held in flames)
+def _snuff(scene: Scene, who: int, power: Power) -> list[Effect]:
+    flames = _flames(scene.roster[who], power)
+    scene.end_effects(who, lambda held: held in flames)
     return flames
 
 
@@ -230,16 +230,16 @@ def why_spent(rules: Rulebook, user: Combatant, power: Power, thing: Thing) -> s
     return f"has no charge of {power.name} left"
 
 
-def spend(fight: Fight, who: int, power: Power, thing: Thing) -> str:
+def spend(scene: Scene, who: int, power: Power, thing: Thing) -> str:
     """One use of it. Returns what the log adds about what is left."""
-    if thing.left is None and not has_charges(fight.rules, power):
-        if charges_of(fight.rules, power) == "0":
+    if thing.left is None and not has_charges(scene.rules, power):
+        if charges_of(scene.rules, power) == "0":
             return ""
-        _exchange(fight, who, out=[thing._replace(number=1)])
+        _exchange(scene, who, out=[thing._replace(number=1)])
         return f" ({thing.number - 1} left)"
-    before = _charged(fight, thing._replace(number=1))[0]
+    before = _charged(scene, thing._replace(number=1))[0]
     left = max(0, (before.left or 0) - 1)
-    _exchange(fight, who, out=[thing._replace(number=1)], into=[before._replace(left=left)])
+    _exchange(scene, who, out=[thing._replace(number=1)], into=[before._replace(left=left)])
     return f" ({left} left)"
 
 
@@ -249,47 +249,47 @@ def _as_seen_in_use(rules: Rulebook, user: Combatant, power: Power, thing: Thing
     return taken_in(rules, Thing(power.name))  # it was forced, and may be anyone's
 
 
-def tell_of_use(fight: Fight, who: int, power: Power, thing: Thing | None, what_is_left: str) -> None:
+def tell_of_use(scene: Scene, who: int, power: Power, thing: Thing | None, what_is_left: str) -> None:
     words = (power.name, what_is_left)
     known_as = thing.known_as if thing else ""
-    if power.kind == "item" and not power.secret and fight.narrated:
-        known_as = _as_seen_in_use(fight.rules, fight.roster[who], power, thing).known_as
+    if power.kind == "item" and not power.secret and scene.narrated:
+        known_as = _as_seen_in_use(scene.rules, scene.roster[who], power, thing).known_as
     if known_as:
         # The players see it used, even if what it does is a secret.
-        secretly, fight.secretly = fight.secretly, False
-        fight.emit(kinds.USES_UNIDENTIFIED, who, words=(*words, known_as), stand_in=power.stand_in)
-        fight.secretly = secretly
+        secretly, scene.secretly = scene.secretly, False
+        scene.emit(kinds.USES_UNIDENTIFIED, who, words=(*words, known_as), stand_in=power.stand_in)
+        scene.secretly = secretly
     else:
         kind = kinds.USES_SECRETLY if power.secret else kinds.CASTS if power.kind == "spell" else kinds.USES
-        fight.emit(kind, who, words=words, stand_in=power.stand_in)
+        scene.emit(kind, who, words=words, stand_in=power.stand_in)
 
 
-def put_out(fight: Fight, who: int, power: Power) -> None:
+def put_out(scene: Scene, who: int, power: Power) -> None:
     """A lantern keeps the oil that it has not burnt."""
-    one = fight.roster[who]
-    rounds = max(effect.rounds for effect in _snuff(fight, who, power))
-    if lit := [thing for thing in gear_of(fight.rules, one) if thing.name == power.name and thing.left == 0]:
-        unlit = lit[0]._replace(number=1, left=minutes_in(rounds, fight.rules.rounds_per_turn))
-        _exchange(fight, who, out=[lit[0]._replace(number=1)], into=[unlit])
+    one = scene.roster[who]
+    rounds = max(effect.rounds for effect in _snuff(scene, who, power))
+    if lit := [thing for thing in gear_of(scene.rules, one) if thing.name == power.name and thing.left == 0]:
+        unlit = lit[0]._replace(number=1, left=minutes_in(rounds, scene.rules.rounds_per_turn))
+        _exchange(scene, who, out=[lit[0]._replace(number=1)], into=[unlit])
 
 
-def light_or_put_out(fight: Fight, who: int, power: Power, thing: Thing) -> None:
+def light_or_put_out(scene: Scene, who: int, power: Power, thing: Thing) -> None:
     """While a lantern burns, its oil is the time left on its effect. A new one with no flask is full."""
     assert power.effect and power.lasts
-    if is_burning(fight.roster[who], power):
-        known_as = as_players_know(fight.rules, fight.roster[who], thing).known_as
-        fight.emit(kinds.PUTS_OUT, who, words=("light" if known_as else power.name,))
-        return put_out(fight, who, power)
-    fuel = [] if thing.left else _fuel(fight.rules, fight.roster[who], power)[:1]
+    if is_burning(scene.roster[who], power):
+        known_as = as_players_know(scene.rules, scene.roster[who], thing).known_as
+        scene.emit(kinds.PUTS_OUT, who, words=("light" if known_as else power.name,))
+        return put_out(scene, who, power)
+    fuel = [] if thing.left else _fuel(scene.rules, scene.roster[who], power)[:1]
     if thing.left:
-        rounds = rounds_in(thing.left, "minute", fight.rules.rounds_per_turn)
+        rounds = rounds_in(thing.left, "minute", scene.rules.rounds_per_turn)
     else:
-        rounds = fight.rounds_of(power.lasts, "lasts", who)
+        rounds = scene.rounds_of(power.lasts, "lasts", who)
     lit = thing._replace(number=1, left=0)
-    _exchange(fight, who, out=[one._replace(number=1) for one in (thing, *fuel)], into=[lit])
+    _exchange(scene, who, out=[one._replace(number=1) for one in (thing, *fuel)], into=[lit])
     filled = f", filled with {fuel[0].name} ({fuel[0].number - 1} left)" if fuel else ""
-    tell_of_use(fight, who, power, thing, filled)
-    return fight.place(who, replace(power.effect, rounds=rounds))
+    tell_of_use(scene, who, power, thing, filled)
+    return scene.place(who, replace(power.effect, rounds=rounds))
 
 
 _WHO = Slot("subjects", "WHO", several=True)

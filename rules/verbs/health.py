@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from affray.rules.combat.action import FORCE, SUBJECTS, Action, NamedRoll, Slot
 from affray.rules.combat.casting.reach import tell_unaffected
 from affray.rules.combat.entries import named_effect
-from affray.rules.combat.fight import Fight
 from affray.rules.combat.readiness import living
+from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import immunities, keywords
 from affray.rules.dice.notation import parse_multiplied
 from affray.rules.errors import AffrayError
@@ -36,56 +36,56 @@ _ENDS_IN_A_TIME = re.compile(
 )
 
 
-def _amount(fight: Fight, command: Command) -> int:
+def _amount(scene: Scene, command: Command) -> int:
     """Rolled once, however many it falls on."""
     amount = parse_multiplied(command.text)
     dice = amount.dice
     if not dice.pool and dice.plus < 0:
         raise AffrayError(f"{command.verb} takes an amount of 0 or more, not {dice.plus}.")
-    terms = fight.throw_multiplied(command.verb, amount)
+    terms = scene.throw_multiplied(command.verb, amount)
     if dice.pool:
-        fight.emit(kinds.ROLL, sums=(terms,))
+        scene.emit(kinds.ROLL, sums=(terms,))
     return max(0, total(terms))
 
 
-def _doer(fight: Fight, command: Command) -> int:
+def _doer(scene: Scene, command: Command) -> int:
     if len(named := command.args.get("by", (0,))) > 1:
         raise AffrayError("by: name one, not several.")
     return int(named[0])
 
 
-def _is_immune(fight: Fight, command: Command, who: int, name: str) -> bool:
-    immune = not command.args.get("force") and keyword(name) in immunities(fight.rules, fight.roster[who])
+def _is_immune(scene: Scene, command: Command, who: int, name: str) -> bool:
+    immune = not command.args.get("force") and keyword(name) in immunities(scene.rules, scene.roster[who])
     if immune:
-        tell_unaffected(fight, {who: f"being immune to {name}"})
+        tell_unaffected(scene, {who: f"being immune to {name}"})
     return immune
 
 
-def _damage(fight: Fight, command: Command) -> None:
+def _damage(scene: Scene, command: Command) -> None:
     halved = set(command.args.get("half", ()))
     if strangers := halved.difference(command.who):
         raise AffrayError(
-            f"half: {listed(fight.roster[who].name for who in strangers)} takes no damage here."
+            f"half: {listed(scene.roster[who].name for who in strangers)} takes no damage here."
         )
-    victims, amount = living(fight, command), _amount(fight, command)
+    victims, amount = living(scene, command), _amount(scene, command)
     types = [command.args["type"]] if "type" in command.args else []
     for who in victims:
-        if types and _is_immune(fight, command, who, types[0]):
+        if types and _is_immune(scene, command, who, types[0]):
             continue
         taken = amount // 2 if who in halved else amount
-        fight.emit(kinds.HALF_DAMAGE if who in halved else kinds.DAMAGED, 0, who, (taken, amount))
-        fight.harm(who, taken, _doer(fight, command), types=keywords(types))
+        scene.emit(kinds.HALF_DAMAGE if who in halved else kinds.DAMAGED, 0, who, (taken, amount))
+        scene.harm(who, taken, _doer(scene, command), types=keywords(types))
 
 
-def _heal(fight: Fight, command: Command) -> None:
-    patients, amount = living(fight, command), _amount(fight, command)
+def _heal(scene: Scene, command: Command) -> None:
+    patients, amount = living(scene, command), _amount(scene, command)
     for who in patients:
-        fight.heal(who, amount)
+        scene.heal(who, amount)
 
 
-def _captors(fight: Fight, victim: Combatant) -> str:
+def _captors(scene: Scene, victim: Combatant) -> str:
     """With nobody named, the side of whoever has the turn, or else the first other side."""
-    others = (*filter(None, [fight.roster.get(fight.turn)]), *fight.active())
+    others = (*filter(None, [scene.roster.get(scene.turn)]), *scene.active())
     return next((one.side for one in others if one.side != victim.true_side), "")
 
 
@@ -102,28 +102,28 @@ def _label_and_values(command: Command) -> tuple[str, Mapping[str, Any]]:
     return found["label"], {**command.args, "for": lasts}
 
 
-def _effect(fight: Fight, command: Command) -> None:
-    bearers = living(fight, command)
-    effect = fight.timed(named_effect(fight.game, effect_from(*_label_and_values(command))))
-    effect = replace(effect, source=_doer(fight, command))
+def _effect(scene: Scene, command: Command) -> None:
+    bearers = living(scene, command)
+    effect = scene.timed(named_effect(scene.game, effect_from(*_label_and_values(command))))
+    effect = replace(effect, source=_doer(scene, command))
     for who in bearers:
-        if not _is_immune(fight, command, who, effect.name):
-            side = _captors(fight, fight.roster[who]) if effect.is_a(CONTROLLED) else ""
-            fight.place(who, replace(effect, side=side))
+        if not _is_immune(scene, command, who, effect.name):
+            side = _captors(scene, scene.roster[who]) if effect.is_a(CONTROLLED) else ""
+            scene.place(who, replace(effect, side=side))
 
 
-def _clear(fight: Fight, command: Command) -> None:
-    held = [(who, effect.name) for who in command.who for effect in fight.roster[who].effects]
+def _clear(scene: Scene, command: Command) -> None:
+    held = [(who, effect.name) for who in command.who for effect in scene.roster[who].effects]
     found = [(who, name) for who, name in dict.fromkeys(held) if keyword(name) == keyword(command.text)]
     if not found:
         names = listed(dict.fromkeys(name for _, name in held)) or "none"
         raise AffrayError(f"There is no effect {shown(command.text)} to clear. Their effects: {names}.")
     for who, name in found:
-        things = (fight.rules.find_thing(thing.name) for thing in gear_of(fight.rules, fight.roster[who]))
+        things = (scene.rules.find_thing(thing.name) for thing in gear_of(scene.rules, scene.roster[who]))
         lit = (one for one in things if one and one.burns and one.effect and one.effect.is_a(keyword(name)))
-        if (lantern := next(lit, None)) and is_burning(fight.roster[who], lantern):
-            put_out(fight, who, lantern)
-        fight.lift(who, name)
+        if (lantern := next(lit, None)) and is_burning(scene.roster[who], lantern):
+            put_out(scene, who, lantern)
+        scene.lift(who, name)
 
 
 ACTIONS = (

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from affray.rules.combat.action import Action, Slot
-from affray.rules.combat.fight import Fight
 from affray.rules.combat.plain_names import as_held_by, as_players_know, plain_name_for
+from affray.rules.combat.scene import Scene
 from affray.rules.combat.things import Thing, things_in, with_more
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
@@ -22,17 +22,17 @@ def _renamed(things: Iterable[Thing], key: str, rename: Callable[[Thing], Thing]
     return with_more((), (rename(one) if one.key == key else one for one in things))
 
 
-def _rename_held(fight: Fight, who: int, thing: Thing) -> None:
-    rules, holder = fight.rules, fight.roster[who]
+def _rename_held(scene: Scene, who: int, thing: Thing) -> None:
+    rules, holder = scene.rules, scene.roster[who]
     for item in gear.items_among_powers(rules, holder):
         if item.key == thing.key and as_players_know(rules, holder, item).known_as != thing.known_as:
-            gear.take_from_powers(fight, who, item)
-    held = gear.gear_of(rules, fight.roster[who])
+            gear.take_from_powers(scene, who, item)
+    held = gear.gear_of(rules, scene.roster[who])
     if any(one.key == thing.key for one in held):
         renamed = _renamed(
             held, thing.key, lambda one: as_held_by(rules, holder, one.known_only_as(thing.known_as))
         )
-        gear.set_gear(fight, who, renamed)
+        gear.set_gear(scene, who, renamed)
 
 
 def known_things(rules: Rulebook, holder: Combatant) -> list[Thing]:
@@ -40,13 +40,13 @@ def known_things(rules: Rulebook, holder: Combatant) -> list[Thing]:
     return [as_players_know(rules, holder, thing) for thing in gear.carried_by(rules, holder)]
 
 
-def _rename(fight: Fight, command: Command, plain_name: Callable[[Thing], str]) -> Thing:
+def _rename(scene: Scene, command: Command, plain_name: Callable[[Thing], str]) -> Thing:
     """Every thing of that name, with those who are named, or among the finds, or else anywhere."""
-    rules, only_found = fight.rules, command.args.get("found")
-    holders = command.args.get("holder", () if only_found else tuple(fight.roster))
-    texts = fight.campaign.found if fight.campaign and (only_found or "holder" not in command.args) else ()
+    rules, only_found = scene.rules, command.args.get("found")
+    holders = command.args.get("holder", () if only_found else tuple(scene.roster))
+    texts = scene.campaign.found if scene.campaign and (only_found or "holder" not in command.args) else ()
     found = things_in(rules, texts)
-    things = [*found, *(thing for who in holders for thing in known_things(rules, fight.roster[who]))]
+    things = [*found, *(thing for who in holders for thing in known_things(rules, scene.roster[who]))]
     if not (named := gear.things_called(rules, things, command.text)):
         there = listed(dict.fromkeys(thing.name for thing in things)) or "nothing"
         raise AffrayError(f"There is no {shown(command.text)} to mark. There is {there}.")
@@ -54,22 +54,22 @@ def _rename(fight: Fight, command: Command, plain_name: Callable[[Thing], str]) 
     if not thing.known_as and not any(one.known_as for one in named):
         raise AffrayError(f"{thing.name} is identified already.")
     for who in holders:
-        _rename_held(fight, who, thing)
-    if fight.campaign and found:
+        _rename_held(scene, who, thing)
+    if scene.campaign and found:
         renamed = _renamed(found, thing.key, lambda one: one.known_only_as(thing.known_as))
-        fight.campaign = replace(fight.campaign, found=tuple(map(str, renamed)))
+        scene.campaign = replace(scene.campaign, found=tuple(map(str, renamed)))
     return thing
 
 
-def _unidentified(fight: Fight, command: Command) -> None:
+def _unidentified(scene: Scene, command: Command) -> None:
     thing = _rename(
-        fight, command, lambda thing: command.args.get("as") or plain_name_for(fight.rules, thing)
+        scene, command, lambda thing: command.args.get("as") or plain_name_for(scene.rules, thing)
     )
-    fight.emit(kinds.UNIDENTIFIED, words=(thing.name, thing.known_as))
+    scene.emit(kinds.UNIDENTIFIED, words=(thing.name, thing.known_as))
 
 
-def _identify(fight: Fight, command: Command) -> None:
-    fight.emit(kinds.IDENTIFIED, words=(_rename(fight, command, lambda _: "").name,))
+def _identify(scene: Scene, command: Command) -> None:
+    scene.emit(kinds.IDENTIFIED, words=(_rename(scene, command, lambda _: "").name,))
 
 
 _THING = (Slot("value", "THING", Field("thing", "name", "such as Potion of Speed")),)

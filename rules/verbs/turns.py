@@ -3,7 +3,7 @@
 from affray.rules.campaign.clock import at_pace, keep_time_left
 from affray.rules.combat import turns
 from affray.rules.combat.action import Action, NamedRoll, Slot
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.scene import Scene
 from affray.rules.delve.turns import check_wandering_chance
 from affray.rules.dice.notation import parse_multiplied
 from affray.rules.errors import AffrayError
@@ -13,10 +13,10 @@ from affray.rules.model.fields import Field, read_all, read_multiplied
 from affray.rules.text import said
 
 
-def _order(fight: Fight, command: Command) -> None:
+def _order(scene: Scene, command: Command) -> None:
     (who,), (other,) = command.who, command.targets
     if who == other:
-        raise AffrayError(f"{fight.roster[who].name} can't be moved next to themselves.")
+        raise AffrayError(f"{scene.roster[who].name} can't be moved next to themselves.")
     after = command.text == "after"
 
     def move(order: turns.Order) -> turns.Order:
@@ -24,46 +24,46 @@ def _order(fight: Fight, command: Command) -> None:
         rest.insert(rest.index(other) + after, who)
         return tuple(rest)
 
-    turns.rearrange(fight, move)
-    fight.emit(kinds.ORDER, who, other, words=(command.text,))
+    turns.rearrange(scene, move)
+    scene.emit(kinds.ORDER, who, other, words=(command.text,))
 
 
-def _option(fight: Fight, command: Command) -> None:
-    values = read_all(fight.game.options, command.args, "option")
+def _option(scene: Scene, command: Command) -> None:
+    values = read_all(scene.game.options, command.args, "option")
     if not values:
         raise AffrayError("Say which option to change, such as: option at_zero=down")
-    before, fight.rules = fight.rules.options, fight.rules.amended(values)
+    before, scene.rules = scene.rules.options, scene.rules.amended(values)
     if values.keys() & {"check_chance", "check_die"}:
-        check_wandering_chance(fight.rules)
-    if fight.usual_rules:  # the GM's own change outlasts the fight
-        was, fight.usual_rules = fight.usual_rules, fight.usual_rules.amended(values)
-        paces = was.rounds_per_turn, fight.usual_rules.rounds_per_turn
-        fight.aside = {who: at_pace(one, *paces) for who, one in fight.aside.items()}
-    if fight.between_fights:
-        keep_time_left(fight, before["rounds_per_turn"], fight.rules.rounds_per_turn)
+        check_wandering_chance(scene.rules)
+    if scene.usual_rules:  # the GM's own change outlasts the fight
+        was, scene.usual_rules = scene.usual_rules, scene.usual_rules.amended(values)
+        paces = was.rounds_per_turn, scene.usual_rules.rounds_per_turn
+        scene.aside = {who: at_pace(one, *paces) for who, one in scene.aside.items()}
+    if scene.between_fights:
+        keep_time_left(scene, before["rounds_per_turn"], scene.rules.rounds_per_turn)
     for name, value in values.items():
-        fight.emit(kinds.OPTION, words=(name.replace("_", " "), said(value)))
-        if name == "initiative" and fight.round and value != before[name]:
-            fight.counters = {**fight.counters, turns.NEW_INITIATIVE: 1}
-            fight.emit(kinds.NEXT_ROUND)
+        scene.emit(kinds.OPTION, words=(name.replace("_", " "), said(value)))
+        if name == "initiative" and scene.round and value != before[name]:
+            scene.counters = {**scene.counters, turns.NEW_INITIATIVE: 1}
+            scene.emit(kinds.NEXT_ROUND)
 
 
-def _skip(fight: Fight, _: Command) -> None:
-    this_round = fight.round
-    turns.next_turn(fight)
-    while fight.round == this_round and not fight.game.can_act(fight.rules, fight.roster[fight.turn]):
-        turns.next_turn(fight)
+def _skip(scene: Scene, _: Command) -> None:
+    this_round = scene.round
+    turns.next_turn(scene)
+    while scene.round == this_round and not scene.game.can_act(scene.rules, scene.roster[scene.turn]):
+        turns.next_turn(scene)
 
 
-def _roll(fight: Fight, command: Command) -> None:
-    fight.emit(kinds.ROLL, sums=(fight.throw_multiplied("roll", parse_multiplied(command.text)),))
+def _roll(scene: Scene, command: Command) -> None:
+    scene.emit(kinds.ROLL, sums=(scene.throw_multiplied("roll", parse_multiplied(command.text)),))
 
 
 ACTIONS = (
-    Action("start", "Start the fight", "", lambda fight, _: turns.start(fight), may_end_round=True),
-    Action("next", "Next turn", "space", lambda fight, _: turns.next_turn(fight), may_end_round=True),
+    Action("start", "Start the fight", "", lambda scene, _: turns.start(scene), may_end_round=True),
+    Action("next", "Next turn", "space", lambda scene, _: turns.next_turn(scene), may_end_round=True),
     Action("skip", "Next who can still act", "tab", _skip, may_end_round=True),
-    Action("round", "End the round", ">", lambda fight, _: turns.pass_round(fight), may_end_round=True),
+    Action("round", "End the round", ">", lambda scene, _: turns.pass_round(scene), may_end_round=True),
     Action(
         "order",
         "Move in the order",
@@ -81,7 +81,7 @@ ACTIONS = (
         "note",
         "Write a note",
         "N",
-        lambda fight, command: fight.emit(kinds.NOTE, words=(command.text,)),
+        lambda scene, command: scene.emit(kinds.NOTE, words=(command.text,)),
         (Slot("line", "TEXT", Field("note", "text", "anything; the players never see it")),),
         when="always",
     ),

@@ -12,7 +12,7 @@ from affray.rules import limits
 from affray.rules.combat import entries
 from affray.rules.combat.traits import powers_named
 from affray.rules.dice.sources import SeededDice
-from affray.rules.engine import fight_from
+from affray.rules.engine import scene_from
 from affray.rules.errors import AffrayError
 from affray.rules.model.aliases import introduced
 from affray.rules.model.command import Entry
@@ -46,7 +46,7 @@ class Encounter(Struct, frozen=True):
     def start(self, seed: int) -> tuple[State, int]:
         """The state before any command, and how many dice its hit points took."""
         dice = SeededDice(seed)
-        fight = fight_from(State(self.rules), dice)
+        fight = scene_from(State(self.rules), dice)
         spellings: dict[str, str] = {}
         namer = Namer(())
         for entry in self.entries:

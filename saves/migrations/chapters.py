@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from affray.rules.campaign.beginning import present_fight
 from affray.rules.combat.entries import template_of
-from affray.rules.combat.fight import FALLING
+from affray.rules.combat.scene import FALLING
 from affray.rules.delve.turns import light_left
 from affray.rules.history.changes import Change, changes_between, newcomers_in
 from affray.rules.history.chapters import prepared_at

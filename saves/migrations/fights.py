@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from affray.rules.combat.fight import BY_ITEM
+from affray.rules.combat.scene import BY_ITEM
 from affray.rules.history.changes import after_changes
 from affray.rules.history.history import History
 from affray.rules.history.steps import Counts

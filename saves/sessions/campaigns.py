@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from affray.rules.campaign.aftermath import back_with_the_party, renumbered
 from affray.rules.campaign.beginning import present_fight
-from affray.rules.combat.fight import SUMMONED
+from affray.rules.combat.scene import SUMMONED
 from affray.rules.combat.traits import powers_of
 from affray.rules.errors import AffrayError
 from affray.rules.history.history import History

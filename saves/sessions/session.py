@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from affray.rules.campaign.settling import Settlement
 from affray.rules.dice.sources import Dice, PromptedDice, RecordedDice, Request, Roll, SeededDice
-from affray.rules.engine import fight_from, resolve
+from affray.rules.engine import resolve, scene_from
 from affray.rules.errors import AffrayError
 from affray.rules.history.changes import changes_between
 from affray.rules.history.consequences import consequences
@@ -133,13 +133,13 @@ class Session:
 
     def settlement(self, defeated: str = "") -> Settlement:
         """What settling the campaign's present fight would do."""
-        working_copy = fight_from(self.state, SeededDice(0), narrated=False)
+        working_copy = scene_from(self.state, SeededDice(0), narrated=False)
         return Settlement(working_copy, defeated, self.supplies.room_of_the_fight(self.state))
 
     def worth_of(self, treasure: str) -> Haul:
         """What the next step would make of this treasure, with the dice that it would roll."""
         between_fights = replace(self.state, rules=self.state.usual_rules or self.state.rules)
-        working_copy = fight_from(between_fights, self._dice(None)[0])
+        working_copy = scene_from(between_fights, self._dice(None)[0])
         return counted(working_copy, parse_treasure(between_fights.rules, treasure))
 
     def treasure_text(self, treasure: str) -> str:

@@ -26,13 +26,13 @@ def _barred(rules, combatant):
     return unable(combatant) or ("has swung already" if combatant.tally.get("swung") else None)
 
 
-def _swing(fight, attacker, target, command):
-    fight.count_for_round(attacker.id, swung=1)
-    fluff = fluff_of(fight.rules, attacker.sheet)
-    terms = (fight.throw("swing", D6, attacker.id), fluff, *attack_modifiers(attacker, command))
-    fight.emit(WHACK, attacker.id, target.id, sums=(terms,))
-    (damage,) = fight.rules.tables["feathers"].at(total(terms))
-    fight.harm(target.id, damage, attacker.id)
+def _swing(scene, attacker, target, command):
+    scene.count_for_round(attacker.id, swung=1)
+    fluff = fluff_of(scene.rules, attacker.sheet)
+    terms = (scene.throw("swing", D6, attacker.id), fluff, *attack_modifiers(attacker, command))
+    scene.emit(WHACK, attacker.id, target.id, sums=(terms,))
+    (damage,) = scene.rules.tables["feathers"].at(total(terms))
+    scene.harm(target.id, damage, attacker.id)
 
 
 class PillowFight(Game[Term]):
@@ -58,11 +58,11 @@ class PillowFight(Game[Term]):
     def saving_throw(self, rules, combatant, kind):
         return Check((Term(10),), label=kind)
 
-    def begin_turn(self, fight, who):
-        fight.emit(YAWN, who)
+    def begin_turn(self, scene, who):
+        scene.emit(YAWN, who)
 
-    def end_turn(self, fight, who):
-        fight.emit(SIGH, who)
+    def end_turn(self, scene, who):
+        scene.emit(SIGH, who)
 
 
 GAME = PillowFight()

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from affray.rules.combat.action import NamedRoll
-from affray.rules.combat.fight import Fight
 from affray.rules.combat.readiness import unable
+from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import traits_of, uses_left
 from affray.rules.dice.notation import notation
 from affray.rules.dice.often import Often
@@ -53,28 +53,28 @@ def habits_of(rules: Rulebook, sheet: Sheet) -> list[tuple[Often, list[Power]]]:
     return [(often, powers) for (often, _), powers in rolls.items()]
 
 
-def _is_at_hand(fight: Fight, one: Combatant, power: Power) -> bool:
-    barred = unable(one) if power.free else fight.game.attack_spent(fight.rules, one)
-    return not barred and uses_left(fight.rules, one)[power.name] != 0
+def _is_at_hand(scene: Scene, one: Combatant, power: Power) -> bool:
+    barred = unable(one) if power.free else scene.game.attack_spent(scene.rules, one)
+    return not barred and uses_left(scene.rules, one)[power.name] != 0
 
 
-def roll_habits(fight: Fight, one: Combatant) -> None:
-    habits = habits_of(fight.rules, one.sheet)
+def roll_habits(scene: Scene, one: Combatant) -> None:
+    habits = habits_of(scene.rules, one.sheet)
     for index, (often, powers) in enumerate(habits):
-        if not (usable := [power for power in powers if _is_at_hand(fight, one, power)]):
+        if not (usable := [power for power in powers if _is_at_hand(scene, one, power)]):
             continue
         names = " or ".join(power.name for power in usable)
         need = f"{often.totals} uses {names}"
-        aside = (fight.round, one.id, index)
-        roll = fight.roll(OFTEN_ROLL.name, often.pool, one.id, need, each=len(habits) > 1, aside=aside)
+        aside = (scene.round, one.id, index)
+        roll = scene.roll(OFTEN_ROLL.name, often.pool, one.id, need, each=len(habits) > 1, aside=aside)
         is_used = often.low <= roll <= often.high
-        fight.count_for_round(one.id, **{_tally_of(power): int(is_used) for power in usable})
-        if fight.narrated:
-            last = fight.rolls[-1]
+        scene.count_for_round(one.id, **{_tally_of(power): int(is_used) for power in usable})
+        if scene.narrated:
+            last = scene.rolls[-1]
             dice = (
                 Term(roll, "", last.dice, last.faces)
                 if len(often.pool) > 1
                 else Term(roll, notation(often.pool))
             )
             kind = kinds.POWER_SUGGESTED if is_used else kinds.POWER_NOT_SUGGESTED
-            fight.emit(kind, one.id, sums=((dice,),), words=(names, often.totals))
+            scene.emit(kind, one.id, sums=((dice,),), words=(names, often.totals))

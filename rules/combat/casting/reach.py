@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from affray.rules import limits
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import immunity_among, keywords, traits_of
 from affray.rules.dice.notation import HitDice, parse_dice
 from affray.rules.model import kinds
@@ -59,20 +59,20 @@ def why_unaffected(rules: Rulebook, one: Combatant, power: Power) -> str:
     return f"being immune to {immunity}" if (immunity := immunity_to(rules, one, power)) else ""
 
 
-def tell_unaffected(fight: Fight, reasons: Mapping[int, str]) -> None:
-    if not fight.narrated:
+def tell_unaffected(scene: Scene, reasons: Mapping[int, str]) -> None:
+    if not scene.narrated:
         return
     alike = defaultdict(list)
     for who, reason in reasons.items():
         alike[reason].append(who)
     for reason, group in alike.items():
         for index, who in enumerate(group):
-            fight.emit(kinds.UNAFFECTED_MORE if index else kinds.UNAFFECTED, 0, who, words=(reason,))
+            scene.emit(kinds.UNAFFECTED_MORE if index else kinds.UNAFFECTED, 0, who, words=(reason,))
 
 
-def weakest_first(fight: Fight, named: Sequence[int], hit_dice: int, at_least_one: bool = False) -> list[int]:
+def weakest_first(scene: Scene, named: Sequence[int], hit_dice: int, at_least_one: bool = False) -> list[int]:
     """Those whom so many hit dice run to. A plus is dropped, and each counts as at least one die."""
-    sizes = {who: traits_of(fight.rules, fight.roster[who].sheet).hit_dice for who in named}
+    sizes = {who: traits_of(scene.rules, scene.roster[who].sheet).hit_dice for who in named}
     taken: list[int] = []
     for who in sorted(named, key=sizes.__getitem__):
         hit_dice -= max(1, sizes[who].whole)
@@ -82,21 +82,21 @@ def weakest_first(fight: Fight, named: Sequence[int], hit_dice: int, at_least_on
     return taken
 
 
-def _is_taken_alone(fight: Fight, power: Power, named: Sequence[int]) -> bool:
+def _is_taken_alone(scene: Scene, power: Power, named: Sequence[int]) -> bool:
     """Whether it is one creature, too big for the roll but not for the whole of the power."""
     if not (power.alone_hd and power.max_hd and len(named) == 1):
         return False
-    one = fight.roster[named[0]]
-    too_big = traits_of(fight.rules, one.sheet).hit_dice > power.max_hd
-    return too_big and not why_unaffected(fight.rules, one, replace(power, max_hd=power.alone_hd))
+    one = scene.roster[named[0]]
+    too_big = traits_of(scene.rules, one.sheet).hit_dice > power.max_hd
+    return too_big and not why_unaffected(scene.rules, one, replace(power, max_hd=power.alone_hd))
 
 
-def reached(fight: Fight, user: int, power: Power, named: Sequence[int]) -> tuple[list[int], dict[int, str]]:
+def reached(scene: Scene, user: int, power: Power, named: Sequence[int]) -> tuple[list[int], dict[int, str]]:
     """Those that it takes, in the order named, and why it passes over each of the rest."""
-    if _is_taken_alone(fight, power, named):
+    if _is_taken_alone(scene, power, named):
         return list(named), {}
     reasons = {
-        who: reason for who in named if (reason := why_unaffected(fight.rules, fight.roster[who], power))
+        who: reason for who in named if (reason := why_unaffected(scene.rules, scene.roster[who], power))
     }
     open_to_it = [who for who in named if who not in reasons]
     if power.targets:
@@ -106,15 +106,15 @@ def reached(fight: Fight, user: int, power: Power, named: Sequence[int]) -> tupl
         )
         members = defaultdict(list)
         for who in open_to_it:
-            members[band_of(bands, traits_of(fight.rules, fight.roster[who].sheet).hit_dice) or 0].append(who)
+            members[band_of(bands, traits_of(scene.rules, scene.roster[who].sheet).hit_dice) or 0].append(who)
         for index, group in sorted(members.items()):
             top, dice = bands[index][0], parse_dice(bands[index][1])
             sort = f" of up to {top} hit dice" if banded else ""
             sort = f" hit dice{sort}" if power.by_hit_dice else sort
-            terms = fight.throw_sum("targets", dice, user, f"how many it takes{sort}", each=banded)
+            terms = scene.throw_sum("targets", dice, user, f"how many it takes{sort}", each=banded)
             if dice.pool:
-                fight.emit(kinds.POWER_TAKES, sums=(terms,), words=(sort,))
+                scene.emit(kinds.POWER_TAKES, sums=(terms,), words=(sort,))
             number = max(0, total(terms))
-            taken = set(weakest_first(fight, group, number) if power.by_hit_dice else group[:number])
+            taken = set(weakest_first(scene, group, number) if power.by_hit_dice else group[:number])
             reasons |= {who: "being past its number" for who in group if who not in taken}
     return [who for who in open_to_it if who not in reasons], reasons

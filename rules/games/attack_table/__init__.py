@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.rules.combat.fight import Fight
 from affray.rules.combat.readiness import blows_allowed, defenceless, unable
+from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import blows_text, is_routine, read_damage, routine_of, traits_of
 from affray.rules.dice.notation import D20, HitDice, parse_hit_dice
 from affray.rules.errors import AffrayError
@@ -291,7 +291,7 @@ class TableGame(Game[GameProfile]):
 
 
 def roll_to_hit(
-    fight: Fight,
+    scene: Scene,
     attacker: Combatant,
     target: Combatant,
     bonuses: Sum,
@@ -304,8 +304,8 @@ def roll_to_hit(
     one_misses: bool = False,
 ) -> int:
     """Roll and report. Returns the face for a hit and 0 for a miss. `shifts` are as a Check's."""
-    helpless = not (shot_range or aimed) and fight.rules.options["helpless_hit"] and defenceless(target)
-    if (light := fight.rules.options["light"]) != "dim":
+    helpless = not (shot_range or aimed) and scene.rules.options["helpless_hit"] and defenceless(target)
+    if (light := scene.rules.options["light"]) != "dim":
         bonuses += (Term(attacker.sheet.get(f"by_{light}", 0), light),)
     face_needed = 1 if helpless else total(needed) - total(bonuses)
     face_needed = min(face_needed, 20) if twenty_hits else face_needed
@@ -313,11 +313,11 @@ def roll_to_hit(
         face_needed = max(face_needed, 2)
     cuts = (face_needed, 20) if twenty_hits else (face_needed,)
     need = f"needs {max(1, face_needed)} or more against {target.name}"
-    face = fight.roll("hit", D20, attacker.id, need, cuts, each=aimed)
+    face = scene.roll("hit", D20, attacker.id, need, cuts, each=aimed)
     hit = face >= face_needed
     if helpless:
-        fight.emit(kinds.HELPLESS_HIT, attacker.id, target.id, (face,), words=(helpless,))
-    elif fight.narrated:
+        scene.emit(kinds.HELPLESS_HIT, attacker.id, target.id, (face,), words=(helpless,))
+    elif scene.narrated:
         missed, struck = (
             (kinds.AIM_WIDE, kinds.AIM_TRUE)
             if aimed
@@ -328,17 +328,17 @@ def roll_to_hit(
         sums = ((Term(face, "d20"), *bonuses), needed)
         words = (shot_range,) if shot_range else ()
         stand_in = could_differ(face - face_needed, shifts) and not (twenty_hits and face == 20)
-        fight.emit(struck if hit else missed, attacker.id, target.id, (), sums, words, stand_in)
+        scene.emit(struck if hit else missed, attacker.id, target.id, (), sums, words, stand_in)
         if one_misses and hit != (total(sums[0]) >= total(needed)):
-            fight.emit(NATURAL, numbers=(face,), words=("hits" if hit else "misses",))
+            scene.emit(NATURAL, numbers=(face,), words=("hits" if hit else "misses",))
     return face if hit else 0
 
 
-def report_damage(fight: Fight, terms: Sum, least: int) -> int:
+def report_damage(scene: Scene, terms: Sum, least: int) -> int:
     """The damage that a sum comes to, raised to the least that a hit does."""
     damage = total(terms)
     if damage >= least:
-        fight.emit(kinds.DAMAGE, sums=(terms,))
+        scene.emit(kinds.DAMAGE, sums=(terms,))
         return damage
-    fight.emit(kinds.DAMAGE_RAISED, numbers=(least,), sums=(terms,))
+    scene.emit(kinds.DAMAGE_RAISED, numbers=(least,), sums=(terms,))
     return least

@@ -2,8 +2,8 @@
 
 from affray.rules.combat.action import MOD, RANGE, Action, NamedRoll
 from affray.rules.combat.attacks import RIDER_ROLLS, harmless, next_blow, strike_action, wound_with_weapon
-from affray.rules.combat.fight import Fight
 from affray.rules.combat.readiness import attack_modifiers, effect_terms
+from affray.rules.combat.scene import Scene
 from affray.rules.games import attack_table
 from affray.rules.games.attack_table import blows_made
 from affray.rules.games.attack_table.dnd import dnd_game, figures_of
@@ -22,9 +22,9 @@ def barred(rules: Rulebook, combatant: Combatant) -> str | None:
 
 
 def _hits(
-    fight: Fight, attacker: Combatant, target: Combatant, modifiers: Sum, shot_range: str, aimed: bool = False
+    scene: Scene, attacker: Combatant, target: Combatant, modifiers: Sum, shot_range: str, aimed: bool = False
 ) -> bool:
-    rules = fight.rules
+    rules = scene.rules
     own = figures_of(rules, attacker)
     of_rank, check = dnd_game(rules).to_hit(rules, attacker, target)
     bonuses = (*of_rank, own.hit_bonus, *modifiers)
@@ -32,7 +32,7 @@ def _hits(
         bonuses += (Term(rules.tables["range"].named(shot_range)[0], "range"), *own.missile_aim)
     return bool(
         attack_table.roll_to_hit(
-            fight,
+            scene,
             attacker,
             target,
             bonuses,
@@ -46,34 +46,34 @@ def _hits(
     )
 
 
-def aim(fight: Fight, attacker: Combatant, target: Combatant, modifiers: Sum, melee: bool) -> bool:
-    return _hits(fight, attacker, target, modifiers, "" if melee else RANGE.default, aimed=True)
+def aim(scene: Scene, attacker: Combatant, target: Combatant, modifiers: Sum, melee: bool) -> bool:
+    return _hits(scene, attacker, target, modifiers, "" if melee else RANGE.default, aimed=True)
 
 
-def _blow(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> bool:
-    rules, shot = fight.rules, command.verb == "shoot"
+def _blow(scene: Scene, attacker: Combatant, target: Combatant, command: Command) -> bool:
+    rules, shot = scene.rules, command.verb == "shoot"
     own = figures_of(rules, attacker)
     plus = own.missile_plus if shot else own.melee_plus
     modifiers, times = plus + attack_modifiers(attacker, command), 1
     if command.args.get(BACKSTAB.name):
         if not own.backstabs:
-            fight.forbid(command, f"{attacker.name} is of no class that can backstab")
+            scene.forbid(command, f"{attacker.name} is of no class that can backstab")
         modifiers += (Term(rules.options["backstab_bonus"], "backstab"),)
         times = rules.options["backstab_times"]
-    fight.count_for_round(attacker.id, blows=blows_made(attacker) + 1)
+    scene.count_for_round(attacker.id, blows=blows_made(attacker) + 1)
     shot_range = command.args.get("range", RANGE.default) if shot else ""
-    if not _hits(fight, attacker, target, modifiers, shot_range):
+    if not _hits(scene, attacker, target, modifiers, shot_range):
         return False
-    if not harmless(fight, attacker, target, shot):
-        blow = None if shot else next_blow(fight.game, rules, attacker)
+    if not harmless(scene, attacker, target, shot):
+        blow = None if shot else next_blow(scene.game, rules, attacker)
         dice = own.missile_damage if shot else (blow and blow.dice) or own.damage
-        terms = (*fight.throw_sum("damage", dice, attacker.id), own.damage_bonus, *plus)
+        terms = (*scene.throw_sum("damage", dice, attacker.id), own.damage_bonus, *plus)
         terms += effect_terms(attacker, "damage")
         if times > 1:
             terms += (Term(max(0, total(terms)) * (times - 1), "backstab"),)
         least = rules.options["least_damage"] if dice.pool or dice.plus else 0  # a mere touch does none
-        damage = attack_table.report_damage(fight, terms, least)
-        wound_with_weapon(fight, attacker, target.id, damage, shot=shot)
+        damage = attack_table.report_damage(scene, terms, least)
+        wound_with_weapon(scene, attacker, target.id, damage, shot=shot)
     return not shot
 
 

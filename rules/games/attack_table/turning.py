@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from affray.rules.combat.action import ACTOR, FORCE, Action, NamedRoll, Slot
 from affray.rules.combat.casting.reach import tell_unaffected, weakest_first
-from affray.rules.combat.fight import Fight
 from affray.rules.combat.readiness import check_actor, spend_attacks
+from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import traits_of
 from affray.rules.dice.notation import D6
 from affray.rules.errors import AffrayError
@@ -57,31 +57,31 @@ def _barred(rules: Rulebook, combatant: Combatant) -> str | None:
     return barred(rules, combatant) if figures_of(rules, combatant).turns_undead else "is no cleric"
 
 
-def _taken(fight: Fight, cleric: int, cowed: list[int]) -> list[int]:
+def _taken(scene: Scene, cleric: int, cowed: list[int]) -> list[int]:
     """Where it counts hit dice, it takes at least one creature."""
-    if fight.rules.options["turning_counts"] == "creatures":
-        count = fight.throw("count", D6 * 2, cleric, "how many it takes")
-        fight.emit(TURNING_TAKES, sums=((count,),))
+    if scene.rules.options["turning_counts"] == "creatures":
+        count = scene.throw("count", D6 * 2, cleric, "how many it takes")
+        scene.emit(TURNING_TAKES, sums=((count,),))
         return cowed[: count.value]
-    count = fight.throw("count", D6 * 2, cleric, "how many hit dice it takes")
-    fight.emit(TURNING_TAKES_DICE, sums=((count,),))
-    return weakest_first(fight, cowed, count.value, at_least_one=True)
+    count = scene.throw("count", D6 * 2, cleric, "how many hit dice it takes")
+    scene.emit(TURNING_TAKES_DICE, sums=((count,),))
+    return weakest_first(scene, cowed, count.value, at_least_one=True)
 
 
-def _turn(fight: Fight, command: Command) -> None:
-    (who,), entries = command.who, _entries(fight.state(), command)
+def _turn(scene: Scene, command: Command) -> None:
+    (who,), entries = command.who, _entries(scene.state(), command)
     undead = {target: entry for target, entry in entries.items() if entry}
     if not undead:
         raise AffrayError("None of those is undead and still standing. The tag undead makes them so.")
-    check_actor(fight, command, _barred, who)
-    spend_attacks(fight, who)
-    fight.involved = (who,)
-    fight.emit(TURNING, who, stand_in=any(entry.stand_in for entry in undead.values()))
+    check_actor(scene, command, _barred, who)
+    spend_attacks(scene, who)
+    scene.involved = (who,)
+    scene.emit(TURNING, who, stand_in=any(entry.stand_in for entry in undead.values()))
     roll = 0
     if rolled_for := [entry for entry in undead.values() if entry.cell.isdigit()]:
         needs = _needs(rolled_for)
-        term = fight.throw("roll", D6 * 2, who, f"needs {needs}")
-        fight.emit(TURNING_ROLL, sums=((term,),), words=(needs,))
+        term = scene.throw("roll", D6 * 2, who, f"needs {needs}")
+        scene.emit(TURNING_ROLL, sums=((term,),), words=(needs,))
         roll = term.value
     cowed = [
         one for one, (_, cell, _) in undead.items() if (int(cell) <= roll if cell.isdigit() else cell != "no")
@@ -89,19 +89,19 @@ def _turn(fight: Fight, command: Command) -> None:
     reasons = {one: "not being undead" for one in entries if one not in undead}
     reasons |= {one: "being too strong" for one, entry in undead.items() if entry.cell == "no"}
     if cowed:
-        taken = _taken(fight, who, cowed)
+        taken = _taken(scene, who, cowed)
         for one in taken:
             if undead[one].cell == "D":
-                fight.befall(one, "dead", who)
-            elif helpless := fight.roster[one].helpless():
+                scene.befall(one, "dead", who)
+            elif helpless := scene.roster[one].helpless():
                 reasons[one] = f"being {helpless}"
             else:
-                fight.befall(one, "fled", who)
+                scene.befall(one, "fled", who)
         reasons |= {one: "being past its number" for one in cowed if one not in taken}
     else:
-        fight.emit(TURNING_FAILS)
-    tell_unaffected(fight, reasons)
-    fight.involved = ()
+        scene.emit(TURNING_FAILS)
+    tell_unaffected(scene, reasons)
+    scene.involved = ()
 
 
 def _preview(state: State, command: Command) -> str:

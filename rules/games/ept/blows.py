@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from affray.rules.combat.action import MOD, RANGE, NamedRoll
 from affray.rules.combat.attacks import RIDER_ROLLS, harmless, next_blow, strike_action, wound_with_weapon
-from affray.rules.combat.fight import Fight
 from affray.rules.combat.readiness import attack_modifiers, effect_terms
+from affray.rules.combat.scene import Scene
 from affray.rules.dice.notation import D6, D20, Pool
 from affray.rules.games import attack_table
 from affray.rules.games.attack_table import blows_made, out_of_blows
@@ -49,7 +49,7 @@ def damage_pool(rules: Rulebook, own: Profile, weapon: Weapon, column: int) -> P
 
 
 def _wound(
-    fight: Fight,
+    scene: Scene,
     attacker: Combatant,
     target: Combatant,
     weapon: Weapon,
@@ -58,49 +58,49 @@ def _wound(
     shot: bool = False,
 ) -> int:
     """Deal a hit's damage, and return what is left over."""
-    if harmless(fight, attacker, target, shot):
+    if harmless(scene, attacker, target, shot):
         return 0
-    rules = fight.rules
+    rules = scene.rules
     own = profile_of(rules, attacker.sheet)
     times, slain = 1, False
     if face == 20:
-        kill = fight.roll("kill", D20, attacker.id, f"{INSTANT_DEATH} or 20 kills outright", (INSTANT_DEATH,))
+        kill = scene.roll("kill", D20, attacker.id, f"{INSTANT_DEATH} or 20 kills outright", (INSTANT_DEATH,))
         times, slain = 2, kill >= INSTANT_DEATH
-        fight.emit(kinds.INSTANT_DEATH if slain else kinds.NATURAL_20, numbers=(kill,))
+        scene.emit(kinds.INSTANT_DEATH if slain else kinds.NATURAL_20, numbers=(kill,))
     pool = damage_pool(rules, own, weapon, profile_of(rules, target.sheet).column)
     terms = (
-        *([fight.throw("damage", pool, attacker.id, times=times)] if pool else []),
+        *([scene.throw("damage", pool, attacker.id, times=times)] if pool else []),
         Term(weapon.dice.plus * (times if rules.options["double_weapon_plus"] else 1), weapon.name),
         *bonus,
         own.damage_bonus,
         *effect_terms(attacker, "damage"),
     )
-    damage = attack_table.report_damage(fight, terms, rules.options["minimum_damage"])
-    return wound_with_weapon(fight, attacker, target.id, damage, slain, shot)
+    damage = attack_table.report_damage(scene, terms, rules.options["minimum_damage"])
+    return wound_with_weapon(scene, attacker, target.id, damage, slain, shot)
 
 
-def _equivalents(fight: Fight, attacker: Combatant, target: Combatant) -> Iterator[int]:
-    most = profile_of(fight.rules, target.sheet).hit_dice
-    for one in fight.roster.values():
+def _equivalents(scene: Scene, attacker: Combatant, target: Combatant) -> Iterator[int]:
+    most = profile_of(scene.rules, target.sheet).hit_dice
+    for one in scene.roster.values():
         alike = one.side == target.side and fold(one.kind) == fold(target.kind)
         if (
             alike
             and not one.hidden
             and one.id != attacker.id
-            and profile_of(fight.rules, one.sheet).hit_dice <= most
+            and profile_of(scene.rules, one.sheet).hit_dice <= most
         ):
             yield one.id
 
 
-def _spill(fight: Fight, attacker: Combatant, target: Combatant, command: Command, excess: int) -> None:
+def _spill(scene: Scene, attacker: Combatant, target: Combatant, command: Command, excess: int) -> None:
     if not excess or target.status != "active" or command.args.get("nospill"):
         return
-    for who in command.args.get("then") or _equivalents(fight, attacker, target):
-        if fight.roster[who].status == "active":
-            fight.emit(kinds.SPILL, attacker.id, who, (excess,))
-            if harmless(fight, attacker, fight.roster[who], command.verb == "shoot"):
+    for who in command.args.get("then") or _equivalents(scene, attacker, target):
+        if scene.roster[who].status == "active":
+            scene.emit(kinds.SPILL, attacker.id, who, (excess,))
+            if harmless(scene, attacker, scene.roster[who], command.verb == "shoot"):
                 return
-            excess = wound_with_weapon(fight, attacker, who, excess)
+            excess = wound_with_weapon(scene, attacker, who, excess)
             if not excess:
                 return
 
@@ -111,39 +111,39 @@ def _needed(rules: Rulebook, own: Profile, target: Combatant, better: int = 0) -
     return (Term(number, "table"), *theirs.armour_bonus, *effect_terms(target, "defense"))
 
 
-def aim(fight: Fight, attacker: Combatant, target: Combatant, modifiers: Sum, melee: bool) -> bool:
-    own, table = profile_of(fight.rules, attacker.sheet), fight.rules.tables["range"]
-    needed = _needed(fight.rules, own, target, 0 if melee else table.named(RANGE.default)[0])
+def aim(scene: Scene, attacker: Combatant, target: Combatant, modifiers: Sum, melee: bool) -> bool:
+    own, table = profile_of(scene.rules, attacker.sheet), scene.rules.tables["range"]
+    needed = _needed(scene.rules, own, target, 0 if melee else table.named(RANGE.default)[0])
     return bool(
         attack_table.roll_to_hit(
-            fight, attacker, target, own.hit_terms + modifiers, needed, aimed=True, twenty_hits=True
+            scene, attacker, target, own.hit_terms + modifiers, needed, aimed=True, twenty_hits=True
         )
     )
 
 
-def _melee(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> bool:
-    own = profile_of(fight.rules, attacker.sheet)
+def _melee(scene: Scene, attacker: Combatant, target: Combatant, command: Command) -> bool:
+    own = profile_of(scene.rules, attacker.sheet)
     made = blows_made(attacker)
-    fight.count_for_round(attacker.id, blows=made + 1)
+    scene.count_for_round(attacker.id, blows=made + 1)
     weapon = own.off_hand if own.off_hand and made % 2 else own.weapon
-    if (blow := next_blow(fight.game, fight.rules, attacker)) and blow.dice:
+    if (blow := next_blow(scene.game, scene.rules, attacker)) and blow.dice:
         weapon = Weapon(blow.name, blow.dice, scales=False)
-    needed = _needed(fight.rules, own, target) + ((_TWO_WEAPONS,) if own.off_hand else ())
+    needed = _needed(scene.rules, own, target) + ((_TWO_WEAPONS,) if own.off_hand else ())
     bonuses = own.hit_terms + own.melee_plus + attack_modifiers(attacker, command)
-    if face := attack_table.roll_to_hit(fight, attacker, target, bonuses, needed, twenty_hits=True):
-        excess = _wound(fight, attacker, target, weapon, (own.talent_damage, *own.melee_plus), face)
-        _spill(fight, attacker, target, command, excess)
+    if face := attack_table.roll_to_hit(scene, attacker, target, bonuses, needed, twenty_hits=True):
+        excess = _wound(scene, attacker, target, weapon, (own.talent_damage, *own.melee_plus), face)
+        _spill(scene, attacker, target, command, excess)
     return bool(face)
 
 
-def _shot(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> None:
-    own = profile_of(fight.rules, attacker.sheet)
-    fight.count_for_round(attacker.id, blows=blows_made(attacker) + (2 if own.off_hand else 1))
-    shot_range, table = command.args.get("range", RANGE.default), fight.rules.tables["range"]
+def _shot(scene: Scene, attacker: Combatant, target: Combatant, command: Command) -> None:
+    own = profile_of(scene.rules, attacker.sheet)
+    scene.count_for_round(attacker.id, blows=blows_made(attacker) + (2 if own.off_hand else 1))
+    shot_range, table = command.args.get("range", RANGE.default), scene.rules.tables["range"]
     (better,) = table.named(shot_range)
-    needed, with_no_range = (_needed(fight.rules, own, target, rows) for rows in (better, 0))
+    needed, with_no_range = (_needed(scene.rules, own, target, rows) for rows in (better, 0))
     if face := attack_table.roll_to_hit(
-        fight,
+        scene,
         attacker,
         target,
         own.hit_terms + own.missile_plus + attack_modifiers(attacker, command),
@@ -152,9 +152,9 @@ def _shot(fight: Fight, attacker: Combatant, target: Combatant, command: Command
         shifts=(total(with_no_range) - total(needed),) if table.stand_in else (),
         twenty_hits=True,
     ):
-        excess = _wound(fight, attacker, target, own.missile, own.missile_plus, face, shot=True)
-        if fight.rules.options["missile_spill"] or "then" in command.args:
-            _spill(fight, attacker, target, command, excess)
+        excess = _wound(scene, attacker, target, own.missile, own.missile_plus, face, shot=True)
+        if scene.rules.options["missile_spill"] or "then" in command.args:
+            _spill(scene, attacker, target, command, excess)
 
 
 ACTIONS = (

@@ -2,9 +2,9 @@
 
 from affray.rules.combat.action import ACTOR, FORCE, Action, NamedRoll, Slot
 from affray.rules.combat.attacks import check_target, strike_action
-from affray.rules.combat.fight import Fight
 from affray.rules.combat.readiness import check_actor, spend_attacks
 from affray.rules.combat.saving_throws import save_action, saves_against
+from affray.rules.combat.scene import Scene
 from affray.rules.dice.notation import D100
 from affray.rules.games.attack_table import out_of_blows
 from affray.rules.games.ept import kinds
@@ -30,41 +30,41 @@ def average_text(three_talents: int) -> str:
     return f"{three_talents / 3:.1f}".removesuffix(".0")
 
 
-def _physical_action(fight: Fight, actor: Combatant, command: Command) -> tuple[int, int]:
+def _physical_action(scene: Scene, actor: Combatant, command: Command) -> tuple[int, int]:
     """The roll, and three times the limit: the average is never rounded."""
-    own = profile_of(fight.rules, actor.sheet)
-    spend_attacks(fight, actor.id)
+    own = profile_of(scene.rules, actor.sheet)
+    spend_attacks(scene, actor.id)
     limit = own.feat_total + 3 * command.args.get("mod", 0)
-    return fight.roll("roll", D100, actor.id, f"needs under {average_text(limit)}"), limit
+    return scene.roll("roll", D100, actor.id, f"needs under {average_text(limit)}"), limit
 
 
-def _resists(fight: Fight, victim: int, roll: int, limit: int) -> bool:
-    when = fight.rules.options["capture_save"]
+def _resists(scene: Scene, victim: int, roll: int, limit: int) -> bool:
+    when = scene.rules.options["capture_save"]
     may_save = when == "always" or (when == "near_limit" and 3 * (roll + _NEAR_LIMIT) >= limit)
-    return may_save and saves_against(fight, victim, "paralysis", "save")
+    return may_save and saves_against(scene, victim, "paralysis", "save")
 
 
-def _feat(fight: Fight, command: Command) -> None:
+def _feat(scene: Scene, command: Command) -> None:
     (who,), (victim,) = command.who, command.targets or (0,)
     if victim:
-        check_target(fight, command, who, victim)
-    check_actor(fight, command, _barred, who)
-    fight.involved = (who, victim)
-    roll, limit = _physical_action(fight, fight.roster[who], command)
+        check_target(scene, command, who, victim)
+    check_actor(scene, command, _barred, who)
+    scene.involved = (who, victim)
+    roll, limit = _physical_action(scene, scene.roster[who], command)
     done = 3 * roll < limit
     failure, success = (
         (kinds.FEAT_FAILED_ON, kinds.FEAT_DONE_ON) if victim else (kinds.FEAT_FAILED, kinds.FEAT_DONE)
     )
-    fight.emit(success if done else failure, who, victim, (roll,), words=(command.text, average_text(limit)))
-    if done and victim and _resists(fight, victim, roll, limit):
-        fight.emit(kinds.FEAT_RESISTED)
-    fight.involved = ()
+    scene.emit(success if done else failure, who, victim, (roll,), words=(command.text, average_text(limit)))
+    if done and victim and _resists(scene, victim, roll, limit):
+        scene.emit(kinds.FEAT_RESISTED)
+    scene.involved = ()
 
 
-def _capture(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> None:
-    roll, limit = _physical_action(fight, attacker, command)
+def _capture(scene: Scene, attacker: Combatant, target: Combatant, command: Command) -> None:
+    roll, limit = _physical_action(scene, attacker, command)
     seized = 3 * roll < limit
-    fight.emit(
+    scene.emit(
         kinds.SEIZED if seized else kinds.NOT_SEIZED,
         attacker.id,
         target.id,
@@ -72,8 +72,8 @@ def _capture(fight: Fight, attacker: Combatant, target: Combatant, command: Comm
         (),
         (average_text(limit),),
     )
-    if seized and not _resists(fight, target.id, roll, limit):
-        fight.set_status(target.id, "captured", attacker.id)
+    if seized and not _resists(scene, target.id, roll, limit):
+        scene.set_status(target.id, "captured", attacker.id)
 
 
 def saving_throw(rules: Rulebook, combatant: Combatant, kind: str) -> Check:

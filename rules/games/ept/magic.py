@@ -1,7 +1,7 @@
 """Who can work Petal Throne's spells and Eyes, and whose body takes their healing."""
 
-from affray.rules.combat.fight import Fight
 from affray.rules.combat.saving_throws import attempt
+from affray.rules.combat.scene import Scene
 from affray.rules.dice.notation import D100
 from affray.rules.games.ept import kinds
 from affray.rules.games.ept.sheet import profile_of
@@ -39,17 +39,17 @@ def working_roll(rules: Rulebook, caster: Combatant, power: Power) -> Check | No
     return Check((Term(chance, "level"), Term(bonus, "Psychic Ability")), under=True)
 
 
-def healing_bonus(fight: Fight, patient: Combatant, power: Power) -> int | None:
+def healing_bonus(scene: Scene, patient: Combatant, power: Power) -> int | None:
     if power.kind == "ability":
         return 0
-    heals, bonus, revives = fight.rules.tables["constitution"].at(
-        profile_of(fight.rules, patient.sheet).constitution
+    heals, bonus, revives = scene.rules.tables["constitution"].at(
+        profile_of(scene.rules, patient.sheet).constitution
     )
     if (chance := revives if patient.status == "dead" else heals) < 100:
         made, roll, needed = attempt(
-            fight, patient.id, Check((Term(chance),), under=True), "constitution", pool=D100, each=True
+            scene, patient.id, Check((Term(chance),), under=True), "constitution", pool=D100, each=True
         )
-        fight.emit(kinds.BODY_TAKES_IT if made else kinds.BODY_REFUSES, patient.id, sums=(roll, needed))
+        scene.emit(kinds.BODY_TAKES_IT if made else kinds.BODY_REFUSES, patient.id, sums=(roll, needed))
         if not made:
             return None
     return int(bonus)

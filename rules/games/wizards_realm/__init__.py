@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from affray.rules.combat.action import NamedRoll
-from affray.rules.combat.fight import Fight
 from affray.rules.combat.readiness import defenceless, effect_terms
+from affray.rules.combat.scene import Scene
 from affray.rules.dice.notation import DiceSum
 from affray.rules.game import PARTY_FORM, Column, Game, common_options
 from affray.rules.games.wizards_realm import attrition, melee, other_attacks, saving_rolls
@@ -167,14 +167,14 @@ class WizardsRealm(Game[Profile]):
     def natural_tags(self, sheet: Sheet) -> tuple[str, ...]:
         return () if "tags" in sheet and "degree" not in sheet else ("person",)
 
-    def hp_changed(self, fight: Fight, before: Combatant, wound: int) -> None:
-        attrition.note_change(fight, before, wound)
+    def hp_changed(self, scene: Scene, before: Combatant, wound: int) -> None:
+        attrition.note_change(scene, before, wound)
 
-    def end_round(self, fight: Fight) -> None:
-        if fight.rules.options["wound_shock"]:
-            attrition.roll_wounds(fight)
-        if fight.rules.options["fatigue"]:
-            attrition.tire(fight)
+    def end_round(self, scene: Scene) -> None:
+        if scene.rules.options["wound_shock"]:
+            attrition.roll_wounds(scene)
+        if scene.rules.options["fatigue"]:
+            attrition.tire(scene)
 
 
 GAME = WizardsRealm()

@@ -6,7 +6,6 @@ wounds), `defended` (active defences) and `exerted` (it was no round of rest).
 
 from affray.rules.combat.action import ACTOR, FORCE, MOD, Action, NamedRoll
 from affray.rules.combat.attacks import RIDER_ROLLS, harmless, next_blow, strike_action, wound_with_weapon
-from affray.rules.combat.fight import Fight
 from affray.rules.combat.readiness import (
     attack_modifiers,
     blows_allowed,
@@ -17,6 +16,7 @@ from affray.rules.combat.readiness import (
     unable,
 )
 from affray.rules.combat.saving_throws import saves_against
+from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import traits_of
 from affray.rules.dice.notation import D20, DiceSum
 from affray.rules.errors import AffrayError
@@ -49,9 +49,9 @@ def _allowed(rules: Rulebook, combatant: Combatant) -> int:
     return 1 if plain else blows_allowed(combatant, usual_blows(rules, combatant))
 
 
-def use_attack(fight: Fight, attacker: Combatant) -> None:
-    made = min(attacker.tally.get("attacked", 0) + 1, max(1, _allowed(fight.rules, attacker)))
-    fight.count_for_round(attacker.id, attacked=made, exerted=1)
+def use_attack(scene: Scene, attacker: Combatant) -> None:
+    made = min(attacker.tally.get("attacked", 0) + 1, max(1, _allowed(scene.rules, attacker)))
+    scene.count_for_round(attacker.id, attacked=made, exerted=1)
 
 
 def attack_spent(rules: Rulebook, combatant: Combatant) -> str | None:
@@ -70,48 +70,48 @@ def weapon_barred(rules: Rulebook, combatant: Combatant) -> str | None:
 
 
 def deal_margin(
-    fight: Fight, attacker: Combatant, target: Combatant, margin: int, dice: DiceSum | None = None
+    scene: Scene, attacker: Combatant, target: Combatant, margin: int, dice: DiceSum | None = None
 ) -> None:
     """A routine's own `dice` take the margin's place."""
-    if harmless(fight, attacker, target):
+    if harmless(scene, attacker, target):
         return
-    if dice or attacker.effects or fight.narrated:
+    if dice or attacker.effects or scene.narrated:
         terms = (
-            *(fight.throw_sum("damage", dice, attacker.id) if dice else [Term(margin)]),
+            *(scene.throw_sum("damage", dice, attacker.id) if dice else [Term(margin)]),
             *effect_terms(attacker, "damage"),
         )
         margin = max(0, total(terms))
-        fight.emit(kinds.MARGIN, sums=(terms,))
-    wound_with_weapon(fight, attacker, target.id, margin)
+        scene.emit(kinds.MARGIN, sums=(terms,))
+    wound_with_weapon(scene, attacker, target.id, margin)
 
 
-def caught_unaware(fight: Fight, target: Combatant, command: Command) -> bool:
-    return bool(command.args.get("unaware")) and not saves_against(fight, target.id, "luck", "luck")
+def caught_unaware(scene: Scene, target: Combatant, command: Command) -> bool:
+    return bool(command.args.get("unaware")) and not saves_against(scene, target.id, "luck", "luck")
 
 
-def _manner_of_defence(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> str:
+def _manner_of_defence(scene: Scene, attacker: Combatant, target: Combatant, command: Command) -> str:
     args, defended = command.args, target.tally.get("defended", 0)
     if args.get("passive") and args.get("active"):
         raise AffrayError("A defence is active or passive, not both.")
-    if defenceless(target) or caught_unaware(fight, target, command):
+    if defenceless(target) or caught_unaware(scene, target, command):
         return "helpless"
     if target.has("stunned") or defended >= DEFENCES:
         if not args.get("active"):
             return "passive"
-        fight.forbid(command, f"{target.name} has no active defence left")
+        scene.forbid(command, f"{target.name} has no active defence left")
     if args.get("passive"):
         return "passive"
     if not defended or args.get("active"):
         return "active"
     question = f"Defend a second time, against {attacker.name}, at the cost of fatigue?"
-    usual = profile_of(fight.rules, target.sheet).double_defense
-    return "active" if fight.choose("second", target, question, usual) else "passive"
+    usual = profile_of(scene.rules, target.sheet).double_defense
+    return "active" if scene.choose("second", target, question, usual) else "passive"
 
 
 def _defence(
-    fight: Fight, attacker: Combatant, target: Combatant, manner: str, command: Command, beat: int = 0
+    scene: Scene, attacker: Combatant, target: Combatant, manner: str, command: Command, beat: int = 0
 ) -> Sum:
-    own = profile_of(fight.rules, target.sheet)
+    own = profile_of(scene.rules, target.sheet)
     extra = effect_terms(target, "defense")
     if manner == "helpless":
         return own.helpless + extra
@@ -127,30 +127,30 @@ def _defence(
         if guard == "weapon"
         else own.active
     ) + extra
-    fight.count_for_round(target.id, defended=target.tally.get("defended", 0) + 1, exerted=1)
+    scene.count_for_round(target.id, defended=target.tally.get("defended", 0) + 1, exerted=1)
     need = f"{max(1, beat - total(terms))} or more stops {attacker.name}" if target.real_dice and beat else ""
-    return (Term(fight.roll("defense", D20, target.id, need), "d20"), *terms)
+    return (Term(scene.roll("defense", D20, target.id, need), "d20"), *terms)
 
 
-def _attack(fight: Fight, attacker: Combatant, target: Combatant, command: Command) -> bool:
-    use_attack(fight, attacker)
-    manner = _manner_of_defence(fight, attacker, target, command)
-    terms = profile_of(fight.rules, attacker.sheet).attack + attack_modifiers(attacker, command)
+def _attack(scene: Scene, attacker: Combatant, target: Combatant, command: Command) -> bool:
+    use_attack(scene, attacker)
+    manner = _manner_of_defence(scene, attacker, target, command)
+    terms = profile_of(scene.rules, attacker.sheet).attack + attack_modifiers(attacker, command)
     if attacker.real_dice and not (target.real_dice and manner == "active"):
         # The defence comes first here, so that the player can be told the number to beat.
-        defence = _defence(fight, attacker, target, manner, command)
+        defence = _defence(scene, attacker, target, manner, command)
         need = f"needs {max(1, total(defence) - total(terms) + 1)} or more against {target.name}"
-        face = fight.roll("attack", D20, attacker.id, need)
+        face = scene.roll("attack", D20, attacker.id, need)
         rating = face + total(terms)
     else:
-        face = fight.roll("attack", D20, attacker.id)
+        face = scene.roll("attack", D20, attacker.id)
         rating = face + total(terms)
-        defence = _defence(fight, attacker, target, manner, command, rating)
+        defence = _defence(scene, attacker, target, manner, command, rating)
     margin = rating - total(defence)
-    if fight.narrated:
+    if scene.narrated:
         sums = ((Term(face, "d20"), *terms), defence)
         words = ("" if manner == "active" else f" ({manner})",)
-        fight.emit(
+        scene.emit(
             kinds.HIT if margin > 0 else kinds.MISS,
             attacker.id,
             target.id,
@@ -160,8 +160,8 @@ def _attack(fight: Fight, attacker: Combatant, target: Combatant, command: Comma
             manner == "passive",
         )
     if margin > 0:
-        blow = next_blow(fight.game, fight.rules, attacker)
-        deal_margin(fight, attacker, target, margin, blow.dice if blow else None)
+        blow = next_blow(scene.game, scene.rules, attacker)
+        deal_margin(scene, attacker, target, margin, blow.dice if blow else None)
     return margin > 0
 
 
@@ -169,14 +169,14 @@ def _pickup_barred(rules: Rulebook, combatant: Combatant) -> str | None:
     return attack_spent(rules, combatant) or (None if combatant.has("disarmed") else "has dropped nothing")
 
 
-def _pickup(fight: Fight, command: Command) -> None:
+def _pickup(scene: Scene, command: Command) -> None:
     (who,) = command.who
-    if not fight.roster[who].has("disarmed"):
-        raise AffrayError(f"{fight.roster[who].name} has dropped nothing.")
-    check_actor(fight, command, _pickup_barred, who)
-    spend_attacks(fight, who)
-    fight.emit(kinds.PICKUP, who)
-    fight.lift(who, "disarmed")
+    if not scene.roster[who].has("disarmed"):
+        raise AffrayError(f"{scene.roster[who].name} has dropped nothing.")
+    check_actor(scene, command, _pickup_barred, who)
+    spend_attacks(scene, who)
+    scene.emit(kinds.PICKUP, who)
+    scene.lift(who, "disarmed")
 
 
 _ROLLS = (

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from affray.rules.combat.fight import Referee
+from affray.rules.combat.scene import Referee
 from affray.rules.dice.notation import D6
 from affray.rules.engine import perform
 from affray.rules.forecast import known_blows, simulation

@@ -42,11 +42,11 @@ def test_the_fields_that_mypy_knows_are_the_combatants():
 
 
 MISTAKES = """\
-from affray.rules.combat.fight import Fight
+from affray.rules.combat.scene import Scene
 from affray.rules.games.ept import GAME
 from affray.rules.model import kinds
 from affray.rules.model.fields import Field
-def slips(fight: Fight) -> None:
+def slips(fight: Scene) -> None:
     fight.set_status(1, "petrifed")
     fight.emit("hram")
     fight.emit(kinds.HRAM)

@@ -48,7 +48,7 @@ def test_a_campaign_that_is_run_from_the_shell_is_followed(cli, watched):
     assert shown(follower) == (False, [("Ana", 17), ("Thug", None)])
 
 
-def test_preparing_another_fight_from_the_shell_does_not_move_the_page(cli):
+def test_preparing_another_scene_from_the_shell_does_not_move_the_page(cli):
     cli("do", write_encounter("odnd", warrior(), creature()), "start")
     follower = Follower(None)
     cli("do", write_encounter("odnd", creature("Dragon"), file="next.toml"), "note soon")

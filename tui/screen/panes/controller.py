@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from affray.rules.combat.attacks import likely_targets
 from affray.rules.combat.casting.habits import suggestions
-from affray.rules.combat.fight import RISING
+from affray.rules.combat.scene import RISING
 from affray.rules.combat.traits import uses_left
 from affray.rules.game import game_of
 from affray.rules.log.player_view import PlayerView

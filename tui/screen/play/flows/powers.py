@@ -8,7 +8,7 @@ from affray.rules import limits
 from affray.rules.combat.attacks import likely_targets
 from affray.rules.combat.casting.habits import is_chosen
 from affray.rules.combat.casting.reach import why_unaffected
-from affray.rules.combat.fight import declared_spell
+from affray.rules.combat.scene import declared_spell
 from affray.rules.combat.traits import is_absent, parse_holding, traits_of, uses_left
 from affray.rules.errors import AffrayError
 from affray.rules.game import game_of

@@ -93,12 +93,12 @@ class Referee(GameData):
         return None
 
     def aim(
-        self, fight: "Fight", attacker: Combatant, target: Combatant, modifiers: Sum, melee: bool
+        self, scene: "Scene", attacker: Combatant, target: Combatant, modifiers: Sum, melee: bool
     ) -> bool:
         """Roll `hit` for an aimed power, as for a blow or else a missile at medium range."""
         raise AffrayError(f"{self.title} has no aimed powers.")
 
-    def healing_bonus(self, fight: "Fight", patient: Combatant, power: Power) -> int | None:
+    def healing_bonus(self, scene: "Scene", patient: Combatant, power: Power) -> int | None:
         """What they add to a power that heals or raises them, or None if it fails on them."""
         return 0
 
@@ -109,16 +109,16 @@ class Referee(GameData):
         """Those who act last this round whatever the dice say (1), or first (-1)."""
         return {}
 
-    def hp_changed(self, fight: "Fight", before: Combatant, wound: int) -> None:
+    def hp_changed(self, scene: "Scene", before: Combatant, wound: int) -> None:
         """After any change of hit points; `wound` is the damage, if it counts as one."""
 
-    def begin_turn(self, fight: "Fight", who: int) -> None:
+    def begin_turn(self, scene: "Scene", who: int) -> None:
         """When the turn has come to them."""
 
-    def end_turn(self, fight: "Fight", who: int) -> None:
+    def end_turn(self, scene: "Scene", who: int) -> None:
         """When their turn passes, before their effects count it."""
 
-    def end_round(self, fight: "Fight") -> None:
+    def end_round(self, scene: "Scene") -> None:
         """The game's end-of-round rules."""
 
 
@@ -127,7 +127,9 @@ def referee_of(rules: Rulebook) -> Referee:
     return rules.game
 
 
-class Fight(WorkingCopy):
+class Scene(WorkingCopy):
+    """Everyone at hand as one command changes them, in a fight or between fights."""
+
     def __init__(self, game: Referee, state: State, dice: Dice, narrated: bool = True) -> None:
         super().__init__(state, dice, narrated)
         self.game = game
