@@ -16,7 +16,7 @@ from affray.rules.model.events import Sum
 from affray.rules.model.fields import Field, Origin
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.hooks import CampaignRules
-from affray.rules.text import spelt
+from affray.rules.text import as_typed
 from affray.rules.verbs import COMMON_ACTIONS
 from affray.rules.verbs.cast import CAST
 
@@ -155,7 +155,7 @@ class Game(CampaignRules, Generic[GameProfile]):
     def stat_line(self, sheet: Sheet) -> list[str]:
         """The figures that a module would print, less hit points and powers."""
         return [
-            f"{field.title} {spelt(sheet[field.name])}"
+            f"{field.title} {as_typed(sheet[field.name])}"
             for field in self.fields
             if field.name in sheet and field not in TRAIT_FIELDS
         ]

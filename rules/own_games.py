@@ -17,7 +17,7 @@ from affray.rules.model.powers import gear_table, read_power
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.tables import Table
 from affray.rules.registry import game_named, ruleset_field
-from affray.rules.text import keyword, shown
+from affray.rules.text import in_quotes, keyword
 
 GAME_FILE = "game.toml"
 _ALSO = Field("also", "words")
@@ -35,7 +35,7 @@ def _problems_in(path: Path) -> Iterator[None]:
 
 def _section(values: dict[str, Any], name: str) -> dict[str, Any]:
     if not isinstance(section := values.get(name, {}), dict):
-        raise AffrayError(f"{name}: expected a section headed [{name}], not {shown(section)}.")
+        raise AffrayError(f"{name}: expected a section headed [{name}], not {in_quotes(section)}.")
     return section
 
 
@@ -89,10 +89,10 @@ def _powers(game: AnyGame, base: AnyGame, file: str, noun: str) -> dict[str, dic
                 table["name"] = power.name
             for name in (power.name, *others):
                 if tables.setdefault(keyword(name), table) is not table:
-                    raise AffrayError(f"two are called {shown(name)}. Rename one.")
+                    raise AffrayError(f"two are called {in_quotes(name)}. Rename one.")
         except AffrayError as error:
             problems += error.at(
-                f"{noun} {number}" + (f" ({shown(section['name'])})" if "name" in section else "")
+                f"{noun} {number}" + (f" ({in_quotes(section['name'])})" if "name" in section else "")
             )
     if problems:
         raise AffrayError(problems)

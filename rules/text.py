@@ -46,7 +46,7 @@ def printable(text: str) -> str:
     return UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def shown(value: object) -> str:
+def in_quotes(value: object) -> str:
     """A value as a message quotes it."""
     if isinstance(value, int) and abs(value) > 10**30:
         return "that huge number"
@@ -54,17 +54,17 @@ def shown(value: object) -> str:
         return "a table"
     if isinstance(value, list | tuple):
         return "a list"
-    text = spelt(value)
+    text = as_typed(value)
     text = text if len(text) <= 60 else text[:57] + "..."
     return f'"{text}"' if isinstance(value, str) else text
 
 
-def spelt(value: object) -> str:
+def as_typed(value: object) -> str:
     """A value as the GM would type it."""
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, list | tuple):
-        return ",".join(map(spelt, value))
+        return ",".join(map(as_typed, value))
     return "" if value is None else str(value)
 
 
@@ -94,11 +94,11 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f"Choose from: {listed(by_keyword.values(), 30)}." if by_keyword else "There are none."
 
 
-def said(value: object) -> str:
-    """As `spelt`, for a sentence."""
+def in_words(value: object) -> str:
+    """As `as_typed`, for a sentence."""
     if isinstance(value, list | tuple):
-        return ", ".join(map(said, value))
-    return ("yes" if value else "no") if isinstance(value, bool) else spelt(value)
+        return ", ".join(map(in_words, value))
+    return ("yes" if value else "no") if isinstance(value, bool) else as_typed(value)
 
 
 def without_number(name: str) -> str:

@@ -11,7 +11,7 @@ from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.own_games import GAME_FILE
 from affray.rules.party.hooks import campaign_rules
 from affray.rules.party.treasure import parse_treasure
-from affray.rules.text import keyword, listed, shown, suggestion
+from affray.rules.text import in_quotes, keyword, listed, suggestion
 from affray.saves.content.encounter import parse_encounter
 from affray.saves.content.games.finding import RULE_FILES, SAMPLE_FILES, sample_text
 from affray.saves.content.library import Library
@@ -31,7 +31,7 @@ def _in_the_bestiary(rules: Rulebook, library: Library) -> Iterator[str]:
             for text in filter(None, (entry.get("hoard"), entry.get("carries"))):
                 parse_treasure(rules, text)
         except AffrayError as error:
-            yield from error.at(f"{source.path}: {shown(source.name)}")
+            yield from error.at(f"{source.path}: {in_quotes(source.name)}")
     yield from (problem for problem in library.problems if problem.startswith(str(rules.game.folder)))
 
 
@@ -45,12 +45,12 @@ def _unknown_monsters(rules: Rulebook, likenesses: Likenesses) -> Iterator[str]:
             yield from error.at(str(folder / "tables.toml"))
     for power in map(rules.power, rules.power_names()):
         if power.summons:
-            named.append((f"{folder / 'powers.toml'}: {shown(power.name)}", summoned_by(power)[1]))
+            named.append((f"{folder / 'powers.toml'}: {in_quotes(power.name)}", summoned_by(power)[1]))
     for place, name in named:
         if not likenesses.like(name):
             advice = suggestion(name, (source.name for source in likenesses.library.sources()))
             advice = advice if advice.startswith("Did") else "Add it to library.toml."
-            yield f"{place}: {shown(name)} is not in the bestiary. {advice}"
+            yield f"{place}: {in_quotes(name)} is not in the bestiary. {advice}"
 
 
 def _unknown_spell_lists(rules: Rulebook) -> Iterator[str]:
@@ -69,7 +69,7 @@ def _unknown_spell_lists(rules: Rulebook) -> Iterator[str]:
     for name, spells in strays.items():
         yield (
             f"{rules.game.folder / 'powers.toml'}: {listed(spells, 3)}: levels: "
-            f"no class has the spell list {shown(name)}. {suggestion(name, sorted(filter(None, lists)))}"
+            f"no class has the spell list {in_quotes(name)}. {suggestion(name, sorted(filter(None, lists)))}"
         )
 
 

@@ -12,7 +12,7 @@ from affray.rules.model.effects import EFFECT_FIELDS
 from affray.rules.model.powers import power_fields
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.registry import game_named
-from affray.rules.text import spelt
+from affray.rules.text import as_typed
 from affray.rules.verbs import COMMON_ACTIONS
 from affray.saves.content.library import Library
 from affray.saves.settings import load_settings
@@ -96,7 +96,7 @@ def test_a_games_page_is_complete(ruleset):
         for one in game.options
         if one.name not in ALIKE_IN_EVERY_GAME and f"`{one.name}`" not in of_the_delve
     )
-    wanted += [f"| `{one.name}` | `{spelt(one.default)}` | {one.origin} |" for one in options]
+    wanted += [f"| `{one.name}` | `{as_typed(one.default)}` | {one.origin} |" for one in options]
     assert [text for text in wanted if text not in page(ruleset)] == []
 
 

@@ -22,7 +22,7 @@ from affray.rules.model.names import Finder
 from affray.rules.model.state import State
 from affray.rules.party.experience import shares_experience
 from affray.rules.party.hooks import campaign_rules
-from affray.rules.text import fold, listed, names_meant, plural, shown, without_number
+from affray.rules.text import fold, in_quotes, listed, names_meant, plural, without_number
 
 Result = Literal["won", "lost", "fled", "broken off", "not fought"]
 NOTHING_TO_SETTLE = "There is no fight to settle: the last one is settled already, or none has begun."
@@ -137,9 +137,8 @@ class FightOutcome:
             named += of_that_kind or finder.several(name) or [finder.one(name)]
         counted = [one for one in offered if one in named]
         if not counted:
-            raise AffrayError(
-                f"defeated: {shown(typed)} is nobody who was put to sleep, charmed, captured or driven off."
-            )
+            overcome = "put to sleep, charmed, captured or driven off"
+            raise AffrayError(f"defeated: {in_quotes(typed)} is nobody who was {overcome}.")
         return counted
 
     def earned(self) -> dict[int, Fraction]:

@@ -16,7 +16,7 @@ from affray.rules.model.events import Check, Term
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
-from affray.rules.text import fold, listed, shown, suggestion
+from affray.rules.text import fold, in_quotes, listed, suggestion
 
 _KINDS = {
     (True, False): kinds.MORALE_HOLDS,
@@ -63,14 +63,14 @@ def band_called(state: State, typed: str, side: str = "") -> Band:
         if fold(side) in ("", fold(one.members[0].side))
     ]
     if not bands and side:
-        raise AffrayError(f"side: there is no side {shown(side)}. {suggestion(side, state.sides())}")
+        raise AffrayError(f"side: there is no side {in_quotes(side)}. {suggestion(side, state.sides())}")
     found = [one for one in bands if fold(one.members[0].kind) == fold(typed)]
     found = found or [one for one in bands if fold(one.members[0].kind).startswith(fold(typed))]
     if not found:
         names = (one.members[0].kind for one in bands)
-        raise AffrayError(f"Nobody is of the kind {shown(typed)}. {suggestion(typed, names)}")
+        raise AffrayError(f"Nobody is of the kind {in_quotes(typed)}. {suggestion(typed, names)}")
     if len(names_found := {fold(one.members[0].kind): one.members[0].kind for one in found}) > 1:
-        raise AffrayError(f"{shown(typed)} could be {listed(names_found.values())}. Say which.")
+        raise AffrayError(f"{in_quotes(typed)} could be {listed(names_found.values())}. Say which.")
     found = [one for one in found if not state.rules.is_players(one.members[0].side)] or found
     found = [one for one in found if one.left] or found[:1]
     if len(found) > 1:

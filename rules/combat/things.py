@@ -11,7 +11,7 @@ from affray.rules.model.events import Sum, Term
 from affray.rules.model.fields import items_of, plain_text
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.text import keyword, late_pattern, listed, plural, shown
+from affray.rules.text import in_quotes, keyword, late_pattern, listed, plural
 
 Use = Literal["weapon", "missile", "armour", "shield"]
 _USES: tuple[Use, ...] = ("shield", "missile", "weapon", "armour")
@@ -57,7 +57,7 @@ class Thing(NamedTuple):
 def read_plain_name(raw: object) -> str:
     name = plain_text(raw, limits.NAME_LENGTH)
     if not name or "(" in name or ")" in name:
-        raise AffrayError(f'{shown(name)} is no plain name. Write one with no brackets, like "a potion".')
+        raise AffrayError(f'{in_quotes(name)} is no plain name. Write one with no brackets, like "a potion".')
     return name
 
 
@@ -69,16 +69,16 @@ def parse_thing(text: str) -> Thing:
         return parse_thing(text[: -len(_IDENTIFIED)])._replace(known_as="", identified=True)
     found = _THING.fullmatch(text)
     if found is None or not re.search(r"[^\W\d]", found["name"]):
-        raise AffrayError(f'{shown(text)} names no thing. Write it like "6 Torch" or "rope".')
+        raise AffrayError(f'{in_quotes(text)} names no thing. Write it like "6 Torch" or "rope".')
     numbers = [number for number in found.group("before", "after", "bracketed") if number]
     if len(numbers) > 1:
-        raise AffrayError(f"{shown(text)} has two numbers. For charges, write (12 charges).")
+        raise AffrayError(f"{in_quotes(text)} has two numbers. For charges, write (12 charges).")
     number = int(numbers[0].replace(",", "")) if numbers else 1
     if not 1 <= number <= limits.THINGS or (numbers and numbers[0].startswith("0")):
-        raise AffrayError(f"{shown(text)}: the number of a thing is 1 to {limits.THINGS:,}.")
+        raise AffrayError(f"{in_quotes(text)}: the number of a thing is 1 to {limits.THINGS:,}.")
     if int(found["left"] or 0) > limits.THINGS or len(found["name"]) > limits.NAME_LENGTH:
         raise AffrayError(
-            f"{shown(text)} is over {limits.NAME_LENGTH} characters or {limits.THINGS:,} charges."
+            f"{in_quotes(text)} is over {limits.NAME_LENGTH} characters or {limits.THINGS:,} charges."
         )
     return Thing(found["name"], number, int(found["left"]) if found["left"] else None)
 

@@ -19,7 +19,7 @@ from affray.rules.model.effects import read_factor
 from affray.rules.model.fields import Field, items_of, plain_text
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import Rulebook, per_sheet
-from affray.rules.text import keyword, late_pattern, listed, shown, spelt
+from affray.rules.text import as_typed, in_quotes, keyword, late_pattern, listed
 
 EVERYTHING = "everything"  # an immunity
 _STATUE_IMMUNITIES = ("drain", "poison", "disease")
@@ -39,7 +39,7 @@ class Blow(NamedTuple):
 
     def __str__(self) -> str:
         return " + ".join(
-            [" ".join(filter(None, [self.name, spelt(self.dice and str(self.dice))])), *self.riders]
+            [" ".join(filter(None, [self.name, as_typed(self.dice and str(self.dice))])), *self.riders]
         ).strip()
 
 
@@ -49,11 +49,11 @@ def parse_blows(text: str) -> tuple[Blow, ...]:
     head, *riders = (part.strip() for part in _RIDER_MARK.split(re.sub(r"\(([0-9d].*)\)$", r"\1", text)))
     found = _BLOW.fullmatch(head)
     if found is None or re.search("[0-9+]", found[2]) or not (found[2] or found[3]):
-        raise AffrayError(f'{shown(text)} is not a blow. Write it like "2 claws 1d3 + Paralysis".')
+        raise AffrayError(f'{in_quotes(text)} is not a blow. Write it like "2 claws 1d3 + Paralysis".')
     if len(riders) > limits.RIDERS:
-        raise AffrayError(f"{shown(text)} is over the limit of {limits.RIDERS} riders on a blow.")
+        raise AffrayError(f"{in_quotes(text)} is over the limit of {limits.RIDERS} riders on a blow.")
     if (count := int(found[1] or 1)) < 1:
-        raise AffrayError(f"{shown(text)} is no blow at all. Leave it out.")
+        raise AffrayError(f"{in_quotes(text)} is no blow at all. Leave it out.")
     return (Blow(found[2], parse_dice(found[3]) if found[3] else None, tuple(riders)),) * count
 
 
@@ -80,7 +80,7 @@ def read_damage(raw: object) -> str:
         return str(check_modifier(parse_dice(text)))
     blows = _routine(plain_text(part, 3 * limits.NAME_LENGTH) for part in text.split("/"))
     if any(blow.dice is None for blow in blows):
-        raise AffrayError(f"{shown(text)} is not dice. Write something like 2d6+1 or 1d3/1d3/1d6.")
+        raise AffrayError(f"{in_quotes(text)} is not dice. Write something like 2d6+1 or 1d3/1d3/1d6.")
     return "/".join(map(str, blows))
 
 
@@ -93,7 +93,7 @@ def parse_holding(text: str) -> tuple[str, int | None]:
     else:
         return text, None
     if count > limits.USES:
-        raise AffrayError(f"{shown(text)} is over the limit of {limits.USES:,} uses.")
+        raise AffrayError(f"{in_quotes(text)} is over the limit of {limits.USES:,} uses.")
     return name, count
 
 

@@ -14,7 +14,7 @@ from affray.rules.model.events import total
 from affray.rules.model.names import index_named
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.hooks import campaign_of
-from affray.rules.text import keyword, late_pattern, listed, shown, suggestion
+from affray.rules.text import in_quotes, keyword, late_pattern, listed, suggestion
 
 _ANOTHER_TABLE = late_pattern(r"(?:roll on|see) (?:the )?(.+?)\.?", re.I)
 _GROUP = late_pattern(
@@ -30,7 +30,7 @@ def read_groups(text: str) -> tuple[Group, ...]:
         found = _GROUP.fullmatch(part)
         assert found
         if found[1] and found[3]:
-            raise AffrayError(f"{shown(part)} has two numbers. Keep one.")
+            raise AffrayError(f"{in_quotes(part)} has two numbers. Keep one.")
         groups.append(Group(NAME.read(found[2]), str(COUNT.read(found[1] or found[3] or 1))))
     return tuple(groups)
 
@@ -61,7 +61,7 @@ def table_called(rules: Rulebook, own: Sequence[RollTable], name: str) -> RollTa
     index = next((index for index, one in enumerate(names) if keyword(one) == keyword(name)), None)
     if index is None and (index := index_named(names, name)) is None:
         advice = suggestion(name, names) if names else "Tables come from the adventure and from your library."
-        raise AffrayError(f"There is no table {shown(name)}. {advice}")
+        raise AffrayError(f"There is no table {in_quotes(name)}. {advice}")
     return own[index] if index < len(own) else game_table(rules, names[index].lower().replace(" ", "_"))
 
 
@@ -75,7 +75,7 @@ def _check_references(rules: Rulebook, own: Sequence[RollTable], first: RollTabl
                 way = [one.name for one in path[path.index(other) + 1 if other in path else 1 :]]
                 through = f", through {listed(way, 4)}" if way else ""
                 problem = "refers to itself" if other in path else "is too far down a chain of tables"
-                raise AffrayError(f"The table {shown(other.name)} {problem}{through}. Change that row.")
+                raise AffrayError(f"The table {in_quotes(other.name)} {problem}{through}. Change that row.")
             if other.name not in sound:
                 visit([*path, other])
         sound.add(path[-1].name)
@@ -90,7 +90,7 @@ def roll_on(scene: Scene, table: RollTable, roll_name: str) -> TableRow:
     while True:
         terms = scene.gm_throws(roll_name, parse_dice(table.dice), f"on {table.name}")
         if (row := next((row for row in table.rows if row.low <= total(terms) <= row.high), None)) is None:
-            raise AffrayError(f"The table {shown(table.name)} has no row for {total(terms)}. Add one.")
+            raise AffrayError(f"The table {in_quotes(table.name)} has no row for {total(terms)}. Add one.")
         scene.emit(kinds.TABLE_ROLL, sums=(terms,), words=(table.name, row.text), stand_in=table.stand_in)
         if not row.table:
             return row
@@ -100,7 +100,7 @@ def roll_on(scene: Scene, table: RollTable, roll_name: str) -> TableRow:
 def monsters_of(table: RollTable, row: TableRow) -> tuple[Group, ...]:
     if row.unread and not row.monsters:
         raise AffrayError(
-            f"The table {shown(table.name)} gives {shown(row.text)}, which names no known monster. "
+            f"The table {in_quotes(table.name)} gives {in_quotes(row.text)}, which names no known monster. "
             "Give it a stat line in the key, or add it to your library."
         )
     return row.monsters

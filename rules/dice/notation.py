@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from affray.rules import limits
 from affray.rules.errors import AffrayError
-from affray.rules.text import shown
+from affray.rules.text import in_quotes
 
 Pool = tuple[int, ...]
 """The sides of each die thrown; a negative entry is a die that is subtracted."""
@@ -84,7 +84,7 @@ def is_range(text: str) -> bool:
 def parse_dice(text: str) -> DiceSum:
     """Read `2d6+1`, `d%`, `1D8 - 1`, a range such as `2-8`, or a plain number."""
     if len(text) > limits.TEXT_LENGTH or text.count("+") + text.count("-") >= limits.DICE_TERMS:
-        raise AffrayError(f"{shown(text)} is too long: a roll has at most {limits.DICE_TERMS} terms.")
+        raise AffrayError(f"{in_quotes(text)} is too long: a roll has at most {limits.DICE_TERMS} terms.")
     source = tidy_sum(text)
     if is_range(source):
         source = _RANGE.sub(lambda found: _dice_for_range(int(found[1]), int(found[2])), source, count=1)
@@ -94,7 +94,7 @@ def parse_dice(text: str) -> DiceSum:
     while position < len(source):
         term = _TERM.match(source, position)
         if term is None:
-            raise AffrayError(f"{shown(text)} is not a number or dice. Write something like 7 or 2d6+1.")
+            raise AffrayError(f"{in_quotes(text)} is not a number or dice. Write something like 7 or 2d6+1.")
         position = term.end()
         sign = -1 if term[1] == "-" else 1
         if term[3]:
@@ -103,19 +103,19 @@ def parse_dice(text: str) -> DiceSum:
         how_many, _, size = term[2].partition("d")
         count, sides = int(how_many or 1), 100 if size == "%" else int(size)
         if not 1 <= count <= limits.DICE - len(pool):
-            raise AffrayError(f"{shown(text)}: a roll has 1 to {limits.DICE:,} dice.")
+            raise AffrayError(f"{in_quotes(text)}: a roll has 1 to {limits.DICE:,} dice.")
         if not 1 <= sides <= limits.DIE_SIDES:
-            raise AffrayError(f"{shown(text)}: a die has 1 to {limits.DIE_SIDES:,} sides.")
+            raise AffrayError(f"{in_quotes(text)}: a die has 1 to {limits.DIE_SIDES:,} sides.")
         pool += [sign * sides] * count
     if abs(plus) > limits.HIT_POINTS:
-        raise AffrayError(f"{shown(text)} is over the limit of {limits.HIT_POINTS:,}.")
+        raise AffrayError(f"{in_quotes(text)} is over the limit of {limits.HIT_POINTS:,}.")
     return DiceSum(tuple(pool), plus)
 
 
 def check_modifier(dice: DiceSum) -> DiceSum:
     """The same dice, unless too much is added to them or taken away."""
     if dice.pool and abs(dice.plus) > limits.MODIFIER:
-        raise AffrayError(f"{shown(str(dice))}: a modifier is at most {limits.MODIFIER:,} either way.")
+        raise AffrayError(f"{in_quotes(str(dice))}: a modifier is at most {limits.MODIFIER:,} either way.")
     return dice
 
 
@@ -143,7 +143,7 @@ def parse_multiplied(text: str) -> Multiplied:
         return Multiplied(parse_dice(text))
     times = without_commas(found[2])
     if not (times.isdigit() and 1 <= int(times) <= limits.MULTIPLIER):
-        raise AffrayError(f"{shown(text)}: multiply by a whole number from 1 to {limits.MULTIPLIER:,}.")
+        raise AffrayError(f"{in_quotes(text)}: multiply by a whole number from 1 to {limits.MULTIPLIER:,}.")
     dice = found[1].strip()
     if dice.startswith("(") and dice.endswith(")"):
         dice = dice[1:-1]
@@ -176,6 +176,6 @@ def parse_hit_dice(text: str) -> HitDice:
     found = _HIT_DICE.fullmatch(source)
     if found is None or not 1 <= int(found[1]) <= limits.DICE:
         raise AffrayError(
-            f'{shown(text)} is not hit dice. Write 1 to {limits.DICE:,} dice like 2, "2+3" or "1-1".'
+            f'{in_quotes(text)} is not hit dice. Write 1 to {limits.DICE:,} dice like 2, "2+3" or "1-1".'
         )
     return HitDice(int(found[1]), int(found[2] or 0))

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from affray.rules.dice.notation import D100, DIE, Pool, notation, parse_dice, span
 from affray.rules.errors import AffrayError
-from affray.rules.text import late_pattern, shown
+from affray.rules.text import in_quotes, late_pattern
 
 _PERCENTAGE = late_pattern(r"([0-9]{1,3}) ?%")
 _TOTALS = late_pattern(
@@ -49,8 +49,10 @@ def parse_often(text: str) -> Often:
         high = most if found["more"] else int(found["high"] or low)
         often = Often(pool, least if found["less"] else low, high)
     else:
-        raise AffrayError(f'{shown(text)} is unclear. Write it like "25%", "2 in 6" or "7+ on 2d6".')
+        raise AffrayError(f'{in_quotes(text)} is unclear. Write it like "25%", "2 in 6" or "7+ on 2d6".')
     least, most = span(often.pool)
     if not least <= often.low <= often.high <= most:
-        raise AffrayError(f"{shown(text)} can't be rolled: {notation(often.pool)} totals {least} to {most}.")
+        raise AffrayError(
+            f"{in_quotes(text)} can't be rolled: {notation(often.pool)} totals {least} to {most}."
+        )
     return often

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from affray.rules.dice.notation import Pool, notation, span
 from affray.rules.errors import AffrayError
-from affray.rules.text import plural, shown
+from affray.rules.text import in_quotes, plural
 
 _MASK = 2**64 - 1
 RollSource = Literal["rolled", "typed", "asked"]  # by Affray, in the command, or at a prompt
@@ -54,7 +54,9 @@ class Dice(Protocol):
 def split_faces(name: str, text: str) -> tuple[str, ...]:
     values = tuple(re.split(r"[,\s]+", text.strip()))
     if not all(re.fullmatch(r"-?[0-9]{1,7}", value) for value in values):
-        raise AffrayError(f"{name}: {shown(text)} is not a roll. Give a face, every face (3,4) or one total.")
+        raise AffrayError(
+            f"{name}: {in_quotes(text)} is not a roll. Give a face, every face (3,4) or one total."
+        )
     return values
 
 

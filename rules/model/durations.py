@@ -10,7 +10,7 @@ from affray.rules.dice.notation import DiceSum, parse_dice, span
 from affray.rules.english import plural_of, singular
 from affray.rules.errors import AffrayError
 from affray.rules.model.fields import plain_text
-from affray.rules.text import keyword, plural, shown
+from affray.rules.text import in_quotes, keyword, plural
 
 Unit = Literal["round", "minute", "turn", "hour", "day"]
 MINUTE, TURN, HOUR, DAY = 60, 600, 3_600, 86_400  # in seconds, which the clock counts
@@ -43,11 +43,11 @@ def parse_duration(raw: object, usual_unit: Unit | None = None) -> Duration:
     if not (unit := unit if word else usual_unit):
         problem = "is no length of time" if word else "needs its unit"
         raise AffrayError(
-            f"{shown(text)} {problem}. Give rounds, minutes, turns, hours or days, as in 3 turns."
+            f"{in_quotes(text)} {problem}. Give rounds, minutes, turns, hours or days, as in 3 turns."
         )
     dice = parse_dice(amount) if re.search("[0-9%]", amount) else DiceSum(plus=1)
     if not 1 <= span(dice.pool)[1] + dice.plus <= limits.DURATION:
-        raise AffrayError(f"{shown(text)} is out of range. Use 1 to {limits.DURATION:,}.")
+        raise AffrayError(f"{in_quotes(text)} is out of range. Use 1 to {limits.DURATION:,}.")
     return Duration(dice, unit)
 
 

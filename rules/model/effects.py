@@ -18,7 +18,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import HELPLESS, STATUSES, Effect
 from affray.rules.model.durations import Duration, parse_duration
 from affray.rules.model.fields import Field, by_keyword, items_of, plain_text, read_all
-from affray.rules.text import keyword, shown
+from affray.rules.text import in_quotes, keyword
 
 CONTROLLED = "controlled"
 SPELLBOUND = ("feebleminded", "transformed")  # they can cast no spells
@@ -31,7 +31,7 @@ def read_factor(raw: object, example: str = "2 for haste, or 0.5 for slow") -> f
         text = str(raw).replace(",", ".").replace("½", "1/2")
         if re.fullmatch(r"[0-9./]{1,20}", text) and 0.1 <= (factor := round(float(Fraction(text)), 2)) <= 10:
             return factor
-    raise AffrayError(f"{shown(raw)} is not a factor from 0.1 to 10. Write {example}.")
+    raise AffrayError(f"{in_quotes(raw)} is not a factor from 0.1 to 10. Write {example}.")
 
 
 ROUNDS = Field(

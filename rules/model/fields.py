@@ -19,7 +19,7 @@ from affray.rules.dice.notation import (
     without_commas,
 )
 from affray.rules.errors import AffrayError
-from affray.rules.text import UNSAFE, fold, keyword, shown, suggestion
+from affray.rules.text import UNSAFE, fold, in_quotes, keyword, suggestion
 
 Origin = Literal["article", "transcribed", "stand-in", "house"]
 FieldKind = Literal[
@@ -86,7 +86,7 @@ class Field(Struct, frozen=True):
 
 def _text(raw: object, most: int) -> str:
     if isinstance(raw, bool) or not isinstance(raw, str | int) or (isinstance(raw, int) and abs(raw) > 2**63):
-        raise AffrayError(f"expected text in quotes, not {shown(raw)}.")
+        raise AffrayError(f"expected text in quotes, not {in_quotes(raw)}.")
     if len(str(raw)) > most:
         raise AffrayError(f"{len(str(raw)):,} characters is over the limit of {most:,}.")
     return unicodedata.normalize("NFC", str(raw))
@@ -94,7 +94,7 @@ def _text(raw: object, most: int) -> str:
 
 def _refuse_controls(text: str) -> None:
     if found := UNSAFE.search(text):
-        raise AffrayError(f"{shown(text)} holds the control character U+{ord(found[0]):04X}. Remove it.")
+        raise AffrayError(f"{in_quotes(text)} holds the control character U+{ord(found[0]):04X}. Remove it.")
 
 
 def _read_name(_: Field, raw: object) -> str:
@@ -123,9 +123,9 @@ def _read_number(field: Field, raw: object) -> int:
     if isinstance(value, str) and (found := re.fullmatch(r"([+-]?[0-9]{1,30})([.,]00?)?", tidy_sum(value))):
         value = int(found[1])
     if isinstance(value, bool) or not isinstance(value, int):
-        raise AffrayError(f"{shown(raw)} is not a whole number. Write digits only, such as 4.")
+        raise AffrayError(f"{in_quotes(raw)} is not a whole number. Write digits only, such as 4.")
     if not field.low <= value <= field.high:
-        raise AffrayError(f"{shown(value)} is out of range. Use {field.low:,} to {field.high:,}.")
+        raise AffrayError(f"{in_quotes(value)} is out of range. Use {field.low:,} to {field.high:,}.")
     return value
 
 
@@ -145,7 +145,7 @@ def _read_number_or_name(field: Field, raw: object) -> int | str:
 def _read_flag(_: Field, raw: object) -> bool:
     word = fold(str(raw)) if isinstance(raw, str) or raw in (0, 1) else ""
     if word not in YES_WORDS + NO_WORDS:
-        raise AffrayError(f"expected true or false, not {shown(raw)}.")
+        raise AffrayError(f"expected true or false, not {in_quotes(raw)}.")
     return word in YES_WORDS
 
 
@@ -154,7 +154,7 @@ def _read_choice(field: Field, raw: object) -> str:
     for spelling in (*field.choices, *field.synonyms):
         if keyword(spelling) == keyword(text):
             return field.synonyms.get(spelling, spelling)
-    raise AffrayError(f"{shown(text)} is unknown. {suggestion(text, field.choices)}")
+    raise AffrayError(f"{in_quotes(text)} is unknown. {suggestion(text, field.choices)}")
 
 
 def _read_dice(_: Field, raw: object) -> str:
@@ -173,7 +173,7 @@ def _read_number_or_dice(field: Field, raw: object) -> int | str:
         return _read_number(field, raw)
     dice = parse_dice(raw)
     if span(dice.pool)[1] + dice.plus > field.high:
-        raise AffrayError(f"{shown(raw)} could roll over the limit of {field.high:,}.")
+        raise AffrayError(f"{in_quotes(raw)} could roll over the limit of {field.high:,}.")
     return str(dice)
 
 
@@ -185,7 +185,7 @@ def items_of(raw: object, most: int = limits.LIST_LENGTH) -> list[Any]:
     """A list, or text with commas between its items."""
     items = [part for part in re.split("[,;]", raw) if part.strip()] if isinstance(raw, str) else raw
     if not isinstance(items, list | tuple):
-        raise AffrayError(f'expected a list such as ["one", "two"], not {shown(raw)}.')
+        raise AffrayError(f'expected a list such as ["one", "two"], not {in_quotes(raw)}.')
     if len(items) > most:
         raise AffrayError(f"{len(items):,} items is over the limit of {most:,}.")
     return list(items)
@@ -236,7 +236,7 @@ def read_each(
         field = known.get(keyword(key))
         if field is None:
             advice = suggestion(key, (field.name for field in known.values()))
-            problems.append(f"unknown {noun} {shown(key)}. {advice}")
+            problems.append(f"unknown {noun} {in_quotes(key)}. {advice}")
         elif spellings.setdefault(field.name, key) != key:
             problems.append(f"{field.name}: given twice, as {spellings[field.name]} and {key}. Keep one.")
         else:

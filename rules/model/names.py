@@ -7,7 +7,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.command import Named
 from affray.rules.model.state import State
-from affray.rules.text import fold, listed, shown, suggestion
+from affray.rules.text import fold, in_quotes, listed, suggestion
 
 
 def split_number(folded: str) -> tuple[str, str]:
@@ -32,7 +32,9 @@ def index_named(names: Sequence[str], typed: str) -> int | None:
     found = [index for index, name in enumerate(names) if fold(name) == fold(typed)]
     found = found or [index for index, name in enumerate(names) if starts_like(name, typed)]
     if len(found) > 1:
-        raise AffrayError(f"{shown(typed)} could be {listed(names[index] for index in found)}. Say which.")
+        raise AffrayError(
+            f"{in_quotes(typed)} could be {listed(names[index] for index in found)}. Say which."
+        )
     return found[0] if found else None
 
 
@@ -80,9 +82,9 @@ class Finder:
             [whole] if whole else [c for c in self._everyone if fold(typed) and starts_like(c.name, typed)]
         )
         if len(found) > 1:
-            raise AffrayError(f"{shown(typed)} could be {listed(c.name for c in found)}. Say which.")
+            raise AffrayError(f"{in_quotes(typed)} could be {listed(c.name for c in found)}. Say which.")
         if not found:
-            raise AffrayError(f"Nobody is called {shown(typed)}. {suggestion(typed, self._names())}")
+            raise AffrayError(f"Nobody is called {in_quotes(typed)}. {suggestion(typed, self._names())}")
         self.named[fold(typed)] = (found[0].id,)
         return found[0]
 
@@ -103,7 +105,7 @@ class Finder:
         else:
             return None
         if not found:
-            raise AffrayError(f"Nobody matches {shown(typed)}.")
+            raise AffrayError(f"Nobody matches {in_quotes(typed)}.")
         return found
 
     def _names(self) -> list[str]:
@@ -134,7 +136,9 @@ class Namer:
         """Names for an entry of a file, where a clash is a mistake."""
         names = self._numbered(name, count) if count > 1 or numbered else [name]
         if clash := next((one for one in names if fold(one) in self._used), None):
-            raise AffrayError(f"name: two combatants are called {shown(clash)}. Rename one, or use count.")
+            raise AffrayError(
+                f"name: two combatants are called {in_quotes(clash)}. Rename one, or use count."
+            )
         return [self._take(one) for one in names]
 
     def for_newcomers(self, name: str, count: int) -> list[str]:

@@ -15,7 +15,7 @@ from affray.rules.model.combatant import STATUSES, Effect, Status
 from affray.rules.model.durations import Duration, parse_duration
 from affray.rules.model.effects import CONDITIONS, effect_table, read_effect
 from affray.rules.model.fields import Field, Origin, items_of, plain_text, read_all
-from affray.rules.text import keyword, shown
+from affray.rules.text import in_quotes, keyword
 
 PowerKind = Literal["spell", "item", "ability"]
 Bands = tuple[tuple[HitDice, str], ...]
@@ -153,7 +153,7 @@ def _read_saved(raw: object) -> str:
         dice = parse_dice(text.removeprefix("half or "))
         return f"half or {dice}" if text.startswith("half or ") else str(dice)
     except AffrayError:
-        raise AffrayError(f'{shown(text)} is unknown. Write "none", "half" or dice.') from None
+        raise AffrayError(f'{in_quotes(text)} is unknown. Write "none", "half" or dice.') from None
 
 
 def summoned_by(power: Power) -> tuple[DiceSum, str]:
@@ -165,7 +165,7 @@ def summoned_by(power: Power) -> tuple[DiceSum, str]:
 def _read_levels(raw: object) -> tuple[str, ...]:
     entries = tuple(plain_text(item) for item in items_of([raw] if isinstance(raw, int) else raw))
     if odd := [entry for entry in entries if not re.fullmatch(r"(.+ )?[1-9][0-9]?", entry)]:
-        raise AffrayError(f'{shown(odd[0])} is no spell level. Write it like "cleric 2".')
+        raise AffrayError(f'{in_quotes(odd[0])} is no spell level. Write it like "cleric 2".')
     return entries
 
 

@@ -21,7 +21,7 @@ from affray.rules.model.kinds import KINDS
 from affray.rules.model.powers import Power, gear_table, power_table, read_power, scroll_of, spell_on_scroll
 from affray.rules.model.rules_change import RulesChange, plain_table, table_from, with_tuples
 from affray.rules.model.tables import Table, built_in_table
-from affray.rules.text import fold, keyword, shown, suggestion
+from affray.rules.text import fold, in_quotes, keyword, suggestion
 
 Worked = TypeVar("Worked")
 _RULESET = re.compile(r"(?m)^ruleset *=.*$")
@@ -214,7 +214,7 @@ class Rulebook:
                 advice = f"Did you mean {' or '.join(begun[:4])}?"
             elif not advice.startswith("Did"):
                 advice = "Define it first, as a new power."
-            raise AffrayError(f"there is no power {shown(name)}. {advice}")
+            raise AffrayError(f"there is no power {in_quotes(name)}. {advice}")
         return power
 
     def with_powers(self, powers: Iterable[Power]) -> "Rulebook":
@@ -250,7 +250,7 @@ class Rulebook:
         changed = dict(self.tables)
         for key, raw in tables.items():
             if (name := names.get(keyword(key))) is None:
-                problems.append(f"unknown table {shown(key)}. {suggestion(key, self.tables)}")
+                problems.append(f"unknown table {in_quotes(key)}. {suggestion(key, self.tables)}")
                 continue
             try:
                 changed[name] = changed[name].amended(raw)

@@ -12,7 +12,7 @@ from affray.rules import limits
 from affray.rules.dice.notation import DiceSum, parse_dice, tidy_sum
 from affray.rules.errors import AffrayError
 from affray.rules.model.fields import Field, Origin, read_all
-from affray.rules.text import keyword, listed, shown, suggestion
+from affray.rules.text import in_quotes, keyword, listed, suggestion
 
 ORIGINS: dict[Origin, str] = {
     "article": "described in the Thoul's Paradise combat articles",
@@ -96,7 +96,7 @@ class Table:
     def named(self, name: str) -> Row:
         label = self.label(name)
         if label is None:
-            raise AffrayError(f"{shown(name)} is unknown. {suggestion(name, self.rows)}")
+            raise AffrayError(f"{in_quotes(name)} is unknown. {suggestion(name, self.rows)}")
         return self.rows[label]
 
     def amended(self, raw: object) -> "Table":
@@ -116,7 +116,7 @@ class Table:
                 seen.add(identity)
                 rows[label] = self._read_row(cells, rows.get(label))
             except AffrayError as error:
-                problems += error.at(f"row {shown(key)}")
+                problems += error.at(f"row {in_quotes(key)}")
         table = Table(self.shape, "house", rows)
         if not problems and (rows or self.rows):  # a table that comes empty may stay so
             problems = table._gaps() if self.shape.covers else self._missing_from(rows)

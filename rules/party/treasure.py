@@ -13,7 +13,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.model.events import total
 from affray.rules.model.fields import plain_text
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.text import keyword, late_pattern, listed, shown
+from affray.rules.text import in_quotes, keyword, late_pattern, listed
 
 _NUMBER = r"[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]{1,12}"
 _DICE = rf"{DIE}(?:[+-][0-9]{{1,4}}(?![0-9d]))?"
@@ -77,7 +77,7 @@ def _amount(text: str) -> Amount:
     if first.isdigit():
         return Amount(DiceSum(plus=1), int(first) * int(times[0] if times else 1))
     if re.fullmatch(r"[0-9]+[-–][0-9]+", first) and not is_range(first):
-        raise AffrayError(f"{shown(text)} is no range. {_EXAMPLES}")
+        raise AffrayError(f"{in_quotes(text)} is no range. {_EXAMPLES}")
     return Amount(parse_dice(first), int(times[0] if times else 1))
 
 
@@ -106,7 +106,7 @@ def _hoard(rules: Rulebook, found: re.Match[str]) -> Hoard:
     row = table.label(found["type"]) if found["type"] else list(table.rows)[table.index(int(found["level"]))]
     if row is None:
         raise AffrayError(
-            f"There is no treasure type {shown(found['type'])}. There are {listed(table.rows, 20)}."
+            f"There is no treasure type {in_quotes(found['type'])}. There are {listed(table.rows, 20)}."
         )
     return Hoard(name, row, int(found["chance"] or 100))
 
@@ -121,17 +121,19 @@ def _part(rules: Rulebook, text: str) -> tuple[Part | Hoard, int]:
     if valuables and (coin := _coin(rules, valuables["coin"])):
         is_each_of_some = valuables["each"] and not valuables["number"]
         if is_each_of_some or re.match(_SEVERAL, valuables[0], re.I):
-            raise AffrayError(f"{shown(valuables[0])}: say how many in figures, as in 3 gems at 50.")
+            raise AffrayError(f"{in_quotes(valuables[0])}: say how many in figures, as in 3 gems at 50.")
         number = _amount(valuables["number"] or "1")
         if number != _ONE and valuables["how"].strip().lower() not in ("at", "@") and not valuables["each"]:
-            raise AffrayError(f"{shown(valuables[0])} could be each or in all. Write at, as in 3 gems at 50.")
+            raise AffrayError(
+                f"{in_quotes(valuables[0])} could be each or in all. Write at, as in 3 gems at 50."
+            )
         return Part(number, valuables["what"], _amount(valuables["value"]), coin[1]), valuables.end()
     if word := (valuables and valuables["coin"]) or (coins and coins["coin"]):
         known = listed(dict.fromkeys(name for name, _ in coins_of(rules).values())) or "none by name"
         raise AffrayError(
-            f"{shown(word)} is no coin ({known}). For gems, give their worth, as in 3 gems at 50."
+            f"{in_quotes(word)} is no coin ({known}). For gems, give their worth, as in 3 gems at 50."
         )
-    raise AffrayError(f"{shown(text)} is not treasure. {_EXAMPLES}")
+    raise AffrayError(f"{in_quotes(text)} is not treasure. {_EXAMPLES}")
 
 
 def _most(amount: Amount) -> int:
@@ -154,12 +156,12 @@ def parse_treasure(rules: Rulebook, raw: object) -> list[Part | Hoard]:
         elif ended_in_a_word or (isinstance(part, Part) and not part.is_coins and text[0] == " "):
             text = text.lstrip()
         else:  # two numbers side by side may be one that was mistyped
-            raise AffrayError(f"{shown(whole)} is not treasure. {_EXAMPLES}")
+            raise AffrayError(f"{in_quotes(whole)} is not treasure. {_EXAMPLES}")
     if (
         sum(_most(part.number) * _most(part.value) * part.coin for part in parts if isinstance(part, Part))
         > limits.TREASURE
     ):
-        raise AffrayError(f"{shown(whole)} is over the limit of {limits.TREASURE:,}.")
+        raise AffrayError(f"{in_quotes(whole)} is over the limit of {limits.TREASURE:,}.")
     return parts
 
 
@@ -181,7 +183,7 @@ def _rolled(scene: Scene, hoard: Hoard) -> tuple[list[Part], list[str]]:
         for item in found[2].split(", "):
             dice, _, what = item.partition(" ")
             if not re.fullmatch(_AMOUNT, dice):
-                raise AffrayError(f"table {hoard.table}: {shown(cell)} should be such as 25% d6x1000.")
+                raise AffrayError(f"table {hoard.table}: {in_quotes(cell)} should be such as 25% d6x1000.")
             number = _roll(scene, _amount(dice))
             if what:
                 things.append(f"{number} {what}")

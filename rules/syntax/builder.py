@@ -6,7 +6,7 @@ from typing import NamedTuple
 from affray.rules.combat.action import FORCE
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.state import State
-from affray.rules.text import quote, spelt
+from affray.rules.text import as_typed, quote
 
 
 class Verbatim(NamedTuple):
@@ -22,7 +22,7 @@ def _word(value: Value) -> str:
     if isinstance(value, Verbatim):
         return value.text
     if isinstance(value, int):
-        return spelt(value)
+        return as_typed(value)
     if isinstance(value, str):
         return quote(value)
     return quote(value.name) if isinstance(value, Combatant) else ",".join(map(_word, value))

@@ -13,7 +13,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.model.fields import Field, by_keyword
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.experience import starting_experience
-from affray.rules.text import keyword, listed, shown, suggestion
+from affray.rules.text import in_quotes, keyword, listed, suggestion
 
 _LINE = re.compile(r'([^:;="]+):\s*([^=]+)')
 # These fields take the rest of their part, because their values may hold commas.
@@ -68,7 +68,7 @@ class _Reader:
         self.put(self.game.level_field, level)
         if other:
             if keyword("other_level") not in self.fields:
-                raise AffrayError(f"{shown(text)}: a character has one level in {self.game.title}.")
+                raise AffrayError(f"{in_quotes(text)}: a character has one level in {self.game.title}.")
             self.put("other_level", other)
 
     def _take(self, words: list[str]) -> int:
@@ -95,7 +95,7 @@ class _Reader:
         if re.fullmatch(r"[0-9]+(/[0-9]+)?", word) and self.game.level_field not in self.values:
             self._levels(word)
             return 1
-        raise AffrayError(f"{shown(' '.join(words))} is not understood. {self._advice(words[0])}")
+        raise AffrayError(f"{in_quotes(' '.join(words))} is not understood. {self._advice(words[0])}")
 
     def _advice(self, word: str) -> str:
         advice = suggestion(word, [*(field.title.lower() for field in self.fields.values()), *self.choices])

@@ -17,7 +17,7 @@ from affray.rules.model.names import Finder
 from affray.rules.model.state import State
 from affray.rules.syntax.character_line import is_character_line, read_character_line
 from affray.rules.syntax.tokens import Word, split_words
-from affray.rules.text import UNSAFE, fold, keyword, shown, suggestion
+from affray.rules.text import UNSAFE, fold, in_quotes, keyword, suggestion
 
 HISTORY_VERBS = ("undo", "redo", "reroll")
 CORRECTIONS = {"amend": "amend STEP COMMAND", "drop": "drop STEP"}
@@ -80,7 +80,7 @@ def _read_line(line: str, state: State, named: Named) -> Command:
     action = game_of(state.rules).action_called(verb)
     if action is None:
         advice = suggestion(verb, [*game_of(state.rules).verbs, *HISTORY_VERBS, *CORRECTIONS])
-        raise AffrayError(f"{state.rules.game.title} has no command {shown(verb)}. {advice}")
+        raise AffrayError(f"{state.rules.game.title} has no command {in_quotes(verb)}. {advice}")
     check_time(action, state.campaign)
     if action.verb == "add" and is_character_line(state.rules, unquoted(rest)):
         name, fields = read_character_line(state.rules, unquoted(rest))
@@ -129,7 +129,9 @@ class _Reader:
                 text = str(slot.field.read(" ".join(word.text for word in placed[:count])))
                 del placed[:count]
         if placed:
-            raise AffrayError(f"{shown(placed[0].text)} makes no sense here. Write: {self.action.usage()}")
+            raise AffrayError(
+                f"{in_quotes(placed[0].text)} makes no sense here. Write: {self.action.usage()}"
+            )
         as_group = self.several and self.action.barred and self.action.slots[0].several
         if as_group and any(roll.name in self.typed for roll in self.action.rolls):
             raise AffrayError(
@@ -172,7 +174,7 @@ class _Reader:
         found, several = self._names(word)
         if several and len(found) > 1 and not slot.several:
             raise AffrayError(
-                f"{self.action.verb} takes one {slot.label}, but {shown(word.text)} is several."
+                f"{self.action.verb} takes one {slot.label}, but {in_quotes(word.text)} is several."
             )
         self.several |= several and slot.several
         return found
@@ -216,7 +218,9 @@ class _Reader:
             if self.finder.is_name(key) or (individual and self.action.may_end_round):
                 return f"#{self.finder.one(key).id}", 0
             known += sides.values()
-        raise AffrayError(f"{self.action.verb} has no roll or choice {shown(key)}. {suggestion(key, known)}")
+        raise AffrayError(
+            f"{self.action.verb} has no roll or choice {in_quotes(key)}. {suggestion(key, known)}"
+        )
 
 
 def _put(into: dict[str, Any], name: str, value: object, key: str) -> None:

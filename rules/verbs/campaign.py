@@ -25,7 +25,7 @@ from affray.rules.party.experience import awards, next_level_at, share_of, share
 from affray.rules.party.hooks import campaign_of, campaign_rules
 from affray.rules.party.spoils import give_experience, leave_to_be_shared, take_treasure
 from affray.rules.party.treasure import counted, parse_treasure
-from affray.rules.text import keyword, shown
+from affray.rules.text import in_quotes, keyword
 
 COINS = Field("treasure", "text", "such as 400, 22gp 60sp, 3 gems at 50 or 2d6x100 gp")
 DEFEATED = "defeated"  # the key for foes who count as beaten although they live
@@ -145,7 +145,7 @@ def _settle(scene: Scene, command: Command) -> None:
         elif keyword(what) == POINTS_LEFT.name and name:
             points[party.one(name).id] = POINTS_LEFT.read(raw)
         elif keyword(key) != DEFEATED:
-            raise AffrayError(f"settle has no choice {shown(key)}. Write: {SETTLE.usage()}")
+            raise AffrayError(f"settle has no choice {in_quotes(key)}. Write: {SETTLE.usage()}")
     gear: tuple[str, ...] = ()
     # With no treasure typed in its place, the party has missed the room's hoard.
     if room and (treasure.strip("0") or not room.treasure):

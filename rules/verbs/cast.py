@@ -21,7 +21,7 @@ from affray.rules.model.names import index_named
 from affray.rules.model.powers import POWER_NAME, Power, power_fields, power_table, read_power, summoned_by
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
-from affray.rules.text import keyword, listed, shown, suggestion
+from affray.rules.text import in_quotes, keyword, listed, suggestion
 from affray.rules.verbs import gear
 from affray.rules.verbs.roster import bring_in
 
@@ -78,7 +78,7 @@ def power_called(rules: Rulebook, user: Combatant, typed: str, shelf: Iterable[P
     if known is None and (carried := gear.things_called(rules, gear.gear_of(rules, user), typed)):
         raise AffrayError(f"{user.name} carries {carried[0].name}, but no rule says what using it does.")
     if known is None:
-        raise AffrayError(f"{user.name} has no power {shown(typed)}. {suggestion(typed, held)}")
+        raise AffrayError(f"{user.name} has no power {in_quotes(typed)}. {suggestion(typed, held)}")
     return known
 
 
@@ -153,7 +153,7 @@ def _spend(scene: Scene, who: int, power: Power) -> None:
 def _summon(scene: Scene, command: Command, power: Power) -> None:
     user, (dice, name) = scene.roster[command.who[0]], summoned_by(power)
     if not command.entries:
-        raise AffrayError(f"There is no library to find {shown(name)} in.")
+        raise AffrayError(f"There is no library to find {in_quotes(name)} in.")
     terms = scene.throw_sum("count", dice, user.id, "how many come")
     if dice.pool:
         scene.emit(kinds.POWER_ROLLS, sums=(terms,), words=("How many",))

@@ -22,7 +22,7 @@ from affray.rules.model.durations import TURN, Duration, parse_duration, seconds
 from affray.rules.model.events import total
 from affray.rules.model.fields import Field
 from affray.rules.party.hooks import campaign_of
-from affray.rules.text import fold, names_meant, plural, shown
+from affray.rules.text import fold, in_quotes, names_meant, plural
 
 _A_NUMBER = re.compile(r"[\W_]*d?[0-9]", re.I)
 _TIME = Field(
@@ -122,7 +122,7 @@ def _meeting(scene: Scene, command: Command) -> None:
     if command.text:
         bands, before = meetings.counted(scene, read_groups(command.text)), campaign.meeting
         if not bands:
-            raise AffrayError(f"{shown(command.text)} names no monster.")
+            raise AffrayError(f"{in_quotes(command.text)} names no monster.")
         bands = tuple(_with_its_survivors(band, before.monsters if before else ()) for band in bands)
         meeting = replace(before, monsters=bands, as_keyed=False) if before else Meeting(bands)
     else:

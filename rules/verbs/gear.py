@@ -32,7 +32,7 @@ from affray.rules.model.events import total
 from affray.rules.model.fields import Field
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.text import keyword, listed, shown
+from affray.rules.text import in_quotes, keyword, listed
 
 
 def gear_of(rules: Rulebook, one: Combatant) -> tuple[Thing, ...]:
@@ -61,7 +61,7 @@ def things_called(rules: Rulebook, gear: Sequence[Thing], name: str, whole_name:
     found = [thing for thing in gear if keyword(thing.name).startswith(typed)]
     found = found or [thing for thing in gear if typed in keyword(thing.name)]
     if len(names := dict.fromkeys(thing.name for thing in found)) > 1:
-        raise AffrayError(f"{shown(name)} could be {listed(names)}. Say which.")
+        raise AffrayError(f"{in_quotes(name)} could be {listed(names)}. Say which.")
     return found
 
 
@@ -115,7 +115,7 @@ def _take(scene: Scene, who: int, wanted: Thing) -> list[Thing]:
     if not (held := things_called(rules, gear_of(rules, holder), wanted.name)):
         if not (held := things_called(rules, items_among_powers(rules, holder), wanted.name)):
             carried = listed(thing.name for thing in gear_of(rules, holder)) or "nothing"
-            raise AffrayError(f"{holder.name} has no {shown(wanted.name)}. They carry {carried}.")
+            raise AffrayError(f"{holder.name} has no {in_quotes(wanted.name)}. They carry {carried}.")
         take_from_powers(scene, who, held[0])
     picked = _picked(held, wanted)
     if sum(thing.number for thing in picked) < wanted.number:

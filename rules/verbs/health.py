@@ -21,7 +21,7 @@ from affray.rules.model.durations import parse_duration
 from affray.rules.model.effects import CONTROLLED, EFFECT_FIELDS, effect_from
 from affray.rules.model.events import total
 from affray.rules.model.fields import Field, read_multiplied
-from affray.rules.text import keyword, listed, shown
+from affray.rules.text import in_quotes, keyword, listed
 from affray.rules.verbs.gear import gear_of, is_burning, put_out
 
 HALF = Field("half", "combatants", "those who saved, and take half")
@@ -98,7 +98,7 @@ def _label_and_values(command: Command) -> tuple[str, Mapping[str, Any]]:
     except AffrayError:  # as in "marked 2 times"
         return command.text, command.args
     if command.args.keys() & {"for", "rounds"}:
-        raise AffrayError(f"{shown(command.text)} says how long it lasts already. Say that just once.")
+        raise AffrayError(f"{in_quotes(command.text)} says how long it lasts already. Say that just once.")
     return found["label"], {**command.args, "for": lasts}
 
 
@@ -117,7 +117,7 @@ def _clear(scene: Scene, command: Command) -> None:
     found = [(who, name) for who, name in dict.fromkeys(held) if keyword(name) == keyword(command.text)]
     if not found:
         names = listed(dict.fromkeys(name for _, name in held)) or "none"
-        raise AffrayError(f"There is no effect {shown(command.text)} to clear. Their effects: {names}.")
+        raise AffrayError(f"There is no effect {in_quotes(command.text)} to clear. Their effects: {names}.")
     for who, name in found:
         things = (scene.rules.find_thing(thing.name) for thing in gear_of(scene.rules, scene.roster[who]))
         lit = (one for one in things if one and one.burns and one.effect and one.effect.is_a(keyword(name)))

@@ -14,7 +14,7 @@ from affray.rules.model.combatant import Combatant
 from affray.rules.model.command import Command
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.text import listed, shown
+from affray.rules.text import in_quotes, listed
 from affray.rules.verbs import gear
 
 
@@ -49,7 +49,7 @@ def _rename(scene: Scene, command: Command, plain_name: Callable[[Thing], str]) 
     things = [*found, *(thing for who in holders for thing in known_things(rules, scene.roster[who]))]
     if not (named := gear.things_called(rules, things, command.text)):
         there = listed(dict.fromkeys(thing.name for thing in things)) or "nothing"
-        raise AffrayError(f"There is no {shown(command.text)} to mark. There is {there}.")
+        raise AffrayError(f"There is no {in_quotes(command.text)} to mark. There is {there}.")
     thing = named[0].known_only_as(plain_name(named[0]))
     if not thing.known_as and not any(one.known_as for one in named):
         raise AffrayError(f"{thing.name} is identified already.")

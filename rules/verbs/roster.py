@@ -22,7 +22,7 @@ from affray.rules.model.names import Namer
 from affray.rules.model.powers import Power
 from affray.rules.model.state import State
 from affray.rules.party.experience import starting_experience
-from affray.rules.text import fold, keyword, said, shown
+from affray.rules.text import fold, in_quotes, in_words, keyword
 from affray.rules.verbs.gear import keep_what_is_known
 
 _FLAG_WORDS = {
@@ -52,7 +52,7 @@ def _add(scene: Scene, command: Command) -> None:
     if "name" in given:
         raise AffrayError("name: it comes straight after add, as in: add Guard hp=6")
     if "from" in given and not command.entries:
-        raise AffrayError(f"from: there is no library to find {shown(given['from'])} in.")
+        raise AffrayError(f"from: there is no library to find {in_quotes(given['from'])} in.")
     bring_in(scene, command.entries or ({"name": command.text},), given, command.powers)
 
 
@@ -152,7 +152,7 @@ def _described(field: Field, value: object) -> str:
         return "ruled in the fight" if value == "active" else "ruled out of the fight"
     if field.name in _FLAG_WORDS:
         return _FLAG_WORDS[field.name][not value]
-    return f"{field.title.lower()} now {said(value)}"
+    return f"{field.title.lower()} now {in_words(value)}"
 
 
 def _set(scene: Scene, command: Command) -> None:
@@ -224,7 +224,7 @@ def _set_identity(scene: Scene, who: int, values: Mapping[str, Any]) -> None:
     if values.get("name", before.name) != before.name:
         others = (one for one in scene.everyone() if one.id in scene.roster or one.id in _members(scene))
         if any(fold(one.name) == fold(values["name"]) and one.id != who for one in others):
-            raise AffrayError(f"name: someone is already called {shown(values['name'])}.")
+            raise AffrayError(f"name: someone is already called {in_quotes(values['name'])}.")
         scene.change(who, name=values["name"], former_names=(*before.former_names, before.name), known_as="")
     if scene.between_fights and fold(values.get("side", before.side)) != fold(before.side):
         raise AffrayError("side: between fights, everyone is of the party. Remove someone who leaves it.")

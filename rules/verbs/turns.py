@@ -10,7 +10,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.command import Command
 from affray.rules.model.fields import Field, read_all, read_multiplied
-from affray.rules.text import said
+from affray.rules.text import in_words
 
 
 def _order(scene: Scene, command: Command) -> None:
@@ -42,7 +42,7 @@ def _option(scene: Scene, command: Command) -> None:
     if scene.between_fights:
         keep_time_left(scene, before["rounds_per_turn"], scene.rules.rounds_per_turn)
     for name, value in values.items():
-        scene.emit(kinds.OPTION, words=(name.replace("_", " "), said(value)))
+        scene.emit(kinds.OPTION, words=(name.replace("_", " "), in_words(value)))
         if name == "initiative" and scene.round and value != before[name]:
             scene.counters = {**scene.counters, turns.NEW_INITIATIVE: 1}
             scene.emit(kinds.NEXT_ROUND)

@@ -10,7 +10,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.model.fields import Field, read_each
 from affray.rules.model.powers import Power, gear_table, power_table, read_power
 from affray.rules.model.rulebook import GameData
-from affray.rules.text import keyword, listed, shown
+from affray.rules.text import in_quotes, keyword, listed
 from affray.saves.content.games.finding import find_game, game_ids, ruleset_field
 from affray.saves.disk.read import STRING_OR_COMMENT, parse_toml
 from affray.saves.disk.write import entry_text
@@ -40,7 +40,7 @@ def read_document(
         )
     for name in {"options", "tables"} & values.keys():
         if not isinstance(values[name], dict):
-            problems.append(f"{name}: expected a section headed [{name}], not {shown(values.pop(name))}.")
+            problems.append(f"{name}: expected a section headed [{name}], not {in_quotes(values.pop(name))}.")
     return values
 
 
@@ -53,7 +53,7 @@ def game_in(values: dict[str, Any], problems: list[str], known: GameData | None 
 
 def place_of(noun: str, number: int, raw: dict[str, Any]) -> str:
     name = next((value for key, value in raw.items() if keyword(key) == "name"), None)
-    return f"{noun} {number}" + (f" ({shown(name)})" if isinstance(name, str) else "")
+    return f"{noun} {number}" + (f" ({in_quotes(name)})" if isinstance(name, str) else "")
 
 
 def _sections(noun: str, raw: object, most: int, problems: list[str]) -> list[dict[str, Any]]:

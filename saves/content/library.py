@@ -16,7 +16,7 @@ from affray.rules.model.command import Entry
 from affray.rules.model.fields import Field
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import GameData, Rulebook
-from affray.rules.text import fold, keyword, shown, suggestion
+from affray.rules.text import fold, in_quotes, keyword, suggestion
 from affray.saves.content.document import POWER_SECTIONS, TITLE, read_document, read_entries, read_powers
 from affray.saves.disk import folders
 from affray.saves.disk.paths import files_in
@@ -118,9 +118,9 @@ class Library:
         if base := next((one for one in candidates if not any(one is entry for entry in used)), None):
             return base
         if candidates and len(used) > 1:
-            raise AffrayError(f"from: {shown(name)} leads back to itself in a circle. Remove one from.")
+            raise AffrayError(f"from: {in_quotes(name)} leads back to itself in a circle. Remove one from.")
         advice = suggestion(name, (source.name for source in self.sources()))
-        raise AffrayError([f"from: {shown(name)} is not in the library. {advice}", *self.problems])
+        raise AffrayError([f"from: {in_quotes(name)} is not in the library. {advice}", *self.problems])
 
     def resolved(self, entry: Entry, local: Sequence[Entry] = ()) -> dict[str, Any]:
         """The entry laid over whatever it is `from`, which may also be a `local` entry of its own file."""

@@ -9,7 +9,7 @@ from affray.rules.model.fields import read_all
 from affray.rules.model.names import index_named
 from affray.rules.model.powers import summoned_by
 from affray.rules.model.state import State
-from affray.rules.text import fold, shown, suggestion, without_number
+from affray.rules.text import fold, in_quotes, suggestion, without_number
 from affray.rules.verbs.cast import power_called
 from affray.rules.verbs.roster import member_to_step_in
 from affray.saves.content.library import Library, Source
@@ -71,13 +71,13 @@ def _with_entries(command: Command, state: State, library: Library) -> Command:
         if incomplete and given.keys() - {"count", "side", "hidden", "real_dice"}:
             raise AffrayError(
                 [
-                    f"{' '.join(incomplete)} Nobody in the library is called {shown(wanted)}.",
+                    f"{' '.join(incomplete)} Nobody in the library is called {in_quotes(wanted)}.",
                     *library.problems,
                 ]
             )
         advice = suggestion(wanted, names)
         lacking = [f"To add someone new, {' '.join(incomplete)}"] if incomplete else []
-        message = " ".join(filter(None, [f"{shown(wanted)} is not in the library.", advice, *lacking]))
+        message = " ".join(filter(None, [f"{in_quotes(wanted)} is not in the library.", advice, *lacking]))
         raise AffrayError([message, *library.problems])
     source = sources[index]
     entries: list[Entry] = [library.resolved(entry) for entry in source.entries]

@@ -8,7 +8,7 @@ from affray.rules.combat.entries import entry_fields, overlaid
 from affray.rules.errors import AffrayError
 from affray.rules.model.fields import by_keyword
 from affray.rules.model.names import index_named
-from affray.rules.text import keyword, shown, suggestion
+from affray.rules.text import in_quotes, keyword, suggestion
 from affray.saves.content.encounter import Encounter, check_entries
 
 MOST_VALUES = 100
@@ -20,7 +20,7 @@ _NUMERIC = ("number", "number or name", "number or dice", "hit dice")
 def _entry_index(encounter: Encounter, typed: str) -> int:
     names = [entry["name"] for entry in encounter.entries]
     if (index := index_named(names, typed)) is None:
-        raise AffrayError(f"no entry is called {shown(typed)}. {suggestion(typed, names)}")
+        raise AffrayError(f"no entry is called {in_quotes(typed)}. {suggestion(typed, names)}")
     return index
 
 
@@ -28,13 +28,13 @@ def variations(encounter: Encounter, spec: str) -> tuple[str, dict[int, Encounte
     """What is varied, and the encounter for each value of a spec such as `Ssú.count=4..12`."""
     if (found := _SPEC.fullmatch(spec[:500])) is None:
         raise AffrayError(
-            f'{shown(spec)} is not a range. Write it like "Ssú.count=4..12", or 10..50:5 for fives.'
+            f'{in_quotes(spec)} is not a range. Write it like "Ssú.count=4..12", or 10..50:5 for fives.'
         )
     game, index = encounter.rules.game, _entry_index(encounter, found[1])
     numeric = by_keyword(field for field in entry_fields(game) if field.kind in _NUMERIC)
     if (field := numeric.get(keyword(found[2]))) is None:
         advice = suggestion(found[2], (one.name for one in numeric.values()))
-        raise AffrayError(f"{shown(found[2])} is no numeric field. {advice}")
+        raise AffrayError(f"{in_quotes(found[2])} is no numeric field. {advice}")
     values = range(int(found[3]), int(found[4]) + 1, int(found[5] or 1))
     if not 1 <= len(values) <= MOST_VALUES:
         raise AffrayError(f"the range must run upwards, over 1 to {MOST_VALUES} values.")

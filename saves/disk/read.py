@@ -13,7 +13,7 @@ import tomli
 
 from affray.rules import limits
 from affray.rules.errors import AffrayError
-from affray.rules.text import late_pattern, listed, shown
+from affray.rules.text import in_quotes, late_pattern, listed
 
 # Left to choose among every encoding, the library misreads Windows-1252.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
@@ -132,7 +132,7 @@ def _hint(line: str) -> str:
     if " " in pair[1] and '"' not in pair[1]:
         return f"a key has no spaces. Write {pair[1].replace(' ', '_')}."
     if value and not re.search(r"""["\\\[\]{}]|^'""", value):
-        return f"put the value in quotes: {pair[1]} = {shown(value)}"
+        return f"put the value in quotes: {pair[1]} = {in_quotes(value)}"
     if line.count('"') % 2:
         return 'a quote is not closed. Add the other ".'
     return "" if value else "the value is missing. Give one, or delete the line."
@@ -144,7 +144,7 @@ def parse_toml(text: str) -> dict[str, Any]:
     except tomli.TOMLDecodeError as error:
         line = text.split("\n")[error.lineno - 1]
         key = f"{pair[1]}: " if (pair := _PAIR.fullmatch(line)) else ""
-        hint = _hint(line) or f"this is not valid TOML ({error.msg[:100]}): {shown(line.strip())}"
+        hint = _hint(line) or f"this is not valid TOML ({error.msg[:100]}): {in_quotes(line.strip())}"
         raise AffrayError(f"line {error.lineno}: {key}{hint}") from None
     except RecursionError:
         raise AffrayError("brackets or dotted keys are nested far too deep.") from None

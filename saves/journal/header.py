@@ -22,7 +22,7 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.rules_change import PlainTable, RulesChange, plain_table, table_from, with_tuples
 from affray.rules.model.state import State
 from affray.rules.registry import GAMES
-from affray.rules.text import keyword, listed, printable, shown
+from affray.rules.text import in_quotes, keyword, listed, printable
 from affray.saves.content.games.finding import game_of_session
 from affray.saves.disk import atomic
 from affray.saves.disk.paths import SESSION_SUFFIX, is_campaign, opening_in, opening_of
@@ -103,7 +103,7 @@ class RulesAtTheStart(Struct, kw_only=True):
     def rulebook(self) -> Rulebook:
         if not self.game and keyword(self.ruleset) not in map(keyword, GAMES):
             raise NotInstalled(
-                f"its game, {shown(self.ruleset)}, isn't installed. "
+                f"its game, {in_quotes(self.ruleset)}, isn't installed. "
                 f"This Affray has {listed(GAMES)}. The file is untouched."
             )
         game = game_of_session(self.ruleset, self.game)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from affray.rules import limits
 from affray.rules.errors import AffrayError
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.text import fold, listed, shown, suggestion
+from affray.rules.text import fold, in_quotes, listed, suggestion
 from affray.saves.content.encounter import printable_stem
 from affray.saves.disk.read import decode, read_bytes
 from affray.saves.readers.lists.cells import DELIMITERS, HEADER_WITHIN, Rows, markdown_tables, rows_of
@@ -57,7 +57,7 @@ def _read_table(text: str, rows: Rows, rules: Rulebook, title: str, choices: Cho
     first, last = rows[0][0], rows[-1][0]
     roster = read_rows(rows, first, rules, title, choices)
     lines = text.split("\n")
-    outside = [shown(line.strip()) for line in (*lines[: first - 1], *lines[last:]) if line.strip()]
+    outside = [in_quotes(line.strip()) for line in (*lines[: first - 1], *lines[last:]) if line.strip()]
     return _warned(roster, [f"Outside the table, not used: {listed(outside, 4)}."] if outside else [])
 
 
@@ -101,7 +101,7 @@ def _read_workbook(data: bytes, rules: Rulebook, title: str, choices: Choices) -
         by_number = [name for number, name in enumerate(sheets, 1) if str(number) == choices.sheet]
         if not (names := [name for name in sheets if fold(name) == fold(choices.sheet)] or by_number):
             raise AffrayError(
-                f"there is no sheet {shown(choices.sheet)}. {suggestion(choices.sheet, sheets)}"
+                f"there is no sheet {in_quotes(choices.sheet)}. {suggestion(choices.sheet, sheets)}"
             )
     if len(names) > 1:
         answers = {name: partial(replace, sheet=name) for name in names}
@@ -115,7 +115,7 @@ def _read_workbook(data: bytes, rules: Rulebook, title: str, choices: Choices) -
     if not known:
         raise _ask_for_the_name(rows)
     roster = read_rows(rows, number, rules, title, choices)
-    return _warned(roster, [f"The sheet {shown(names[0])} is used."] if names and len(sheets) > 1 else [])
+    return _warned(roster, [f"The sheet {in_quotes(names[0])} is used."] if names and len(sheets) > 1 else [])
 
 
 def read_data(data: bytes, rules: Rulebook, title: str, choices: Choices) -> Roster:

@@ -15,7 +15,7 @@ from affray.rules.model.campaign import Campaign
 from affray.rules.model.combatant import Combatant, changed
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
-from affray.rules.text import fold, shown, suggestion
+from affray.rules.text import fold, in_quotes, suggestion
 from affray.saves.disk import atomic, folders
 from affray.saves.disk.paths import SESSION_SUFFIX
 from affray.saves.journal.header import Heading
@@ -30,7 +30,7 @@ def side_of(state: State, side: str) -> list[Combatant]:
     on_it = (one for one in state.combatants.values() if fold(one.true_side) == fold(side))
     party = [one for one in on_it if SUMMONED not in one.counters]
     if not party:
-        raise AffrayError(f"there is no side {shown(side)}. {suggestion(side, state.sides())}")
+        raise AffrayError(f"there is no side {in_quotes(side)}. {suggestion(side, state.sides())}")
     return party
 
 

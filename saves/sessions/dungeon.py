@@ -18,7 +18,7 @@ from affray.rules.model.dungeon.places import Group, RollTable, Room
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
-from affray.rules.text import fold, names_meant, shown, suggestion
+from affray.rules.text import fold, in_quotes, names_meant, suggestion
 from affray.saves.content.library import Library
 from affray.saves.disk import atomic, folders
 from affray.saves.disk.paths import files_in
@@ -128,7 +128,7 @@ class Dungeon:
         if source := next((one for one in shelved if fold(one.name) in names), None):
             return Group(source.name, entry=self.library.resolved(source.entries[0]))
         advice = suggestion(singular(band.name), (one.name for one in shelved))
-        raise AffrayError(f"{shown(band.name)} is no monster of the adventure or the library. {advice}")
+        raise AffrayError(f"{in_quotes(band.name)} is no monster of the adventure or the library. {advice}")
 
     def groups(self, state: State, meeting: Meeting) -> list[Group]:
         """The figures for each band: from its room, or else the rest of the key, or else the library."""

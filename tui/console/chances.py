@@ -12,7 +12,7 @@ from affray.rules.game import game_of
 from affray.rules.model.state import State
 from affray.rules.syntax.builder import Verbatim, line_of
 from affray.rules.syntax.parser import parse_command
-from affray.rules.text import shown, suggestion
+from affray.rules.text import in_quotes, suggestion
 from affray.saves.content.encounter import Encounter, load_encounter
 from affray.saves.content.variations import variations
 from affray.saves.disk.paths import is_campaign
@@ -44,7 +44,7 @@ def odds(args: Namespace) -> None:
     verbs = [action.verb for action in game_of(state.rules).verbs.values() if action.has_odds]
     if args.action not in verbs:
         raise AffrayError(
-            f"--action: there are no odds for {shown(args.action)}. {suggestion(args.action, verbs)}"
+            f"--action: there are no odds for {in_quotes(args.action)}. {suggestion(args.action, verbs)}"
         )
     head = line_of("cast", args.who, args.power) if args.power else line_of(args.action, args.who)
     command = parse_command(line_of(head, args.target, *map(Verbatim, args.words)), state)
@@ -64,7 +64,7 @@ def _charted_side(state: State, wanted: str | None) -> str:
     sides = state.sides_standing()
     side = known_spelling(wanted or state.rules.options["players_side"], sides)
     if side not in sides and wanted:
-        raise AffrayError(f"--side: there is no side {shown(wanted)}. {suggestion(wanted, sides)}")
+        raise AffrayError(f"--side: there is no side {in_quotes(wanted)}. {suggestion(wanted, sides)}")
     return side if side in sides else sides[0]
 
 

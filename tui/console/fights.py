@@ -8,7 +8,7 @@ from pathlib import Path
 from affray.rules.errors import AffrayError
 from affray.rules.history.playback import playback_for
 from affray.rules.log.narration import STAND_IN_LEGEND, STAND_IN_MARK, narrate, plain
-from affray.rules.text import printable, shown
+from affray.rules.text import in_quotes, printable
 from affray.saves.disk.paths import is_campaign
 from affray.saves.sessions.opening import open_session
 from affray.saves.sessions.reading import read_any, with_advice_to_start_afresh
@@ -37,7 +37,7 @@ def run_commands(session: Session, commands: list[str]) -> None:
                 told += map(plain, narrate(session.run(line), session.state))
                 done += 1
             except AffrayError as error:
-                refusal = AffrayError(error.at(f"Refused {shown(line.strip())}"))
+                refusal = AffrayError(error.at(f"Refused {in_quotes(line.strip())}"))
                 break
         if done or not refusal:
             session.save()  # before printing, so that whatever was printed is on disk

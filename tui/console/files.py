@@ -9,7 +9,7 @@ from affray.rules.combat.entries import most_of
 from affray.rules.errors import AffrayError
 from affray.rules.history.audit import differences
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.text import plural, shown
+from affray.rules.text import in_quotes, plural
 from affray.saves.content import house_rules
 from affray.saves.content.encounter import load_encounter
 from affray.saves.content.games.finding import find_game
@@ -74,7 +74,7 @@ def import_roster(args: Namespace) -> None:
 
     rules = house_rules.default_rules(game := find_game(args.ruleset))
     if odd := [text for text in args.column if "=" not in text]:
-        raise AffrayError(f'--column: {shown(odd[0])} names no field. Write it like "Dmg short=damage".')
+        raise AffrayError(f'--column: {in_quotes(odd[0])} names no field. Write it like "Dmg short=damage".')
     columns = dict(text.rpartition("=")[::2] for text in args.column)
     hit_dice = {"": args.hit_dice} if args.hit_dice else {}
     choices = Choices(args.sheet or "", columns, hit_dice, args.skip_bad, args.as_printed)

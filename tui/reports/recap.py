@@ -8,7 +8,7 @@ import msgspec
 from affray.rules.history.playback import Playback
 from affray.rules.log.narration import STAND_IN_LEGEND, STAND_IN_MARK, plain
 from affray.rules.log.recap import Recap
-from affray.rules.text import spelt
+from affray.rules.text import as_typed
 from affray.tui.reports.layout import aligned
 
 # Whatever CommonMark, its table extension or a wiki might read as markup, a link or an emoji code.
@@ -23,7 +23,7 @@ def literal(text: str) -> str:
 
 def _score_rows(playback: Playback, recap: Recap) -> list[tuple[str, ...]]:
     head = ("Name", "Side", "Status", playback.game.hp_word, "Dealt", "Taken", "Kills", "Experience")
-    rows = [tuple(map(spelt, msgspec.structs.astuple(score))) for score in recap.scores]
+    rows = [tuple(map(as_typed, msgspec.structs.astuple(score))) for score in recap.scores]
     used = [index for index in range(len(head)) if not index or any(row[index] for row in rows)]
     return [tuple(row[index] for index in used) for row in (head, *rows)]
 

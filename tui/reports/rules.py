@@ -6,7 +6,7 @@ from affray.rules.log.narration import STAND_IN_MARK
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.tables import ORIGINS
-from affray.rules.text import said, spelt
+from affray.rules.text import as_typed, in_words
 from affray.tui.reports.layout import aligned
 from affray.tui.reports.powers import power_summary
 
@@ -18,7 +18,7 @@ def rules_lines(rules: Rulebook, width: int = 100, for_files: bool = True) -> li
         return field.name if for_files else field.title
 
     def told(value: object) -> str:
-        return spelt(value) if for_files else said(value).replace("_", " ")
+        return as_typed(value) if for_files else in_words(value).replace("_", " ")
 
     def aside(text: str) -> list[tuple[str, str]]:
         return [

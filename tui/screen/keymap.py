@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from affray.rules.registry import GAMES, game_named
-from affray.rules.text import shown, suggestion
+from affray.rules.text import in_quotes, suggestion
 from affray.tui.screen.bindings import Binding
 from affray.tui.screen.play.keys import play_bindings
 from affray.tui.screen.replay import REPLAY_BINDINGS
@@ -23,4 +23,4 @@ def every_binding() -> list[Binding]:
 
 def unknown_actions(ids: Iterable[str]) -> list[str]:
     known = dict.fromkeys(binding.id for binding in every_binding())
-    return [f"there is no action {shown(id)}. {suggestion(id, known)}" for id in ids if id not in known]
+    return [f"there is no action {in_quotes(id)}. {suggestion(id, known)}" for id in ids if id not in known]

@@ -8,7 +8,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.history.playback import Playback, PlayersPlayback
 from affray.rules.log.player_view import PlayerView
 from affray.rules.model.state import State
-from affray.rules.text import shown
+from affray.rules.text import in_quotes
 from affray.saves.journal.header import Heading
 from affray.saves.sessions.opening import branch
 from affray.tui.screen.bindings import Binding, grouped
@@ -109,7 +109,7 @@ class ReplayView(View):
         self.sought = text
         if (number := self.playback.find(text, self.position, backwards) if text else None) is None:
             raise AffrayError(
-                f"{shown(text)} is not in the log." if text else "Give some text to search for."
+                f"{in_quotes(text)} is not in the log." if text else "Give some text to search for."
             )
         self.go_to_step(number)
 

@@ -11,7 +11,7 @@ from ipaddress import IPv4Address
 import ifaddr
 
 from affray.rules.errors import AffrayError
-from affray.rules.text import shown
+from affray.rules.text import in_quotes
 from affray.saves.disk import atomic, folders
 
 USUAL_PORT = 8642
@@ -60,7 +60,7 @@ def listen(host: str, port: int) -> socket.socket:
         if error.errno == errno.EADDRINUSE:
             raise PortInUse(f"Port {port} is in use, perhaps by another Affray.") from None
         reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "there is no such address"
-        raise AffrayError(f"The page can't be served at {shown(host)}, port {port}: {reason}.") from None
+        raise AffrayError(f"The page can't be served at {in_quotes(host)}, port {port}: {reason}.") from None
 
 
 class PortInUse(AffrayError):

@@ -19,7 +19,7 @@ from affray.rules.model.events import Check, Sum, Term, total
 from affray.rules.model.fields import Field, Origin
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.experience import share_of, shares_experience
-from affray.rules.text import plural, shown
+from affray.rules.text import in_quotes, plural
 
 USUAL_MORALE = 8
 ABILITIES = ("strength", "intelligence", "wisdom", "constitution", "dexterity", "charisma")
@@ -35,7 +35,7 @@ def _read_morale(raw: object) -> int | bool:
         return (_FLAG.read(raw) and USUAL_MORALE) if wordy else int(_SCORE.read(raw))
     except AffrayError:
         raise AffrayError(
-            f"{shown(raw)} is no morale. Give a score of 2 to 12, or false for never."
+            f"{in_quotes(raw)} is no morale. Give a score of 2 to 12, or false for never."
         ) from None
 
 

@@ -27,7 +27,7 @@ from affray.rules.model.events import Check, Sum, Term, total
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook, per_sheet
 from affray.rules.model.tables import Table
-from affray.rules.text import spelt
+from affray.rules.text import as_typed
 
 _MATRIX = (2, 20)  # the least and the most that its cells need
 _TURNING_ROWS = {2: "2 HD", 3: "3 HD", 4: "4 HD", 5: "5 HD", 6: "6 HD", 7: "7-9 HD", 8: "7-9 HD", 9: "7-9 HD"}
@@ -169,7 +169,7 @@ class Basic(DnDGame[Profile]):
 
     def stat_line(self, sheet: Sheet) -> list[str]:
         printed = {"thac0": "THAC0", "saves": "saves", "worth": "XP"}
-        own = (f"{label} {spelt(sheet[name])}" for name, label in printed.items() if name in sheet)
+        own = (f"{label} {as_typed(sheet[name])}" for name, label in printed.items() if name in sheet)
         return [*super().stat_line(sheet), *own]
 
     def to_hit(self, rules: Rulebook, attacker: Combatant, target: Combatant) -> tuple[Sum, Check]:

@@ -11,7 +11,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.games.attack_table.dnd import ABILITIES, ABILITY_FIELDS
 from affray.rules.model.fields import Field, items_of, read_all, read_each
 from affray.rules.model.tables import Shape, Table
-from affray.rules.text import keyword, shown
+from affray.rules.text import in_quotes, keyword
 
 Read = TypeVar("Read")
 MONSTER_SAVES = "monster_saves"
@@ -77,7 +77,9 @@ def _name_in(values: dict[str, Any]) -> str:
         raise AffrayError('name: it is missing. Add one, as in name = "ranger".')
     for word in (values["name"], *values.get("also", ())):
         if not _WORDS.fullmatch(word):
-            raise AffrayError(f"{shown(word)} can't be a name here. Use up to three words, of letters only.")
+            raise AffrayError(
+                f"{in_quotes(word)} can't be a name here. Use up to three words, of letters only."
+            )
     return str(values["name"]).lower()
 
 
@@ -171,9 +173,9 @@ def _sections(
             names = read_each((_NAME, _ALSO), item, [])
             for word in (names["name"], *names.get("also", ())):
                 if (owner := owners.setdefault(keyword(word), number)) != number:
-                    raise AffrayError(f"{noun} {owner} is called {shown(word)} too. Rename one.")
+                    raise AffrayError(f"{noun} {owner} is called {in_quotes(word)} too. Rename one.")
         except AffrayError as error:
-            name = f" ({shown(item['name'])})" if "name" in item else ""
+            name = f" ({in_quotes(item['name'])})" if "name" in item else ""
             problems += error.at(f"{noun} {number}{name}")
     return found
 

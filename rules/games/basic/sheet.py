@@ -17,7 +17,7 @@ from affray.rules.model.combatant import Sheet
 from affray.rules.model.events import Term, total
 from affray.rules.model.fields import Field, plain_text
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.text import keyword, listed, shown
+from affray.rules.text import in_quotes, keyword, listed
 
 NORMAL_MAN = "normal man"
 _USUAL_DAMAGE = "d6"
@@ -59,7 +59,7 @@ def _read_saves_as(profession: Field, raw: object) -> str:
         return NORMAL_MAN
     if (found := re.fullmatch(r"([^0-9]*?) ?([1-9][0-9]?)", text)) is None:
         raise AffrayError(
-            f'{shown(raw)} is no level. Write hit dice, "{profession.choices[0]} 3" or "{NORMAL_MAN}".'
+            f'{in_quotes(raw)} is no level. Write hit dice, "{profession.choices[0]} 3" or "{NORMAL_MAN}".'
         )
     return f"{profession.read_bare(found[1])} {found[2]}" if found[1] else found[2]
 

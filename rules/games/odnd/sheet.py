@@ -14,7 +14,7 @@ from affray.rules.model.events import Term, total
 from affray.rules.model.fields import Field, plain_text
 from affray.rules.model.rulebook import Rulebook, per_sheet
 from affray.rules.model.tables import Table
-from affray.rules.text import shown
+from affray.rules.text import in_quotes
 
 PROFESSIONS = ("fighter", "cleric", "magic user", "thief")
 RACES = ("human", "dwarf", "elf", "hobbit")
@@ -31,7 +31,7 @@ _PROFESSION = Field("profession", "choice", choices=PROFESSIONS, synonyms=_SYNON
 
 def _read_saves_as(raw: object) -> str:
     if (found := re.fullmatch(r"(.+?) ?([1-9][0-9]?)", plain_text(raw))) is None:
-        raise AffrayError(f'{shown(raw)} is no profession and level. Write it like "magic user 11".')
+        raise AffrayError(f'{in_quotes(raw)} is no profession and level. Write it like "magic user 11".')
     return f"{_PROFESSION.read(found[1])} {found[2]}"
 
 

@@ -11,7 +11,7 @@ from affray.rules.model.events import Sum, Term
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook, per_sheet
 from affray.rules.model.tables import Row
-from affray.rules.text import shown, suggestion
+from affray.rules.text import in_quotes, suggestion
 
 ATTRIBUTES = ("strength", "dexterity", "agility", "constitution", "luck")
 
@@ -92,7 +92,7 @@ def _with_gear(rules: Rulebook, sheet: Sheet) -> dict[str, Any]:
             advice = (
                 suggestion(name, table.rows) if table.rows else "Name armours in a house table to use them."
             )
-            raise AffrayError(f"armour: {shown(name)} is not a rating or a house armour. {advice}")
+            raise AffrayError(f"armour: {in_quotes(name)} is not a rating or a house armour. {advice}")
         (values["armour"],) = table.named(name)
     return values
 
@@ -145,6 +145,6 @@ def warnings_about(rules: Rulebook, sheet: Sheet) -> list[str]:
         elif field in sheet and table.rows and not given:
             advice = suggestion(sheet[field], table.rows)
             found.append(
-                f"{field} {shown(sheet[field])} is in no house table, so it has no ratings. {advice}"
+                f"{field} {in_quotes(sheet[field])} is in no house table, so it has no ratings. {advice}"
             )
     return found

@@ -7,7 +7,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.own_games import GAME_FILE
-from affray.rules.text import keyword, shown
+from affray.rules.text import in_quotes, keyword
 from affray.saves.content.games.finding import RULE_FILES, SAMPLE_FILES, game_ids, sample_path, sample_text
 from affray.saves.content.games.rules_text import options_text, table_text
 from affray.saves.disk import atomic, folders
@@ -54,7 +54,7 @@ def copy_game(game: GameData, name: str) -> Path:
     """Its folder, whose name is the new game's."""
     title = Field("name", "name").read(name)
     if not any(letter.isalnum() for letter in title):
-        raise AffrayError(f"{shown(name)} can't name a game. Use letters or digits.")
+        raise AffrayError(f"{in_quotes(name)} can't name a game. Use letters or digits.")
     folder = folders.games_folder() / folders.file_stem(title)
     if keyword(folder.name) in map(keyword, game_ids()) or atomic.exists(folder):
         raise AffrayError(f"There is a game called {folder.name} already. Choose another name.")

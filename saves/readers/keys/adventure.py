@@ -12,7 +12,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.model.dungeon.places import Group, Mark, RollTable, Room, TableRow
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import GameData, Rulebook
-from affray.rules.text import fold, shown, suggestion
+from affray.rules.text import fold, in_quotes, suggestion
 from affray.saves.content.encounter import printable_stem
 from affray.saves.content.games.finding import sample_path
 from affray.saves.content.library import Library
@@ -54,7 +54,7 @@ class Adventure(Struct, frozen=True):
         if len(titled := [room for room in self.rooms if fold(room.title) == fold(number) != ""]) == 1:
             return titled[0]
         numbers = (room.number for room in self.rooms)
-        raise AffrayError(f"There is no room {shown(number)}. {suggestion(number, numbers)}")
+        raise AffrayError(f"There is no room {in_quotes(number)}. {suggestion(number, numbers)}")
 
 
 def built_in_adventure(game: GameData) -> Path:
@@ -140,13 +140,13 @@ class _Reader:
         rows = []
         for roll, text in found.rows:
             if roll is None:
-                self._warnings.append(f"{table.name}: {shown(text)} has no roll that could be read.")
+                self._warnings.append(f"{table.name}: {in_quotes(text)} has no roll that could be read.")
             else:
                 rows.append(self._row(*closed(roll, table.dice), text, table, names))
         self._warnings += [f"{table.name}: {fault}" for fault in faults_in(rows, table.dice)]
         if table.wandering:
             self._warnings += [
-                f"{table.name}: {shown(one.text)} is unread. {one.reason}"
+                f"{table.name}: {in_quotes(one.text)} is unread. {one.reason}"
                 for row in rows
                 for one in row.unread
             ]
@@ -171,8 +171,8 @@ class _Reader:
             yield self._table(one, table, names)
 
     def _check_outside(self, passage: Passage, printed: list[Printed], is_amid: bool) -> None:
-        opening = shown(" ".join(passage.plain[:200].split()))
-        self._warnings += [f"{shown(one.text)} is in doubt. {one.reason}" for one in passage.unread()]
+        opening = in_quotes(" ".join(passage.plain[:200].split()))
+        self._warnings += [f"{in_quotes(one.text)} is in doubt. {one.reason}" for one in passage.unread()]
         if is_amid:
             room = self._contents(passage, printed)
             if room.monsters or room.treasure or room.gear:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from affray.rules import limits
 from affray.rules.errors import AffrayError
-from affray.rules.text import shown
+from affray.rules.text import in_quotes
 from affray.saves.readers.keys.lines import BARE, LISTED, Line, Start, level_begun_by, lines_of, start_of
 from affray.saves.readers.keys.numbering import Numbering, run_length, usual_kind
 from affray.saves.readers.keys.tables import WANDERING, Grid, Table, TableFinder
@@ -98,7 +98,7 @@ class _Cutter:
                 self._warn(place, "has several numbers, and is not read as a room. Give each its own line.")
 
     def _warn(self, place: int, problem: str) -> None:
-        self._warnings.append(f"{shown(self._lines[place].words)} {problem}")
+        self._warnings.append(f"{in_quotes(self._lines[place].words)} {problem}")
 
     def _level_above(self, place: int) -> int | None:
         index = bisect_right(self._level_places, place)

@@ -11,7 +11,7 @@ from affray.rules.combat.entries import COUNT, check_room, entry_fields
 from affray.rules.errors import AffrayError
 from affray.rules.model.fields import Field, by_keyword
 from affray.rules.model.rulebook import GameData, Rulebook
-from affray.rules.text import fold, keyword, listed, shown, suggestion
+from affray.rules.text import fold, in_quotes, keyword, listed, suggestion
 from affray.saves.readers.lists.cells import HEADER_WITHIN, DateCell, ErrorCell, Rows, UncalculatedCell
 from affray.saves.readers.stat_lines.creature import Draft
 from affray.saves.readers.stat_lines.doubts import (
@@ -70,7 +70,7 @@ def _with_named(game: GameData, choices: Choices) -> dict[str, Field]:
     for heading, name in choices.columns.items():
         if keyword(name) not in known:
             raise AffrayError(
-                f"--column: there is no field {shown(name)}. "
+                f"--column: there is no field {in_quotes(name)}. "
                 + suggestion(name, (field.name for field in known.values()))
             )
         known[keyword(heading)] = import_fields(game)[keyword(name)]
@@ -90,7 +90,7 @@ def _columns(game: GameData, header: list[str], number: int, choices: Choices) -
     known, named = _with_named(game, choices), {keyword(heading) for heading in choices.columns}
     if missing := [heading for heading in choices.columns if keyword(heading) not in map(keyword, header)]:
         raise AffrayError(
-            f"--column: there is no column {shown(missing[0])}. "
+            f"--column: there is no column {in_quotes(missing[0])}. "
             + suggestion(missing[0], filter(None, header))
         )
     columns = {index: field for index, cell in enumerate(header) if (field := _field_for(cell, known))}
@@ -100,7 +100,7 @@ def _columns(game: GameData, header: list[str], number: int, choices: Choices) -
     }
     firsts: dict[str, int] = {}
     clashes = [
-        f"row {number}: {shown(header[first])} and {shown(header[index])} are both {field.name}. "
+        f"row {number}: {in_quotes(header[first])} and {in_quotes(header[index])} are both {field.name}. "
         f'Keep one, or choose with --column "{header[first]}={field.name}".'
         for index, field in columns.items()
         if (first := firsts.setdefault(field.name, index)) != index
@@ -134,7 +134,7 @@ def _check_for_dates(field: Field, cell: str, where: str) -> None:
     if isinstance(cell, DateCell) and field.kind != "text":
         found = f"cell {where} is a date ({cell})"
     elif (field.kind == "hit dice" and could_be_a_date(cell)) or (notation_like and is_plainly_a_date(cell)):
-        found = f"{shown(cell)} is a date"
+        found = f"{in_quotes(cell)} is a date"
     else:
         return
     raise AffrayError(
@@ -203,10 +203,12 @@ def _tidied(
         cells = [row[index] for _, row in body]
         if field.name == "count" and numbers_the_rows(header[index], cells):
             notes.append(
-                f"The column {shown(header[index])} only numbers the rows. For how many, head it Count."
+                f"The column {in_quotes(header[index])} only numbers the rows. For how many, head it Count."
             )
             numbering.add(index)
-        elif field.kind == "name" and (dates := [shown(cell) for cell in cells if is_plainly_a_date(cell)]):
+        elif field.kind == "name" and (
+            dates := [in_quotes(cell) for cell in cells if is_plainly_a_date(cell)]
+        ):
             notes.append(
                 f"{header[index]}: the spreadsheet may have made a date of {listed(dates)}. Check it."
             )
@@ -267,7 +269,7 @@ def read_rows(rows: Rows, header_at: int, rules: Rulebook, title: str, choices: 
             f"it is over the limit of {limits.COLUMNS:,} columns or {limits.COMBATANTS:,} combatants."
         )
     columns = _columns(rules.game, header, header_at, choices)
-    notes = [f"Above the header, not used: {listed(map(shown, above))}."] if above else []
+    notes = [f"Above the header, not used: {listed(map(in_quotes, above))}."] if above else []
     body, numbering = _tidied(header, body, columns, notes)
     filled = Counter(
         index for _, row in body for index, cell in enumerate(row) if cell.lower() not in _BLANKS
@@ -292,7 +294,7 @@ def read_rows(rows: Rows, header_at: int, rules: Rulebook, title: str, choices: 
     placed, problems, taken, count = [], [], set[str](), 0
     for number, row in body:
         cells = {field.name: row[i] for i, field in columns.items() if row[i].lower() not in _BLANKS}
-        place = f"row {number}" + (f" ({shown(cells['name'])})" if "name" in cells else "")
+        place = f"row {number}" + (f" ({in_quotes(cells['name'])})" if "name" in cells else "")
         try:
             _check_row(number, row, len(header), columns)
             if "name" not in cells:

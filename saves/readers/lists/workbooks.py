@@ -10,7 +10,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from affray.rules import limits
 from affray.rules.errors import AffrayError
-from affray.rules.text import spelt
+from affray.rules.text import as_typed
 from affray.saves.readers.lists.cells import DateCell, ErrorCell, Rows, UncalculatedCell
 from affray.saves.readers.lists.sheet_xml import Cell, cells_in, odd_cells
 
@@ -36,7 +36,7 @@ def _text(value: object) -> str:
         return DateCell(value)
     if isinstance(value, float):
         return f"{value:.12g}"
-    return spelt(value).strip()
+    return as_typed(value).strip()
 
 
 def _rows(book: CalamineWorkbook, name: str, odd: list[Cell], is_excel: bool) -> Rows:

@@ -8,7 +8,7 @@ from affray.rules.combat.traits import Blow
 from affray.rules.dice.notation import is_range, parse_dice
 from affray.rules.errors import AffrayError
 from affray.rules.model.powers import Power
-from affray.rules.text import names_meant, shown
+from affray.rules.text import in_quotes, names_meant
 from affray.saves.readers.stat_lines.creature import Draft
 from affray.saves.readers.stat_lines.grammar import blows
 from affray.saves.readers.stat_lines.grammar.blows import Choice, Part
@@ -130,7 +130,9 @@ class Attacks:
         pairs = list(zip(named, _in_order_of(named, hurts), strict=False))
         for attack, hurt in pairs:
             if not _are_alike(attack, hurt) and any(_are_alike(other, hurt) for other in named):
-                self.draft.remark(f"the damage of {shown(hurt.name)} is given to another blow. Check them.")
+                self.draft.remark(
+                    f"the damage of {in_quotes(hurt.name)} is given to another blow. Check them."
+                )
         return pairs, len(named) == len(hurts)
 
     def _counts(self, attacks: Piece, named: list[Part], hurts: list[Part]) -> list[Part]:
@@ -210,7 +212,7 @@ class Attacks:
         if overruled:
             draft.remark("its attacks and its damage give different dice, and the damage is used.")
         if not counts and len(hurts) == 1 and hurts[0].times > 1:
-            draft.remark(f"{shown(damage.words)} is read as {hurts[0].times} blows.")
+            draft.remark(f"{in_quotes(damage.words)} is read as {hurts[0].times} blows.")
         if draft.blows and (missile := self.specials.missile(draft.blows[0].name)):
             draft.raw["missile"] = missile
         self._other_choices(named.others, hurt.others)

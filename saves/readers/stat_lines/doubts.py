@@ -7,7 +7,7 @@ from itertools import islice
 from affray.rules.combat.entries import SIDE
 from affray.rules.model.command import Entry
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.text import fold, keyword, shown
+from affray.rules.text import fold, in_quotes, keyword
 
 _DATE = re.compile(
     r"\d{1,2}[-. /]+[^\W\d_]{3,9}\.?([-. /]+\d{2,4})?|[^\W\d_]{3,9}\.?[-. /]+\d{1,4}(, ?\d{4})?"
@@ -57,6 +57,6 @@ def side_doubts(rules: Rulebook, entries: Sequence[Entry]) -> list[str]:
     found = []
     for folded_side, side in islice(sides.items(), 100):
         if folded_side not in known and (near := get_close_matches(folded_side, known, n=1, cutoff=0.8)):
-            found.append(f"The side {shown(side)} is not {shown(known[near[0]])}, and will fight it.")
+            found.append(f"The side {in_quotes(side)} is not {in_quotes(known[near[0]])}, and will fight it.")
         known.setdefault(folded_side, side)
     return found

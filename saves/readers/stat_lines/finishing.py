@@ -10,7 +10,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.model.command import Entry
 from affray.rules.model.fields import read_all
 from affray.rules.model.rulebook import GameData
-from affray.rules.text import listed, shown, spelt
+from affray.rules.text import as_typed, in_quotes, listed
 from affray.saves.readers.stat_lines.creature import Creature, Draft
 from affray.saves.readers.stat_lines.grammar import figures
 from affray.saves.readers.stat_lines.imported import noted
@@ -45,7 +45,7 @@ def _printed_figures(draft: Draft, game: GameData) -> list[str]:
         try:
             draft.raw[fields[name]] = own[fields[name]].read(value)
         except (KeyError, AffrayError):
-            kept.append(f"{_PRINTED[name]} {spelt(value)}")
+            kept.append(f"{_PRINTED[name]} {as_typed(value)}")
     if kept and fields:
         draft.remark(f"{listed(kept)} can't be used in this game, and is kept in the notes.")
     elif kept:
@@ -89,7 +89,7 @@ def _tell_of_riders(draft: Draft, routine: Sequence[Blow]) -> None:
 def _tell_of_missing_damage(draft: Draft, entry: Entry, base: Entry, usual: str) -> None:
     if not draft.lacks_damage or "routine" in base or "weapon" in entry:
         return
-    names = " or ".join(shown(name) for name in dict.fromkeys(draft.lacks_damage) if name)
+    names = " or ".join(in_quotes(name) for name in dict.fromkeys(draft.lacks_damage) if name)
     which = f" for {names}" if names else ""
     draft.remark(f"no damage was read{which}, so it does {base.get('damage', 'the usual ' + usual)}.")
 

@@ -10,7 +10,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.model.command import Entry
 from affray.rules.model.fields import items_of
 from affray.rules.model.rulebook import GameData
-from affray.rules.text import fold, shown, suggestion
+from affray.rules.text import fold, in_quotes, suggestion
 from affray.saves.content.library import Library, Source
 
 # A word that says what it does leaves it the same creature. Any other may not: a Salt Wraith is no Wraith.
@@ -47,7 +47,7 @@ class Likenesses:
         """By its own name, which the GM has typed. A blank is nobody."""
         if name and fold(name) not in self._sources:
             advice = suggestion(name, (source.name for source in self._sources.values()))
-            raise AffrayError(f"from: {shown(name)} is not in the library. {advice}")
+            raise AffrayError(f"from: {in_quotes(name)} is not in the library. {advice}")
         return self._sources.get(fold(name))
 
     def entry(self, source: Source) -> dict[str, Any]:

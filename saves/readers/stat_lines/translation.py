@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from affray.rules import limits
 from affray.rules.errors import AffrayError
 from affray.rules.model.fields import NO_WORDS, YES_WORDS
-from affray.rules.text import shown
+from affray.rules.text import in_quotes
 from affray.saves.readers.stat_lines.attacks import Attacks, attach_power
 from affray.saves.readers.stat_lines.creature import Draft
 from affray.saves.readers.stat_lines.grammar import blows, figures, ranks
@@ -124,7 +124,7 @@ class Translation:
     def _one_size(self, text: str, sizes: list[int]) -> Cursor:
         name = self.draft.name
         if not (chosen := self.choices.hit_dice.get(name) or self.choices.hit_dice.get("")):
-            problem = f"{shown(text)} is a range. Give one figure, a row for each size, or --hit-dice N."
+            problem = f"{in_quotes(text)} is a range. Give one figure, a row for each size, or --hit-dice N."
             raise ask_for_hit_dice(name, problem, sizes)
         self.draft.remark(f"of the hit dice {text}, {chosen} is used.")
         return Cursor(Piece(chosen))
@@ -237,9 +237,9 @@ class Translation:
         at = Cursor(first)
         found = self._readers[field.meaning](at)
         if self.in_a_list and field.meaning in _WRONG and not found:
-            raise AffrayError(f"{field.meaning}: {shown(field.value.words)} {_WRONG[field.meaning]}")
+            raise AffrayError(f"{field.meaning}: {in_quotes(field.value.words)} {_WRONG[field.meaning]}")
         if self.in_a_list and field.meaning == "hp" and at.rest.is_wordy:
-            raise AffrayError(f"hp: {shown(at.rest.words)} makes no sense after the hit points.")
+            raise AffrayError(f"hp: {in_quotes(at.rest.words)} makes no sense after the hit points.")
         if found:
             self.draft.mark(field.meaning, (field.label, *at.taken))
         if field.meaning in ("hd", "hp"):
@@ -342,7 +342,7 @@ class Translation:
                     stretch = self.draft.plain.between(stretch.start, clause.end)
             values["damage" if values["attacks"] else "attacks"] = stretch
             if not blows.lone_blow(found[0]).name:
-                self.draft.remark(f"{shown(stretch.words)} has no label, and is read as its damage.")
+                self.draft.remark(f"{in_quotes(stretch.words)} has no label, and is read as its damage.")
         attacks = Attacks(self.draft, self.specials)
         for meaning in attacks.read(values["attacks"], values["damage"]) & given.keys():
             self.draft.mark(meaning, [given[meaning].label])
@@ -356,7 +356,9 @@ class Translation:
             return
         text, start = self.draft.plain, field.label.start
         if _WORD_BEFORE.search(text.between(max(text.start, start - 10), start).text):
-            self.draft.remark(f"{shown(field.label.words)} is in the middle of a phrase. Check its blows.")
+            self.draft.remark(
+                f"{in_quotes(field.label.words)} is in the middle of a phrase. Check its blows."
+            )
 
     def _settle_rank(self) -> None:
         """A caster keeps their class and level. Anyone else fights by hit dice, and saves by their class."""

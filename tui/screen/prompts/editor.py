@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from affray.rules import limits
 from affray.rules.model.fields import Field
 from affray.rules.syntax.builder import Value, Verbatim
-from affray.rules.text import UNSAFE, fold, said
+from affray.rules.text import UNSAFE, fold, in_words
 from affray.tui.screen.drawing.rows import Row, Span
 
 
@@ -71,7 +71,7 @@ class Input(Editor):
         self.untouched = True
 
     def _spelt(self, value: object) -> str:
-        return said(value).replace("_" if self.field.kind == "choice" else "\n", " ")
+        return in_words(value).replace("_" if self.field.kind == "choice" else "\n", " ")
 
     def matches(self) -> list[str]:
         typed = "" if self.untouched else fold(self.text)

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from affray.rules.errors import AffrayError
 from affray.rules.model.names import search_rank
-from affray.rules.text import fold, shown
+from affray.rules.text import fold, in_quotes
 from affray.tui.screen.drawing.rows import (
     Row,
     Span,
@@ -125,7 +125,7 @@ class Question(Prompt):
             if self.offer and not self.option:
                 typed = self.editor.text
                 raise AffrayError(
-                    f"Nothing here matches {shown(typed)}." if typed else "Type something first."
+                    f"Nothing here matches {in_quotes(typed)}." if typed else "Type something first."
                 )
             self.accept(self.option.value if self.option else self.editor.text.strip())
             return True

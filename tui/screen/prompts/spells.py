@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from affray.rules.errors import AffrayError
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import GameData
-from affray.rules.text import fold, shown
+from affray.rules.text import fold, in_quotes
 from affray.tui.reports.powers import power_summary
 from affray.tui.screen.drawing.rows import Row, Span, fit, highlighted, window, wrapped
 from affray.tui.screen.prompts.prompt import Prompt
@@ -68,7 +68,7 @@ class SpellPage(Prompt):
         if key == "enter":
             if self.typed and self._named(self.typed) is None:
                 typed, self.typed = self.typed.strip(), ""
-                raise AffrayError(f"No spell here is called {shown(typed)}.")
+                raise AffrayError(f"No spell here is called {in_quotes(typed)}.")
             if self.typed and not self.held.get(self.spells[self.index][1].name):
                 self._change(1)
             self.accept({name: count for name, count in self.held.items() if count})

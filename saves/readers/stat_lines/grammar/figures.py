@@ -9,7 +9,7 @@ from typing import NamedTuple
 from affray.rules import limits
 from affray.rules.dice.notation import DIE
 from affray.rules.errors import AffrayError
-from affray.rules.text import shown
+from affray.rules.text import in_quotes
 from affray.saves.readers.stat_lines.notation import Armour
 from affray.saves.readers.stat_lines.pieces import Cursor, Piece, pattern
 
@@ -169,11 +169,12 @@ def hit_points(at: Cursor, count: object) -> str | list[int] | None:
         raise AffrayError(f"hp: the list is over the limit of {limits.COMBATANTS:,} combatants.")
     if _THOUSANDS.match(at.piece.text) and count != len(points):
         raise AffrayError(
-            f"hp: {shown(at.piece.words)} may be one figure or two. Drop the comma, or add a space."
+            f"hp: {in_quotes(at.piece.words)} may be one figure or two. Drop the comma, or add a space."
         )
     if slashed and count != len(points):
         raise AffrayError(
-            f"hp: {shown(at.piece.words)} may be several creatures or one wounded. Use commas, or one figure."
+            f"hp: {in_quotes(at.piece.words)} may be several creatures or one "
+            f"wounded. Use commas, or one figure."
         )
     at.take(_EACH)
     return points

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from affray.rules import limits
 from affray.rules.dice.notation import DIE
 from affray.rules.english import IN_WORDS, in_figures
-from affray.rules.text import shown
+from affray.rules.text import in_quotes
 from affray.saves.readers.stat_lines.pieces import Cursor, Piece, outermost_brackets, pattern
 from affray.saves.readers.stat_lines.prose.blocks import SENTENCE_END
 
@@ -215,5 +215,5 @@ def heading_in(before: Piece, source: str) -> Heading:
         whole = whole._replace(doubt="its heading seems to run over two lines. Check the name.")
     stands_alone = whole and not (whole.number or whole.doubt) and not source.startswith("(", before.end)
     if whole and stands_alone and (title := _title_above(lines)) and title.name.start == title.start:
-        whole = whole._replace(doubt=f"{shown(title.words)} stands above it, and may be its name.")
+        whole = whole._replace(doubt=f"{in_quotes(title.words)} stands above it, and may be its name.")
     return (whole or _in_prose(sentence, source))._replace(start=sentence.start)

@@ -10,7 +10,7 @@ from affray.rules import limits
 from affray.rules.combat.entries import COUNT, check_room, most_of
 from affray.rules.errors import AffrayError
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.text import fold, shown
+from affray.rules.text import fold, in_quotes
 from affray.saves.readers.stat_lines.creature import Creature, Draft
 from affray.saves.readers.stat_lines.finishing import finished
 from affray.saves.readers.stat_lines.grammar.specials import Specials
@@ -151,7 +151,7 @@ def read_stat_lines(lines: list[StatLine], rules: Rulebook, title: str, choices:
     reader, highest = StatLineReader(rules, choices), Counter[str]()
     placed, problems, count = [], [], 0
     for number, line in enumerate(lines, 1):
-        place = f"stat line {number} ({shown(line.heading.words or _UNNAMED)})"
+        place = f"stat line {number} ({in_quotes(line.heading.words or _UNNAMED)})"
         try:
             placed.append((place, _carried_on(reader.creature(number, line), highest)))
             count += len(placed[-1][1].entries)

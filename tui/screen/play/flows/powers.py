@@ -20,7 +20,7 @@ from affray.rules.model.powers import POWER_NAME, Power, power_fields, power_tab
 from affray.rules.model.rulebook import GameData
 from affray.rules.model.state import State
 from affray.rules.syntax.builder import line_of
-from affray.rules.text import said
+from affray.rules.text import in_words
 from affray.rules.verbs.cast import CAST, usable_things, why_not, why_not_now
 from affray.rules.verbs.declare import DECLARE, check_spells_are_declared
 from affray.rules.verbs.gear import gear_of
@@ -184,7 +184,7 @@ def _typed(value: object) -> object:
         return value
     if "name" not in value:
         return ", ".join(f"{top}={figure}" for top, figure in value.items())
-    settings = (f"{key.replace('_', ' ')} {said(item)}" for key, item in value.items() if key != "name")
+    settings = (f"{key.replace('_', ' ')} {in_words(item)}" for key, item in value.items() if key != "name")
     return "; ".join([value["name"], *settings])
 
 
