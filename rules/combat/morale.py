@@ -26,13 +26,13 @@ _KINDS = {
 }
 
 
-class Band(NamedTuple):
+class MoraleGroup(NamedTuple):
     counter: str  # under which the fight counts the marks that it has fallen to
     members: list[Combatant]
     left: list[Combatant]
 
 
-def bands_of(roster: Mapping[int, Combatant], removed: Mapping[int, Combatant]) -> list[Band]:
+def morale_groups(roster: Mapping[int, Combatant], removed: Mapping[int, Combatant]) -> list[MoraleGroup]:
     # Clearing the fallen off the roster doesn't put heart into the rest.
     cleared = (one for one in removed.values() if one.status != "active")
     groups: dict[tuple[str, str], list[Combatant]] = {}
@@ -42,12 +42,12 @@ def bands_of(roster: Mapping[int, Combatant], removed: Mapping[int, Combatant]) 
     for (kind, side), group in groups.items():
         members = [one for one in group if not one.hidden] or group
         counter = f"morale {kind}" + (f" of {side}" if side != first_sides[kind] else "")
-        bands.append(Band(counter, members, [one for one in members if one.status == "active"]))
+        bands.append(MoraleGroup(counter, members, [one for one in members if one.status == "active"]))
     return bands
 
 
 def announce_morale(scene: Scene, morale: Morale) -> None:
-    for counter, members, left in bands_of(scene.roster, scene.removed):
+    for counter, members, left in morale_groups(scene.roster, scene.removed):
         if len(left) in (0, len(members)):
             continue
         mark = morale.mark(scene.rules, len(left), len(members))
@@ -56,10 +56,10 @@ def announce_morale(scene: Scene, morale: Morale) -> None:
             scene.emit(kinds.MORALE_DUE, numbers=(len(left), len(members)), words=(left[0].kind,))
 
 
-def band_called(state: State, typed: str, side: str = "") -> Band:
+def morale_group_called(state: State, typed: str, side: str = "") -> MoraleGroup:
     bands = [
         one
-        for one in bands_of(state.combatants, state.removed)
+        for one in morale_groups(state.combatants, state.removed)
         if fold(side) in ("", fold(one.members[0].side))
     ]
     if not bands and side:
@@ -79,7 +79,7 @@ def band_called(state: State, typed: str, side: str = "") -> Band:
     return found[0]
 
 
-def wavering(rules: Rulebook, morale: Morale, band: Band) -> tuple[list[Combatant], Check]:
+def wavering(rules: Rulebook, morale: Morale, band: MoraleGroup) -> tuple[list[Combatant], Check]:
     """Those who would flee, and what the band needs to stand."""
     if not band.left:
         raise AffrayError(f"No {band.members[0].kind} is still fighting.")
@@ -90,7 +90,7 @@ def wavering(rules: Rulebook, morale: Morale, band: Band) -> tuple[list[Combatan
 def _morale(scene: Scene, command: Command) -> None:
     morale, rules = scene.game.morale, scene.rules
     assert morale
-    band = band_called(scene.state(), command.text, command.args.get("side", ""))
+    band = morale_group_called(scene.state(), command.text, command.args.get("side", ""))
     unsure, check = wavering(rules, morale, band)
     kind, left, size = band.members[0].kind, len(band.left), len(band.members)
     if not morale.applies(rules, unsure[0]):
@@ -110,7 +110,7 @@ def _morale(scene: Scene, command: Command) -> None:
 def _preview(state: State, command: Command) -> str:
     morale = referee_of(state.rules).morale
     assert morale
-    band = band_called(state, command.text, command.args.get("side", ""))
+    band = morale_group_called(state, command.text, command.args.get("side", ""))
     unsure, check = wavering(state.rules, morale, band)
     need = need_text(check, (Term(command.args.get("mod", 0)),))
     told = f"{len(band.left)} of {len(band.members)} left. To stand, 2d6 {need}."

@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from affray.rules.combat.action import Action
 from affray.rules.combat.casting.habits import is_chosen
-from affray.rules.combat.morale import bands_of
+from affray.rules.combat.morale import morale_groups
 from affray.rules.combat.readiness import behind_a_front_rank
 from affray.rules.combat.scene import Morale, Scene, declared_spell
 from affray.rules.combat.traits import traits_of
@@ -183,7 +183,7 @@ class Tactics:
 
 def morale_checks(fight: Scene, morale: Morale, checked: dict[str, int]) -> Iterator[Command]:
     """For each band that has fallen to a mark since it last checked, bar the players'."""
-    for counter, _, left in bands_of(fight.roster, fight.removed):
+    for counter, _, left in morale_groups(fight.roster, fight.removed):
         if (mark := fight.counters.get(counter, 0)) > checked.get(counter, 0):
             checked[counter] = mark
             unsure = [one for one in left if morale.applies(fight.rules, one)]

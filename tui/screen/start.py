@@ -27,6 +27,7 @@ from affray.saves.sessions.reading import read_fight
 from affray.tui.screen.bindings import Binding, grouped
 from affray.tui.screen.drawing.rows import Row, Span, fit, highlighted, window, wrapped
 from affray.tui.screen.host import Host
+from affray.tui.screen.play.campaign.rooms import open_key
 from affray.tui.screen.prompts.fights import fight_picker
 from affray.tui.screen.prompts.lines import file_line
 from affray.tui.screen.prompts.question import Option, Question, narrowing
@@ -187,8 +188,6 @@ class StartView(View):
         self.ask(Question("Begin with", lambda begin: begin(), narrowing(options), page_title="New campaign"))
 
     def _delve(self, campaign: Path, key: Path) -> None:
-        from affray.tui.screen.play.campaign.rooms import open_key  # slow to import
-
         self.host.play(open_session(campaign), lambda view: open_key(view, key))
 
     def _delve_with(self, party: State, key: Path) -> None:

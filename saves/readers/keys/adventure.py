@@ -26,7 +26,7 @@ from affray.saves.readers.keys.outline import Keyed, Outline, outline_of
 from affray.saves.readers.keys.passage import Passage
 from affray.saves.readers.keys.rolls import closed, dice_for, faults_in
 from affray.saves.readers.keys.stat_lines import Printed, StatLines
-from affray.saves.readers.keys.tables import WANDERING, Table
+from affray.saves.readers.keys.tables import WANDERING, WrittenTable
 from affray.saves.readers.keys.treasure import Treasure
 
 _ROLL_ON = re.compile(
@@ -136,7 +136,7 @@ class _Reader:
                 unread = passage.unread()
         return TableRow(low, high, text, room.monsters, other, unread)
 
-    def _table(self, found: Table, table: RollTable, names: dict[str, str]) -> RollTable:
+    def _table(self, found: WrittenTable, table: RollTable, names: dict[str, str]) -> RollTable:
         rows = []
         for roll, text in found.rows:
             if roll is None:
@@ -152,7 +152,7 @@ class _Reader:
             ]
         return replace(table, rows=tuple(rows))
 
-    def _tables(self, found: list[Table]) -> Iterator[RollTable]:
+    def _tables(self, found: list[WrittenTable]) -> Iterator[RollTable]:
         names: dict[str, str] = {}
         empty = []
         for one in found:

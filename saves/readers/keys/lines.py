@@ -122,7 +122,7 @@ def level_begun_by(line: Line) -> int | None:
     return _depth(found["low"] or found["ordinal"])
 
 
-class Start(NamedTuple):
+class RoomStart(NamedTuple):
     """A line that opens with a number, and so may begin a room."""
 
     place: int  # among the lines
@@ -147,7 +147,7 @@ def _order_of(number: str) -> tuple[str, int, int, str]:
 BARE, LISTED, BOLD, NAMED, BARE_HEADING, HEADING = range(6)
 
 
-def start_of(place: int, line: Line) -> Start | None:
+def start_of(place: int, line: Line) -> RoomStart | None:
     if not (found := _START.match(line.plain)):
         return None
     rest, after_number = line.plain[found.end() :], line.text[found.end("number") :]
@@ -166,4 +166,4 @@ def start_of(place: int, line: Line) -> Start | None:
     # Bold that opens after the number belongs to the words.
     column = len(line.text[: found.end()].rstrip("*_[`")) if rest else found.end()
     indent = len(line.text.expandtabs(4)) - len(line.text.expandtabs(4).lstrip())
-    return Start(place, found["number"], column, strength, (line.heading, found["mark"] or ""), indent)
+    return RoomStart(place, found["number"], column, strength, (line.heading, found["mark"] or ""), indent)

@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from affray.saves.readers.keys.lines import BARE, BARE_HEADING, LISTED, Line, Start
+from affray.saves.readers.keys.lines import BARE, BARE_HEADING, LISTED, Line, RoomStart
 from affray.saves.readers.keys.words import PLACES, SMALL
 
 _LOOK_AHEAD = 4
 _WANTS_A_NUMBER = re.compile(rf"(?i)(?:[,(#/+]|\b(?:{PLACES}|level|see|page|ac|hd|hp|ml|mv|morale|dmg)s?)$")
 
 
-def usual_kind(starts: Sequence[Start]) -> tuple[int, int]:
+def usual_kind(starts: Sequence[RoomStart]) -> tuple[int, int]:
     """The strength and heading level of the rooms: the surest sort of line of which there are several."""
     counts = Counter((start.strength, start.style[0]) for start in starts)
     marked = [kind for kind in counts if kind[0] != BARE]
@@ -24,14 +24,14 @@ def usual_kind(starts: Sequence[Start]) -> tuple[int, int]:
     return max(several or counts, key=lambda kind: (min(kind[0], BARE_HEADING), counts[kind]))
 
 
-def follows(before: Start, start: Start) -> bool:
+def follows(before: RoomStart, start: RoomStart) -> bool:
     (_, number, part, _), (_, next_number, next_part, _) = before.order, start.order
     return before.order < start.order and (
         next_number in (number, number + 1) or (bool(part) and next_number == part + 1 and not next_part)
     )
 
 
-def run_length(starts: Sequence[Start], first: int) -> int:
+def run_length(starts: Sequence[RoomStart], first: int) -> int:
     """How many lines count up by ones from this one, in its style."""
     head, end = starts[first], first + 1
     while (
@@ -45,7 +45,7 @@ def run_length(starts: Sequence[Start], first: int) -> int:
 
 
 class Numbering:
-    def __init__(self, lines: Sequence[Line], starts: Sequence[Start]) -> None:
+    def __init__(self, lines: Sequence[Line], starts: Sequence[RoomStart]) -> None:
         self._lines = lines
         self._kind = usual_kind(starts)
         self._starts = [one for one in starts if one.strength != BARE or self._kind[0] == BARE]
@@ -54,16 +54,16 @@ class Numbering:
             self._starts = [one._replace(number=str(number)) for number, one in enumerate(usual, 1)]
         self._claimed = {one.order for one in usual}
 
-    def _is_usual(self, start: Start) -> bool:
+    def _is_usual(self, start: RoomStart) -> bool:
         if self._kind[0] >= BARE_HEADING:
             return start.style[0] == self._kind[1]
         return start.strength == self._kind[0]
 
-    def _line_above(self, start: Start) -> str:
+    def _line_above(self, start: RoomStart) -> str:
         above = self._lines[max(0, start.place - 2) : start.place]
         return next((line.text.rstrip("*_") for line in reversed(above) if not line.is_blank), "")
 
-    def _inner_list(self, index: int, room: Start) -> int:
+    def _inner_list(self, index: int, room: RoomStart) -> int:
         """The length of a list inside this room, if one begins here."""
         start = self._starts[index]
         if start.number != "1" or (self._is_usual(start) and start.strength != LISTED):
@@ -78,7 +78,7 @@ class Numbering:
             return min(length, room.order[1])  # the next number is likelier to be the next room
         return 0
 
-    def _is_wrapped(self, index: int, room: Start) -> bool:
+    def _is_wrapped(self, index: int, room: RoomStart) -> bool:
         """Whether its number only ends the sentence on the line above."""
         start, above = self._starts[index], self._line_above(self._starts[index])
         if start.style[0] or self._lines[start.place].after_gap or above.endswith((".", "!", "?", ")", '"')):
@@ -91,7 +91,7 @@ class Numbering:
         dangles = _WANTS_A_NUMBER.search(above[-20:]) or above.rpartition(" ")[2] in SMALL - {"here"}
         return bool(dangles) and not follows(room, start) and not (ahead and follows(start, ahead[0]))
 
-    def _is_room(self, index: int, room: Start | None) -> bool:
+    def _is_room(self, index: int, room: RoomStart | None) -> bool:
         start = self._starts[index]
         if room is None:
             return self._is_usual(start) or (start.order not in self._claimed and start.number in ("0", "1"))
@@ -111,10 +111,10 @@ class Numbering:
             follows(room, start) or (start.strength > self._kind[0] and start.order > room.order)
         )
 
-    def sorted_out(self) -> tuple[list[Start], list[Start]]:
+    def sorted_out(self) -> tuple[list[RoomStart], list[RoomStart]]:
         """The rooms, and the lines that were passed over although no room has their number."""
-        rooms: list[Start] = []
-        passed: list[Start] = []
+        rooms: list[RoomStart] = []
+        passed: list[RoomStart] = []
         index = 0
         while index < len(self._starts):
             if rooms and (length := self._inner_list(index, rooms[-1])):

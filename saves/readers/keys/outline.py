@@ -10,9 +10,9 @@ from typing import NamedTuple
 from affray.rules import limits
 from affray.rules.errors import AffrayError
 from affray.rules.text import in_quotes
-from affray.saves.readers.keys.lines import BARE, LISTED, Line, Start, level_begun_by, lines_of, start_of
+from affray.saves.readers.keys.lines import BARE, LISTED, Line, RoomStart, level_begun_by, lines_of, start_of
 from affray.saves.readers.keys.numbering import Numbering, run_length, usual_kind
-from affray.saves.readers.keys.tables import WANDERING, Grid, Table, TableFinder
+from affray.saves.readers.keys.tables import WANDERING, Grid, TableFinder, WrittenTable
 from affray.saves.readers.keys.words import SMALL, titled
 from affray.saves.readers.stat_lines.markup import plain
 
@@ -46,7 +46,7 @@ class Keyed(NamedTuple):
 class Outline(NamedTuple):
     title: str
     rooms: list[Keyed]
-    tables: list[Table]
+    tables: list[WrittenTable]
     grids: list[str]  # the text of each table that is not rolled on
     outside: list[tuple[str, bool]]  # each stretch in no room, and whether it stands among the rooms
     warnings: list[str]
@@ -77,7 +77,7 @@ def _title_of(line: Line, column: int, has_more: bool) -> tuple[str, int]:
 
 
 class _Cutter:
-    def __init__(self, lines: Sequence[Line], parts: Sequence[Table | Grid]) -> None:
+    def __init__(self, lines: Sequence[Line], parts: Sequence[WrittenTable | Grid]) -> None:
         self._lines, self._parts = lines, parts
         self._part_at = {place: part for part in parts for place in range(part.first, part.end)}
         self._warnings: list[str] = []
@@ -110,7 +110,7 @@ class _Cutter:
             return max(0, next(iter(self._levels.values()), 0) - 1)
         return self._levels[above]
 
-    def _without_prefaces(self, starts: list[Start]) -> list[Start]:
+    def _without_prefaces(self, starts: list[RoomStart]) -> list[RoomStart]:
         """Less numbered chapters, and the list under a title such as Hooks, if the rooms begin elsewhere."""
         starts = [one for one in starts if not (one.style[0] and _PREFACE.fullmatch(self._titles[one.place]))]
         if sum(one.order[1] == 1 and one.strength > BARE for one in starts) < 2:
@@ -125,8 +125,8 @@ class _Cutter:
                     dropped.update(places[index : index + run_length(starts, index)])
         return [one for one in starts if one.place not in dropped]
 
-    def _room_starts(self) -> list[Start]:
-        starts, rooms = self._without_prefaces(list(self._starts.values())), list[Start]()
+    def _room_starts(self) -> list[RoomStart]:
+        starts, rooms = self._without_prefaces(list(self._starts.values())), list[RoomStart]()
         if not starts:
             return []
         surest = usual_kind(starts)[0]
@@ -149,7 +149,7 @@ class _Cutter:
             )
         return rooms
 
-    def _ends_room(self, place: int, room: Start, is_last: bool) -> bool:
+    def _ends_room(self, place: int, room: RoomStart, is_last: bool) -> bool:
         line = self._lines[place]
         if place in self._levels:
             return True
@@ -158,7 +158,7 @@ class _Cutter:
             return True
         if line.heading and room.style[0]:
             return line.heading <= room.style[0]
-        if isinstance(part, Table) and part.first == place:
+        if isinstance(part, WrittenTable) and part.first == place:
             return bool(line.heading or (WANDERING.search(part.name) and not room.style[0]))
         title = self._titles.get(place, "")
         if not title or self._repeated[title.lower()] > 1 or _PART_OF_A_ROOM.match(title):
@@ -166,7 +166,7 @@ class _Cutter:
         is_appendix = _APPENDIX.fullmatch(title) or _PREFACE.fullmatch(title) or WANDERING.search(title)
         return bool(line.heading or (is_last and line.after_gap and is_appendix and not room.style[0]))
 
-    def _keyed(self, room: Start, end: int) -> Keyed:
+    def _keyed(self, room: RoomStart, end: int) -> Keyed:
         first, below = self._lines[room.place], self._lines[room.place + 1 : end]
         if len(first.text) + sum(len(line.text) + 1 for line in below) > limits.ROOM_LENGTH:
             raise AffrayError(f"room {room.number} is over the limit of {limits.ROOM_LENGTH:,} characters.")
@@ -204,8 +204,8 @@ class _Cutter:
                 used.add(number.lower())
                 yield room._replace(number=number)
 
-    def _placed_tables(self, rooms: list[Keyed], owners: dict[int, int]) -> Iterator[Table]:
-        tables = [part for part in self._parts if isinstance(part, Table)]
+    def _placed_tables(self, rooms: list[Keyed], owners: dict[int, int]) -> Iterator[WrittenTable]:
+        tables = [part for part in self._parts if isinstance(part, WrittenTable)]
         numbers = {room.place: room.number for room in rooms}
         wandering = sum(bool(WANDERING.search(table.name)) for table in tables)
         for table in tables:
@@ -292,7 +292,7 @@ def outline_of(text: str) -> Outline:
     lines = lines_of(text)
     parts = list(TableFinder(lines).found())
     outline = _Cutter(lines, parts).outline()
-    lists = [one for one in parts if isinstance(one, Table) and one.is_a_list and not one.dice]
+    lists = [one for one in parts if isinstance(one, WrittenTable) and one.is_a_list and not one.dice]
     if outline.rooms or not lists:
         return outline
     # With no rooms, a list that only followed some words about wandering monsters may be the key itself.

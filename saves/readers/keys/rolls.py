@@ -21,26 +21,26 @@ _RANGE = re.compile(rf"({RANGE})[.):]?", re.I)
 _DICE = re.compile(rf"(?<!\w){DIE}(?:\+(?:{DIE}|[0-9]{{1,3}}))?(?!\w)", re.I)
 
 
-class Roll(NamedTuple):
+class RowRoll(NamedTuple):
     low: int | None  # None is open, as in "2 or less"
     high: int | None
 
 
-def roll_of(text: str) -> Roll | None:
+def roll_of(text: str) -> RowRoll | None:
     if not (found := _RANGE.fullmatch(" ".join(plain(" " + text.replace(">=", "≥")).split()))):
         return None
     words = found[1].lower()
     faces = [100 if face == "00" else int(face) for face in re.findall(_FACE, words)]
     low, high = faces[0], faces[-1]
     if words[0] in "≤<" or re.search(_LESS, words):
-        return Roll(None, high)
+        return RowRoll(None, high)
     if words[0] in "≥>" or re.search(_MORE, words):
-        return Roll(low, None)
+        return RowRoll(low, None)
     if len(faces) > 1 and low == 100:
         low = 0
     if low and not high:  # a ten-sided die shows its 10 as 0
         high = 10
-    return Roll(low, high) if low <= high and ("," not in words or high == low + 1) else None
+    return RowRoll(low, high) if low <= high and ("," not in words or high == low + 1) else None
 
 
 def every_dice_in(text: str) -> Iterator[str]:
@@ -60,7 +60,7 @@ def covers_to(dice: str) -> tuple[int, int]:
     return low + parsed.plus, high + parsed.plus
 
 
-def dice_for(rolls: Sequence[Roll], stated: str, prose: str) -> str:
+def dice_for(rolls: Sequence[RowRoll], stated: str, prose: str) -> str:
     """The text above a table may also give the die that says whether to roll on it."""
     faces = [face for roll in rolls for face in roll if face is not None]
     low, high = min(faces), max(faces)
@@ -75,7 +75,7 @@ def dice_for(rolls: Sequence[Roll], stated: str, prose: str) -> str:
     return f"d{max(1, high)}"
 
 
-def closed(roll: Roll, dice: str) -> tuple[int, int]:
+def closed(roll: RowRoll, dice: str) -> tuple[int, int]:
     """An open end reaches as far as the dice do."""
     lowest, highest = covers_to(dice)
     low = min(lowest, roll.high or 0) if roll.low is None else roll.low

@@ -21,7 +21,7 @@ from affray.saves.readers.stat_lines.grammar import figures
 from affray.saves.readers.stat_lines.imported import NO_CHOICES
 from affray.saves.readers.stat_lines.notation import notation_of
 from affray.saves.readers.stat_lines.pieces import Cursor, Piece
-from affray.saves.readers.stat_lines.prose.headings import Heading, heading_in
+from affray.saves.readers.stat_lines.prose.headings import Introduction, heading_in
 from affray.saves.readers.stat_lines.prose.stat_lines import StatLine, StatLineReader, stat_lines_in
 
 _FIGURES = re.compile(r"(?i)(?<![a-z])(?:a?ac|hd|hp|armou?r|hits?|htk|statblock)(?![a-z])")
@@ -61,7 +61,7 @@ def _mark_figures(passage: Passage, start: int, end: int) -> None:
         passage.mark(piece.start, piece.end, "monster")
 
 
-def _phrase_before(passage: Passage, line: StatLine) -> Heading | None:
+def _phrase_before(passage: Passage, line: StatLine) -> Introduction | None:
     """`3 hungry cave crabs`, straight before the figures, leaves no doubt of the name or the number."""
     last = passage.index_at(line.block.start) - 1
     if last < 0 or not passage.at(last)[0].isalpha() or passage.at(last) in SMALL:
@@ -75,7 +75,7 @@ def _phrase_before(passage: Passage, line: StatLine) -> Heading | None:
     words = passage.words
     name = Piece(passage.plain).cut(words[first].start, words[last].end)
     number = Piece("") if count.text == "1" else Piece(count.text, words[count.first].start)
-    return Heading(line.heading.start, name, number)
+    return Introduction(line.heading.start, name, number)
 
 
 def _stat_lines(passage: Passage) -> list[StatLine]:

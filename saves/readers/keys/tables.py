@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from affray.rules.dice.notation import DIE
 from affray.saves.readers.keys.lines import Line, depths_in, level_begun_by, start_of
-from affray.saves.readers.keys.rolls import RANGE, Roll, covers_to, dice_in, roll_of
+from affray.saves.readers.keys.rolls import RANGE, RowRoll, covers_to, dice_in, roll_of
 from affray.saves.readers.keys.words import PLACES, titled
 from affray.saves.readers.lists.cells import markdown_tables
 from affray.saves.readers.stat_lines.markup import plain
@@ -27,12 +27,12 @@ _COUNT_COLUMN = re.compile(r"(?i)#|no\.?|na|qty|count|how many|(?:number|no\.?|#
 _PROSE_LINES = 10  # between a caption and its table
 
 
-class Table(NamedTuple):
+class WrittenTable(NamedTuple):
     first: int  # the line of its caption, if it has its own
     end: int
     name: str
     dice: str  # if the caption or the header gives them
-    rows: list[tuple[Roll | None, str]]
+    rows: list[tuple[RowRoll | None, str]]
     prose: str = ""  # between the caption and the rows
     depths: tuple[int, ...] = ()
     is_a_list: bool = False
@@ -99,7 +99,7 @@ class TableFinder:
     def _prose(self, first: int, end: int) -> str:
         return " ".join(line.words for line in self._lines[first:end])
 
-    def _markdown(self, first: int) -> Iterator[Table | Grid]:
+    def _markdown(self, first: int) -> Iterator[WrittenTable | Grid]:
         end = first + 2
         while end < len(self._lines) and "|" in self._lines[end].text:
             end += 1
@@ -121,7 +121,7 @@ class TableFinder:
             yield Grid(first, end, rooms if are_rooms else [])
         elif is_rolled:
             begins = first if above is None else above
-            table = Table(begins, end, _name(caption), dice_in(header[0]) or dice_in(caption), [])
+            table = WrittenTable(begins, end, _name(caption), dice_in(header[0]) or dice_in(caption), [])
             table = table._replace(prose=self._prose(begins, first), depths=depths_in(caption))
             rows = [cells for _, cells in body]
             if not has_rolls:
@@ -130,7 +130,7 @@ class TableFinder:
         else:
             yield Grid(first, end, [])
 
-    def _row_at(self, place: int) -> tuple[Roll, str] | None:
+    def _row_at(self, place: int) -> tuple[RowRoll, str] | None:
         line = self._lines[place]
         if line.heading or not (found := _ROW.match(line.plain)) or not (roll := roll_of(found["roll"])):
             return None
@@ -139,9 +139,9 @@ class TableFinder:
         )
         return roll, line.text[column:].strip()
 
-    def _rows_from(self, first: int, highest: int | None) -> tuple[list[tuple[Roll | None, str]], int]:
+    def _rows_from(self, first: int, highest: int | None) -> tuple[list[tuple[RowRoll | None, str]], int]:
         """They end where the numbers stop rising, or with the die's last face."""
-        rows: list[tuple[Roll, str]] = []
+        rows: list[tuple[RowRoll, str]] = []
         end = first
         for place in range(first, len(self._lines)):
             line, row = self._lines[place], self._row_at(place)
@@ -175,14 +175,14 @@ class TableFinder:
         room = next((one for one in above if one and one.style == start.style), None)
         return room is not None and room.order[1] + 1 == start.order[1]
 
-    def _bullets_from(self, first: int) -> tuple[list[tuple[Roll | None, str]], int]:
+    def _bullets_from(self, first: int) -> tuple[list[tuple[RowRoll | None, str]], int]:
         end = first
         while end < len(self._lines) and self._lines[end].is_bullet:
             end += 1
         texts = (line.text.strip()[1:].strip() for line in self._lines[first:end])
-        return [(Roll(number, number), text) for number, text in enumerate(texts, 1)], end
+        return [(RowRoll(number, number), text) for number, text in enumerate(texts, 1)], end
 
-    def _list_under(self, place: int) -> Table | None:
+    def _list_under(self, place: int) -> WrittenTable | None:
         line = self._lines[place]
         caption, is_room = line.words, start_of(place, line) is not None
         dice = dice_in(line.text[-60:] if is_room else line.text)
@@ -212,14 +212,16 @@ class TableFinder:
             if not name and (wandering := WANDERING.search(caption)):
                 name = "Wandering monsters" if wandering else ""
             begins = first if is_room or not name else place
-            return Table(begins, end, name, dice, rows, prose, depths_in(caption) if name else (), True)
+            return WrittenTable(
+                begins, end, name, dice, rows, prose, depths_in(caption) if name else (), True
+            )
         return None
 
     def _opens_a_grid(self, place: int) -> bool:
         below = self._lines[place + 1].text if place + 1 < len(self._lines) else ""
         return "|" in below and "|" in self._lines[place].text and bool(_DELIMITER.fullmatch(below))
 
-    def found(self) -> Iterator[Table | Grid]:
+    def found(self) -> Iterator[WrittenTable | Grid]:
         for place, line in enumerate(self._lines):
             if place < self._free_from or line.is_blank:
                 continue
@@ -247,7 +249,7 @@ def _is_caption_line(line: Line) -> bool:
     return bool(names_its_dice or WANDERING.search(words) or _CAPTION.search(words))
 
 
-def _goes_on(last: Roll, roll: Roll, highest: int | None, may_be_a_room: bool) -> bool:
+def _goes_on(last: RowRoll, roll: RowRoll, highest: int | None, may_be_a_room: bool) -> bool:
     if last.high is None or roll.low is None or roll.low <= (last.low or 0):
         return roll.low is not None and roll.low == last.low != roll.high and not may_be_a_room
     if highest is None:
@@ -255,7 +257,7 @@ def _goes_on(last: Roll, roll: Roll, highest: int | None, may_be_a_room: bool) -
     return roll.low <= highest or (roll.low == last.high + 1 and not may_be_a_room)
 
 
-def _by_columns(table: Table, header: list[str], body: list[list[str]]) -> Iterator[Table]:
+def _by_columns(table: WrittenTable, header: list[str], body: list[list[str]]) -> Iterator[WrittenTable]:
     """One table, though it be folded into halves side by side; or else one for each level's column."""
     if len(header) > 2 and all(depths_in(heading) for heading in header[1:]):
         for column, heading in enumerate(header[1:], 1):

@@ -8,7 +8,7 @@ from msgspec import Struct
 from affray.rules.combat.traits import Blow
 from affray.rules.model.command import Entry
 from affray.rules.model.fields import items_of
-from affray.saves.readers.stat_lines.pieces import Piece, Span
+from affray.saves.readers.stat_lines.pieces import Piece, Stretch
 
 
 class Creature(Struct, frozen=True):
@@ -17,7 +17,7 @@ class Creature(Struct, frozen=True):
     number: int  # of the stat line or row
     name: str
     source: Piece  # as it was written
-    understood: tuple[Span, ...]
+    understood: tuple[Stretch, ...]
     unread: tuple[Piece, ...]  # every other letter and digit of the source
     entries: tuple[Entry, ...]  # one for each creature, if their hit points differ
     printed: Mapping[str, Any] = {}  # its own saves, experience and THAC0
@@ -38,11 +38,11 @@ class Draft:
         self.shot = ""  # the damage of a missile that it has besides
         self.lacks_damage: list[str] = []  # the blows that were given no dice
         self.printed: dict[str, Any] = {}
-        self.understood: list[Span] = []
+        self.understood: list[Stretch] = []
         self.remarks: list[str] = []
 
     def mark(self, meaning: str, pieces: Iterable[Piece]) -> None:
-        self.understood += [Span(piece.start, piece.end, meaning) for piece in pieces if piece]
+        self.understood += [Stretch(piece.start, piece.end, meaning) for piece in pieces if piece]
 
     def remark(self, text: str) -> None:
         if text and text not in self.remarks:

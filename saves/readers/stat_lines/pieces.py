@@ -17,7 +17,7 @@ def pattern(source: str) -> re.Pattern[str]:
     return re.compile(source.replace(" ?", r"\s*+").replace(" ", r"\s++"), re.I)
 
 
-class Span(NamedTuple):
+class Stretch(NamedTuple):
     """Where a field was read, by its places in the text."""
 
     start: int
@@ -132,7 +132,7 @@ def _trimmed(piece: Piece) -> Piece:
     return piece
 
 
-def _gaps(whole: Piece, understood: Iterable[Span]) -> Iterator[Piece]:
+def _gaps(whole: Piece, understood: Iterable[Stretch]) -> Iterator[Piece]:
     position = whole.start
     for span in sorted(understood):
         if position < span.start <= whole.end:
@@ -143,7 +143,7 @@ def _gaps(whole: Piece, understood: Iterable[Span]) -> Iterator[Piece]:
     yield whole.between(position, whole.end)
 
 
-def unread_in(whole: Piece, understood: Iterable[Span]) -> list[Piece]:
+def unread_in(whole: Piece, understood: Iterable[Stretch]) -> list[Piece]:
     """Every letter and digit that no span covers is in one of these."""
     gaps = (gap for gap in _gaps(whole, understood) if gap.is_wordy)
     return [_trimmed(part) for gap in gaps for part in gap.split(_NEW_PIECE) if part.is_wordy]

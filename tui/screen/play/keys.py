@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from importlib import import_module
 
 from affray.rules.combat.action import Action
 from affray.rules.errors import AffrayError
@@ -11,15 +10,19 @@ from affray.rules.verbs import COMMON_ACTIONS
 from affray.rules.verbs.cast import CAST
 from affray.rules.verbs.declare import DECLARE
 from affray.tui.screen.bindings import Binding, grouped, in_menu
+from affray.tui.screen.play.campaign import fights, meetings, members, party, rooms
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.files import exports, sessions
 from affray.tui.screen.play.flows import (
     amounts,
     commands,
+    corrections,
+    gear,
     groups,
     lookups,
     overrules,
     powers,
+    reaction,
     selection,
 )
 
@@ -56,35 +59,37 @@ def _common(*verbs: str, between_fights: bool) -> list[Binding]:
     return _declared(map(_COMMON.__getitem__, verbs), between_fights)
 
 
-def _late(place: str) -> Callable[[Controller], object]:
-    """A flow that is imported when it is wanted, to keep the launch quick."""
-    module, function = place.split(":")
-    return lambda view: getattr(import_module(f"affray.tui.screen.play.{module}"), function)(view)
+def _switch_sharing(view: Controller) -> None:
+    from affray.tui.screen.play.flows.players_page import switch_sharing  # slow to import
+
+    switch_sharing(view)
 
 
-_settle = _late("campaign.fights:settle")
-_next_fight = _late("campaign.fights:next_fight")
+def _import_a_file(view: Controller) -> None:
+    from affray.tui.screen.play.files.imports import from_file  # slow to import
+
+    from_file(view)
 
 
 _ROOMS = {
-    "g": Binding("go", "Go to a room", "", _late("campaign.rooms:go")),
-    "k": Binding("read_room", "Read the room", "", _late("campaign.rooms:read")),
-    "$": Binding("loot_room", "Take the room's treasure", "", _late("campaign.rooms:take_treasure")),
-    "+": Binding("add_monsters", "Add monsters to the room", "", _late("campaign.rooms:add_monsters")),
-    "-": Binding("strike_monsters", "Strike monsters out", "", _late("campaign.rooms:strike_monsters")),
-    "m": Binding("room", "Mark as cleared or looted", "", _late("campaign.rooms:mark")),
-    "b": Binding("route", "Forecast a route", "", _late("campaign.rooms:forecast_route")),
-    "o": Binding("adventure", "Open a dungeon key", "", _late("campaign.rooms:ask_for_a_key")),
+    "g": Binding("go", "Go to a room", "", rooms.go),
+    "k": Binding("read_room", "Read the room", "", rooms.read),
+    "$": Binding("loot_room", "Take the room's treasure", "", rooms.take_treasure),
+    "+": Binding("add_monsters", "Add monsters to the room", "", rooms.add_monsters),
+    "-": Binding("strike_monsters", "Strike monsters out", "", rooms.strike_monsters),
+    "m": Binding("room", "Mark as cleared or looted", "", rooms.mark),
+    "b": Binding("route", "Forecast a route", "", rooms.forecast_route),
+    "o": Binding("adventure", "Open a dungeon key", "", rooms.ask_for_a_key),
 }
 _WANDERERS = {
-    "d": Binding("depth", "Dungeon level", "", _late("campaign.meetings:depth")),
+    "d": Binding("depth", "Dungeon level", "", meetings.depth),
     "w": Binding("wander", "Roll for wanderers now", "", lambda view: view.submit("wander")),
-    "T": Binding("table", "Roll on a table", "", _late("campaign.meetings:roll_on_a_table")),
-    "r": Binding("react", "Reaction roll", "", _late("flows.reaction:react")),
+    "T": Binding("table", "Roll on a table", "", meetings.roll_on_a_table),
+    "r": Binding("react", "Reaction roll", "", reaction.react),
     "t": Binding("talk", "Talk past the monsters", "", lambda view: view.submit("leave talked past")),
     "a": Binding("avoid", "Avoid the monsters", "", lambda view: view.submit("leave avoided")),
-    "c": Binding("meeting", "Change or make a meeting", "", _late("campaign.meetings:change")),
-    "p": Binding("pursuit", "Pursuit roll", "", _late("campaign.meetings:pursuit")),
+    "c": Binding("meeting", "Change or make a meeting", "", meetings.change),
+    "p": Binding("pursuit", "Pursuit roll", "", meetings.pursuit),
 }
 
 
@@ -105,7 +110,7 @@ def _settle_if_over(view: Controller) -> None:
         raise AffrayError(
             f"The fight is not over, so there is nothing to settle. {view.keys['next']} goes on."
         )
-    _settle(view)
+    fights.settle(view)
 
 
 def _in_a_fight(game: AnyGame) -> list[Binding]:
@@ -127,16 +132,16 @@ def _in_a_fight(game: AnyGame) -> list[Binding]:
 
 def _between_fights(game: AnyGame) -> list[Binding]:
     menu = {
-        "n": Binding("next_fight", "Next fight", "", _next_fight),
-        "p": Binding("prepare", "Prepare a fight", "", _late("campaign.fights:prepare")),
+        "n": Binding("next_fight", "Next fight", "", fights.next_fight),
+        "p": Binding("prepare", "Prepare a fight", "", fights.prepare),
         "r": Binding("rest", "Rest a day", "", lambda view: view.submit("rest 1")),
-        "R": Binding("rest_longer", "Rest several days", "", _late("campaign.party:rest_longer")),
-        "l": Binding("advance", "Gain a level", "l", _late("campaign.members:advance")),
-        "s": Binding("spells", "Choose spells", "", _late("campaign.members:choose_spells")),
-        "x": Binding("award", "Award experience", "", _late("campaign.party:award")),
-        "a": Binding("absent", "Away or back", "", _late("campaign.members:come_or_go")),
-        "b": Binding("bring_back", "Raise or free someone", "", _late("campaign.members:bring_back")),
-        "$": Binding("treasure", "Treasure, in or out", "$", _late("campaign.party:change_treasure")),
+        "R": Binding("rest_longer", "Rest several days", "", party.rest_longer),
+        "l": Binding("advance", "Gain a level", "l", members.advance),
+        "s": Binding("spells", "Choose spells", "", members.choose_spells),
+        "x": Binding("award", "Award experience", "", party.award),
+        "a": Binding("absent", "Away or back", "", members.come_or_go),
+        "b": Binding("bring_back", "Raise or free someone", "", members.bring_back),
+        "$": Binding("treasure", "Treasure, in or out", "$", party.change_treasure),
     }
     own = (action for action in game.actions if action.when == "between fights")
     for key, action in zip("123456789", own, strict=False):
@@ -145,9 +150,9 @@ def _between_fights(game: AnyGame) -> list[Binding]:
         *grouped(
             "Exploring",
             Binding("wait", "Pass a turn", "space", lambda view: view.submit("wait")),
-            Binding("wait_longer", "Wait longer", ">", _late("campaign.party:wait_longer")),
+            Binding("wait_longer", "Wait longer", ">", party.wait_longer),
             *_declared((*game.actions, CAST), True),
-            Binding("choose", "Fight, or go to a room", "enter", _late("campaign.rooms:go_on")),
+            Binding("choose", "Fight, or go to a room", "enter", rooms.go_on),
         ),
         *_menu("rooms", "Rooms", "#", _ROOMS),
         *_menu("wanderers", "Wanderers", "y", _WANDERERS),
@@ -157,15 +162,15 @@ def _between_fights(game: AnyGame) -> list[Binding]:
 
 def _gear(between_fights: bool) -> list[Binding]:
     menu = {
-        "g": Binding("give", "Give something new", "", _late("flows.gear:give")),
-        "h": Binding("hand_over", "Hand over", "", _late("flows.gear:hand_over")),
-        "l": Binding("lose", "Lose or drop", "", _late("flows.gear:lose")),
-        "u": Binding("unidentified", "Mark as not yet identified", "", _late("flows.gear:mark_unidentified")),
-        "i": Binding("identify", "Identify", "", _late("flows.gear:identify")),
+        "g": Binding("give", "Give something new", "", gear.give),
+        "h": Binding("hand_over", "Hand over", "", gear.hand_over),
+        "l": Binding("lose", "Lose or drop", "", gear.lose),
+        "u": Binding("unidentified", "Mark as not yet identified", "", gear.mark_unidentified),
+        "i": Binding("identify", "Identify", "", gear.identify),
         "z": Binding("use", "Drink, read or light", "", partial(powers.cast_power, only_things=True)),
     }
     if between_fights:
-        menu["s"] = Binding("share_out", "Share out what was found", "", _late("flows.gear:share_out"))
+        menu["s"] = Binding("share_out", "Share out what was found", "", gear.share_out)
     return _menu("gear", "Gear", "G", menu)
 
 
@@ -179,7 +184,7 @@ def _change(between_fights: bool) -> list[Binding]:
         Binding("earlier", "Move one place earlier", "[", partial(overrules.shift, step=-1)),
         Binding("later", "Move one place later", "]", partial(overrules.shift, step=1)),
         Binding("reroll", "Reroll the last step", "R", lambda view: view.submit("reroll")),
-        Binding("amend", "Correct a past step", "<", _late("flows.corrections:correct")),
+        Binding("amend", "Correct a past step", "<", corrections.correct),
         *_common("note", between_fights=between_fights),
     )
     (menu["o"],) = _common("option", between_fights=between_fights)
@@ -199,26 +204,26 @@ def _look(between_fights: bool) -> list[Binding]:
         Binding("replay", "Replay", "t", lambda view: view.host.show_replay()),
         Binding("workings", "Name each term in the log", "W", lookups.workings),
         Binding("rules", "Rules, tables and options", "T", lookups.rules),
-        Binding("share", "Players' page: on or off", "V", _late("flows.players_page:switch_sharing")),
+        Binding("share", "Players' page: on or off", "V", _switch_sharing),
     )
     menu["s"] = Binding("signs", "What the signs mean", "", lookups.signs)
-    menu["h"] = Binding("last_time", "What happened last time", "", _late("campaign.party:last_time"))
+    menu["h"] = Binding("last_time", "What happened last time", "", party.last_time)
     return _menu("look", "Look", ",", menu)
 
 
 def _files(between_fights: bool) -> list[Binding]:
-    of_a_campaign = [Binding("export", "Export the chronicle", "L", _late("campaign.party:export_chronicle"))]
+    of_a_campaign = [Binding("export", "Export the chronicle", "L", party.export_chronicle)]
     of_a_fight = [
         Binding("export", "Export the recap and log", "L", exports.export),
-        Binding("settle_now", "Settle it as it stands", "C", _settle),
-        Binding("campaign", "Begin or see the campaign", "J", _late("campaign.fights:to_campaign")),
+        Binding("settle_now", "Settle it as it stands", "C", fights.settle),
+        Binding("campaign", "Begin or see the campaign", "J", fights.to_campaign),
         Binding("restart", "Start this fight afresh", "A", sessions.restart),
     ]
     menu = _by_own_keys(
         *(of_a_campaign if between_fights else of_a_fight),
         Binding("keep", "Save as an encounter", "K", exports.save_encounter),
         Binding("shelve", "Save to the library", "B", exports.shelve),
-        Binding("import", "Import a list or stat lines", "I", _late("files.imports:from_file")),
+        Binding("import", "Import a list or stat lines", "I", _import_a_file),
         Binding("save_as", "Save somewhere else", "Z", sessions.save_elsewhere),
         Binding("fights", "Open another: start screen", "O", sessions.start_screen),
     )

@@ -57,7 +57,7 @@ _NAME_WORDS = 5
 _SHORTEST_WRAPPED = 20
 
 
-class Heading(NamedTuple):
+class Introduction(NamedTuple):
     start: int  # of the line or sentence that it is in
     name: Piece = Piece("")
     number: Piece = Piece("")
@@ -82,7 +82,7 @@ def _group(piece: Piece, found: re.Match[str] | None) -> Piece:
     return piece.cut(*found.span(found.lastindex or 0)) if found else Piece("")
 
 
-def _with_epithet(sentence: Piece, heading: Heading, found: re.Match[str]) -> Heading | None:
+def _with_epithet(sentence: Piece, heading: Introduction, found: re.Match[str]) -> Introduction | None:
     """What follows a comma, a colon or a dash is more of the name, or an aside, or else a description."""
     epithet = _group(sentence, found)
     begins_anew = _COUNT_FIRST.match(epithet.text) or (
@@ -98,7 +98,7 @@ def _with_epithet(sentence: Piece, heading: Heading, found: re.Match[str]) -> He
     return heading._replace(asides=(*heading.asides, epithet))
 
 
-def _whole(sentence: Piece) -> Heading | None:
+def _whole(sentence: Piece) -> Introduction | None:
     """A heading that is nothing else: `2d4 Imps`, `Imps (3)`, `Ogre x2` or `Vesh, 3rd level magic-user`."""
     at = Cursor(sentence)
     numbered = None if at.sees(_LEVEL_FIRST) else at.skip(_ROW_NUMBER)
@@ -111,7 +111,7 @@ def _whole(sentence: Piece) -> Heading | None:
     asides, doubt = [sentence.between(level.start, name.end)] if level else [], ""
     if count.text.isdigit() and not numbered and (dice := at.take(_DICE_LAST)):
         doubt = f"{count.text} is read as its place in a table, and {dice[1]} as how many there are."
-        return Heading(sentence.start, name, _group(sentence, dice), doubt=doubt)
+        return Introduction(sentence.start, name, _group(sentence, dice), doubt=doubt)
     if (many := in_figures(count.words)).isdigit() and int(many) > 1 and not _is_plural(name):
         doubt = f"{count.words} is read as how many there are."
     while True:
@@ -121,7 +121,7 @@ def _whole(sentence: Piece) -> Heading | None:
             asides.append(_group(sentence, found))
         else:
             break
-    heading = Heading(sentence.start, name, count, tuple(asides), label, doubt)
+    heading = Introduction(sentence.start, name, count, tuple(asides), label, doubt)
     if found := at.skip(_EPITHET):
         return _with_epithet(sentence, heading, found)
     return None if at.rest.is_wordy else heading
@@ -142,7 +142,7 @@ def _name_at(sentence: Piece, start: int, several: bool) -> Piece:
     return name
 
 
-def _in_prose(sentence: Piece, source: str) -> Heading:
+def _in_prose(sentence: Piece, source: str) -> Introduction:
     """The likeliest words of a description. The GM is always told to check them."""
     text = _NOT_A_COUNT.sub(lambda found: " " * len(found[0]), sentence.text)
     for start, end in outermost_brackets(text):
@@ -165,7 +165,11 @@ def _in_prose(sentence: Piece, source: str) -> Heading:
     else:
         name = _name_at(sentence, text.rfind(":") + 1, several=True)
     doubt = "the name and the number are taken from the description. Check them."
-    return Heading(sentence.start, name, count, doubt=doubt) if name.is_wordy else Heading(sentence.start)
+    return (
+        Introduction(sentence.start, name, count, doubt=doubt)
+        if name.is_wordy
+        else Introduction(sentence.start)
+    )
 
 
 def _is_about_another(text: str, count: re.Match[str], articles: list[re.Match[str]]) -> bool:
@@ -175,7 +179,7 @@ def _is_about_another(text: str, count: re.Match[str], articles: list[re.Match[s
     )
 
 
-def _title_above(lines: list[Piece]) -> Heading | None:
+def _title_above(lines: list[Piece]) -> Introduction | None:
     """A name on a line of its own, over a description."""
     for line, below in zip(lines[-2::-1][:12], lines[::-1], strict=False):
         short = len(line.text.split()) <= _NAME_WORDS and not line.text.endswith((".", ","))
@@ -191,13 +195,13 @@ def _last_sentence(line: Piece) -> Piece:
     return sentence.cut(max(opening, len(sentence.text) - _LONGEST_SENTENCE))
 
 
-def heading_in(before: Piece, source: str) -> Heading:
+def heading_in(before: Piece, source: str) -> Introduction:
     """`before` is the plain text since the last stat line, and `source` is the whole as it was written."""
     before = before.cut(max(0, len(before.text) - _FURTHEST))
     lines = [line for line in before.split(re.compile("\n")) if line.is_wordy]
     lines = [line for line in lines if not _NO_NAME.fullmatch(line.stripped(_EDGES).text)]
     if not lines:
-        return Heading(before.end)
+        return Introduction(before.end)
     last = lines[-1]
     on_its_own_line = "\n" in before.between(last.end, before.end).text
     if on_its_own_line and last.text.endswith((".", "!")) and (title := _title_above(lines)):

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from affray.rules.errors import AffrayError
 from affray.saves.readers.stat_lines.pieces import Piece
 from affray.saves.readers.stat_lines.prose.blocks import Block
-from affray.saves.readers.stat_lines.prose.headings import Heading
+from affray.saves.readers.stat_lines.prose.headings import Introduction
 from affray.saves.readers.stat_lines.prose.labels import meaning_of
 from affray.saves.readers.stat_lines.translation import Labelled
 
@@ -60,7 +60,7 @@ def _fields(body: Piece, meaning: str, key: Piece, node: yaml.Node) -> Iterator[
                 yield Labelled("damage", parts["desc"][0], _damage_in(_scalar(body, parts["desc"][1])))
 
 
-def _read(body: Piece, whole: Piece, line: int) -> tuple[Heading, Block]:
+def _read(body: Piece, whole: Piece, line: int) -> tuple[Introduction, Block]:
     if len(body.text) > _LONGEST:
         raise AffrayError(f"line {line}: the statblock is over the limit of {_LONGEST:,} characters.")
     try:
@@ -75,14 +75,16 @@ def _read(body: Piece, whole: Piece, line: int) -> tuple[Heading, Block]:
         if (meaning := _KEYS.get(word) or meaning_of(word)) not in ("", "other")
         for field in _fields(body, meaning, key, node)
     ]
-    heading = Heading(whole.start)
+    heading = Introduction(whole.start)
     if "name" in keyed:
         name = _scalar(body, keyed["name"][1])
-        heading = Heading(whole.start, whole.between(name.start, name.end).stripped(), label=keyed["name"][0])
+        heading = Introduction(
+            whole.start, whole.between(name.start, name.end).stripped(), label=keyed["name"][0]
+        )
     return heading, Block(whole.start, whole.end, fields, [])
 
 
-def statblocks_in(source: str, text: Piece) -> Iterator[tuple[Heading, Block]]:
+def statblocks_in(source: str, text: Piece) -> Iterator[tuple[Introduction, Block]]:
     """`text` is the source without its markup."""
     starts = [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
     for token in MarkdownIt("commonmark").disable("inline").parse(source):

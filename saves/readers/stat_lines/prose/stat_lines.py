@@ -20,7 +20,7 @@ from affray.saves.readers.stat_lines.markup import plain
 from affray.saves.readers.stat_lines.notation import notation_of
 from affray.saves.readers.stat_lines.pieces import Piece
 from affray.saves.readers.stat_lines.prose.blocks import Block, blocks_in
-from affray.saves.readers.stat_lines.prose.headings import Heading, heading_in
+from affray.saves.readers.stat_lines.prose.headings import Introduction, heading_in
 from affray.saves.readers.stat_lines.translation import Translation, ask_for_hit_dice
 
 _UNNAMED = "Monster"
@@ -29,7 +29,7 @@ _USUAL_SIZES = range(1, 21)
 
 
 class StatLine(NamedTuple):
-    heading: Heading
+    heading: Introduction
     block: Block
     source: Piece  # with its share of the text around it
     plain: Piece
@@ -57,7 +57,7 @@ def stat_lines_in(source: str) -> list[StatLine]:
     blocks = [block for running in outside for block in blocks_in(running)]
     if len(blocks) + len(fenced) > limits.COMBATANTS:
         raise AffrayError(f"it is over the limit of {limits.COMBATANTS:,} stat lines.")
-    found: list[tuple[Heading, Block]] = []
+    found: list[tuple[Introduction, Block]] = []
     for heading, block in sorted([*fenced, *((None, one) for one in blocks)], key=lambda pair: pair[1].start):
         after = found[-1][1].end if found else 0
         found.append((heading or heading_in(text.between(after, block.start), source), block))

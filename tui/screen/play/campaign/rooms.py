@@ -5,12 +5,11 @@ from pathlib import Path
 from affray.rules.errors import AffrayError
 from affray.rules.model.dungeon.places import Room
 from affray.rules.syntax.builder import line_of
-from affray.saves.readers.keys.adventure import built_in_adventure
+from affray.saves.content.games.finding import sample_path
 from affray.saves.sessions.first_delve import copy_of_adventure
 from affray.tui.screen.panes.room import room_heading, room_rows
 from affray.tui.screen.play.campaign.fights import next_fight
 from affray.tui.screen.play.campaign.meetings import monsters_line
-from affray.tui.screen.play.campaign.room_odds import RoomPicker, RoutePage
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.flows.gear import share_out
 from affray.tui.screen.prompts.lines import file_line
@@ -38,13 +37,15 @@ def ask_for_a_key(view: Controller) -> None:
             file_line("Dungeon key", lambda path: open_key(view, path), KEY_SUFFIXES)
         )
     }
-    if built_in_adventure(game).exists():
+    if sample_path(game, "adventure.md").exists():
         choices["the one that comes with Affray"] = lambda: open_key(view, copy_of_adventure(game, folder))
     missing = view.session.dungeon.missing_key(view.state)
     view.choose("Open", missing or "A key is a Markdown or text file with numbered rooms.", choices)
 
 
 def go(view: Controller) -> None:
+    from affray.tui.screen.play.campaign.room_odds import RoomPicker  # slow to import
+
     campaign = view.session
     if not campaign.campaign.adventure or campaign.dungeon.missing_key(view.state):
         return ask_for_a_key(view)
@@ -136,6 +137,8 @@ def mark(view: Controller) -> None:
 
 
 def forecast_route(view: Controller) -> None:
+    from affray.tui.screen.play.campaign.room_odds import RoutePage  # slow to import
+
     campaign = view.session
     adventure = campaign.dungeon.adventure(view.state)
 
