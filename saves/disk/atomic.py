@@ -138,7 +138,7 @@ def signature(path: Path) -> tuple[int, ...] | None:
 
 def take_lock(path: Path) -> "BaseFileLock":
     """The right to write a session. It is free again once the process ends, however that happens."""
-    from filelock import FileLock, SoftFileLock, Timeout  # slow to import, and readers don't need it
+    from filelock import FileLock, Timeout  # slow to import, and readers don't need it
 
     lock: BaseFileLock
     advice = "Close that one, or look on with affray watch, show or replay."
@@ -151,6 +151,8 @@ def take_lock(path: Path) -> "BaseFileLock":
         except OSError as error:
             if error.errno not in _NO_SYSTEM_LOCKS:
                 raise
+            from filelock import SoftFileLock  # which is slower still
+
             # Some network shares have no locks. There a file that names its process stands for one.
             marker = target.with_name(f".{target.name}{_MARKER_SUFFIX}")
             advice += f" If it was on another computer and has ended, delete {marker}."
