@@ -183,18 +183,13 @@ def player_view(state: State, latest_events: Iterable[Event] = (), cards: bool =
 
 def party_view(state: State, cards: bool = False) -> PlayerView:
     """The party alone: between fights, and while the GM may be preparing one."""
+    if state.campaign and state.campaign.present:  # nothing may show that it has begun
+        members = {one.id: one for one in state.party()}
+        campaign = replace(state.campaign, present=None)
+        state = State(state.rules, members, order=tuple(members), campaign=campaign)
     view = player_view(state, cards=cards)
-    present = state.campaign.present if state.campaign else None
-    if present:
-        ours = {public_name(one) for one in state.party()}
-        party = tuple(one for one in view.combatants if one.name in ours)
-    else:
-        party = tuple(one for one in view.combatants if one.own)
-    time, lights = view.time, view.lights
-    if state.campaign and present:
-        time, lights = state.campaign.clock_text(), _lights(as_known(state))
-        lights = tuple(light for light in lights if light.bearer in ours)
-    return PlayerView(0, "Between fights", "", view.hp_word, None, (), party, "", time, lights)
+    party = tuple(one for one in view.combatants if one.own)
+    return PlayerView(0, "Between fights", "", view.hp_word, None, (), party, "", view.time, view.lights)
 
 
 def roll_call(state: State, needed: RollNeeded) -> RollCall | None:

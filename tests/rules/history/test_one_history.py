@@ -9,9 +9,11 @@ from affray.rules.errors import AffrayError
 from affray.rules.history.audit import differences
 from affray.rules.history.changes import after_changes, changes_between
 from affray.rules.history.playback import playback_for
+from affray.saves.sessions.following import Follower
 from affray.saves.sessions.opening import open_campaign
 from affray.saves.sessions.reading import read_campaign
-from tests.fights import RULESETS, creature, seeded_demo, write_encounter
+from affray.tui.web.server import display_json
+from tests.fights import RULESETS, creature, seeded_demo, warrior, write_encounter
 from tests.random_play import random_line
 
 WIN = "start | damage @foes 99 by=ana | settle"
@@ -208,3 +210,11 @@ def test_the_players_copy_of_the_chronicle_has_none_of_the_keys_names(expedition
     assert all(word in trip.chronicle() for word in ("Hall", "Poison", "from 50 to 30"))
     theirs = trip.chronicle(players=True)
     assert "from 50 to 30" in theirs and "Hall" not in theirs and "oison" not in theirs
+
+
+def test_nothing_shows_the_players_that_a_fight_is_being_prepared(camp):
+    camp.begin("odnd", warrior(), warrior("Bor"), warrior("Cleo")).do("damage bor 99", "meeting 2 orcs")
+    follower = Follower(camp.file)
+    before = display_json(follower.display)
+    camp.do("fight", "add Guide side=party hd=1", "damage orc1 99")
+    assert follower.poll() and display_json(follower.display) == before

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.fights import RULESETS, warrior, write, write_encounter
-from tests.saves.campaign.test_rooms import KEY
+from tests.tui.console.campaign.test_rooms import KEY
 from tests.tui.screen.playing import playing
 
 

@@ -94,7 +94,8 @@ class Evening:
 
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("ruleset", GAMES)
-def test_no_secret_reaches_the_page_in_what_it_is_sent_or_when(cli, ruleset, seed):
+def test_no_secret_reaches_the_page_in_what_it_is_sent_or_when(cli, ruleset, seed, monkeypatch):
+    monkeypatch.setattr("affray.saves.sessions.campaigns.fresh_seed", lambda: seed)
     member, monster = (hero, orc) if ruleset == WR else (warrior, creature)
     party = [
         member(hp=300, gear=["6 Torch"]),
