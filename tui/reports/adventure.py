@@ -46,6 +46,8 @@ def _room_json(rules: Rulebook, room: Room, forecast: Forecast | None) -> dict[s
         "treasure_text": room.treasure,
         "gear": room.gear,
         "remarks": room.remarks,
+        "guesses": room.guesses,
+        "sure": room.sure,
         **_unread_json(room.unread),
         **({"wins": forecast.wins, "deaths": forecast.deaths} if forecast else {}),
     }

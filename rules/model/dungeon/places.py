@@ -1,11 +1,14 @@
 """What the GM has prepared: rooms, and tables to roll on."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from affray.rules.model.powers import Power
+
+ContentKind = Literal["monsters", "treasure", "thing"]
 
 
 class Group(Struct, frozen=True, omit_defaults=True):
@@ -34,11 +37,36 @@ class Mark(Struct, frozen=True, order=True):
     meaning: Literal["monster", "treasure", "gear"]
 
 
-class Unread(Struct, frozen=True):
-    """Words that may mean more than Affray made of them."""
+class Exact(Struct, frozen=True, omit_defaults=True):
+    """Part of a room's contents, from a sentence or a field that can be read in only one way."""
+
+    kind: ContentKind
+    line: str  # as the GM would type it: "4 Orc", "200 gp" or "2 Potion of Healing"
+    start: int = 0  # in the room's text
+    end: int = 0
+    group: Group | None = None  # the monsters, with their figures
+
+
+class Proposal(Struct, frozen=True, omit_defaults=True):
+    """A guess from a room's prose, for the GM to accept, strike out or retype."""
+
+    kind: ContentKind
+    line: str  # as the GM would type it
+    text: str = ""  # the words that it came from
+    ticked: bool = True  # whether it counts until the GM says otherwise
+    reason: str = ""  # why it may be wrong, if anything says so
+    start: int = 0  # in the room's text
+    end: int = 0
+    group: Group | None = None  # None for monsters too, if nothing gives their figures. Those start unticked
+
+
+class Unread(Struct, frozen=True, omit_defaults=True):
+    """A figure or a creature that went unused."""
 
     text: str
     reason: str
+    start: int = 0  # in the room's text
+    end: int = 0
 
 
 class TableRow(Struct, frozen=True, omit_defaults=True):
@@ -70,4 +98,28 @@ class Room(Struct, frozen=True, omit_defaults=True):
     marks: tuple[Mark, ...] = ()  # in order, and none overlaps another
     unread: tuple[Unread, ...] = ()
     remarks: tuple[str, ...] = ()  # on how its stat lines were read
-    powers: tuple[Power, ...] = ()  # that its monsters need
+    powers: tuple[Power, ...] = ()  # that its monsters need, ticked or not
+    # The monsters, treasure and gear above are what is exact, together with the proposals that start ticked.
+    exact: tuple[Exact, ...] = ()
+    proposals: tuple[Proposal, ...] = ()  # in the order of the text
+
+    @property
+    def guesses(self) -> tuple[str, ...]:
+        """The pieces of text from which something was proposed."""
+        return tuple(proposal.text for proposal in self.proposals)
+
+    @property
+    def sure(self) -> bool:
+        """Whether nothing was guessed, and no figure or known creature went unused."""
+        return not self.proposals and not self.unread
+
+    def accepting(self, proposals: Iterable[Proposal]) -> "Room":
+        """The room, holding what is exact and these proposals, whether or not they started ticked."""
+        held: list[Exact | Proposal] = [*self.exact, *proposals]
+        held.sort(key=lambda one: one.start)
+        return replace(
+            self,
+            monsters=tuple(one.group for one in held if one.group),
+            treasure=", ".join(one.line for one in held if one.kind == "treasure"),
+            gear=tuple(one.line for one in held if one.kind == "thing"),
+        )

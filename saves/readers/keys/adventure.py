@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from affray.rules import limits
 from affray.rules.errors import AffrayError
-from affray.rules.model.dungeon.places import Group, Mark, RollTable, Room, TableRow
+from affray.rules.model.dungeon.places import Group, Mark, Proposal, RollTable, Room, TableRow
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.text import fold, in_quotes, suggestion
@@ -89,9 +89,11 @@ class _Reader:
         flag_limits(passage)
         groups = tuple(group for _, group in sorted(monsters.found.items()))
         remarks = tuple(remark for one in printed for remark in one.remarks)
-        return Room(
-            "", monsters=groups, treasure=treasure, gear=gear, unread=passage.unread(), remarks=remarks
-        )
+        lines = [Proposal("monsters", f"{one.count} {one.name}", group=one) for one in groups]
+        lines += [Proposal("treasure", treasure)] if treasure else []
+        lines += [Proposal("thing", one) for one in gear]
+        proposals = tuple(replace(one, text=one.line) for one in lines)
+        return Room("", unread=passage.unread(), remarks=remarks, proposals=proposals).accepting(proposals)
 
     def _powers(self, groups: tuple[Group, ...]) -> tuple[Power, ...]:
         return tuple(dict.fromkeys(power for group in groups for power in self._bestiary.powers_for(group)))
