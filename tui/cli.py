@@ -131,8 +131,10 @@ def _parser(with_campaign: bool = True) -> tuple[ArgumentParser, list[str]]:
     parser.set_defaults(handler="screen.launch:start")
     commands = parser.add_subparsers(metavar="COMMAND")
 
-    command, flag = partial(_command, commands), _flag
-    fresh, players = "start again, keeping the old session", _PLAYERS
+    command = partial(_command, commands)
+    flag = _flag
+    fresh = "start again, keeping the old session"
+    players = _PLAYERS
     add = command("play", "screen.launch:play", "play an encounter, or resume its session")
     flag(add, "--fresh", fresh)
     add = command("demo", "screen.launch:demo", "play a copy of a built-in encounter", "")

@@ -45,7 +45,9 @@ class Job(Protocol[_Given]):
 
 
 def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 class Simulation(Generic[Results]):
@@ -69,12 +71,16 @@ class Simulation(Generic[Results]):
         self._reports: SimpleQueue[tuple[int, Results] | None] = SimpleQueue()
         self._workers: list[subprocess.Popen[bytes]] = []
         self._cancelled = False
-        self._fights, self._head_start = fights, head_start
+        self._fights = fights
+        self._head_start = head_start
 
     def _rough_results(self, plans: Sequence[Job[Results]]) -> list[Results]:
         """Of the first few fights. The workers fight them again, so the end doesn't depend on the clock."""
         rough = [plan.no_results() for plan in plans]
-        most = self._fights if len(plans) == 1 else min(self._fights, ROUGH_FIGHTS)
+        if len(plans) == 1:
+            most = self._fights
+        else:
+            most = min(self._fights, ROUGH_FIGHTS)
         deadline = time.monotonic() + _HEAD_START_SECONDS
         for plan, results in zip(plans, rough, strict=True):
             simulator = plan.simulator()
@@ -115,7 +121,8 @@ class Simulation(Generic[Results]):
             Thread(target=self._converse, args=(worker, order), daemon=True).start()
         working = len(self._workers)
         while working and not self._cancelled:
-            if report := self._reports.get():
+            report = self._reports.get()
+            if report:
                 self.results[report[0]].merge(report[1])
                 yield [
                     max(pair, key=lambda one: one.fights) for pair in zip(self.results, rough, strict=True)
@@ -141,7 +148,9 @@ class Simulation(Generic[Results]):
 
 def _batches(plans: Sequence[Job[Results]], share: range) -> Iterator[tuple[int, Results]]:
     for index, plan in enumerate(plans):
-        left, batch, simulator = share, 1, plan.simulator()
+        left = share
+        batch = 1
+        simulator = plan.simulator()
         while left:
             began = time.monotonic()
             yield index, simulator.run(left[:batch])
@@ -153,7 +162,10 @@ def _work(orders: IO[bytes], reports: IO[bytes]) -> None:
     plans, share, polite = pickle.load(orders)
     if polite and hasattr(os, "nice"):
         os.nice(15)
-    shares = (share[:ROUGH_FIGHTS], share[ROUGH_FIGHTS:]) if polite and len(plans) > 1 else (share,)
+    if polite and len(plans) > 1:
+        shares = [share[:ROUGH_FIGHTS], share[ROUGH_FIGHTS:]]
+    else:
+        shares = [share]
     for report in chain.from_iterable(_batches(plans, part) for part in shares):
         pickle.dump(report, reports)
         reports.flush()

@@ -35,11 +35,9 @@ def _party(args: Namespace) -> State:
         warn(
             f"{state.campaign.present.title} is not settled yet, so the party is as it went into that fight."
         )
-        return (
-            saved.history.state_at(state.campaign.present.began - 1)
-            if state.campaign.present.began
-            else state
-        )
+        if not state.campaign.present.began:
+            return state
+        return saved.history.state_at(state.campaign.present.began - 1)
     return state
 
 
@@ -54,7 +52,8 @@ def _route(found: Adventure, numbers: str) -> list[Room]:
 
 
 def _forecast(args: Namespace, party: State, found: Adventure) -> int:
-    fights, seed = args.fights or _FIGHTS, fresh_seed() if args.seed is None else args.seed
+    fights = args.fights or _FIGHTS
+    seed = fresh_seed() if args.seed is None else args.seed
     walked = [] if args.route is None else _route(found, args.route)
     first_visits = {room.number: stop for stop, room in reversed(list(enumerate(walked)))}
     stops = [room.monsters if first_visits[room.number] == stop else () for stop, room in enumerate(walked)]
@@ -91,7 +90,10 @@ def adventure(args: Namespace) -> int:
     ):
         raise AffrayError("A forecast needs a party. Add --party and a campaign's file.")
     party = _party(args) if args.party else None
-    rules = party.rules if party else default_rules(find_game(args.ruleset))
+    if party:
+        rules = party.rules
+    else:
+        rules = default_rules(find_game(args.ruleset))
     found = read_adventure(args.file or built_in_adventure(rules.game), rules, Library(rules.game))
     warn(*found.warnings)
     if party:

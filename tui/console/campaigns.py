@@ -28,7 +28,9 @@ from affray.tui.reports.roster import roster_lines
 
 def _step(campaign: Session, line: str) -> None:
     """One command, and then the fight or the party as it leaves them."""
-    events, state, title = campaign.do(line), campaign.state, campaign.heading.title
+    events = campaign.do(line)
+    state = campaign.state
+    title = campaign.heading.title
     note_playing(campaign.path)
     warn(*campaign.notices)
     say([*map(plain, narrate(events, state)), ""])

@@ -46,7 +46,10 @@ def odds(args: Namespace) -> None:
         raise AffrayError(
             f"--action: there are no odds for {in_quotes(args.action)}. {suggestion(args.action, verbs)}"
         )
-    head = line_of("cast", args.who, args.power) if args.power else line_of(args.action, args.who)
+    if args.power:
+        head = line_of("cast", args.who, args.power)
+    else:
+        head = line_of(args.action, args.who)
     command = parse_command(line_of(head, args.target, *map(Verbatim, args.words)), state)
     if command.typed or command.several:
         raise AffrayError("Odds are for one attacker and one target, before any dice are rolled.")
@@ -70,7 +73,8 @@ def _charted_side(state: State, wanted: str | None) -> str:
 
 def sim(args: Namespace) -> int:
     state, encounter = _read(args.file)
-    label, states = "", {0: state}
+    label = ""
+    states = {0: state}
     if args.aim is not None and args.vary is None:
         raise AffrayError('--aim needs a range to search. Add one, such as --vary "Orc.count=1..12".')
     if args.vary is not None:
@@ -109,9 +113,10 @@ def sim(args: Namespace) -> int:
                 }
             )
         else:
-            verdict = (
-                [] if best is None else ["", f"Nearest to {args.aim}%: {label} = {best}, at {won[best]:.1%}."]
-            )
+            if best is None:
+                verdict = []
+            else:
+                verdict = ["", f"Nearest to {args.aim}%: {label} = {best}, at {won[best]:.1%}."]
             say([*forecasts.balance_lines(label, side, rows), *verdict])
     elif rows and args.json:
         say_json(forecasts.sim_json(plans[0], results[0]))

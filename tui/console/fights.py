@@ -31,7 +31,8 @@ def run_commands(session: Session, commands: list[str]) -> None:
     _pass_on_notices(session)
     for batch in [commands] if commands else line_batches():
         told: list[str] = []
-        done, refusal = 0, None
+        done = 0
+        refusal = None
         for line in (line for line in batch if line.strip() and not line.lstrip().startswith("#")):
             try:
                 told += map(plain, narrate(session.run(line), session.state))

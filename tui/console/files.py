@@ -26,7 +26,8 @@ from affray.tui.reports.rules import rules_lines
 def _audit(saved: Saved, about: str = "") -> int:
     found = list(differences(saved.history))
     say(found)
-    path, steps = saved.path, plural(len(saved.history), "step")
+    path = saved.path
+    steps = plural(len(saved.history), "step")
     if found:
         warn(f"{path}: {len(found):,} of {steps} would now come out differently. It stays as recorded.")
     elif not saved.damage:
@@ -51,7 +52,10 @@ def check(args: Namespace) -> int:
     encounter = load_encounter(args.file)
     warn(*(f"Warning: {warning}" for warning in encounter.warnings))
     count = sum(map(most_of, encounter.entries))
-    up_to = "up to " if any(isinstance(entry.get("count"), str) for entry in encounter.entries) else ""
+    if any(isinstance(entry.get("count"), str) for entry in encounter.entries):
+        up_to = "up to "
+    else:
+        up_to = ""
     house = [name for name, table in encounter.rules.tables.items() if table.origin == "house" and table.rows]
     tables = f", with house tables {', '.join(house)}" if house else ""
     say([f"{args.file}: OK. {encounter.rules.game.title}, {up_to}{plural(count, 'combatant')}{tables}."])
@@ -61,7 +65,10 @@ def check(args: Namespace) -> int:
 def _piped_in() -> bytes:
     if sys.stdin is None:
         raise AffrayError("Standard input is closed. Name a file instead.")
-    data = sys.stdin.read().encode() if sys.stdin.isatty() else sys.stdin.buffer.read(limits.INPUT_BYTES + 1)
+    if sys.stdin.isatty():
+        data = sys.stdin.read().encode()
+    else:
+        data = sys.stdin.buffer.read(limits.INPUT_BYTES + 1)
     if len(data) > limits.INPUT_BYTES:
         raise AffrayError(f"The input is over the limit of {limits.INPUT_BYTES // 2**20} MiB.")
     return data
@@ -72,21 +79,25 @@ def import_roster(args: Namespace) -> None:
     from affray.saves.readers.stat_lines.imported import BadRows, Choices
     from affray.tui.reports.imported import import_json
 
-    rules = house_rules.default_rules(game := find_game(args.ruleset))
-    if odd := [text for text in args.column if "=" not in text]:
+    game = find_game(args.ruleset)
+    rules = house_rules.default_rules(game)
+    odd = [text for text in args.column if "=" not in text]
+    if odd:
         raise AffrayError(f'--column: {in_quotes(odd[0])} names no field. Write it like "Dmg short=damage".')
     columns = dict(text.rpartition("=")[::2] for text in args.column)
     hit_dice = {"": args.hit_dice} if args.hit_dice else {}
     choices = Choices(args.sheet or "", columns, hit_dice, args.skip_bad, args.as_printed)
     try:
         piped = str(args.file) == "-"
-        roster = (
-            read_data(_piped_in(), rules, "Pasted", choices)
-            if piped
-            else read_import(args.file, rules, choices)
-        )
+        if piped:
+            roster = read_data(_piped_in(), rules, "Pasted", choices)
+        else:
+            roster = read_import(args.file, rules, choices)
     except BadRows as error:
-        way_out = [f"--skip-bad takes the {error.good:,} that can be read."] if error.good else []
+        if error.good:
+            way_out = [f"--skip-bad takes the {error.good:,} that can be read."]
+        else:
+            way_out = []
         warn(*error.problems)
         raise AffrayError(way_out) from None
     if args.json:
@@ -98,7 +109,10 @@ def import_roster(args: Namespace) -> None:
 def tables(args: Namespace) -> None:
     game = find_game(args.ruleset)
     starting_over = args.default and args.force  # the way out of a default file that can't be read
-    rules = Rulebook(game) if starting_over else house_rules.default_rules(game)
+    if starting_over:
+        rules = Rulebook(game)
+    else:
+        rules = house_rules.default_rules(game)
     if args.default:
         deliver(house_rules.export_text(rules), folders.default_house_rules(game.id), args.force)
     elif args.export:

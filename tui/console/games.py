@@ -18,7 +18,8 @@ def _listing() -> list[dict[str, Any]]:
     for folder in game_folders():
         listed = {"name": folder.name, **blank, "folder": str(folder)}
         try:
-            if problem := folder_problem(folder):
+            problem = folder_problem(folder)
+            if problem:
                 raise AffrayError(problem)
             game = find_game(folder.name)
             listed |= {

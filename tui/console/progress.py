@@ -14,7 +14,8 @@ def run_with_progress(
     plans: Sequence[Job[Results]], fights: int, jobs: int | None
 ) -> tuple[list[Results], bool]:
     """Each plan's results, and whether the GM cancelled before they were all in."""
-    is_watched, wanted = sys.stderr.isatty(), fights * len(plans)
+    is_watched = sys.stderr.isatty()
+    wanted = fights * len(plans)
     with Simulation(plans, fights, jobs) as simulation:
         try:
             for results in simulation.updates():

@@ -39,7 +39,8 @@ def line_batches() -> Iterator[list[str]]:
         yield from ([line] for line in sys.stdin)
         return
     # A byte that isn't UTF-8 is kept as a surrogate, which a command may not hold.
-    decoder, rest = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape"), ""
+    decoder = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
+    rest = ""
     for chunk in _chunks():
         *lines, rest = (rest + decoder.decode(chunk)).split("\n")
         yield lines

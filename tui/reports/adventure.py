@@ -29,11 +29,16 @@ def _unread_json(unread: Sequence[Unread]) -> dict[str, list[str]]:
 
 
 def _number(worth: Fraction) -> int | float:
-    return int(worth) if worth.denominator == 1 else round(float(worth), 4)
+    if worth.denominator == 1:
+        return int(worth)
+    return round(float(worth), 4)
 
 
 def _room_json(rules: Rulebook, room: Room, forecast: Forecast | None) -> dict[str, Any]:
-    written = parse_treasure(rules, room.treasure) if room.treasure else []
+    if room.treasure:
+        written = parse_treasure(rules, room.treasure)
+    else:
+        written = []
     parts = [one for one in written if isinstance(one, Part)]
     return {
         "number": room.number,
@@ -93,7 +98,10 @@ def _unread_lines(unread: Iterable[Unread]) -> list[str]:
 
 
 def _table_lines(table: RollTable) -> list[str]:
-    levels = f", on level {', '.join(map(str, table.depths))}" if table.depths else ""
+    if table.depths:
+        levels = f", on level {', '.join(map(str, table.depths))}"
+    else:
+        levels = ""
     rows = [
         (
             f"    {row.low}" + (f"-{row.high}" if row.high != row.low else ""),
@@ -119,7 +127,10 @@ def adventure_lines(adventure: Adventure) -> list[str]:
 
 
 def _label(room: Room) -> str:
-    label = _heading(room) if room.title else f"{room.number}. {monsters_text(room.monsters)}"
+    if room.title:
+        label = _heading(room)
+    else:
+        label = f"{room.number}. {monsters_text(room.monsters)}"
     return (label if len(label) <= _LABEL else label[: _LABEL - 1] + "…") + (" ?" if room.unread else "")
 
 
@@ -139,7 +150,8 @@ def chance_chart(rooms: Iterable[Room], forecasts: Mapping[str, Forecast], fight
 
 def route_caveats(routes: Iterable[Route], results: Iterable[RouteResults] = ()) -> Caveats:
     caveats = caveats_of(*(state for route in routes for state in route.one_of_each()))
-    if refusals := sorted({refusal for one in results for refusal in one.refusals}):
+    refusals = sorted({refusal for one in results for refusal in one.refusals})
+    if refusals:
         caveats["Refused"] = refusals
     return caveats
 

@@ -11,20 +11,13 @@ from affray.tui.reports.layout import histogram, percent
 
 def odds_summary(odds: Odds) -> str:
     parts = [f"{percent(float(chance))} {name}" for name, chance in odds.results.items()]
-    parts += [f"mean healing {float(odds.mean_healing):.1f}"] if odds.mean_healing else []
+    if odds.mean_healing:
+        parts.append(f"mean healing {float(odds.mean_healing):.1f}")
     if odds.hit or not (parts or odds.kill):
         parts[:0] = [f"{percent(float(odds.hit))} to hurt", f"mean damage {float(odds.mean_damage):.1f}"]
-    return " · ".join(
-        [
-            *parts[:2],
-            *(
-                [f"{percent(float(odds.kill))} to kill"]
-                if odds.hit or odds.kill or not (odds.results or odds.mean_healing)
-                else []
-            ),
-            *parts[2:],
-        ]
-    )
+    if odds.hit or odds.kill or not (odds.results or odds.mean_healing):
+        parts.insert(2, f"{percent(float(odds.kill))} to kill")
+    return " · ".join(parts)
 
 
 def cast_summary(odds: CastOdds) -> str:

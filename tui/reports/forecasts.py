@@ -22,7 +22,10 @@ def caveat_lines(caveats: Caveats) -> list[str]:
 
 
 def _method(plan: Plan) -> str:
-    morale = ", with morale" if plan.morale and game_of(plan.state.rules).morale else ""
+    if plan.morale and game_of(plan.state.rules).morale:
+        morale = ", with morale"
+    else:
+        morale = ""
     return f"{POLICY_TITLES[plan.policy]}{morale}, seed {plan.seed}"
 
 
@@ -54,7 +57,8 @@ def gauge_text(state: State, results: Results) -> str:
 
 
 def sim_lines(plan: Plan, results: Results, chart_rows: int = 12) -> list[str]:
-    fights, word = results.fights, plan.state.rules.game.round_word
+    fights = results.fights
+    word = plan.state.rules.game.round_word
     wins = [(side, *_estimate(results.wins[side], fights, 30)) for side in plan.state.sides_standing()]
     wins += [("a draw", *_estimate(results.draws, fights, 30))] if results.draws else []
     lines = [f"{plural(fights, 'fight')}, {_method(plan)}", ""]
@@ -69,13 +73,15 @@ def sim_lines(plan: Plan, results: Results, chart_rows: int = 12) -> list[str]:
     down = results.felled != results.deaths
     rows = [("Combatant", "Side", "Dies", "Falls" if down else "", "Largest blow taken")]
     for who, one in plan.state.combatants.items():
-        dies, falls = percent(results.deaths[who] / fights), percent(results.felled[who] / fights)
+        dies = percent(results.deaths[who] / fights)
+        falls = percent(results.felled[who] / fights)
         rows.append((one.name, one.side, dies, falls if down else "", str(results.largest_blow[who])))
     return [*lines, "", *aligned(rows, left=(0, 1))]
 
 
 def sim_json(plan: Plan, results: Results) -> dict[str, object]:
-    everyone, caveats = plan.state.combatants, caveats_of(plan.state)
+    everyone = plan.state.combatants
+    caveats = caveats_of(plan.state)
     return {
         "fights": results.fights,
         "wins": {side: results.wins[side] for side in plan.state.sides()},

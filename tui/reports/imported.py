@@ -27,7 +27,8 @@ def _blows(entry: Entry, usual: str) -> list[dict[str, Any]]:
 
 
 def _creature(game: AnyGame, creature: Creature) -> dict[str, Any]:
-    first, notation = creature.entries[0], notation_of(game)
+    first = creature.entries[0]
+    notation = notation_of(game)
     several = len(creature.entries) > 1
     return {
         **entry_table(first),

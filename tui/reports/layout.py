@@ -33,7 +33,8 @@ def percent(share: float) -> str:
 
 def histogram(heading: str, shares: dict[int, float], most_rows: int = 24, width: int = 40) -> list[str]:
     """A bar for each value, or for each run of values when there are many. Zero keeps its own row."""
-    low, high = min(filter(None, shares), default=1), max(shares)
+    low = min(filter(None, shares), default=1)
+    high = max(shares)
     size = max(1, -(-(high - low + 1) // most_rows))
     bins = {"0": shares[0]} if 0 in shares else {}
     for first in range(low, high + 1, size):

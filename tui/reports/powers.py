@@ -25,7 +25,10 @@ def power_summary(game: GameData, power: Power) -> str:
     save = re.sub(r", (?=[a-z]+ for the rest)", ", save against ", save)
     if power.save_mod:
         save += f" at {power.save_mod:+}"
-    effect = power.effect.described(game.duration_word) if power.effect else ""
+    if power.effect:
+        effect = power.effect.described(game.duration_word)
+    else:
+        effect = ""
     counted = " hit dice" if power.by_hit_dice else ""
     parts = (
         (power.chance, f"{power.chance}% of the time"),

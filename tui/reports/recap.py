@@ -36,7 +36,9 @@ def _log(playback: Playback) -> Iterator[tuple[str, bool]]:
 
 
 def _when(playback: Playback, number: int) -> str:
-    return f"{playback.game.round_word} {number}" if number else "Before the start"
+    if not number:
+        return "Before the start"
+    return f"{playback.game.round_word} {number}"
 
 
 def _as_text(title: str, playback: Playback, recap: Recap) -> Iterator[str]:
@@ -76,7 +78,9 @@ def numbered_log(playback: Playback, markdown: bool, numbers: bool) -> list[str]
     """A line for each step. The GM amends a step by its number, but gaps would tell the players too much."""
     steps = ((number, " ".join(map(plain, playback.lines(number)))) for number in range(1, playback.end + 1))
     lines = [f"{number}: {text}" if numbers else text for number, text in steps if text]
-    return [f"- {literal(line)}" for line in lines] if markdown else lines
+    if not markdown:
+        return lines
+    return [f"- {literal(line)}" for line in lines]
 
 
 def recap_lines(title: str, playback: Playback, markdown: bool) -> list[str]:

@@ -18,7 +18,9 @@ def rules_lines(rules: Rulebook, width: int = 100, for_files: bool = True) -> li
         return field.name if for_files else field.title
 
     def told(value: object) -> str:
-        return as_typed(value) if for_files else in_words(value).replace("_", " ")
+        if for_files:
+            return as_typed(value)
+        return in_words(value).replace("_", " ")
 
     def aside(text: str) -> list[tuple[str, str]]:
         return [
@@ -53,7 +55,10 @@ def rules_lines(rules: Rulebook, width: int = 100, for_files: bool = True) -> li
     lines += [("", "plain"), ("Powers", "heading")] if rules.power_names() else []
     for power in map(rules.power, rules.power_names()):
         lines += [(f"  {power.name} ({power.kind}) [{power.origin}]", "plain")]
-        ruling = f"Affray's own ruling{STAND_IN_MARK}: {power.ruling}" if power.ruling else ""
+        if power.ruling:
+            ruling = f"Affray's own ruling{STAND_IN_MARK}: {power.ruling}"
+        else:
+            ruling = ""
         sentences = dict.fromkeys(
             (f"{power_summary(rules.game, power).rstrip('.')}.", power.about, power.note, ruling)
         )

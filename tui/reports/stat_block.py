@@ -10,7 +10,10 @@ def traits_text(sheet: Sheet) -> list[str]:
     def words(name: str, joint: str = ", ") -> str:
         return joint.join(sheet.get(name, ()))
 
-    but = f", but not from {words('regenerate_except', ' or ')}" if "regenerate_except" in sheet else ""
+    if "regenerate_except" in sheet:
+        but = f", but not from {words('regenerate_except', ' or ')}"
+    else:
+        but = ""
     told = {
         "tags": words("tags"),
         "weapon_type": f"{words('weapon_type', ' and ')} weapon",
@@ -25,6 +28,9 @@ def traits_text(sheet: Sheet) -> list[str]:
 
 
 def entry_line(game: AnyGame, entry: Entry) -> str:
-    points = [f"{game.hp_word.lower()} {entry['hp']}"] if "hp" in entry else []
+    if "hp" in entry:
+        points = [f"{game.hp_word.lower()} {entry['hp']}"]
+    else:
+        points = []
     stats = game.stat_line(sheet_of(game, entry))
     return "; ".join([*stats[:2], *points, *stats[2:], *entry.get("powers", ()), *traits_text(entry)])

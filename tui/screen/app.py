@@ -70,7 +70,10 @@ class AffrayApp(App[None]):
         self.memory = load_memory()
         for theme in THEMES:
             self.register_theme(theme)
-        remembered = self.memory.theme if self.memory.theme in self.available_themes else THEMES[0].name
+        if self.memory.theme in self.available_themes:
+            remembered = self.memory.theme
+        else:
+            remembered = THEMES[0].name
         self.theme = NO_COLOUR if self.no_color else remembered
         panes = (
             Pane("banner", framed=False, margin=0),
@@ -115,7 +118,8 @@ class AffrayApp(App[None]):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key):
-            if key := key_of(event):
+            key = key_of(event)
+            if key:
                 self._act(lambda: self.view.press(key))
         elif isinstance(event, events.Paste):
             self._act(lambda: self.view.paste(event.text))
@@ -140,13 +144,14 @@ class AffrayApp(App[None]):
             self.leave()
 
     def _contents(self) -> dict[str, Content]:
-        view, prompt = self.view, self.view.prompt
-        contents = (
-            {"page": Content(prompt.page_title, prompt.page)}
-            if prompt and prompt.page_title
-            else view.panes()
-        )
-        if banner := view.banner():
+        view = self.view
+        prompt = self.view.prompt
+        if prompt and prompt.page_title:
+            contents = {"page": Content(prompt.page_title, prompt.page)}
+        else:
+            contents = view.panes()
+        banner = view.banner()
+        if banner:
             contents["banner"] = Content("", lambda width, _: [[Span(fit(f" {banner}", width), "banner")]])
         contents["controller"] = Content(view.controller_heading(), view.controller_rows)
         return contents | {"footer": Content("", view.footer_rows)}
@@ -162,10 +167,20 @@ class AffrayApp(App[None]):
         wanted = max(2, self.view.roster_length()) + (3 if wide else 2)
         if not wide or room - wanted < _CARD_ROWS:
             contents.pop("card", None)
-        roster_height = wanted if "card" in contents else room if wide else min(wanted, room * 2 // 3)
+        if "card" in contents:
+            roster_height = wanted
+        elif wide:
+            roster_height = room
+        else:
+            roster_height = min(wanted, room * 2 // 3)
         text_height = 0
         if "room" in contents:
-            frame, beside = (2, self.panes["log"].size.width or width // 3) if wide else (1, width)
+            if wide:
+                frame = 2
+                beside = self.panes["log"].size.width or width // 3
+            else:
+                frame = 1
+                beside = width
             most = max(3, room * 2 // 3 if wide else room - roster_height - _LOG_ROWS)
             text_height = len(contents["room"].draw(beside - 2 * frame, most - frame)) + frame
         arrangement = (wide, roster_height, text_height, controller_height, set(contents))

@@ -31,10 +31,12 @@ def in_menu(menu: str, by_key: Mapping[str, Binding]) -> list[Binding]:
 
 def rebound(bindings: Iterable[Binding], wanted: Mapping[str, str]) -> tuple[list[Binding], list[str]]:
     """The bindings under the GM's keys, and what was wrong with those. A key goes to one action only."""
-    bindings, problems = list(bindings), []
+    bindings = list(bindings)
+    problems = []
     chosen = {}
     for binding in bindings:
-        if (key := wanted.get(binding.id)) is not None:
+        key = wanted.get(binding.id)
+        if key is not None:
             key = key if len(key) == 1 else key.lower()
             if not key or _KEY_NAME.fullmatch(key):
                 chosen[binding.id] = key
@@ -46,8 +48,10 @@ def rebound(bindings: Iterable[Binding], wanted: Mapping[str, str]) -> tuple[lis
     keys = {}
     for binding in sorted(bindings, key=lambda one: one.id not in chosen):
         key = keys[binding.id] = chosen.get(binding.id, binding.key)
-        if key and (holder := holders.setdefault(key, binding.id)) != binding.id:
-            keys[binding.id] = ""
-            if holder in chosen:
-                problems.append(f"{holder} has taken {key} from {binding.id}, which now has no key.")
+        if key:
+            holder = holders.setdefault(key, binding.id)
+            if holder != binding.id:
+                keys[binding.id] = ""
+                if holder in chosen:
+                    problems.append(f"{holder} has taken {key} from {binding.id}, which now has no key.")
     return [binding._replace(key=keys[binding.id]) for binding in bindings], problems

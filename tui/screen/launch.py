@@ -37,7 +37,10 @@ def _run(first_view: Callable[[Host], View]) -> int:
     from affray.tui.screen.app import AffrayApp
 
     app = AffrayApp(first_view)  # first, so that a bad file gets its own message
-    drawn_on = [sys.stdout] if sys.platform == "win32" else [sys.stderr, sys.stdout]
+    if sys.platform == "win32":
+        drawn_on = [sys.stdout]
+    else:
+        drawn_on = [sys.stderr, sys.stdout]
     if not (sys.stdin and sys.stdin.isatty() and any(stream.isatty() for stream in drawn_on)):
         raise AffrayError("The screen needs a terminal. In a script, use affray do, show or log.")
     if os.environ.get("TERM", "").lower() in ("dumb", "unknown"):
@@ -53,7 +56,9 @@ def _run(first_view: Callable[[Host], View]) -> int:
                 warn("Affray met a fault of its own and has closed. Please report this:")
                 warn(*"".join(traceback.format_exception(app.crash)).splitlines())
             warn(*(farewell.text for farewell in app.farewells))
-    return 128 + signals[0] if signals else 1 if app.crash else app.return_code or 0
+    if signals:
+        return 128 + signals[0]
+    return 1 if app.crash else app.return_code or 0
 
 
 def start(_: Namespace) -> int:

@@ -34,7 +34,8 @@ class Sharing:
         self._sending = False
 
     def show(self, session: Session) -> None:
-        first, self._session = self._session is None, session
+        first = self._session is None
+        self._session = session
         if first:
             self._caller.post(None, self._saved())  # a crash may have left one
         self._send_soon()

@@ -160,7 +160,8 @@ class StartView(View):
         )
 
     def pick(self) -> None:
-        if not (fights := self._fights()):
+        fights = self._fights()
+        if not fights:
             raise AffrayError(f"There are no fights here yet. {self.keys['new']} makes one.")
         self.ask(fight_picker("Play", fights, self.play))
 
@@ -214,7 +215,8 @@ class StartView(View):
     def open_key(self) -> None:
         def ask_party(key: Path) -> None:
             read_bytes(key, limits.KEY_BYTES)  # a mistyped name is put right where it was typed
-            title, games = printable_stem(key), self._games()
+            title = printable_stem(key)
+            games = self._games()
 
             def with_a_new(party: Callable[[GameData], State], game: GameData) -> None:
                 self._delve_with(party(game), key)

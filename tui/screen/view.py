@@ -96,7 +96,8 @@ class View:
 
     def settings_problems(self) -> list[str]:
         problems = self._bound[1]
-        if strangers := [id for id in self.host.settings.keys if id not in self.keys]:
+        strangers = [id for id in self.host.settings.keys if id not in self.keys]
+        if strangers:
             problems = problems + self.host.unknown_actions(strangers)
         return [*self.host.settings.problems, *(f"settings.toml: {problem}" for problem in problems)]
 
@@ -110,7 +111,8 @@ class View:
     def ask(self, prompt: Prompt | None) -> None:
         if self.prompt:
             self.prompt.close()
-        self.prompt, self._beneath = prompt or self._beneath, None
+        self.prompt = prompt or self._beneath
+        self._beneath = None
 
     def say(self, text: str, style: str = "notice") -> None:
         self.message = Span(self._without_folders(text), style) if text else None
@@ -134,7 +136,8 @@ class View:
 
     def attempt(self, act: Callable[[], object]) -> None:
         """Do something for the GM. A refusal becomes a message, and leaves the prompt as it was."""
-        prompt, self.message = self.prompt, None
+        prompt = self.prompt
+        self.message = None
         try:
             if act() is True and self.prompt is prompt:
                 self.ask(None)
@@ -158,7 +161,9 @@ class View:
             )
 
     def press(self, key: str) -> None:
-        prompt, force, self.force = self.prompt, self.force, None
+        prompt = self.prompt
+        force = self.force
+        self.force = None
         if force and key in (self.keys["force"], ALWAYS_FORCES):
             self.attempt(lambda: force() is None)
         elif key == "ctrl+q" or (key == "ctrl+c" and not prompt):
@@ -167,12 +172,13 @@ class View:
             self.attempt((lambda: True) if prompt else self.cancel)
         elif prompt:
             self.attempt(lambda: prompt.key(key))
-        elif binding := next(
-            (one for one in self.bindings if one.key == ("space" if key == " " else key)), None
-        ):
-            self.attempt(lambda: binding.run(self))
         else:
-            self.say(self.why_unbound("space" if key == " " else key))
+            name = "space" if key == " " else key
+            binding = next((one for one in self.bindings if one.key == name), None)
+            if binding:
+                self.attempt(lambda: binding.run(self))
+            else:
+                self.say(self.why_unbound(name))
 
     def why_unbound(self, key: str) -> str:
         for one, reason in self.elsewhere():
@@ -181,13 +187,15 @@ class View:
         return f"{key} does nothing here. {self.keys['help'] or 'The help'} lists what you can do."
 
     def paste(self, text: str) -> None:
-        if prompt := self.prompt:
+        prompt = self.prompt
+        if prompt:
             self.attempt(lambda: prompt.paste(text))
 
     def click(self, token: str) -> None:
         verb, *rest = token.split() or [""]
         if verb == "pick":
-            if prompt := self.prompt:  # a second click may arrive after it has closed
+            prompt = self.prompt
+            if prompt:  # a second click may arrive after it has closed
                 self.attempt(lambda: prompt.pick(int(rest[0])))
         elif verb == "select":
             self.attempt(lambda: self.select(int(rest[0])))
@@ -203,8 +211,14 @@ class View:
         return len(self.prompt.rows(width)) + (len(wrapped([self.message], width)) if self.message else 0)
 
     def controller_rows(self, width: int, height: int) -> list[Row]:
-        rows = self.prompt.rows(width) if self.prompt else self.idle_rows(width)
-        message = wrapped([self.message], width)[: height - 1] if self.message else []
+        if self.prompt:
+            rows = self.prompt.rows(width)
+        else:
+            rows = self.idle_rows(width)
+        if self.message:
+            message = wrapped([self.message], width)[: height - 1]
+        else:
+            message = []
         room = height - len(message)
         return [*rows[:room], *[[]] * (room - len(rows)), *message]
 

@@ -36,7 +36,8 @@ class WatchView(View):
         self._polling: Stoppable | None = None
 
     def poll(self) -> bool:
-        if changed := self.follower.poll():
+        changed = self.follower.poll()
+        if changed:
             self.log = Log()  # a step may have been undone and played anew
             self.say(self.follower.notice)
         return changed
@@ -52,7 +53,8 @@ class WatchView(View):
         return 2 * len(self.follower.display.view.combatants)  # room to space the rows out
 
     def panes(self) -> dict[str, Content]:
-        display, playback = self.follower.display, self.follower.display.playback
+        display = self.follower.display
+        playback = self.follower.display.playback
         return {
             "roster": Content(display.title, partial(players_roster_rows, display.view)),
             "log": Content(
@@ -68,11 +70,21 @@ class WatchView(View):
         return view.time or view.round_title
 
     def idle_rows(self, width: int) -> list[Row]:
-        display, view = self.follower.display, self.follower.display.view
-        call = [Span(f"{display.roll}.", "heading")] if display.roll else []
+        display = self.follower.display
+        view = self.follower.display.view
+        if display.roll:
+            call = [Span(f"{display.roll}.", "heading")]
+        else:
+            call = []
         if display.between_fights:
             return [call, *wrapped([Span(_lights_text(view))], width)]
         ours = next((one.name for one in view.combatants if one.own and one.name in view.next), None)
-        ready = [[Span("Get ready: ", "quiet"), Span(ours, "party bold")]] if ours else []
-        outcome = [[Span(_OUTCOMES[view.outcome], "bold")]] if view.outcome else []
+        if ours:
+            ready = [[Span("Get ready: ", "quiet"), Span(ours, "party bold")]]
+        else:
+            ready = []
+        if view.outcome:
+            outcome = [[Span(_OUTCOMES[view.outcome], "bold")]]
+        else:
+            outcome = []
         return [call, players_turn_row(view, width), *outcome, *ready]

@@ -25,13 +25,15 @@ _VIRTUAL = re.compile(
 
 def network_addresses() -> list[str]:
     """This computer's IPv4 addresses, those that a phone on the same Wi-Fi is likeliest to reach first."""
-    found = [
-        (bool(_VIRTUAL.search(adapter.nice_name)), not address.is_private, one.ip[:4] != "192.", one.ip)
-        for adapter in ifaddr.get_adapters()
-        for one in adapter.ips
-        if isinstance(one.ip, str)
-        and not ((address := IPv4Address(one.ip)).is_loopback or address.is_link_local)
-    ]
+    found = []
+    for adapter in ifaddr.get_adapters():
+        is_virtual = bool(_VIRTUAL.search(adapter.nice_name))
+        for one in adapter.ips:
+            if not isinstance(one.ip, str):  # IPv6
+                continue
+            address = IPv4Address(one.ip)
+            if not (address.is_loopback or address.is_link_local):
+                found.append((is_virtual, not address.is_private, not one.ip.startswith("192."), one.ip))
     return [ranked[-1] for ranked in sorted(found)]
 
 
@@ -42,7 +44,8 @@ def unused_by(address: str, hosts: list[str]) -> list[str]:
 def lasting_code() -> str:
     path = folders.memory_file().with_name("page-code.txt")
     with suppress(OSError):
-        if re.fullmatch(f"[{_LETTERS}]{{{_CODE_LENGTH}}}", code := path.read_text("latin-1").strip()):
+        code = path.read_text("latin-1").strip()
+        if re.fullmatch(f"[{_LETTERS}]{{{_CODE_LENGTH}}}", code):
             return code
     code = "".join(secrets.choice(_LETTERS) for _ in range(_CODE_LENGTH))
     with suppress(AffrayError):  # the page works all the same, at another address next time
@@ -52,14 +55,18 @@ def lasting_code() -> str:
 
 
 def listen(host: str, port: int) -> socket.socket:
-    if not (host := host or next(iter(network_addresses()), "")):
+    host = host or next(iter(network_addresses()), "")
+    if not host:
         raise AffrayError("This computer is on no network. Join the players' Wi-Fi, or start a hotspot.")
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise PortInUse(f"Port {port} is in use, perhaps by another Affray.") from None
-        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "there is no such address"
+        if error.errno and error.errno > 0:
+            reason = os.strerror(error.errno)
+        else:
+            reason = "there is no such address"
         raise AffrayError(f"The page can't be served at {in_quotes(host)}, port {port}: {reason}.") from None
 
 
@@ -70,5 +77,8 @@ class PortInUse(AffrayError):
 def address_of(listener: socket.socket, code: str) -> str:
     host, port, *_ = listener.getsockname()
     if host in ("0.0.0.0", "::"):
-        host = next(iter(network_addresses()), "127.0.0.1") if host == "0.0.0.0" else "::1"
+        if host == "0.0.0.0":
+            host = next(iter(network_addresses()), "127.0.0.1")
+        else:
+            host = "::1"
     return f"http://{f'[{host}]' if ':' in host else host}:{port}/{code}/"

@@ -16,7 +16,8 @@ _HOST = re.compile(r"(?:\[([^\]]*)\]|([^:]*))(?::[0-9]{1,5})?")
 
 def _is_direct(header: str) -> bool:
     """Any other name might be another site's, pointed here to read the page."""
-    if not (found := _HOST.fullmatch(header)):
+    found = _HOST.fullmatch(header)
+    if not found:
         return False
     name = found[1] or found[2] or ""
     try:
@@ -50,10 +51,12 @@ class Gate:
         if not _is_direct(request.headers.get("host", "")):
             return _notice("That address is wrong.", "Use the one that the GM's screen shows.", 400)
         if time.monotonic() - self._minute > 60:
-            self._minute, self._guesses = time.monotonic(), {}
+            self._minute = time.monotonic()
+            self._guesses = {}
         client = request.client.host if request.client else ""
         right = secrets.compare_digest(code.lower().encode(errors="replace"), self._code.encode())
-        tried, everyone = self._guesses.get(client, set()), sum(map(len, self._guesses.values()))
+        tried = self._guesses.get(client, set())
+        everyone = sum(map(len, self._guesses.values()))
         guessing = len(tried) >= WRONG_CODES_A_MINUTE or everyone >= _MOST_GUESSES
         if guessing and not (right and client in self._admitted):
             return _notice(

@@ -13,7 +13,8 @@ def impatient_protocol() -> type[H11Protocol]:
     idle: dict[H11Protocol, asyncio.TimerHandle] = {}  # the oldest first
 
     def forget(connection: H11Protocol) -> None:
-        if timer := idle.pop(connection, None):
+        timer = idle.pop(connection, None)
+        if timer:
             timer.cancel()
 
     def drop(connection: H11Protocol) -> None:

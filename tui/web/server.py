@@ -52,7 +52,8 @@ class Page:
         port: int | None = None,
         viewers_changed: Callable[[], None] = lambda: None,
     ) -> None:
-        self._listener, code = listen(host, USUAL_PORT if port is None else port), lasting_code()
+        self._listener = listen(host, USUAL_PORT if port is None else port)
+        code = lasting_code()
         self.address = address_of(self._listener, code)
         self.port: int = self._listener.getsockname()[1]
         self._latest = display_json(display)
@@ -79,7 +80,8 @@ class Page:
             timeout_graceful_shutdown=1,
         )
         # Windows' default loop closes the listening socket after one failed accept.
-        self._server, self._loop = uvicorn.Server(config), asyncio.SelectorEventLoop()
+        self._server = uvicorn.Server(config)
+        self._loop = asyncio.SelectorEventLoop()
         self._thread = Thread(target=self._serve, daemon=True)
         self._thread.start()
 
@@ -93,7 +95,8 @@ class Page:
 
     def show(self, display: PlayersDisplay, notice: str = "") -> None:
         # A step that the players can't see sends nothing, or its timing would betray it.
-        if (message := display_json(display, notice)) != self._latest:
+        message = display_json(display, notice)
+        if message != self._latest:
             self._latest = message
             self._loop.call_soon_threadsafe(self._wake)
 
@@ -112,7 +115,8 @@ class Page:
         self._wake()
 
     async def _stream(self) -> AsyncIterator[bytes]:
-        self._viewers.add(changed := asyncio.Event())
+        changed = asyncio.Event()
+        self._viewers.add(changed)
         self._viewers_changed()
         try:
             while not self._server.should_exit:

@@ -15,7 +15,8 @@ _POLL_SECONDS = 0.02
 
 
 def serve(args: Namespace) -> None:
-    follower, settings = Follower(args.file), load_settings()
+    follower = Follower(args.file)
+    settings = load_settings()
     if args.port is not None and not 0 <= args.port <= 65_535:
         raise AffrayError(f"--port: {args.port} is out of range. Use 0 to 65535.")
     try:
@@ -28,7 +29,10 @@ def serve(args: Namespace) -> None:
         raise AffrayError(f"{error} --port 0 picks a free one.") from None
     try:
         print(page.address, flush=True)
-        others = [] if args.host else unused_by(page.address, network_addresses())
+        if args.host:
+            others = []
+        else:
+            others = unused_by(page.address, network_addresses())
         warn(*settings.problems, "The players open that address. Ctrl+C stops sharing.")
         warn(*(f"If they are on another network, try --host {one}" for one in others))
         viewers = 0
@@ -37,6 +41,7 @@ def serve(args: Namespace) -> None:
             if follower.poll():
                 page.show(follower.display, follower.notice)
             if viewers != page.viewers:
-                warn(f"{plural(viewers := page.viewers, 'viewer')}.")
+                viewers = page.viewers
+                warn(f"{plural(viewers, 'viewer')}.")
     finally:
         page.stop()

@@ -25,7 +25,10 @@ _WALL = Span("│", "rule")
 
 def _top(heading: str, width: int, boxed: bool) -> _Line:
     left, right = ("╭─", "╮") if boxed else ("─", "")
-    title = clipped([Span(f" {heading} ", "heading")], width - 4) if heading else []
+    if heading:
+        title = clipped([Span(f" {heading} ", "heading")], width - 4)
+    else:
+        title = []
     fill = "─" * (width - len(left + right) - row_width(title))
     return Span(left, "rule"), *title, Span(fill + right, "rule")
 
@@ -42,7 +45,10 @@ def _regions(rows: list[int], width: int) -> list[Region]:
     """One for each run of rows, as Textual does a lot of work for each region."""
     regions: list[Region] = []
     for y in rows:
-        top = regions.pop().y if regions and regions[-1].bottom == y else y
+        if regions and regions[-1].bottom == y:
+            top = regions.pop().y
+        else:
+            top = y
         regions.append(Region(0, top, width, y + 1 - top))
     return regions
 
@@ -71,7 +77,8 @@ class Pane(Widget):
         return "\n".join(strip.text for strip in self._strips)
 
     def update(self, draw: Draw, heading: str, boxed: bool) -> None:
-        before, self._showing = self._strips, (draw, heading, boxed)
+        before = self._strips
+        self._showing = (draw, heading, boxed)
         self._redraw()
         changed = [y for y, strip in enumerate(self._strips) if y >= len(before) or before[y] is not strip]
         if changed:
@@ -80,10 +87,13 @@ class Pane(Widget):
     def _redraw(self) -> None:
         draw, heading, boxed = self._showing
         width, height = self._drawn_size = self.size
-        boxed, theme = boxed and self._framed, self.app.theme
-        inner_width, inner_height = width - 2 * (boxed + self._margin), height - self._framed - boxed
+        boxed = boxed and self._framed
+        theme = self.app.theme
+        inner_width = width - 2 * (boxed + self._margin)
+        inner_height = height - self._framed - boxed
         if inner_width < 1 or inner_height < 1:
-            self._lines, self._strips = [], []
+            self._lines = []
+            self._strips = []
             return
         rows = draw(inner_width, inner_height)[:inner_height]
         lead = (*([_WALL] if boxed else []), Span(" " * self._margin))
@@ -94,12 +104,15 @@ class Pane(Widget):
             strips.insert(0, _strip(lines[0], width, False, theme))
         if boxed:
             strips.append(_strip((Span(f"╰{'─' * (width - 2)}╯", "rule"),), width, False, theme))
-        self._lines, self._strips = lines, strips
+        self._lines = lines
+        self._strips = strips
 
     def render_lines(self, crop: Region) -> list[Strip]:
         if self._drawn_size != self.size:  # or a new layout would show an empty frame first
             self._redraw()
-        strips, width, theme = self._strips, self._drawn_size.width, self.app.theme
+        strips = self._strips
+        width = self._drawn_size.width
+        theme = self.app.theme
         blank = _strip((), width, False, theme)
         fitting = (strips[y] if y < len(strips) else blank for y in crop.line_range)
         return [strip.crop_extend(crop.x, crop.right, style_of("", theme)) for strip in fitting]
@@ -110,7 +123,8 @@ class Pane(Widget):
     def on_click(self, event: events.Click) -> None:
         x = event.x
         for span in self._lines[event.y] if event.y < len(self._lines) else ():
-            if (x := x - cell_len(span.text)) < 0:
+            x -= cell_len(span.text)
+            if x < 0:
                 self.post_message(self.Pressed(span.click))
                 return
 

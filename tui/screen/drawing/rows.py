@@ -60,7 +60,10 @@ def wrapped(row: Row, width: int, indent: int = 0) -> list[Row]:
                     rows.append([Span(" " * indent)])
                     used = indent
                 if piece != "\n":
-                    last = rows[-1].pop() if rows[-1] and rows[-1][-1][1:] == span[1:] else Span("")
+                    if rows[-1] and rows[-1][-1][1:] == span[1:]:
+                        last = rows[-1].pop()
+                    else:
+                        last = Span("")
                     rows[-1].append(Span(last.text + piece, span.style, span.click))
                     used += cell_len(piece)
     for line in filter(None, rows):
@@ -98,8 +101,12 @@ def window(count: int, keep: int, height: int) -> range:
 
 def sliding(items: Sequence[Row], keep: int, width: int) -> Row:
     """One row of items, starting late enough to show item `keep`."""
-    first, used = keep, row_width(items[keep]) + 4
-    while first and (used := used + row_width(items[first - 1]) + 2) <= width:
+    first = keep
+    used = row_width(items[keep]) + 4
+    while first:
+        used += row_width(items[first - 1]) + 2
+        if used > width:
+            break
         first -= 1
     row = [Span("… ", "quiet")] if first else []
     for item in items[first : keep + width]:

@@ -79,5 +79,8 @@ def style_of(names: str, theme: str) -> Style:
             return _STYLES[name].format(**_PALETTES[theme])
         return _UNCOLOURED.get(name, _STYLES[name].partition("{")[0])
 
-    base = "{foreground} on {background}".format(**_PALETTES[theme]) if theme in _PALETTES else ""
+    if theme in _PALETTES:
+        base = "{foreground} on {background}".format(**_PALETTES[theme])
+    else:
+        base = ""
     return Style.parse(" ".join([base, *map(one, names.split())]).strip() or "none")

@@ -26,8 +26,10 @@ def _whose_turn(who: Row | None, waiting: Sequence[str], started: bool, round_wo
 
 def turn_row(state: State, width: int, out_of_turn: Combatant | None = None, selected: str = "") -> Row:
     """`selected` names those whom damage and healing would go to, if that isn't whoever is up."""
-    game, who = state.rules.game, None
-    if one := out_of_turn or state.combatants.get(state.turn):
+    game = state.rules.game
+    who = None
+    one = out_of_turn or state.combatants.get(state.turn)
+    if one:
         details = [f"{one.hp}/{one.max_hp} {game.hp_word}", *conditions(state, one)]
         who = [
             Span(f"{'▹' if out_of_turn else '▸'} {one.name}", "heading"),
@@ -42,18 +44,22 @@ def turn_row(state: State, width: int, out_of_turn: Combatant | None = None, sel
 
 def players_turn_row(view: PlayerView, width: int) -> Row:
     one = next((one for one in view.combatants if one.name == view.turn), None)
-    who = [Span(f"▸ {one.name}", "heading"), Span(f"  {one.health_text}")] if one else None
+    if one:
+        who = [Span(f"▸ {one.name}", "heading"), Span(f"  {one.health_text}")]
+    else:
+        who = None
     return _whose_turn(who, view.next, view.round > 0, view.round_word, width)
 
 
 def _suggested(state: State, actor: Combatant) -> list[Row]:
     """What the dice said of the powers that they use only now and then, until they have acted."""
     rolled = [one for one in suggestions(state.rules, actor) if not why_not(state.rules, actor, one.power)]
-    if used := [one.power.name for one in rolled if one.is_used]:
+    used = [one.power.name for one in rolled if one.is_used]
+    if used:
         return [[Span(f"The dice suggest {' or '.join(used)}.", "notice")]]
-    return (
-        [[Span(f"No {' or '.join(one.power.name for one in rolled)} this time.", "quiet")]] if rolled else []
-    )
+    if not rolled:
+        return []
+    return [[Span(f"No {' or '.join(one.power.name for one in rolled)} this time.", "quiet")]]
 
 
 def action_rows(
@@ -70,28 +76,37 @@ def action_rows(
     if not state.round and len(state.sides()) < 2:
         lone = [Span("There is nobody to fight yet.", "notice")]
         return packed([lone, chip(keys["add"], "Add foes, or paste stat lines"), *chips], width)
-    if state.round and len(sides := state.sides_standing()) < 2:
-        verdict = [Span(f"One side is left: {sides[0]}." if sides else "Nobody is left.", "good")]
-        first = (
-            ("settle", "Experience and treasure") if state.campaign else ("campaign", "Go on, in a campaign")
-        )
-        ends = (
-            first,
-            ("cast", "Use"),
-            ("export", "Recap"),
-            ("replay", "Replay"),
-        )
-        rising = [one.name for one in state.combatants.values() if one.has(RISING)]
-        verdict += [Span(f" {listed(rising, 2)} will rise again.", "notice")] if rising else []
-        return packed([verdict, *(chip(keys[id], label) for id, label in ends)], width)
+    if state.round:
+        sides = state.sides_standing()
+        if len(sides) < 2:
+            verdict = [Span(f"One side is left: {sides[0]}." if sides else "Nobody is left.", "good")]
+            if state.campaign:
+                first = ("settle", "Experience and treasure")
+            else:
+                first = ("campaign", "Go on, in a campaign")
+            ends = (
+                first,
+                ("cast", "Use"),
+                ("export", "Recap"),
+                ("replay", "Replay"),
+            )
+            rising = [one.name for one in state.combatants.values() if one.has(RISING)]
+            verdict += [Span(f" {listed(rising, 2)} will rise again.", "notice")] if rising else []
+            return packed([verdict, *(chip(keys[id], label) for id, label in ends)], width)
     reasons = []
     for index, action in enumerate(game_of(rules).actions if actor else ()):
         if not action.suits_the_time(between_fights=False):
             continue
         if actor and action.is_for and not action.is_for(rules, actor):
             continue
-        reason = action.barred(rules, actor) if action.barred and actor else None
-        targets = likely_targets(state, actor)[:1] if actor and not (index or reason) else []
+        if action.barred and actor:
+            reason = action.barred(rules, actor)
+        else:
+            reason = None
+        if actor and not (index or reason):
+            targets = likely_targets(state, actor)[:1]
+        else:
+            targets = []
         targets = [one for one in targets if actor and one.side != actor.side]
         reasons += [reason] if action.barred else []
         chips.append(
@@ -109,8 +124,14 @@ def action_rows(
     if state.round and len(state.sides_fighting()) < 2 and state.campaign:
         chips.insert(0, chip(keys["settle"], "The rest are helpless: settle"))
     chips += _suggested(state, actor) if actor else []
-    why = [[Span(f"{actor.name} {reasons[0]}.", "quiet")]] if actor and reasons and reasons[0] else []
-    note = [[Span(actor.notes.replace("\n", " "), "notice")]] if actor and actor.notes else []
+    if actor and reasons and reasons[0]:
+        why = [[Span(f"{actor.name} {reasons[0]}.", "quiet")]]
+    else:
+        why = []
+    if actor and actor.notes:
+        note = [[Span(actor.notes.replace("\n", " "), "notice")]]
+    else:
+        note = []
     # What takes no prompt has nowhere else to say what it needs, and is rolled before the fight starts.
     needs = [
         [Span(action.preview(state, Command(action.verb)), "quiet")]

@@ -25,7 +25,8 @@ def _marks(label: str, due: Iterable[bool], style: str) -> Row:
 
 def _running(state: State, lights: bool) -> list[Row]:
     """The effects that have a time left, the soonest to end first."""
-    rules, bearers = state.rules, dict[tuple[int, str, str], list[str]]()
+    rules = state.rules
+    bearers = dict[tuple[int, str, str], list[str]]()
     for one in (one for one in state.combatants.values() if not is_absent(one)):
         for effect in in_force(one.effects):
             if effect.rounds and effect.is_a(*LIGHTS) == lights:
@@ -33,7 +34,13 @@ def _running(state: State, lights: bool) -> list[Row]:
                 fate = f", then {effect.then}" if effect.then else ""
                 bearers.setdefault((effect.rounds, effect.name, left + fate), []).append(one.name)
     is_low = lights and light_left(state.combatants.values()) <= rules.rounds_per_turn
-    style, items = "grave" if is_low else "heading" if lights else "notice", []
+    if is_low:
+        style = "grave"
+    elif lights:
+        style = "heading"
+    else:
+        style = "notice"
+    items = []
     for (rounds, name, left), names in sorted(bearers.items()):
         turns = min(_TURNS, -(-rounds // rules.rounds_per_turn))
         items.append(
@@ -46,7 +53,8 @@ def _running(state: State, lights: bool) -> list[Row]:
 
 
 def _strip(state: State, campaign: Campaign) -> list[Row]:
-    items, turns = _running(state, lights=True), coming_turns(state.rules, campaign, _TURNS)
+    items = _running(state, lights=True)
+    turns = coming_turns(state.rules, campaign, _TURNS)
     if campaign.depth and not light_left(state.combatants.values()):
         items.append([Span("no light", "grave")])
     if any(turn.check for turn in turns):
@@ -57,8 +65,10 @@ def _strip(state: State, campaign: Campaign) -> list[Row]:
 
 
 def _offers(state: State, campaign: Campaign, selected: Combatant) -> list[tuple[str, str]]:
-    rules, everyone = state.rules, state.combatants.values()
-    if (meeting := campaign.meeting) and meeting.pursuing:
+    rules = state.rules
+    everyone = state.combatants.values()
+    meeting = campaign.meeting
+    if meeting and meeting.pursuing:
         return [("pursuit", "Do they follow?"), ("choose", "Turn and fight"), ("wait", "Get away")]
     if meeting:
         return [
@@ -69,8 +79,12 @@ def _offers(state: State, campaign: Campaign, selected: Combatant) -> list[tuple
             ("meeting", "Change"),
             ("cast", "Use"),
         ]
-    offers = [("share_out", "Share out the gear")] if campaign.found else []
-    if due := [one.name for one in everyone if is_due(rules, one)]:
+    if campaign.found:
+        offers = [("share_out", "Share out the gear")]
+    else:
+        offers = []
+    due = [one.name for one in everyone if is_due(rules, one)]
+    if due:
         offers.append(("advance", f"Level for {listed(due, 2)}"))
     offers += [("wait", "Pass a turn"), ("choose", "Go to a room" if campaign.adventure else "Fight")]
     if any(uses_left(rules, one) or usable_things(rules, one) for one in everyone):
@@ -96,11 +110,10 @@ def exploring_rows(
     if selected is None:
         offers = [("add", "Add a character")]
         return [[Span("The party has no members yet.", "bold")], *_chips(offers, keys, width)]
-    strip, chips = (
-        packed(_strip(state, campaign), width, 3),
-        _chips(_offers(state, campaign, selected), keys, width),
-    )
-    if meeting := campaign.meeting:
+    strip = packed(_strip(state, campaign), width, 3)
+    chips = _chips(_offers(state, campaign, selected), keys, width)
+    meeting = campaign.meeting
+    if meeting:
         told = [
             Span("Pursuers: " if meeting.pursuing else "Meeting: ", "quiet"),
             Span(meeting_text(meeting), "foes bold"),

@@ -28,11 +28,14 @@ def folded(
     kinds: dict[tuple[str, str], list[Member]] = {}
     for one in everyone:
         kinds.setdefault((one.side, one.kind), []).append(one)
-    excess, leaders, inside = len(everyone) - height, {}, set()
+    excess = len(everyone) - height
+    leaders = {}
+    inside = set()
     for group in sorted(kinds.values(), key=len, reverse=True):
         if excess <= 0 or len(group) < _FOLDS_FROM:
             break
-        if rest := [one for one in group if one.name not in pinned]:
+        rest = [one for one in group if one.name not in pinned]
+        if rest:
             leaders[next(filter(waiting, rest), rest[0]).name] = rest  # where its next member will act
             inside |= {one.name for one in rest}
             excess -= len(rest) - 1
@@ -62,7 +65,12 @@ def heading_row(widths: Widths, hp_word: str, columns: str, unshown: int, width:
 
 def health_bar(hp: int, max_hp: int, width: int) -> Row:
     full = min(width - (hp < max_hp), -(-hp * width // max_hp))
-    style = "good" if hp * 2 > max_hp else "hit" if hp * 4 > max_hp else "grave"
+    if hp * 2 > max_hp:
+        style = "good"
+    elif hp * 4 > max_hp:
+        style = "hit"
+    else:
+        style = "grave"
     return [Span("■" * full, style), Span("·" * (width - full), "rule")]
 
 
@@ -87,12 +95,14 @@ def shares(standing: Sequence[Member], labels: Callable[[Member], Iterable[str]]
     for one in standing:
         for label in labels(one):
             bearers.setdefault(label, []).append(one.name.removeprefix(f"{one.kind} "))
-    return [
-        f"all {label}"
-        if len(names) == len(standing)
-        else f"{len(names)} {label} (#{','.join(names[:6])}{'…' if len(names) > 6 else ''})"
-        for label, names in bearers.items()
-    ]
+    notes = []
+    for label, names in bearers.items():
+        if len(names) == len(standing):
+            notes.append(f"all {label}")
+        else:
+            more = "…" if len(names) > 6 else ""
+            notes.append(f"{len(names)} {label} (#{','.join(names[:6])}{more})")
+    return notes
 
 
 NOBODY: Row = [Span("   Nobody is here yet.", "quiet")]

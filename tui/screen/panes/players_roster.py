@@ -17,12 +17,26 @@ from affray.tui.screen.panes.folding import (
 
 
 def _row(group: list[Seen], turn: str | None, selected: str, widths: Widths) -> Row:
-    one, alone = group[0], len(group) == 1
+    one = group[0]
+    alone = len(group) == 1
     standing = [member for member in group if member.status == "active"]
-    gauge = one.gauge if alone else (sum(m.gauge[0] for m in standing), sum(m.gauge[1] for m in group))
-    health = one.health_text if alone else (f"{gauge[0]}/{gauge[1]}" if one.own else "")
+    if alone:
+        gauge = one.gauge
+    else:
+        gauge = (sum(m.gauge[0] for m in standing), sum(m.gauge[1] for m in group))
+    if alone:
+        health = one.health_text
+    elif one.own:
+        health = f"{gauge[0]}/{gauge[1]}"
+    else:
+        health = ""
     signs = " ▌"[alone and one.name == selected] + " ▸"[alone and one.name == turn] + "× "[bool(standing)]
-    colour = "quiet" if not standing else "party" if one.own else "foes"
+    if not standing:
+        colour = "quiet"
+    elif one.own:
+        colour = "party"
+    else:
+        colour = "foes"
     if alone:
         notes = [*([] if standing else [one.status]), *one.effects]
     else:
@@ -37,7 +51,8 @@ def _row(group: list[Seen], turn: str | None, selected: str, widths: Widths) -> 
 
 
 def players_roster_rows(view: PlayerView, width: int, height: int, selected: str = "") -> list[Row]:
-    waiting, turn = set(view.next), view.turn or ""
+    waiting = set(view.next)
+    turn = view.turn or ""
     groups = folded(view.combatants, (selected, turn), lambda one: one.name in waiting, height - 1)
     shown = in_view(groups, selected, turn, height - 1)
     health = max([10, *(2 * len(str(sum(one.gauge[1] for one in group))) + 1 for group in shown)])

@@ -41,7 +41,9 @@ def room_heading(room: Room, memory: RoomMemory | None) -> str:
 
 
 def room_rows(room: Room, width: int) -> list[Row]:
-    text, spans, reached = _SOFT_BREAK.sub(" ", _emphasis_blanked(room.text)), [], 0
+    text = _SOFT_BREAK.sub(" ", _emphasis_blanked(room.text))
+    spans = []
+    reached = 0
     for mark in room.marks:
         spans += [Span(text[reached : mark.start]), Span(text[mark.start : mark.end], _STYLES[mark.meaning])]
         reached = mark.end

@@ -34,11 +34,9 @@ _EXPERIENCE = Column("Exp", 6)
 
 def _columns(state: State) -> list[Column]:
     columns = game_of(state.rules).columns
-    return (
-        [*(one for one in columns if not one.of_the_round), _EXPERIENCE]
-        if state.between_fights
-        else list(columns)
-    )
+    if state.between_fights:
+        return [*(one for one in columns if not one.of_the_round), _EXPERIENCE]
+    return list(columns)
 
 
 def _cells(state: State, one: Combatant) -> list[str]:
@@ -60,7 +58,8 @@ def _group_notes(standing: list[Combatant], marked: Collection[int]) -> str:
 
 def _notes(state: State, one: Combatant, room: int) -> str:
     """Their powers by name if there is room, or else by number."""
-    notes, powers = conditions(state, one, brief=True), powers_left(state, one)
+    notes = conditions(state, one, brief=True)
+    powers = powers_left(state, one)
     if len(", ".join(notes + powers)) > room and powers:
         left = {state.rules.power(name): count for name, count in uses_left(state.rules, one).items()}
         spells = [count or 0 for power, count in left.items() if power.kind == "spell"]
@@ -70,15 +69,29 @@ def _notes(state: State, one: Combatant, room: int) -> str:
 
 
 def _row(state: State, group: list[Combatant], focus: Focus, widths: Widths, width: int) -> Row:
-    one, alone = group[0], len(group) == 1
+    one = group[0]
+    alone = len(group) == 1
     standing = [member for member in group if member.status == "active"]
     hp = one.hp if alone else sum(member.hp for member in standing)
     max_hp = sum(member.max_hp for member in group)
-    tone, colour = (
-        ("", "party" if state.rules.is_players(one.side) else "foes") if standing else ("quiet", "quiet")
-    )
-    turn = "▸" if alone and one.id == state.turn else "▹" if alone and one.id == focus.actor else " "
-    mark = "+" if any(member.id in focus.marked for member in group) else " " if standing else "×"
+    if standing:
+        tone = ""
+        colour = "party" if state.rules.is_players(one.side) else "foes"
+    else:
+        tone = "quiet"
+        colour = "quiet"
+    if alone and one.id == state.turn:
+        turn = "▸"
+    elif alone and one.id == focus.actor:
+        turn = "▹"
+    else:
+        turn = " "
+    if any(member.id in focus.marked for member in group):
+        mark = "+"
+    elif standing:
+        mark = " "
+    else:
+        mark = "×"
     signs = ("▌" if alone and one.id == focus.selected else " ") + turn + mark
     row = leading_spans(
         group, signs, colour + (" bold" if turn != " " else ""), (hp, max_hp), f"{hp}/{max_hp}", widths
@@ -88,7 +101,10 @@ def _row(state: State, group: list[Combatant], focus: Focus, widths: Widths, wid
         Span(" " + fit(cell if standing else "", column.width + 1, right=True), tone)
         for cell, column in cells
     ]
-    notes = _notes(state, one, width - row_width(row) - 2) if alone else _group_notes(standing, focus.marked)
+    if alone:
+        notes = _notes(state, one, width - row_width(row) - 2)
+    else:
+        notes = _group_notes(standing, focus.marked)
     row.append(Span(f"  {notes}", tone or "notice"))
     return [span._replace(click=f"select {one.id}") for span in row]
 
@@ -110,7 +126,8 @@ class RowMemory:
 
 
 def roster_rows(state: State, focus: Focus, width: int, height: int, memory: RowMemory) -> list[Row]:
-    game, everyone = game_of(state.rules), [state.combatants[who] for who in state.order]
+    game = game_of(state.rules)
+    everyone = [state.combatants[who] for who in state.order]
     selected, actor, turn = (
         state.combatants[who].name if who in state.combatants else ""
         for who in (focus.selected, focus.actor, state.turn)

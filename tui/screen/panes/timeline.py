@@ -28,7 +28,8 @@ def track_row(timeline: Timeline, index: int, width: int) -> Row:
         for place in places:
             track[_column(timeline, place, span)] = glyph
     here = _column(timeline, index, span)
-    before, after = "".join(track[:here]), "".join(track[here + 1 :])
+    before = "".join(track[:here])
+    after = "".join(track[here + 1 :])
     return [Span(" " * margin), Span(before, "hit"), Span("●", "key"), Span(after, "quiet")]
 
 

@@ -31,12 +31,15 @@ def _between_fights(campaign: Campaign, id: str) -> str:
 
 
 def why_not(view: Controller, id: str) -> str:
-    state, rules = view.state, view.state.rules
+    state = view.state
+    rules = view.state.rules
     action = next((one for one in game_of(rules).actions if one.verb == id), None)
     if not state.combatants and (action or id in _FOR_SOMEONE):
         return "Nobody is here yet."
-    if action and action.barred and (reason := action.barred(rules, view.actor())):
-        return f"{view.actor().name} {reason}."
+    if action and action.barred:
+        reason = action.barred(rules, view.actor())
+        if reason:
+            return f"{view.actor().name} {reason}."
     if id == "clear" and not any(one.effects for one in view.subjects()):
         return f"There is no effect on {view.chosen().name}."
     if id in ("reroll", "amend") and not view.playback.end:

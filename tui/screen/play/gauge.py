@@ -19,7 +19,8 @@ class Gauge:
 
     def __init__(self, host: Host, state: State) -> None:
         self.text = ""
-        self._host, self._state = host, state
+        self._host = host
+        self._state = state
         self._unwanted = Event()
         self._simulation = Simulation(
             [Plan(state, 1, morale=True)], _FIGHTS, jobs=1, polite=True, head_start=True

@@ -40,7 +40,10 @@ class DiceQuestion(Question):
             answer(read_roll(request, split_faces(name, text), "asked") if text else None)
 
         if request.pool:
-            what = "every face or the total" if len(request.pool) > 1 else "the face"
+            if len(request.pool) > 1:
+                what = "every face or the total"
+            else:
+                what = "the face"
             super().__init__(_question(request), rolled, hint=f"Type {what}. Enter alone rolls it for them.")
         else:
             super().__init__(

@@ -18,7 +18,8 @@ class Editor:
         self.cursor = len(text)
 
     def put(self, text: str) -> None:
-        self.text, self.cursor = text, len(text)
+        self.text = text
+        self.cursor = len(text)
 
     def insert(self, text: str) -> None:
         text = UNSAFE.sub(" ", text)[: max(0, limits.COMMAND_LENGTH - len(self.text))]
@@ -26,7 +27,8 @@ class Editor:
         self.cursor += len(text)
 
     def _cut(self, start: int, end: int) -> None:
-        self.text, self.cursor = self.text[:start] + self.text[end:], start
+        self.text = self.text[:start] + self.text[end:]
+        self.cursor = start
 
     def key(self, key: str) -> None:
         cursor = self.cursor
@@ -49,10 +51,8 @@ class Editor:
         before = self.text[max(0, self.cursor - width) : self.cursor]
         while before and cell_len(before) > width - 2:
             before = before[1:]
-        under, after = (
-            self.text[self.cursor : self.cursor + 1],
-            self.text[self.cursor + 1 : self.cursor + width],
-        )
+        under = self.text[self.cursor : self.cursor + 1]
+        after = self.text[self.cursor + 1 : self.cursor + width]
         return [Span(before, "bold"), Span(under or " ", "cursor"), Span(after, "bold")]
 
 
@@ -64,9 +64,10 @@ class Input(Editor):
         super().__init__(self._spelt(value))
         self.initial = self.text
         self.fixed = field.kind in ("flag", "choice")
-        self.suggestions = (
-            ("yes", "no") if field.kind == "flag" else tuple(map(self._spelt, suggestions or field.choices))
-        )
+        if field.kind == "flag":
+            self.suggestions: tuple[str, ...] = ("yes", "no")
+        else:
+            self.suggestions = tuple(map(self._spelt, suggestions or field.choices))
         self.placeholder = self._spelt(bool(field.default) if field.kind == "flag" else field.default)
         self.untouched = True
 
@@ -80,17 +81,26 @@ class Input(Editor):
     @property
     def value(self) -> str:
         """The text, with the start of a fixed choice filled out."""
-        found = self.matches() if self.fixed and self.text and not self.untouched else []
+        if self.fixed and self.text and not self.untouched:
+            found = self.matches()
+        else:
+            found = []
         return found[0] if len(found) == 1 else self.text.strip()
 
     def argument(self) -> Value:
         """As the value of a command's NAME=VALUE."""
         names = self.field.kind == "combatants" and self.value
-        return Verbatim(self.value.replace(" ", "")) if names else self.value
+        if names:
+            return Verbatim(self.value.replace(" ", ""))
+        return self.value
 
     def _cycle(self, step: int) -> None:
-        found, now = self.matches() or list(self.suggestions), self.text or self.placeholder
-        index = found.index(now) + step if now in found and self.untouched else min(0, step)
+        found = self.matches() or list(self.suggestions)
+        now = self.text or self.placeholder
+        if now in found and self.untouched:
+            index = found.index(now) + step
+        else:
+            index = min(0, step)
         self.put(found[index % len(found)])
         self.untouched = True
 
@@ -118,14 +128,15 @@ class Input(Editor):
                 *(super().spans(width) if focused else []),
                 Span(self.placeholder or ("" if focused else "–"), "quiet"),
             ]
-        return (
-            [Span(self.text[: width + 1], "cursor")]
-            if focused and self.untouched
-            else super().spans(width, focused)
-        )
+        if focused and self.untouched:
+            return [Span(self.text[: width + 1], "cursor")]
+        return super().spans(width, focused)
 
     def hint(self) -> str:
-        offered = f"  → {', '.join(self.matches()[:20])}" if self.matches() else ""
+        if self.matches():
+            offered = f"  → {', '.join(self.matches()[:20])}"
+        else:
+            offered = ""
         return f"{self.field.title}: {self.field.help}{offered}"
 
     def as_choice(self, focused: bool) -> Row:

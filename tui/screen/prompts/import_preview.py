@@ -28,9 +28,13 @@ _KEY = [
 
 def _marked(creature: Creature) -> Iterator[Span]:
     source = creature.source.stripped()
-    first = creature.understood[0].start if creature.understood else source.start
+    if creature.understood:
+        first = creature.understood[0].start
+    else:
+        first = source.start
     start = max(source.start, first - _MOST_SHOWN // 4)
-    position, end = start, min(source.end, start + _MOST_SHOWN)
+    position = start
+    end = min(source.end, start + _MOST_SHOWN)
 
     def text(start: int, end: int) -> str:
         lines = source.between(start, end).text.replace("\t", " ").replace("\n\n", "\n").split("\n")
@@ -55,15 +59,20 @@ def _count(creature: Creature) -> int | str:
 
 def _creature_rows(game: AnyGame, creature: Creature, width: int) -> list[Row]:
     entry = creature.entries[0]
-    entry = {**entry, "hp": _points(creature)} if "hp" in entry else entry
-    name = creature.name if _count(creature) == 1 else f"{creature.name} ×{_count(creature)}"
+    if "hp" in entry:
+        entry = {**entry, "hp": _points(creature)}
+    if _count(creature) == 1:
+        name = creature.name
+    else:
+        name = f"{creature.name} ×{_count(creature)}"
     lines = [
         [Span(f"{name}  ", "foes bold"), Span(entry_line(game, entry))],
         [Span("  "), *_marked(creature)],
     ]
     if creature.unread:
         unread = " · ".join(piece.words for piece in creature.unread)
-        unread = unread if len(unread) <= _MOST_SHOWN else unread[:_MOST_SHOWN] + "…"
+        if len(unread) > _MOST_SHOWN:
+            unread = unread[:_MOST_SHOWN] + "…"
         lines.append([Span("  Not read: ", "hit"), Span(printable(unread))])
     lines += [[Span(f"  {printable(one[0].upper() + one[1:])}", "notice")] for one in creature.remarks]
     return [row for line in lines for row in wrapped(line, width, 2)]

@@ -46,12 +46,16 @@ class CompletingLine(Prompt):
         start, found, index = self._offered()
         if not found:
             return
-        index = (index + step) % len(found) if self.cycle else min(0, step) % len(found)
+        if self.cycle:
+            index = (index + step) % len(found)
+        else:
+            index = min(0, step) % len(found)
         settled = len(found) == 1
         head = (
             editor.text[:start] + found[index] + (self.after_word if settled and found[0][-1] != "=" else "")
         )
-        editor.text, editor.cursor = head + editor.text[editor.cursor :], len(head)
+        editor.text = head + editor.text[editor.cursor :]
+        editor.cursor = len(head)
         self.cycle = None if settled else (start, found, index)
 
     def key(self, key: str) -> bool:
@@ -107,7 +111,9 @@ def _undragged(typed: str) -> str:
         from urllib.request import url2pathname
 
         return url2pathname(typed.removeprefix("file://"))
-    return typed if os.name == "nt" or atomic.exists(_path_of(typed)) else re.sub(r"\\(\W)", r"\1", typed)
+    if os.name == "nt" or atomic.exists(_path_of(typed)):
+        return typed
+    return re.sub(r"\\(\W)", r"\1", typed)
 
 
 def file_line(

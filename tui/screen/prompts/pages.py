@@ -46,17 +46,17 @@ class Reader(Prompt):
 
     def page(self, width: int, height: int) -> list[Row]:
         rows = self.content(width)
-        self.height, self.length = height, len(rows)
+        self.height = height
+        self.length = len(rows)
         self.top = max(0, min(self.top, len(rows) - height))
         return rows[self.top : self.top + height]
 
     def rows(self, width: int) -> list[Row]:
         last = min(self.length, self.top + self.height)
-        place = (
-            [[Span(f"Lines {self.top + 1} to {last} of {self.length}", "quiet")]]
-            if self.length > self.height
-            else []
-        )
+        if self.length > self.height:
+            place = [[Span(f"Lines {self.top + 1} to {last} of {self.length}", "quiet")]]
+        else:
+            place = []
         return [*(wrapped([Span(self.note)], width) if self.note else []), *place]
 
     def keys(self) -> list[tuple[str, str]]:
@@ -78,7 +78,8 @@ class Form(Prompt):
         self.focus = 0
 
     def _show_more(self) -> None:
-        self.inputs, self.more = self.inputs + self.more, []
+        self.inputs = self.inputs + self.more
+        self.more = []
 
     def pick(self, index: int) -> bool:
         if index >= len(self.inputs):
@@ -109,7 +110,9 @@ class Form(Prompt):
         return True
 
     def _cell(self, index: int, width: int) -> Row:
-        one, focused, click = self.inputs[index], index == self.focus, f"pick {index}"
+        one = self.inputs[index]
+        focused = index == self.focus
+        click = f"pick {index}"
         label_width = max(len(other.field.title) for other in self.inputs) + 1
         label = Span(
             ("▸ " if focused else "  ") + fit(one.field.title, label_width), "key" if focused else "", click
@@ -168,7 +171,8 @@ class Checklist(Prompt):
         label_width = max(cell_len(option.label) for option in self.options)
         rows = []
         for index in window(len(self.options), self.index, height):
-            option, here = self.options[index], index == self.index
+            option = self.options[index]
+            here = index == self.index
             text = f"{'▸' if here else ' '} [{'x' if option.value in self.ticked else ' '}] "
             row = [
                 Span(text + fit(option.label, label_width), "", f"pick {index}"),

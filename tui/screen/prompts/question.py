@@ -106,7 +106,9 @@ class Question(Prompt):
         change(self.choices[self.focus - 1] if self.focus else self.editor)
         if self.offer and self.editor.text != before:
             offered = self.offer(self.editor.text)
-            self.options, self.index = offered, self.index if offered is self.options else 0
+            if offered is not self.options:
+                self.options = offered
+                self.index = 0
 
     def paste(self, text: str) -> None:
         if self.focus or not self.pasted(text):
@@ -139,15 +141,13 @@ class Question(Prompt):
 
     def _option_row(self, width: int) -> Row:
         shown_now = window(len(self.options), self.index, _NEARBY)
-        items = [
-            [
-                Span(f"[{label}]", "chosen", f"pick {index}")
-                if index == self.index
-                else Span(label, "", f"pick {index}")
-            ]
-            for index in shown_now
-            for label in [self.options[index].label]
-        ]
+        items = []
+        for index in shown_now:
+            label = self.options[index].label
+            if index == self.index:
+                items.append([Span(f"[{label}]", "chosen", f"pick {index}")])
+            else:
+                items.append([Span(label, "", f"pick {index}")])
         return sliding(items, self.index - shown_now.start, width)
 
     def _choice_row(self, width: int) -> Row:
@@ -160,19 +160,31 @@ class Question(Prompt):
         line += [Span(" › ", "quiet"), *self.editor.spans(width - row_width(line) - 3, not self.focus)]
         if self.options and not self.page_title:
             line += [Span("  "), *self._option_row(width - row_width(line) - 2)]
-        hint = self.hint if isinstance(self.hint, str) else self.hint(self.option)
-        hint = hint or (self.option.detail if self.option and not self.page_title else "")
+        if isinstance(self.hint, str):
+            hint = self.hint
+        else:
+            hint = self.hint(self.option)
+        if not hint and self.option and not self.page_title:
+            hint = self.option.detail
         rows = [line, self._choice_row(width)] if self.choices else [line]
-        rows += wrapped([Span(hint, "notice")], width)[: 1 if self.focus else _HINT_ROWS] if hint else []
-        return rows + ([[Span(self.choices[self.focus - 1].hint(), "quiet")]] if self.focus else [])
+        if hint:
+            most_rows = 1 if self.focus else _HINT_ROWS
+            rows += wrapped([Span(hint, "notice")], width)[:most_rows]
+        if self.focus:
+            rows.append([Span(self.choices[self.focus - 1].hint(), "quiet")])
+        return rows
 
     def page(self, width: int, height: int) -> list[Row]:
         visible = window(len(self.options), self.index, height)
-        room = width // 2 if any(option.detail for option in self.options) else width - 4
+        if any(option.detail for option in self.options):
+            room = width // 2
+        else:
+            room = width - 4
         label_width = min(room, max((cell_len(option.label) for option in self.options), default=0))
         rows = []
         for index in visible:
-            option, click = self.options[index], f"pick {index}"
+            option = self.options[index]
+            click = f"pick {index}"
             row = [Span("▸ " if index == self.index else "  ", "key", click)]
             row += [
                 Span(fit(option.label, label_width), "", click),

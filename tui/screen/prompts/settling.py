@@ -23,7 +23,8 @@ from affray.tui.screen.prompts.pages import Form
 
 Then = Literal["", "rest", "next"]
 _KEYS: dict[str, Then] = {"r": "rest", "n": "next"}
-_AWARD, _POINTS = replace(AWARD, label="experience"), replace(POINTS_LEFT, label="points left")
+_AWARD = replace(AWARD, label="experience")
+_POINTS = replace(POINTS_LEFT, label="points left")
 _OVERCOME = Field(DEFEATED, "flag", "do they earn experience, as if they had fallen?", label="overcome")
 
 
@@ -31,7 +32,8 @@ class SettlingPage(Form):
     """`settle` gets the command, and what the GM wants to do next."""
 
     def __init__(self, campaign: Session, settle: Callable[[str, Then], object]) -> None:
-        self.campaign, self.settle = campaign, settle
+        self.campaign = campaign
+        self.settle = settle
         self._settlement = cache(campaign.settlement)
         self.overcome = Input(_OVERCOME)
         settlement = self.settlement
@@ -80,7 +82,8 @@ class SettlingPage(Form):
         return super().rows(width)
 
     def _box(self, one: Input, usual: int | str, width: int) -> Row:
-        one.placeholder, index = str(usual), self.inputs.index(one)
+        one.placeholder = str(usual)
+        index = self.inputs.index(one)
         row = clipped(
             [Span("▸" if index == self.focus else " ", "key"), *one.spans(width - 1, index == self.focus)],
             width,
@@ -88,7 +91,8 @@ class SettlingPage(Form):
         return [span._replace(click=f"pick {index}") for span in (*row, Span(" " * (width - row_width(row))))]
 
     def page(self, width: int, height: int) -> list[Row]:
-        settlement, rules = self.settlement, self.settlement.rules
+        settlement = self.settlement
+        rules = self.settlement.rules
         awards = self._awards()
         usual = {who: one.points for who, one in awards.items()}
         name_width = (
@@ -99,6 +103,12 @@ class SettlingPage(Form):
         for one in settlement.members:
             after = with_xp(one, xp_of(one) + _figure(self.awards[one.id], usual.get(one.id, 0)))
             tone = "grave" if one.status == "dead" else "party"
+            if is_due(rules, after):
+                standing = Span("level due ", "good")
+            elif one.status == "active":
+                standing = Span("", "grave")
+            else:
+                standing = Span(f"{one.status} ", "grave")
             rows.append(
                 [
                     Span(fit(one.name, name_width), tone),
@@ -106,9 +116,7 @@ class SettlingPage(Form):
                     *self._box(self.points[one.id], one.hp, 6),
                     Span(fit(f"of {one.max_hp}", 8), "quiet"),
                     Span(fit(experience_text(rules, after), 18)),
-                    Span("level due ", "good")
-                    if is_due(rules, after)
-                    else Span("" if one.status == "active" else f"{one.status} ", "grave"),
+                    standing,
                     Span("away" if is_absent(one) else "", "quiet"),
                 ]
             )
@@ -119,10 +127,12 @@ class SettlingPage(Form):
         if settlement.is_dangerous():
             told.insert(0, Span("Before this turn ends (esc goes back to the fight, to act first):", "bold"))
         told += [Span(note, "notice") for note in settlement.notes()]
-        if hoards := settlement.outcome.hoards():
+        hoards = settlement.outcome.hoards()
+        if hoards:
             book = listed(f"{text} ({whose})" for text, whose in hoards.items())
             told.append(Span(f"The book gives {book}. → in the treasure's box rolls it.", "quiet"))
-        if found := settlement.found():
+        found = settlement.found()
+        if found:
             told.append(Span(f"Found, to be shared out next: {found}.", "good"))
         alike: dict[str, list[str]] = {}
         for one in (one for one in settlement.members if usual.get(one.id)):
@@ -141,10 +151,18 @@ class SettlingPage(Form):
         return [[], *top, [], [Span(head, "quiet")], *rows[shown.start : shown.stop], [], *notes]
 
     def keys(self) -> list[tuple[str, str]]:
-        more = [("r", "Settle and rest a day"), ("n", "Next fight")] if self._letters_are_keys() else []
-        switch = [("space", "Yes or no")] if self.inputs[self.focus] is self.overcome else []
+        if self._letters_are_keys():
+            more = [("r", "Settle and rest a day"), ("n", "Next fight")]
+        else:
+            more = []
+        if self.inputs[self.focus] is self.overcome:
+            switch = [("space", "Yes or no")]
+        else:
+            switch = []
         return [("enter", "Settle"), *more, *switch, ("↑↓", "Figure")]
 
 
 def _figure(one: Input, usual: int) -> int:
-    return int(one.value[:9]) if one.value.isascii() and one.value.isdigit() else usual
+    if one.value.isascii() and one.value.isdigit():
+        return int(one.value[:9])
+    return usual

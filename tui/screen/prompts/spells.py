@@ -24,7 +24,10 @@ class SpellPage(Prompt):
         accept: Callable[[dict[str, int]], object],
     ) -> None:
         self.page_title = title
-        self.game, self.spells, self.slots, self.accept = game, spells, slots, accept
+        self.game = game
+        self.spells = spells
+        self.slots = slots
+        self.accept = accept
         self.held = dict(held)
         open_levels = {level for level in range(1, len(slots) + 1) if self._chosen(level) < slots[level - 1]}
         self.index = next((index for index, (level, _) in enumerate(spells) if level in open_levels), 0)
@@ -34,7 +37,8 @@ class SpellPage(Prompt):
         return sum(self.held.get(spell.name, 0) for its_level, spell in self.spells if its_level == level)
 
     def _tally(self, level: int) -> Span:
-        chosen, name = self._chosen(level), f"Level {level}" if level else "Other spells"
+        chosen = self._chosen(level)
+        name = f"Level {level}" if level else "Other spells"
         if not (self.slots and level):
             return Span(f"{name}: {chosen} chosen", "bold")
         most = self.slots[level - 1] if level <= len(self.slots) else 0
@@ -61,13 +65,15 @@ class SpellPage(Prompt):
             else:
                 self.typed = ""
         self.typed += letter
-        if (index := self._named(self.typed)) is not None:
+        index = self._named(self.typed)
+        if index is not None:
             self.index = index
 
     def key(self, key: str) -> bool:
         if key == "enter":
             if self.typed and self._named(self.typed) is None:
-                typed, self.typed = self.typed.strip(), ""
+                typed = self.typed.strip()
+                self.typed = ""
                 raise AffrayError(f"No spell here is called {in_quotes(typed)}.")
             if self.typed and not self.held.get(self.spells[self.index][1].name):
                 self._change(1)
@@ -81,7 +87,8 @@ class SpellPage(Prompt):
             self.typed = self.typed[:-1]
             return False
         self.typed = self.typed + key if is_after_a_word else ""
-        if step := {" ": 1, "right": 1, "+": 1, "left": -1, "backspace": -1, "-": -1}.get(key):
+        step = {" ": 1, "right": 1, "+": 1, "left": -1, "backspace": -1, "-": -1}.get(key)
+        if step:
             self._change(step)
         moves = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
         self.index = (self.index + moves.get(key, 0)) % len(self.spells)
@@ -93,7 +100,8 @@ class SpellPage(Prompt):
         for index, (level, spell) in enumerate(self.spells):
             if not index or level != self.spells[index - 1][0]:
                 rows.append([self._tally(level)])
-            count, mark = self.held.get(spell.name, 0), "▸" if index == self.index else " "
+            count = self.held.get(spell.name, 0)
+            mark = "▸" if index == self.index else " "
             text = f"{mark} {fit(f'×{count}' if count else '', 3)} {fit(spell.name, 28)} "
             row = [
                 Span(text, "good" if count else "", f"pick {index}"),

@@ -17,7 +17,8 @@ SEQUENCE_SECONDS = 0.025  # how long Escape waits to see whether it begins a seq
 _BEGUN_SECONDS = 1.0  # how long the rest may take of what can only be a sequence
 
 ESCAPE = "\x1b[27u"  # the key's unambiguous spelling
-_PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
+_PASTE_START = "\x1b[200~"
+_PASTE_END = "\x1b[201~"
 _SEQUENCE = "|".join(
     (
         r"\[\[[A-Z]",  # the Linux console's function keys
@@ -70,7 +71,8 @@ def _for_textual(found: re.Match[str]) -> str:
         return ESCAPE
     if sequence in _WORD_KEYS:
         return _WORD_KEYS[sequence]
-    if entry := _KITTY_TEXT.fullmatch(sequence):  # from an input method, and maybe too long for Textual
+    entry = _KITTY_TEXT.fullmatch(sequence)
+    if entry:  # from an input method, and maybe too long for Textual
         characters = (chr(code) for code in map(int, entry[1].split(":")) if code <= sys.maxunicode)
         return "".join(filter(str.isprintable, characters))
     return sequence if _is_known(sequence) else ""
@@ -87,15 +89,28 @@ class EscapeFilter:
 
     def feed(self, text: str) -> str:
         """The text to parse. Feeding nothing lets go of what is held."""
-        before, alone = "", bool(text) or self._held_came_alone
+        before = ""
+        alone = bool(text) or self._held_came_alone
         if self.held == "\x1b" and not self._pasting and text[:1] not in ("[", "O"):
-            before, self.held = ESCAPE, ""  # it came by itself, so it is no Alt key
-        unfinished = _UNFINISHED.search(self.held + text) if text or self._pasting else None
+            before = ESCAPE  # it came by itself, so it is no Alt key
+            self.held = ""
+        if text or self._pasting:
+            unfinished = _UNFINISHED.search(self.held + text)
+        else:
+            unfinished = None
         text = self.held + text
         cut = unfinished.start() if unfinished else len(text)
-        text, self.held, self._held_came_alone = text[:cut], text[cut:], cut == 0
-        self.patience = _BEGUN_SECONDS if unfinished and unfinished[1] else SEQUENCE_SECONDS
-        alt_key = _ONE_ALT_KEY.fullmatch(text) if alone and not (self.held or self._pasting) else None
+        self.held = text[cut:]
+        self._held_came_alone = cut == 0
+        text = text[:cut]
+        if unfinished and unfinished[1]:
+            self.patience = _BEGUN_SECONDS
+        else:
+            self.patience = SEQUENCE_SECONDS
+        if alone and not (self.held or self._pasting):
+            alt_key = _ONE_ALT_KEY.fullmatch(text)
+        else:
+            alt_key = None
         if alt_key and alt_key[1] not in _WORD_KEYS:
             return before  # Affray binds no others
         return before + self._translated(text)

@@ -59,4 +59,6 @@ def key_of(event: events.Key) -> str:
     """One character, a name such as `enter`, or nothing."""
     if event.is_printable and event.character:
         return event.character
-    return "" if _MODIFIER.fullmatch(event.key.rpartition("+")[2]) else _ALIASES.get(event.key, event.key)
+    if _MODIFIER.fullmatch(event.key.rpartition("+")[2]):
+        return ""
+    return _ALIASES.get(event.key, event.key)

@@ -45,16 +45,19 @@ class PosixDriver(LinuxDriver):
         super().start_application_mode()  # type: ignore[no-untyped-call]
 
     def run_input_thread(self) -> None:
-        parser, decoder = KeyParser(), codecs.getincrementaldecoder("utf-8")("replace")
+        parser = KeyParser()
+        decoder = codecs.getincrementaldecoder("utf-8")("replace")
         while not self.exit_event.is_set():
             messages: Iterable[Message] = ()
             if select.select(
                 [self.fileno], [], [], SEQUENCE_SECONDS if parser.waiting else _EXIT_CHECK_SECONDS
             )[0]:
-                if not (data := self._read()):
+                data = self._read()
+                if not data:
                     self._app.call_later(self._app.exit)  # the terminal has gone
                     return
-                messages = parser.feed(text) if (text := decoder.decode(data)) else ()
+                text = decoder.decode(data)
+                messages = parser.feed(text) if text else ()
             for message in (*messages, *parser.tick()):
                 self.process_message(message)
 

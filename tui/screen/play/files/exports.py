@@ -78,14 +78,16 @@ def export(view: Controller) -> None:
     def lines(markdown: bool, players: bool) -> list[str]:
         return recap_lines(view.session.heading.title, playback_for(view.session.history, players), markdown)
 
-    stem = (
-        folders.file_stem(view.state.fight_title("")) if view.state.campaign else stem_of(view.session.path)
-    )
+    if view.state.campaign:
+        stem = folders.file_stem(view.state.fight_title(""))
+    else:
+        stem = stem_of(view.session.path)
     ask_to_export(view, "Recap as", stem, lines)
 
 
 def save_encounter(view: Controller) -> None:
-    state, title = view.state, view.state.fight_title(view.session.heading.title)
+    state = view.state
+    title = view.state.fight_title(view.session.heading.title)
     text = encounter_text(
         title, state.rules.game, map(entry_of, state.combatants.values()), rules=state.rules
     )
@@ -101,16 +103,16 @@ def save_encounter(view: Controller) -> None:
 
 
 def shelve(view: Controller) -> None:
-    state, chosen = view.state, view.chosen()
+    state = view.state
+    chosen = view.chosen()
     side = [one for one in state.combatants.values() if one.side == chosen.side and one.status != "dead"]
 
     def write(title: str, party: bool) -> None:
         title = NAME.read(title)
-        members = (
-            [(one, one.name) for one in (view.subjects() if view.marked else side)]
-            if party
-            else [(chosen, title)]
-        )
+        if party:
+            members = [(one, one.name) for one in (view.subjects() if view.marked else side)]
+        else:
+            members = [(chosen, title)]
         entries = [template_of(one if party else changed(one, kind=title), name) for one, name in members]
         powers = {power: None for entry in entries for power in powers_of(state.rules, entry)}
         text = encounter_text(

@@ -35,7 +35,8 @@ def _start_afresh(view: Controller) -> None:
 
 
 def offer_fresh_start(view: Controller) -> None:
-    if changed := view.session.stale:
+    changed = view.session.stale
+    if changed:
         choices = {"resume": lambda: None, "start afresh": lambda: _start_afresh(view)}
         view.choose("Go on", f"{changed} Starting afresh keeps a copy.", choices)
 

@@ -18,7 +18,9 @@ def _split(typed: str) -> tuple[str, str]:
 
 
 def ask_amount(view: Controller, action: Action) -> None:
-    state, selected, inputs = view.state, view.chosen(), choice_inputs(action)
+    state = view.state
+    selected = view.chosen()
+    inputs = choice_inputs(action)
     healing = action.verb == "heal"
     likeliest = sorted(
         state.combatants.values(),
@@ -37,7 +39,10 @@ def ask_amount(view: Controller, action: Action) -> None:
         view.submit(line_of(action.verb, one, amount, args=filled(inputs)))
 
     def hint(option: Option | None) -> str:
-        whose = f"{option.label} has {option.value.hp} of {option.value.max_hp}. " if option else ""
+        if option:
+            whose = f"{option.label} has {option.value.hp} of {option.value.max_hp}. "
+        else:
+            whose = ""
         return f"{whose}Type points or dice, then a name for someone else."
 
     question = Question(
@@ -47,4 +52,6 @@ def ask_amount(view: Controller, action: Action) -> None:
 
 
 def begin_amount(view: Controller, action: Action) -> None:
-    return begin(view, action) if view.marked else ask_amount(view, action)
+    if view.marked:
+        return begin(view, action)
+    return ask_amount(view, action)

@@ -38,7 +38,8 @@ def _choices_of(field: Field) -> Offer:
 
 def _offer_for(view: Controller, slot: Slot, named: Sequence[Combatant]) -> Offer | None:
     if slot.role == "held effect":
-        if not (held := list(dict.fromkeys(effect.name for one in named for effect in one.effects))):
+        held = list(dict.fromkeys(effect.name for one in named for effect in one.effects))
+        if not held:
             raise AffrayError(f"There is no effect on {names_label(named)} to clear.")
         return words(held)
     if slot.role == "kind":
@@ -51,13 +52,14 @@ def _offer_for(view: Controller, slot: Slot, named: Sequence[Combatant]) -> Offe
 
 
 def _ask_target(view: Controller, action: Action, who: Combatant) -> None:
-    state, inputs, odds = view.state, choice_inputs(action), BlowOdds(view.host, view.state)
+    state = view.state
+    inputs = choice_inputs(action)
+    odds = BlowOdds(view.host, view.state)
     places = [Input(slot.field, "before") for slot in action.slots if slot.role == "before"]
-    others = (
-        likely_targets(state, who, action.melee)
-        if action.barred
-        else [state.combatants[n] for n in state.order if n != who.id]
-    )
+    if action.barred:
+        others = likely_targets(state, who, action.melee)
+    else:
+        others = [state.combatants[n] for n in state.order if n != who.id]
     if not others:
         raise AffrayError("There is nobody else to pick.")
 
@@ -75,7 +77,10 @@ def _ask_target(view: Controller, action: Action, who: Combatant) -> None:
         view.submit(line(target))
 
     offer = narrowing([option_for(one) for one in others])
-    blow = next_blow(game_of(state.rules), state.rules, who) if action.verb == "attack" else None
+    if action.verb == "attack":
+        blow = next_blow(game_of(state.rules), state.rules, who)
+    else:
+        blow = None
     deed = str(blow) if blow else action.title.lower()
     question = Question(f"{who.name}: {deed}", accept, offer, choices=[*places, *inputs], hint=hint)
     if action.barred and others[0].side == who.side:
@@ -86,7 +91,9 @@ def _ask_target(view: Controller, action: Action, who: Combatant) -> None:
 
 def _preview(view: Controller, action: Action, line: str) -> str:
     try:
-        return action.preview(view.state, parse_command(line, view.state)) if action.preview else ""
+        if not action.preview:
+            return ""
+        return action.preview(view.state, parse_command(line, view.state))
     except AffrayError as error:
         return error.problems[0]
 
@@ -99,14 +106,13 @@ def _ask_several(view: Controller, action: Action, who: Combatant) -> None:
         view.submit(line(targets), then=view.unmark)
 
     def hint(option: Option | None) -> str:
-        reason = action.barred(view.state.rules, who) if action.barred else None
-        return (
-            f"{who.name} {reason}."
-            if reason
-            else _preview(view, action, line(option.value))
-            if option
-            else ""
-        )
+        if action.barred:
+            reason = action.barred(view.state.rules, who)
+        else:
+            reason = None
+        if reason:
+            return f"{who.name} {reason}."
+        return _preview(view, action, line(option.value)) if option else ""
 
     others = likely_targets(view.state, who, action.melee)
     likely = [
@@ -123,7 +129,10 @@ def _ask_who_saved(
     view: Controller, line: str, named: Sequence[Combatant], run: Callable[[str], None]
 ) -> None:
     parse_command(line, view.state)  # a mistyped amount is put right where it was typed
-    last = view.session.history.events(view.playback.end) if view.playback.end else ()
+    if view.playback.end:
+        last = view.session.history.events(view.playback.end)
+    else:
+        last = ()
     saved = who_saved(last) & {one.id for one in named}
 
     def accept(ticked: set[int]) -> None:
@@ -144,10 +153,14 @@ def begin(view: Controller, action: Action) -> None:
     ]
     named: list[Combatant] = []
     if first and first.role in ("actor", "subjects"):
-        named = (
-            [view.actor()] if first.role == "actor" else view.subjects() if first.several else [view.chosen()]
-        )
-    head, inputs = line_of(action.verb, *([named] if named else [])), choice_inputs(action)
+        if first.role == "actor":
+            named = [view.actor()]
+        elif first.several:
+            named = view.subjects()
+        else:
+            named = [view.chosen()]
+    head = line_of(action.verb, *([named] if named else []))
+    inputs = choice_inputs(action)
     if view.state.between_fights:  # where time is told in turns and hours
         inputs = sorted((one for one in inputs if one.field != ROUNDS), key=lambda one: one.field != LASTS)
 
@@ -168,9 +181,9 @@ def begin(view: Controller, action: Action) -> None:
 
     def hint(option: Option | None) -> str:
         assert last
-        return (
-            _preview(view, action, line_for(option.value)) if option and action.preview else last.field.help
-        )
+        if option and action.preview:
+            return _preview(view, action, line_for(option.value))
+        return last.field.help
 
     def accept(text: str) -> None:
         line = line_for(text)
@@ -193,7 +206,8 @@ def begin(view: Controller, action: Action) -> None:
 
 
 def command_line(view: Controller) -> None:
-    state, memory = view.state, view.host.memory
+    state = view.state
+    memory = view.host.memory
 
     def complete(text: str) -> tuple[int, list[str]]:
         adding = text.lower().startswith("add ")
@@ -202,7 +216,8 @@ def command_line(view: Controller) -> None:
         )
 
     def usage(text: str) -> str:
-        action = game_of(state.rules).action_called(verb := text.strip().partition(" ")[0])
+        verb = text.strip().partition(" ")[0]
+        action = game_of(state.rules).action_called(verb)
         if not text:
             return "Names: ssu2 is Ssú 2, and ssu* or a,b or @party names several."
         return action.usage() if action else CORRECTIONS.get(verb, "")

@@ -42,7 +42,8 @@ def _condition(state: State, one: Combatant) -> str:
 
 
 def _outcome_rows(view: Controller, made: Correction, width: int) -> list[Row]:
-    history, lines = view.session.history, list[Row]()
+    history = view.session.history
+    lines = list[Row]()
     for (phrase,) in narrate(consequences(history, made), made.state):
         lines.append([Span(phrase.text, phrase.tone)])
     for who, one in {**view.state.combatants, **made.state.combatants}.items():
@@ -55,7 +56,8 @@ def _outcome_rows(view: Controller, made: Correction, width: int) -> list[Row]:
     lines = lines or [[Span("Nobody's hit points or conditions change.")]]
     for number, step in made.revised.items():
         state_was, state_now = made.states[number]
-        was, now = gist(history.events(number), state_was, 400), gist(step.events, state_now, 400)
+        was = gist(history.events(number), state_was, 400)
+        now = gist(step.events, state_now, 400)
         if was != now or number == made.number:
             lines += [[], *([] if step.is_set_aside() else [[Span(f"Was: {was}", "quiet")]])]
             lines.append([Span(now, "notice") if step.is_set_aside() else Span(f"Now: {now}")])
@@ -101,11 +103,9 @@ def _choice_inputs(action: Action, command: Command, state: State) -> list[Input
 
     def given(field: Field) -> object:
         value = command.args.get(field.name)
-        return (
-            ", ".join(state.combatants[who].name for who in value)
-            if value and field.kind == "combatants"
-            else value
-        )
+        if value and field.kind == "combatants":
+            return ", ".join(state.combatants[who].name for who in value)
+        return value
 
     return [Input(field, given(field)) for field in action.choices if field != FORCE or given(field)]
 
@@ -128,18 +128,21 @@ def _dice_inputs(action: Action, command: Command, step: Step) -> tuple[list[Inp
 
 
 def _change(view: Controller, number: int) -> None:
-    state, step = view.session.history.state_at(number - 1), view.session.history.step(number)
+    state = view.session.history.state_at(number - 1)
+    step = view.session.history.step(number)
     command = parse_command(step.command, state, step.given.named)
     action = game_of(state.rules).verbs[command.verb]
     slots = [_slot_input(slot, command, state) for slot in action.slots]
-    choices, (typed, fallen) = _choice_inputs(action, command, state), _dice_inputs(action, command, step)
+    choices = _choice_inputs(action, command, state)
+    (typed, fallen) = _dice_inputs(action, command, step)
 
     def accept() -> None:
         given = (value() for one, value in slots if one.value)
         line = line_of(action.verb, *given, args=filled([*choices, *typed]) | edited(fallen))
         _foresee(view, f"amend {number} {line}")
 
-    if not (inputs := [*(one for one, _ in slots), *typed, *fallen, *choices]):
+    inputs = [*(one for one, _ in slots), *typed, *fallen, *choices]
+    if not inputs:
         raise AffrayError("That step has nothing to change. It can only be struck out.")
     form = Form(view.playback.gist(number, 72), inputs, accept)
     form.focus = next((n for n, one in enumerate(inputs) if one.field.name == "mod"), max(0, len(slots) - 1))
@@ -148,7 +151,8 @@ def _change(view: Controller, number: int) -> None:
 
 def _steps_to_offer(view: Controller) -> list[Option]:
     """The latest first. In a campaign, each step of a fight has that fight's title."""
-    history, options = view.session.history, []
+    history = view.session.history
+    options = []
     fight = view.state.fight_title("")
     for number in range(history.position, max(0, history.position - _LOOK_BACK), -1):
         step = history.step(number)

@@ -45,11 +45,10 @@ class Forecast(Reader):
             with self._simulation:
                 for (results,) in self._simulation.updates():
                     self.results = deepcopy(results)  # the screen reads it from another thread
-                    done = (
-                        "Done"
-                        if results.fights == FIGHTS
-                        else f"{results.fights:,} of {FIGHTS:,} fights so far"
-                    )
+                    if results.fights == FIGHTS:
+                        done = "Done"
+                    else:
+                        done = f"{results.fights:,} of {FIGHTS:,} fights so far"
                     self.note = f"{done}. The session and its dice are untouched."
                     self._host.redraw_soon()
         except AffrayError as error:
@@ -65,7 +64,10 @@ class Forecast(Reader):
 class FairFight(Reader):
     def __init__(self, view: Controller, model: Combatant, side: str, aim: int) -> None:
         super().__init__(f"How many {model.kind}?", self._content, "Trying…")
-        self._state, self._model, self._side, self._host = view.state, model, side, view.host
+        self._state = view.state
+        self._model = model
+        self._side = side
+        self._host = view.host
         self._tried: dict[int, tuple[int, Plan, Results]] = {}
         self._simulation: Simulation[Results] | None = None
         self._closed = False

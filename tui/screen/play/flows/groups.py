@@ -27,7 +27,9 @@ def _hidden_with(state: State, actor: Combatant) -> Option:
 
 
 def group_attack(view: Controller) -> None:
-    state, actor, game = view.state, view.actor(), game_of(view.state.rules)
+    state = view.state
+    actor = view.actor()
+    game = game_of(view.state.rules)
     # The hidden join a group attack, on either end, only when the GM picks them or they are up.
     present = [one for one in state.combatants.values() if one.status == "active" and not one.hidden]
     strikes = {a.verb: a for a in game.actions if [slot.several for slot in a.slots] == [True, True]}
@@ -47,7 +49,9 @@ def group_attack(view: Controller) -> None:
     def likeliest_strike(group: Group) -> Action:
         from_the_rear = [strikes[verb] for verb in game.rear_verbs if verb in strikes]
         behind = screened(state.rules, present)
-        return from_the_rear[0] if from_the_rear and all(one.id in behind for one in group) else usual
+        if from_the_rear and all(one.id in behind for one in group):
+            return from_the_rear[0]
+        return usual
 
     def likelihood(option: Option) -> tuple[bool, ...]:
         group: Group = option.value
@@ -62,7 +66,10 @@ def group_attack(view: Controller) -> None:
     attackers = marked_option(view) + sorted(groups, key=likelihood)
 
     def choose_targets(group: Group) -> None:
-        action = strikes[manner.field.read(manner.value)] if manner.value else likeliest_strike(group)
+        if manner.value:
+            action = strikes[manner.field.read(manner.value)]
+        else:
+            action = likeliest_strike(group)
         inputs = choice_inputs(action)
         if any(game.usual_blows(state.rules, one) > 1 for one in group):
             inputs.append(Input(TOGETHER, True))

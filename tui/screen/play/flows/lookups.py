@@ -16,7 +16,8 @@ def details(view: Controller) -> None:
     extra: dict[str, tuple[str, Callable[[], object]]] = {
         view.keys["set"]: ("Edit", lambda: overrules.edit(view))
     }
-    if names := gear.unidentified_names(view, one):
+    names = gear.unidentified_names(view, one)
+    if names:
         label = f"Identify {names[0]}" if len(names) == 1 else "Identify"
         extra[gear.IDENTIFY_KEY] = (label, lambda: gear.identify_held(view, one, lambda: details(view)))
     view.ask(Reader(one.name, lambda width: card_rows(view.state, one, width), extra=extra))

@@ -46,17 +46,20 @@ _FOR_MONSTERS = (
 
 def _inputs(view: Controller, fields: Iterable[Field], values: Mapping[str, object]) -> list[Input]:
     rules = view.state.rules
-    own = {} if (word := rules.game.hp_word) == "HP" else {"hp": word, "max_hp": f"full {word}"}
-    return [
-        ListInput(field, values.get(field.name), rules.power_names())
-        if field.name == "powers"
-        else Input(
-            replace(field, label=own.get(field.name, field.label)),
-            values.get(field.name),
-            rules.suggestions(field),
-        )
-        for field in fields
-    ]
+    word = rules.game.hp_word
+    if word == "HP":
+        own = {}
+    else:
+        own = {"hp": word, "max_hp": f"full {word}"}
+    inputs: list[Input] = []
+    for field in fields:
+        value = values.get(field.name)
+        if field.name == "powers":
+            inputs.append(ListInput(field, value, rules.power_names()))
+        else:
+            labelled = replace(field, label=own.get(field.name, field.label))
+            inputs.append(Input(labelled, value, rules.suggestions(field)))
+    return inputs
 
 
 def _stat_line(game: AnyGame, source: Source) -> str:
@@ -111,7 +114,10 @@ def _add_new(view: Controller, name: str, character: bool) -> None:
         view.submit(line_of("add", named.value, args=given), entries=[entry])
 
     form = _form(view, "New character" if character else "New monster", [named, *inputs], character, accept)
-    form.focus = (1 if character else 2) if name else 0
+    if name:
+        form.focus = 1 if character else 2
+    else:
+        form.focus = 0
     view.ask(form)
 
 
@@ -167,10 +173,12 @@ def add(view: Controller) -> None:
         return [*usual(typed), *(one for one in unlisted(typed) if typed and starts_like(one.label, typed))]
 
     def offer(typed: str) -> list[Option]:
-        stat_line = (
-            [Option("A stat line", typed, "see what is understood")] if is_more_than_a_name(typed) else []
-        )
-        if character := _character_option(view, typed):
+        if is_more_than_a_name(typed):
+            stat_line = [Option("A stat line", typed, "see what is understood")]
+        else:
+            stat_line = []
+        character = _character_option(view, typed)
+        if character:
             return [character, *stat_line]
         if stat_line:
             return stat_line
@@ -185,18 +193,24 @@ def add(view: Controller) -> None:
             return submit_with_a_side(view, line_of("add", choice))
         if isinstance(choice, Source):
             return _add_known(view, choice)
-        return from_text(view, choice) if isinstance(choice, str) else _add_new(view, *choice)
+        if isinstance(choice, str):
+            return from_text(view, choice)
+        return _add_new(view, *choice)
 
     def pasted(text: str) -> bool:
         lines = [line for line in text.splitlines() if line.strip()]
-        characters = [_character_option(view, line) for line in lines] if view.state.between_fights else []
+        if view.state.between_fights:
+            characters = [_character_option(view, line) for line in lines]
+        else:
+            characters = []
         if characters and all(characters):
             if len(lines) == 1:
                 return False
             _add_all_or_none(view, [line_of("add", one.value) for one in characters if one])
             view.ask(None)
             return True
-        if taken := is_more_than_a_name(text):
+        taken = is_more_than_a_name(text)
+        if taken:
             from_text(view, text)
         return taken
 
@@ -218,19 +232,21 @@ def _values_of(rules: Rulebook, one: Combatant, fields: Iterable[Field]) -> dict
 
 
 def edit(view: Controller) -> None:
-    subjects, fields = view.subjects(), settable_fields(view.state.rules.game)
+    subjects = view.subjects()
+    fields = settable_fields(view.state.rules.game)
     alone = len(subjects) == 1
-    inputs = (
-        _inputs(view, fields, _values_of(view.state.rules, subjects[0], fields))
-        if alone
-        else _inputs(view, fields[1:], {})
-    )
+    if alone:
+        inputs = _inputs(view, fields, _values_of(view.state.rules, subjects[0], fields))
+    else:
+        inputs = _inputs(view, fields[1:], {})
 
     def accept() -> None:
-        if changes := edited(inputs):
+        changes = edited(inputs)
+        if changes:
             _set(view, subjects, **changes)
 
-    rules, one = view.state.rules, subjects[0]
+    rules = view.state.rules
+    one = subjects[0]
     character = not rules.game.is_creature(one.sheet) and (
         rules.is_players(one.side) or rules.game.level(one.sheet) is not None
     )
@@ -242,7 +258,8 @@ def options(view: Controller) -> None:
     inputs = _inputs(view, rules.game.options, rules.options)
 
     def accept() -> None:
-        if changes := edited(inputs):
+        changes = edited(inputs)
+        if changes:
             view.submit(line_of("option", args=changes))
 
     view.ask(Form("Options", inputs, accept))
@@ -254,7 +271,9 @@ def _set(view: Controller, subjects: list[Combatant], /, **changes: Value) -> No
 
 def status(view: Controller) -> None:
     subjects = view.subjects()
-    likeliest = ("fled", "surrendered", "captured") if subjects[0].status == "active" else ()
+    likeliest = []
+    if subjects[0].status == "active":
+        likeliest = ["fled", "surrendered", "captured"]
     offer = words(list(dict.fromkeys((*likeliest, *STATUSES))))
     view.ask(
         Question(f"Mark {names_label(subjects)} as", lambda word: _set(view, subjects, status=word), offer)
@@ -264,7 +283,8 @@ def status(view: Controller) -> None:
 def party_flees(view: Controller) -> None:
     state = view.state
     party = [one for one in state.combatants.values() if state.rules.is_players(one.side)]
-    if not (able := [one for one in party if one.status == "active" and not one.helpless()]):
+    able = [one for one in party if one.status == "active" and not one.helpless()]
+    if not able:
         raise AffrayError("None of the party can run.")
     left = [one for one in party if one not in able and one.status in ("active", "down")]
     hint = f"That leaves {names_label(left)} behind." if left else ""
@@ -279,7 +299,8 @@ def hide(view: Controller) -> None:
 
 
 def real_dice(view: Controller) -> None:
-    subjects, everyone = view.subjects(), view.state.combatants.values()
+    subjects = view.subjects()
+    everyone = view.state.combatants.values()
     sides = sorted(view.state.sides(), key=lambda side: not view.state.rules.is_players(side))
     groups = [(side, [one for one in everyone if one.side == side]) for side in sides]
     groups.insert(0 if view.marked else 1, (names_label(subjects), subjects))
@@ -296,8 +317,10 @@ def real_dice(view: Controller) -> None:
 
 
 def shift(view: Controller, step: int) -> None:
-    state, one = view.state, view.chosen()
-    if not 0 <= (place := state.order.index(one.id) + step) < len(state.order):
+    state = view.state
+    one = view.chosen()
+    place = state.order.index(one.id) + step
+    if not 0 <= place < len(state.order):
         raise AffrayError(f"{one.name} is {'first' if step < 0 else 'last'} already.")
     other = state.combatants[state.order[place]]
     view.submit(line_of("order", one, Verbatim("before" if step < 0 else "after"), other))

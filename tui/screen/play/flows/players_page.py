@@ -73,9 +73,10 @@ def _show_code(view: Controller, page: Page, host: str, port: int | None) -> Non
         view.keys["share"]: ("Stop sharing", lambda: _stop(view)),
     }
     if others:
-        following = (
-            addresses[(addresses.index(host) + 1) % len(addresses)] if host in addresses else others[0]
-        )
+        if host in addresses:
+            following = addresses[(addresses.index(host) + 1) % len(addresses)]
+        else:
+            following = others[0]
         extra["tab"] = ("Next address", lambda: _start(view, following, port))
     note = "Sharing goes on when you leave this page."
     if resumes:
@@ -96,7 +97,8 @@ def _start(view: Controller, host: str, port: int | None) -> None:
 
 def resume_sharing(view: Controller) -> str:
     """Returns what to tell the GM. The settings outrank the address that was remembered."""
-    settings, before = view.host.settings, view.host.memory.resume_sharing
+    settings = view.host.settings
+    before = view.host.memory.resume_sharing
     assert before
     try:
         page = view.host.sharing.start(settings.page_host or before.host, settings.page_port or before.port)
@@ -107,4 +109,6 @@ def resume_sharing(view: Controller) -> str:
 
 def switch_sharing(view: Controller) -> None:
     settings = view.host.settings
-    return _stop(view) if view.host.sharing.page else _start(view, settings.page_host, settings.page_port)
+    if view.host.sharing.page:
+        return _stop(view)
+    return _start(view, settings.page_host, settings.page_port)

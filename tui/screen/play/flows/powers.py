@@ -36,11 +36,9 @@ from affray.tui.screen.prompts.question import Option, Question, narrowing
 
 
 def _for_several(power: Power) -> bool:
-    return (
-        power.targets != "1"
-        if power.targets
-        else not (power.aimed or power.heal or (power.kind == "ability" and not power.save))
-    )
+    if power.targets:
+        return power.targets != "1"
+    return not (power.aimed or power.heal or (power.kind == "ability" and not power.save))
 
 
 def _candidates(state: State, user: Combatant, power: Power) -> tuple[Group, Group]:
@@ -66,26 +64,27 @@ def _candidates(state: State, user: Combatant, power: Power) -> tuple[Group, Gro
 
 
 def _ask_targets(view: Controller, user: Combatant, power: Power) -> None:
-    state, inputs, odds = view.state, choice_inputs(CAST), BlowOdds(view.host, view.state)
+    state = view.state
+    inputs = choice_inputs(CAST)
+    odds = BlowOdds(view.host, view.state)
     head = line_of(CAST.verb, user, power.name)
     if power.summons or (power.for_holder and not power.targets):
         view.submit(head)
         return
     check = game_of(state.rules).working_roll(state.rules, user, power)
-    working = f"works {min(100, total(check.needed))}% · " if check else ""
+    if check:
+        working = f"works {min(100, total(check.needed))}% · "
+    else:
+        working = ""
 
     def line(targets: Group) -> str:
         return line_of(head, targets, args=filled(inputs))
 
     def hint(option: Option | None) -> str:
         reason = why_not_now(state, user, power)
-        return (
-            f"{user.name} {reason}."
-            if reason
-            else working + odds.summary(line(option.value))
-            if option
-            else ""
-        )
+        if reason:
+            return f"{user.name} {reason}."
+        return working + odds.summary(line(option.value)) if option else ""
 
     def accept(targets: Group) -> None:
         odds.abandon()
@@ -102,7 +101,10 @@ def _power_option(game: GameData, power: Power, label: str) -> Option:
 def _about(power: Power | str) -> str:
     if not isinstance(power, Power):
         return ""
-    ruling = f"{STAND_IN_MARK} Affray's ruling: {power.ruling}" if power.ruling else ""
+    if power.ruling:
+        ruling = f"{STAND_IN_MARK} Affray's ruling: {power.ruling}"
+    else:
+        ruling = ""
     return " ".join(filter(None, [power.about, power.note, ruling]))
 
 
@@ -130,7 +132,8 @@ def _usable(state: State, user: Combatant) -> list[tuple[Power, str]]:
 
 def declare_spell(view: Controller) -> None:
     """All declare as the round opens, so every caster's spells are on offer, the selected one's first."""
-    state, chosen = view.state, view.chosen()
+    state = view.state
+    chosen = view.chosen()
     check_spells_are_declared(state.rules)
     casters = sorted(
         (one for one in state.combatants.values() if not declared_spell(one)),
@@ -154,7 +157,9 @@ def declare_spell(view: Controller) -> None:
 
 
 def cast_power(view: Controller, only_things: bool = False) -> None:
-    state, users, options = view.state, _users(view), []
+    state = view.state
+    users = _users(view)
+    options = []
     peace = _is_peace(state)
     for user in users:
         for power, label in _usable(state, user):
@@ -172,7 +177,9 @@ def cast_power(view: Controller, only_things: bool = False) -> None:
     usable_first = [option for *_, option in sorted(options, key=lambda one: one[:3])]
 
     def hint(option: Option | None) -> str:
-        return f"{option.detail.rstrip('.')}. {_about(option.value[1])}" if option else ""
+        if not option:
+            return ""
+        return f"{option.detail.rstrip('.')}. {_about(option.value[1])}"
 
     label = "Use" if peace else f"{users[0].name} uses"
     view.ask(Question(label, lambda choice: _ask_targets(view, *choice), narrowing(usable_first), hint=hint))
@@ -219,12 +226,12 @@ def _define(
 
 def _ask_uses(view: Controller, power: Power) -> None:
     """How many they have when full, and how many are left."""
-    rules, holders = view.state.rules, view.subjects()
-    full, left = (
-        traits_of(rules, holders[0].sheet).powers.get(power.name),
-        uses_left(rules, holders[0]).get(power.name),
-    )
-    usual, word = None if power.kind == "ability" else 1, "charges" if power.kind == "item" else "uses a day"
+    rules = view.state.rules
+    holders = view.subjects()
+    full = traits_of(rules, holders[0].sheet).powers.get(power.name)
+    left = uses_left(rules, holders[0]).get(power.name)
+    usual = None if power.kind == "ability" else 1
+    word = "charges" if power.kind == "item" else "uses a day"
     most = Input(
         Field(
             word, "number", "0 takes it away; an ability with none given is unlimited", usual, 0, limits.USES
@@ -238,12 +245,18 @@ def _ask_uses(view: Controller, power: Power) -> None:
 
     def accept() -> None:
         count = most.field.read(most.value) if most.value else None
-        uses = {"uses": f"{now.field.read(now.value)} {power.name}"} if now.value and count != 0 else {}
+        if now.value and count != 0:
+            uses = {"uses": f"{now.field.read(now.value)} {power.name}"}
+        else:
+            uses = {}
         if not uses and count != 0 and left != full:
             uses = {"uses": f"{count or 1} {power.name}"}
         for holding, group in groupby(holders, lambda one: one.sheet.get("powers", ())):
             others = [text for text in holding if rules.power(parse_holding(text)[0]).name != power.name]
-            given = [power.name if count is None else f"{count} {power.name}"] if count != 0 else []
+            if count != 0:
+                given = [power.name if count is None else f"{count} {power.name}"]
+            else:
+                given = []
             view.submit(line_of("set", list(group), args={"powers": ", ".join([*others, *given]), **uses}))
         view.unmark()
         _offer_to_the_library(view, power)
@@ -252,11 +265,10 @@ def _ask_uses(view: Controller, power: Power) -> None:
 
 
 def manage_powers(view: Controller) -> None:
-    state, library = view.state, view.library
-    rules, one = (
-        state.rules.stocked((power.name for power in library.powers()), library.powers()),
-        view.subjects()[0],
-    )
+    state = view.state
+    library = view.library
+    rules = state.rules.stocked((power.name for power in library.powers()), library.powers())
+    one = view.subjects()[0]
     held = dict(zip(uses_left(state.rules, one), powers_left(state, one), strict=True))
     names = sorted(
         rules.power_names(), key=lambda name: (name not in held, rules.power(name).origin != "house")
@@ -271,20 +283,19 @@ def manage_powers(view: Controller) -> None:
         if isinstance(choice, str):
             _define(view, choice, None, partial(_ask_uses, view))
             return
+        if choice.name in held:
+            uses_label = f"change {one.name}'s uses"
+        else:
+            uses_label = f"give it to {names_label(view.subjects())}"
         choices = {
-            f"change {one.name}'s uses"
-            if choice.name in held
-            else f"give it to {names_label(view.subjects())}": lambda: _ask_uses(view, choice),
+            uses_label: lambda: _ask_uses(view, choice),
             "change what it does": lambda: _define(view, choice.name, choice),
         }
         view.choose(choice.name, "", choices)
 
-    view.ask(
-        Question(
-            "Power",
-            accept,
-            offer,
-            hint=lambda option: (option and _about(option.value)) or "Type to search, or a new name.",
-            page_title=f"Powers, for {names_label(view.subjects())}",
-        )
-    )
+    def hint(option: Option | None) -> str:
+        about = _about(option.value) if option else ""
+        return about or "Type to search, or a new name."
+
+    title = f"Powers, for {names_label(view.subjects())}"
+    view.ask(Question("Power", accept, offer, hint=hint, page_title=title))

@@ -8,7 +8,8 @@ from affray.tui.screen.prompts.question import Question
 
 
 def react(view: Controller) -> None:
-    table, modifier = view.state.rules.tables["reaction"], Input(MOD)
+    table = view.state.rules.tables["reaction"]
+    modifier = Input(MOD)
 
     def accept(roll: str) -> None:
         view.submit(line_of("react", args=filled([modifier]) | ({"roll": roll} if roll else {})), [None])

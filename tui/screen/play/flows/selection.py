@@ -23,17 +23,19 @@ def find(view: Controller) -> None:
 
 def act_out_of_turn(view: Controller) -> None:
     def hand_over(who: int) -> None:
-        view.selected, view.out_of_turn = who, 0 if who == view.state.turn else who
+        view.selected = who
+        view.out_of_turn = 0 if who == view.state.turn else who
 
     _pick_anyone(view, "Who acts", hand_over)
 
 
 def _count_marks(view: Controller) -> None:
-    view.say(
-        f"{len(view.marked)} marked. Damage, heal, effect and the rest now apply to them; esc clears."
-        if view.marked
-        else ""
-    )
+    if view.marked:
+        view.say(
+            f"{len(view.marked)} marked. Damage, heal, effect and the rest now apply to them; esc clears."
+        )
+    else:
+        view.say("")
 
 
 def mark(view: Controller) -> None:
@@ -50,5 +52,6 @@ def mark_group(view: Controller) -> None:
     wider = (
         ids for ids in (kind if len(kind) > 1 else set(), {one.id for one in side}) if not ids <= view.marked
     )
-    view.marked = view.marked | more if (more := next(wider, None)) else set()
+    more = next(wider, None)
+    view.marked = view.marked | more if more else set()
     _count_marks(view)

@@ -33,7 +33,9 @@ def grouped_by(combatants: Iterable[Combatant], by: Literal["kind", "side"]) -> 
 
 
 def marked_option(view: Controller) -> list[Option]:
-    return [Option(f"marked ×{len(view.marked)}", view.subjects())] if view.marked else []
+    if not view.marked:
+        return []
+    return [Option(f"marked ×{len(view.marked)}", view.subjects())]
 
 
 def target_options(view: Controller, likely: Group, others: Group, groups_first: bool) -> list[Option]:
@@ -41,7 +43,8 @@ def target_options(view: Controller, likely: Group, others: Group, groups_first:
 
     def options(candidates: Group) -> list[Option]:
         present = [one for one in candidates if not one.hidden and one.status == "active"]
-        kinds, sides = grouped_by(present, "kind"), grouped_by(present, "side")
+        kinds = grouped_by(present, "kind")
+        sides = grouped_by(present, "side")
         groups = [
             *kinds,
             *(
