@@ -35,13 +35,15 @@ _FIELDS = (
 
 def load_settings() -> Settings:
     """Whatever can be read. A mistake here is reported, and never keeps the GM from a fight."""
-    path, settings = folders.settings_file(), Settings()
+    path = folders.settings_file()
+    settings = Settings()
     if not atomic.exists(path):
         return settings
     problems: list[str] = []
     try:
         values = read_each(_FIELDS, parse_toml(decode(read_bytes(path)).text), problems)
-        settings.page_host, settings.page_port = values.get("page_host", ""), values.get("page_port")
+        settings.page_host = values.get("page_host", "")
+        settings.page_port = values.get("page_port")
         keys = values.get("keys", {})
         for action, key in keys.items() if isinstance(keys, dict) else [("keys", None)]:
             if isinstance(key, str):
@@ -75,10 +77,12 @@ class Memory(Struct, omit_defaults=True):
     resume_sharing: PageAddress | None = None  # if the GM has asked for that
 
     def note_campaign(self, path: Path, title: str, summary: str) -> None:
-        if printable(place := str(path.absolute())) == place:
+        place = str(path.absolute())
+        if printable(place) == place:
             others = [one for one in self.campaigns() if one.path != place]
             self.earlier_campaigns = others[: _RECENT_CAMPAIGNS - 1]
-            self.campaign, self.showing = Recent(place, title, summary), place
+            self.campaign = Recent(place, title, summary)
+            self.showing = place
 
     def campaigns(self) -> list[Recent]:
         return [*filter(None, [self.campaign]), *self.earlier_campaigns]
@@ -104,7 +108,8 @@ class Memory(Struct, omit_defaults=True):
 
 def note_playing(path: Path) -> None:
     """From the shell, for `affray watch` to follow."""
-    memory, place = load_memory(), str(path.absolute())
+    memory = load_memory()
+    place = str(path.absolute())
     if memory.showing != place and printable(place) == place:
         memory.showing = place
         memory.save()

@@ -48,7 +48,9 @@ def game_in(values: dict[str, Any], problems: list[str], known: GameData | None 
     """A game that is `known` already, as a campaign's is, needn't be installed."""
     if "ruleset" not in values:
         raise AffrayError(problems)
-    return known if known and known.id == values["ruleset"] else find_game(values["ruleset"])
+    if known and known.id == values["ruleset"]:
+        return known
+    return find_game(values["ruleset"])
 
 
 def place_of(noun: str, number: int, raw: dict[str, Any]) -> str:
@@ -83,7 +85,8 @@ def read_powers(game: GameData, values: dict[str, Any], problems: list[str]) -> 
                 raise AffrayError("name: two powers are called this. Rename one.")
         except AffrayError as error:
             problems += error.at(place_of(noun, number, item))
-            if isinstance(name := item.get("name"), str):
+            name = item.get("name")
+            if isinstance(name, str):
                 powers.setdefault(keyword(name), Power(name))
     return list(powers.values())
 
@@ -95,7 +98,8 @@ def powers_text(powers: Iterable[Power]) -> str:
 def read_entries(game: GameData, raw: object, problems: list[str]) -> list[tuple[str, dict[str, Any], bool]]:
     """Each [[combatant]]: its place in the file, its values, and whether all of them could be read."""
     items = _sections("combatant", raw, limits.COMBATANTS, problems)
-    fields, entries = entry_fields(game), []
+    fields = entry_fields(game)
+    entries = []
     for number, item in enumerate(items, 1):
         if len(problems) > limits.PROBLEMS:
             break

@@ -54,7 +54,8 @@ class Encounter(Struct, frozen=True):
                 entry["name"], entries.how_many(fight, entry), isinstance(entry.get("count"), str)
             )
             entries.enlist(fight, entry, names, spellings)
-        fight.roster, fight.order = introduced(fight.rules, fight.roster), tuple(fight.roster)
+        fight.order = tuple(fight.roster)
+        fight.roster = introduced(fight.rules, fight.roster)
         return fight.state(), dice.drawn
 
 
@@ -70,7 +71,9 @@ def check_entries(
     Each comes with its place, and whether its values were all read. Unless `thorough`, it stops at
     more problems than anyone would read.
     """
-    library, namer, count = Library(rules.game), Namer(()), 0
+    library = Library(rules.game)
+    namer = Namer(())
+    count = 0
     local = [entry for _, entry, _ in placed]
     result: list[Entry] = []
     for place, given, whole in placed:
@@ -78,7 +81,8 @@ def check_entries(
             break
         try:
             entry = library.resolved(given, local)
-            entries.check_room(count, most := entries.most_of(entry))
+            most = entries.most_of(entry)
+            entries.check_room(count, most)
             count += most
             if "name" in entry:
                 namer.as_listed(entry["name"], most, isinstance(entry.get("count"), str))
@@ -121,8 +125,12 @@ def parse_with(
         values = read_document(decoded.text, fields, ("combatant", *house_rules.SECTIONS), problems, game)
         rules = Rulebook(game_in(values, problems, game))
         try:
-            rules = base if base and base.game.id == rules.game.id else house_rules.default_rules(rules.game)
-            if name := values.get("house_rules"):
+            if base and base.game.id == rules.game.id:
+                rules = base
+            else:
+                rules = house_rules.default_rules(rules.game)
+            name = values.get("house_rules")
+            if name:
                 house_data = read_bytes(path.parent / name)
                 sources[name] = zlib.crc32(house_data)
                 rules = house_rules.read_house_rules(path.parent / name, house_data, rules)
@@ -146,7 +154,9 @@ def parse_with(
 def printable_stem(path: Path) -> str:
     """A file's name as a title."""
     stem = "".join(letter for letter in stem_of(path) if letter.isprintable())[: limits.NAME_LENGTH]
-    return stem if any(letter.isalnum() for letter in stem) else "Untitled"
+    if any(letter.isalnum() for letter in stem):
+        return stem
+    return "Untitled"
 
 
 def load_encounter(path: Path, game: GameData | None = None, base: Rulebook | None = None) -> Encounter:
@@ -176,7 +186,9 @@ def rules_text(rules: Rulebook) -> str:
 
 
 def entry_table(entry: Entry) -> Entry:
-    return {**entry, "effects": list(map(effect_table, entry["effects"]))} if entry.get("effects") else entry
+    if not entry.get("effects"):
+        return entry
+    return {**entry, "effects": list(map(effect_table, entry["effects"]))}
 
 
 def encounter_text(

@@ -65,7 +65,9 @@ def read_house_rules(path: Path, data: bytes, rules: Rulebook | None = None) -> 
 def default_rules(game: GameData) -> Rulebook:
     """The game under the GM's standing house rules, if there are any."""
     path = folders.default_house_rules(game.id)
-    return read_house_rules(path, read_bytes(path), Rulebook(game)) if exists(path) else Rulebook(game)
+    if exists(path):
+        return read_house_rules(path, read_bytes(path), Rulebook(game))
+    return Rulebook(game)
 
 
 def export_text(rules: Rulebook) -> str:

@@ -90,11 +90,15 @@ class Library:
                 } | self._powers
                 entries = read_entries(self.game, values.get("combatant", []), problems)
             else:
-                entries, problems = [], [] if "ruleset" in values else problems
+                entries = []
+                problems = [] if "ruleset" in values else problems
         except AffrayError as error:
-            values, entries, problems = {}, [], [p.removeprefix(f"{path}: ") for p in error.problems]
+            values = {}
+            entries = []
+            problems = [p.removeprefix(f"{path}: ") for p in error.problems]
         self.problems += [f"{path}: {problem}" for problem in problems]
-        title, whole = values.get("title", path.stem), [entry for _, entry, ok in entries if ok]
+        title = values.get("title", path.stem)
+        whole = [entry for _, entry, ok in entries if ok]
         if values.get("party"):
             whole = [{"side": "party", **entry} for entry in whole]
         sources = [Source(entry.get("name") or entry["from"], title, (entry,), path=path) for entry in whole]
@@ -105,7 +109,8 @@ class Library:
     def reload(self) -> None:
         vars(self).pop("_by_name", None)
         vars(self).pop("_own", None)
-        self.problems, self._powers = [], {}
+        self.problems = []
+        self._powers = {}
 
     def sources(self) -> list[Source]:
         return [sources[0] for sources in self._by_name.values()]
@@ -115,7 +120,8 @@ class Library:
         nearby = (entry for entry in local if fold(entry.get("name", "")) == fold(name))
         candidates = [*shelved] or [*nearby]
         # An entry may build on the one of its own name that it hides.
-        if base := next((one for one in candidates if not any(one is entry for entry in used)), None):
+        base = next((one for one in candidates if not any(one is entry for entry in used)), None)
+        if base:
             return base
         if candidates and len(used) > 1:
             raise AffrayError(f"from: {in_quotes(name)} leads back to itself in a circle. Remove one from.")

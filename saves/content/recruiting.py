@@ -61,11 +61,13 @@ def _with_entries(command: Command, state: State, library: Library) -> Command:
             incomplete = error.problems
         else:
             return replace(command, entries=({"name": name},))
-    wanted, sources = given.get("from", name), sources_for(state, library)
+    wanted = given.get("from", name)
+    sources = sources_for(state, library)
     if command.name_is_whole and "from" not in given:
         sources = [one for one in sources if fold(one.name) == fold(name)]
     names = [one.name for one in sources]
-    if (index := index_named(names, wanted)) is None:
+    index = index_named(names, wanted)
+    if index is None:
         if incomplete and given.keys() & {state.rules.game.level_field, "hd"}:  # plainly someone new
             raise AffrayError([*incomplete, *library.problems])
         if incomplete and given.keys() - {"count", "side", "hidden", "real_dice"}:
@@ -76,7 +78,10 @@ def _with_entries(command: Command, state: State, library: Library) -> Command:
                 ]
             )
         advice = suggestion(wanted, names)
-        lacking = [f"To add someone new, {' '.join(incomplete)}"] if incomplete else []
+        if incomplete:
+            lacking = [f"To add someone new, {' '.join(incomplete)}"]
+        else:
+            lacking = []
         message = " ".join(filter(None, [f"{in_quotes(wanted)} is not in the library.", advice, *lacking]))
         raise AffrayError([message, *library.problems])
     source = sources[index]

@@ -19,20 +19,24 @@ _NUMERIC = ("number", "number or name", "number or dice", "hit dice")
 
 def _entry_index(encounter: Encounter, typed: str) -> int:
     names = [entry["name"] for entry in encounter.entries]
-    if (index := index_named(names, typed)) is None:
+    index = index_named(names, typed)
+    if index is None:
         raise AffrayError(f"no entry is called {in_quotes(typed)}. {suggestion(typed, names)}")
     return index
 
 
 def variations(encounter: Encounter, spec: str) -> tuple[str, dict[int, Encounter]]:
     """What is varied, and the encounter for each value of a spec such as `Ssú.count=4..12`."""
-    if (found := _SPEC.fullmatch(spec[:500])) is None:
+    found = _SPEC.fullmatch(spec[:500])
+    if found is None:
         raise AffrayError(
             f'{in_quotes(spec)} is not a range. Write it like "Ssú.count=4..12", or 10..50:5 for fives.'
         )
-    game, index = encounter.rules.game, _entry_index(encounter, found[1])
+    game = encounter.rules.game
+    index = _entry_index(encounter, found[1])
     numeric = by_keyword(field for field in entry_fields(game) if field.kind in _NUMERIC)
-    if (field := numeric.get(keyword(found[2]))) is None:
+    field = numeric.get(keyword(found[2]))
+    if field is None:
         advice = suggestion(found[2], (one.name for one in numeric.values()))
         raise AffrayError(f"{in_quotes(found[2])} is no numeric field. {advice}")
     values = range(int(found[3]), int(found[4]) + 1, int(found[5] or 1))

@@ -9,7 +9,8 @@ from affray.saves.disk.paths import with_home
 
 
 def _folder(kind: str) -> Path:
-    if override := os.environ.get("AFFRAY_HOME"):
+    override = os.environ.get("AFFRAY_HOME")
+    if override:
         return with_home(override)
     import platformdirs
 

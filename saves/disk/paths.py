@@ -12,7 +12,9 @@ SESSION_SUFFIX = ".session.toml"
 
 
 def stem_of(path: Path) -> str:
-    return path.name.removesuffix(SESSION_SUFFIX) if path.name.endswith(SESSION_SUFFIX) else path.stem
+    if path.name.endswith(SESSION_SUFFIX):
+        return path.name.removesuffix(SESSION_SUFFIX)
+    return path.stem
 
 
 def session_beside(encounter: Path) -> Path:
@@ -22,7 +24,10 @@ def session_beside(encounter: Path) -> Path:
 def unused_name(path: Path, label: str, taken: Iterable[Path] = ()) -> Path:
     """A free name beside a session or a campaign, such as ambush.kept-2.session.toml."""
     reserved = set(taken)
-    suffix = SESSION_SUFFIX if path.name.endswith(SESSION_SUFFIX) else path.suffix
+    if path.name.endswith(SESSION_SUFFIX):
+        suffix = SESSION_SUFFIX
+    else:
+        suffix = path.suffix
     names = (path.parent / f"{stem_of(path)}.{label}-{number}{suffix}" for number in count(1))
     return next(name for name in names if name not in reserved and not atomic.exists(name))
 

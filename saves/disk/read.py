@@ -111,19 +111,22 @@ def _valid_alone(line: str) -> bool:
 
 def _hint(line: str) -> str:
     """What is probably wrong with a line, if it is one of the usual slips."""
-    pair, outside = _PAIR.fullmatch(line), re.sub(STRING_OR_COMMENT, "", line)
+    pair = _PAIR.fullmatch(line)
+    outside = re.sub(STRING_OR_COMMENT, "", line)
     value = pair[3].partition("#")[0].strip() if pair else ""
     if _CURLY.search(line if line.count('"') % 2 else outside):
         return 'curly quotes. Use straight ones (").'
     if _ODD_SPACES.search(outside):
         return "an invisible or no-break space. Retype the line's spaces."
-    if control := re.search("[\x00-\x08\x0b-\x1f\x7f]", line):
+    control = re.search("[\x00-\x08\x0b-\x1f\x7f]", line)
+    if control:
         return f"it holds the control character U+{ord(control[0]):04X}. Remove it."
     if _valid_alone(line):
         if pair:
             return "given twice, or a bracket above is not closed. Keep one, or start a new [[combatant]]."
         return f"{line.strip()[:60]} is declared twice. Keep one; each combatant takes [[two brackets]]."
-    if split := re.search(r"[0-9]{1,3}(?:,0[0-9]{2})+\b", outside):
+    split = re.search(r"[0-9]{1,3}(?:,0[0-9]{2})+\b", outside)
+    if split:
         return f"a number has no commas. Write {split[0].replace(',', '')}."
     if not pair:
         return ""
@@ -135,7 +138,9 @@ def _hint(line: str) -> str:
         return f"put the value in quotes: {pair[1]} = {in_quotes(value)}"
     if line.count('"') % 2:
         return 'a quote is not closed. Add the other ".'
-    return "" if value else "the value is missing. Give one, or delete the line."
+    if value:
+        return ""
+    return "the value is missing. Give one, or delete the line."
 
 
 def parse_toml(text: str) -> dict[str, Any]:
@@ -143,7 +148,8 @@ def parse_toml(text: str) -> dict[str, Any]:
         return tomli.loads(text)
     except tomli.TOMLDecodeError as error:
         line = text.split("\n")[error.lineno - 1]
-        key = f"{pair[1]}: " if (pair := _PAIR.fullmatch(line)) else ""
+        pair = _PAIR.fullmatch(line)
+        key = f"{pair[1]}: " if pair else ""
         hint = _hint(line) or f"this is not valid TOML ({error.msg[:100]}): {in_quotes(line.strip())}"
         raise AffrayError(f"line {error.lineno}: {key}{hint}") from None
     except RecursionError:

@@ -72,7 +72,8 @@ def _read_text(path: Path) -> str:
 
 
 def _game_of(id: str, texts: Mapping[str, str]) -> AnyGame:
-    folder, problems = folders.games_folder() / id, []
+    folder = folders.games_folder() / id
+    problems = []
     if GAME_FILE not in texts:
         raise AffrayError(
             f'{folder / GAME_FILE}: there is no such file. It must say based_on = "basic" at least.'
@@ -89,7 +90,8 @@ def _game_of(id: str, texts: Mapping[str, str]) -> AnyGame:
 
 def find_game(name: object) -> AnyGame:
     """A GM's game is read afresh, so that edits show at once."""
-    if (id := ruleset_field().read(name)) in GAMES:
+    id = ruleset_field().read(name)
+    if id in GAMES:
         return game_named(id)
     paths = (folders.games_folder() / id / name for name in RULE_FILES)
     return _game_of(id, {path.name: _read_text(path) for path in paths if atomic.exists(path)})
@@ -116,13 +118,17 @@ def game_of_session(id: str, copied: Mapping[str, str]) -> AnyGame:
     if installed and installed.own_files == copied:
         return installed
     copy = _game_of(id, copied)
-    return installed if installed and installed.id == id and _has_all_of(installed, copy) else copy
+    if installed and installed.id == id and _has_all_of(installed, copy):
+        return installed
+    return copy
 
 
 def sample_path(game: GameData, name: str) -> Path:
     """Its demo, party or adventure, or else that of the game which it is based on."""
     own = game.folder / name
-    return game.based_on.folder / name if game.based_on and not atomic.exists(own) else own
+    if game.based_on and not atomic.exists(own):
+        return game.based_on.folder / name
+    return own
 
 
 def sample_text(game: GameData, name: str) -> str:

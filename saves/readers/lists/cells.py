@@ -33,9 +33,13 @@ class UncalculatedCell(str):
 def _plain(cell: str, markdown: bool) -> str:
     """Without the marks that make a spreadsheet keep a cell as text, or a page show it in bold."""
     cell = cell.strip()
-    if markdown and (marked := re.fullmatch(r"(\*\*|__|`|\*|_)(.+)\1|\[\[(?:.*\|)?(.+)\]\]", cell[:500])):
-        return marked[2] or marked[3]
-    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else re.sub(r"^'(?=[\d+-])", "", cell)
+    if markdown:
+        marked = re.fullmatch(r"(\*\*|__|`|\*|_)(.+)\1|\[\[(?:.*\|)?(.+)\]\]", cell[:500])
+        if marked:
+            return marked[2] or marked[3]
+    if cell.startswith('="') and cell.endswith('"'):
+        return cell[2:-1]
+    return re.sub(r"^'(?=[\d+-])", "", cell)
 
 
 def markdown_tables(text: str) -> list[Rows]:
@@ -43,7 +47,9 @@ def markdown_tables(text: str) -> list[Rows]:
         return []
     from markdown_it import MarkdownIt  # slow to import
 
-    lines, tables, in_a_table = text.split("\n"), list[Rows](), False
+    lines = text.split("\n")
+    tables = list[Rows]()
+    in_a_table = False
     if sum("|" in line for line in lines) > limits.SHEET_ROWS:
         raise AffrayError(f"it is over the limit of {limits.SHEET_ROWS:,} rows.")
     for token in MarkdownIt("commonmark").enable("table").disable("inline").parse(text):

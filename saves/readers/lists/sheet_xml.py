@@ -53,22 +53,30 @@ def _open_lacks_value(tag: re.Match[bytes]) -> bool:
 def cells_in(part: bytes, sheet: int = 0, zero_is_filler: bool = False) -> Iterator[Cell]:
     """An Excel part is the one `sheet`, and an OpenDocument part holds them all."""
     for found in _EXCEL_CELL.finditer(part):
-        if letters := found[1]:
+        letters = found[1]
+        if letters:
             column = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
             is_error = bool(_EXCEL_ERROR.search(found[0]))
             yield Cell(sheet, int(found[2]), column, is_error, 1, _excel_lacks_value(found, zero_is_filler))
-    sheet, row, column = -1, 0, 0
+    sheet = -1
+    row = 0
+    column = 0
     for found in _OPEN_TAG.finditer(part):
         tag, attributes = found.groups()
-        times = int(repeats[1]) if (repeats := _REPEATS.search(attributes)) else 1
+        repeats = _REPEATS.search(attributes)
+        times = int(repeats[1]) if repeats else 1
         if tag == b"table":
-            sheet, row, column = sheet + 1, 0, 0
+            sheet += 1
+            row = 0
+            column = 0
         elif tag == b"table-row":
-            row, column = row + times, 0
+            row += times
+            column = 0
         else:
             column += times
         if b"value-type" in attributes or b"table:formula=" in attributes:
-            height = int(spanned[1]) if (spanned := _ROWS_SPANNED.search(attributes)) else 1
+            spanned = _ROWS_SPANNED.search(attributes)
+            height = int(spanned[1]) if spanned else 1
             yield Cell(
                 sheet, row, column, b'value-type="error"' in attributes, height, _open_lacks_value(found)
             )
@@ -87,9 +95,10 @@ def odd_cells(archive: zipfile.ZipFile) -> list[Cell]:
     """The errors, the formulas with no value, and an OpenDocument's merges."""
     names = set(archive.namelist())
     is_excel = {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= names
-    parts = (
-        {name: index for index, name in enumerate(_excel_parts(archive))} if is_excel else {"content.xml": 0}
-    )
+    if is_excel:
+        parts = {name: index for index, name in enumerate(_excel_parts(archive))}
+    else:
+        parts = {"content.xml": 0}
     # A program that can't calculate may store 0 for each formula, and ask the spreadsheet to put that right.
     zero_is_filler = is_excel and bool(_CALCULATE_ON_LOAD.search(archive.read("xl/workbook.xml")))
     cells = (

@@ -79,7 +79,8 @@ def _with_named(game: GameData, choices: Choices) -> dict[str, Field]:
 
 def header_of(rows: Rows, game: GameData, choices: Choices) -> tuple[int, int]:
     """How many headings are known in the best row that has a name among them, and that row's number."""
-    known, best = _with_named(game, choices), (0, 0)
+    known = _with_named(game, choices)
+    best = (0, 0)
     for number, row in rows[:HEADER_WITHIN]:
         names = {field.name for cell in row[: limits.COLUMNS] if (field := _field_for(cell, known))}
         best = max(best, (len(names) if "name" in names else 0, -number))
@@ -87,8 +88,10 @@ def header_of(rows: Rows, game: GameData, choices: Choices) -> tuple[int, int]:
 
 
 def _columns(game: GameData, header: list[str], number: int, choices: Choices) -> dict[int, Field]:
-    known, named = _with_named(game, choices), {keyword(heading) for heading in choices.columns}
-    if missing := [heading for heading in choices.columns if keyword(heading) not in map(keyword, header)]:
+    known = _with_named(game, choices)
+    named = {keyword(heading) for heading in choices.columns}
+    missing = [heading for heading in choices.columns if keyword(heading) not in map(keyword, header)]
+    if missing:
         raise AffrayError(
             f"--column: there is no column {in_quotes(missing[0])}. "
             + suggestion(missing[0], filter(None, header))
@@ -99,29 +102,32 @@ def _columns(game: GameData, header: list[str], number: int, choices: Choices) -
         i: field for i, field in columns.items() if field.name not in chosen or keyword(header[i]) in named
     }
     firsts: dict[str, int] = {}
-    clashes = [
-        f"row {number}: {in_quotes(header[first])} and {in_quotes(header[index])} are both {field.name}. "
-        f'Keep one, or choose with --column "{header[first]}={field.name}".'
-        for index, field in columns.items()
-        if (first := firsts.setdefault(field.name, index)) != index
-    ]
+    clashes = []
+    for index, field in columns.items():
+        first = firsts.setdefault(field.name, index)
+        if first != index:
+            clashes.append(
+                f"row {number}: {in_quotes(header[first])} and {in_quotes(header[index])} are both "
+                f'{field.name}. Keep one, or choose with --column "{header[first]}={field.name}".'
+            )
     if clashes:
         raise AffrayError(clashes)
     for index, cell in enumerate(header):
         word, *more = cell.lower().split() or [""]
-        name = (
-            _BEGINNINGS.get(word, "")
-            if more in ([], ["short"], ["long"], ["dice"], ["per", "attack"])
-            else ""
-        )
+        if more in ([], ["short"], ["long"], ["dice"], ["per", "attack"]):
+            name = _BEGINNINGS.get(word, "")
+        else:
+            name = ""
         if index not in columns and name in known and firsts.setdefault(name, index) == index:
             columns[index] = known[name]
     # A monster's experience is what it is worth, not what it has.
     if "xp" in firsts and "hd" in firsts and "level" not in firsts:
         del columns[firsts["xp"]]
         notation = notation_of(game)
-        if notation and (worth := notation.printed.get("experience", "")) in known and worth not in firsts:
-            columns[firsts["xp"]] = known[worth]
+        if notation:
+            worth = notation.printed.get("experience", "")
+            if worth in known and worth not in firsts:
+                columns[firsts["xp"]] = known[worth]
     return columns
 
 
@@ -145,7 +151,9 @@ def _check_for_dates(field: Field, cell: str, where: str) -> None:
 
 def _draft_of(number: int, name: str, cells: Sequence[tuple[str, str, str]]) -> tuple[Draft, list[Labelled]]:
     """A row as one line of headings and cells. Each cell comes with its meaning, if it has one."""
-    fields, parts, position = [], [], 0
+    fields = []
+    parts = []
+    position = 0
     for meaning, heading, cell in cells:
         label = Piece(heading, position)
         fields.append(Labelled(meaning, label, Piece(cell, label.end + 1)))
@@ -185,9 +193,8 @@ def _translated(
 def _ascends(columns: Mapping[int, Field], body: Rows, worst: int) -> bool:
     """Whether the whole column is of ascending armour classes."""
     cells = (row[index] for index, field in columns.items() if field.name == "ac" for _, row in body)
-    return all(
-        int(found[0]) > worst for cell in cells if (found := re.match(r"-?[0-9]{1,3}", plain_cell(cell)))
-    )
+    numbers = (re.match(r"-?[0-9]{1,3}", plain_cell(cell)) for cell in cells)
+    return all(int(found[0]) > worst for found in numbers if found)
 
 
 def _tidied(
@@ -198,7 +205,8 @@ def _tidied(
     named = next(index for index, field in columns.items() if field.name == "name")
     sums = {number for number, row in body if any(map(is_summary, row[: named + 1]))}
     notes += [f"Row {number} sums up the others, and is left out." for number in sorted(sums)]
-    body, numbering = [(number, row) for number, row in body if number not in sums], set()
+    body = [(number, row) for number, row in body if number not in sums]
+    numbering = set()
     for index, field in columns.items():
         cells = [row[index] for _, row in body]
         if field.name == "count" and numbers_the_rows(header[index], cells):
@@ -206,12 +214,12 @@ def _tidied(
                 f"The column {in_quotes(header[index])} only numbers the rows. For how many, head it Count."
             )
             numbering.add(index)
-        elif field.kind == "name" and (
-            dates := [in_quotes(cell) for cell in cells if is_plainly_a_date(cell)]
-        ):
-            notes.append(
-                f"{header[index]}: the spreadsheet may have made a date of {listed(dates)}. Check it."
-            )
+        elif field.kind == "name":
+            dates = [in_quotes(cell) for cell in cells if is_plainly_a_date(cell)]
+            if dates:
+                notes.append(
+                    f"{header[index]}: the spreadsheet may have made a date of {listed(dates)}. Check it."
+                )
     return body, numbering
 
 
@@ -220,7 +228,10 @@ def _told_apart(cells: Mapping[str, str], taken: set[str]) -> str:
     name = cells["name"]
     if fold(name) in taken and not re.fullmatch(r"0*[2-9]|[1-9][0-9]+", cells.get("count", "")):
         sized = f"{name} ({plain_cell(cells.get('hd', ''))} HD)"
-        name = sized if "hd" in cells and fold(sized) not in taken else f"{name} ({len(taken) + 1})"
+        if "hd" in cells and fold(sized) not in taken:
+            name = sized
+        else:
+            name = f"{name} ({len(taken) + 1})"
     taken.add(fold(name))
     return name
 
@@ -269,7 +280,10 @@ def read_rows(rows: Rows, header_at: int, rules: Rulebook, title: str, choices: 
             f"it is over the limit of {limits.COLUMNS:,} columns or {limits.COMBATANTS:,} combatants."
         )
     columns = _columns(rules.game, header, header_at, choices)
-    notes = [f"Above the header, not used: {listed(map(in_quotes, above))}."] if above else []
+    if above:
+        notes = [f"Above the header, not used: {listed(map(in_quotes, above))}."]
+    else:
+        notes = []
     body, numbering = _tidied(header, body, columns, notes)
     filled = Counter(
         index for _, row in body for index, cell in enumerate(row) if cell.lower() not in _BLANKS
@@ -291,7 +305,10 @@ def read_rows(rows: Rows, header_at: int, rules: Rulebook, title: str, choices: 
     specials = Specials(rules, notation) if notation else None
     ascending = notation is not None and _ascends(columns, body, notation.armour.worst)
     headings = {index: header[index] for index in columns} | unused
-    placed, problems, taken, count = [], [], set[str](), 0
+    placed = []
+    problems = []
+    taken = set[str]()
+    count = 0
     for number, row in body:
         cells = {field.name: row[i] for i, field in columns.items() if row[i].lower() not in _BLANKS}
         place = f"row {number}" + (f" ({in_quotes(cells['name'])})" if "name" in cells else "")

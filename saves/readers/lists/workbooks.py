@@ -54,7 +54,8 @@ def _rows(book: CalamineWorkbook, name: str, odd: list[Cell], is_excel: bool) ->
     for cell in sorted((*odd, *merged), key=lambda one: (one.row, not one.is_error)):
         if cell.is_uncalculated:
             rows.setdefault(cell.row, [""])
-        if not (row := rows.get(cell.row)):
+        row = rows.get(cell.row)
+        if not row:
             continue
         row += [""] * (min(cell.column, limits.COLUMNS) - len(row))
         if cell.is_error:

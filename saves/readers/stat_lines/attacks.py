@@ -56,9 +56,11 @@ def _in_order_of(named: Sequence[Part], hurts: list[Part]) -> list[Part]:
     """A damage that names a blow goes to that blow. The others keep their order."""
     if len(named) != len(hurts):
         return hurts
-    left, own = list(hurts), {}
+    left = list(hurts)
+    own = {}
     for place, attack in enumerate(named):
-        if hurt := next((hurt for hurt in left if _are_alike(attack, hurt)), None):
+        hurt = next((hurt for hurt in left if _are_alike(attack, hurt)), None)
+        if hurt:
             own[place] = hurt
             left.remove(hurt)
     return [own.get(place) or left.pop(0) for place in range(len(named))]
@@ -91,7 +93,8 @@ class Attacks:
         """Beside the damage any power rides on the blow. Beside a count, as in `1 + gaze`, only a rider."""
         riders = []
         for extra in extras:
-            if not (found := self.specials.power(extra)) or found[0].summons:
+            found = self.specials.power(extra)
+            if not found or found[0].summons:
                 continue
             power, words = found
             self.draft.mark(meaning, [words])
@@ -102,15 +105,20 @@ class Attacks:
         return tuple(riders)
 
     def _blow(self, attack: Part, hurt: Part) -> Blow:
-        name, dice = attack.name or hurt.name, hurt.dice or attack.dice
+        name = attack.name or hurt.name
+        dice = hurt.dice or attack.dice
         riders = self._riders(attack.extras, "damage" if attack.dice else "attacks")
         riders += self._riders(hurt.extras, "damage")
-        if attack.name_piece and (own := self.specials.power(attack.name_piece)) and not dice:
-            if self.specials.is_rider(own[0]):
-                name, riders = "", (*riders, own[0].name)
-            else:
-                self._held.append(own[0])
-                name, dice = "", "0"
+        if attack.name_piece:
+            own = self.specials.power(attack.name_piece)
+            if own and not dice:
+                if self.specials.is_rider(own[0]):
+                    name = ""
+                    riders = (*riders, own[0].name)
+                else:
+                    self._held.append(own[0])
+                    name = ""
+                    dice = "0"
         if riders and not (dice or attack.usual or hurt.usual):
             dice = "0"  # it does that instead
         if not (dice or attack.usual or hurt.usual):
@@ -123,7 +131,8 @@ class Attacks:
         if len(hurts) == len(named) and all(hurt.times == 1 for hurt in hurts):
             hurts = _in_order_of(named, hurts)
             hurts = [hurt._replace(times=one.times) for one, hurt in zip(named, hurts, strict=True)]
-        named, hurts = _one_by_one(named), _one_by_one(hurts)
+        named = _one_by_one(named)
+        hurts = _one_by_one(hurts)
         if len(hurts) <= 1 and named:
             hurts = (hurts or [Part()]) * len(named)
         named = named or [Part()] * len(hurts)
@@ -172,7 +181,10 @@ class Attacks:
         """One may be a power or a missile. The rest stay unread."""
         for number, other in enumerate(attacks):
             part = blows.lone_blow(other)
-            hurt = blows.lone_blow(damages[number]) if number < len(damages) else Part()
+            if number < len(damages):
+                hurt = blows.lone_blow(damages[number])
+            else:
+                hurt = Part()
             power = self.specials.power(part.name_piece)
             if self.specials.missile(part.name):
                 self._shot(part, hurt)
@@ -187,14 +199,17 @@ class Attacks:
         draft = self.draft
         if not damage and len(attacks.text) <= LONGEST_FIELD:
             attacks, damage = blows.names_and_dice(attacks) or (attacks, damage)
-        named, hurt = self._choice(attacks, False), self._choice(damage, True)
+        named = self._choice(attacks, False)
+        hurt = self._choice(damage, True)
         for_all = [part for part in (*named.parts, *hurt.parts) if part.for_all]
         hurts = [part for part in hurt.parts if part.times]
         if any(part.dice for part in named.parts) and hurts and not any(part.whole for part in hurts):
             hurts = []  # it runs on into a phrase, as in "takes damage 2d6 from fire"
         counts = self._counts(attacks, named.parts, hurts)
         if any(part.counted for part in named.parts) and not any(part.times for part in named.parts):
-            pairs, agree, hurts = [(Part(dice="0"), Part())], True, []  # it makes none
+            pairs = [(Part(dice="0"), Part())]  # it makes none
+            agree = True
+            hurts = []
             draft.mark("attacks", named.parts[0].taken)
         else:
             pairs, agree = self._paired(counts, hurts)
@@ -213,15 +228,18 @@ class Attacks:
             draft.remark("its attacks and its damage give different dice, and the damage is used.")
         if not counts and len(hurts) == 1 and hurts[0].times > 1:
             draft.remark(f"{in_quotes(damage.words)} is read as {hurts[0].times} blows.")
-        if draft.blows and (missile := self.specials.missile(draft.blows[0].name)):
-            draft.raw["missile"] = missile
+        if draft.blows:
+            missile = self.specials.missile(draft.blows[0].name)
+            if missile:
+                draft.raw["missile"] = missile
         self._other_choices(named.others, hurt.others)
         for power in dict.fromkeys(power.name for power in self._held):
             attach_power(draft, self.specials, self.specials.rules.power(power))
         return {meaning for meaning, field in (("attacks", attacks), ("damage", damage)) if self._gave(field)}
 
     def _on_every_blow(self, part: Part) -> None:
-        if riders := self._riders(part.extras, "damage"):
+        riders = self._riders(part.extras, "damage")
+        if riders:
             self.draft.blows = [
                 blow._replace(riders=tuple(dict.fromkeys(blow.riders + riders))) for blow in self.draft.blows
             ]

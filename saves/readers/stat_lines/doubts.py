@@ -56,7 +56,11 @@ def side_doubts(rules: Rulebook, entries: Sequence[Entry]) -> list[str]:
     known = {fold(side): side for side in (rules.options["players_side"], *SIDE.choices)}
     found = []
     for folded_side, side in islice(sides.items(), 100):
-        if folded_side not in known and (near := get_close_matches(folded_side, known, n=1, cutoff=0.8)):
-            found.append(f"The side {in_quotes(side)} is not {in_quotes(known[near[0]])}, and will fight it.")
+        if folded_side not in known:
+            near = get_close_matches(folded_side, known, n=1, cutoff=0.8)
+            if near:
+                found.append(
+                    f"The side {in_quotes(side)} is not {in_quotes(known[near[0]])}, and will fight it."
+                )
         known.setdefault(folded_side, side)
     return found

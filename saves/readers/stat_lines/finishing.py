@@ -40,7 +40,8 @@ def _printed_figures(draft: Draft, game: GameData) -> list[str]:
     fields: dict[str, str] = (
         {str(name): field for name, field in notation.printed.items()} if notation else {}
     )
-    own, kept = {field.name: field for field in game.fields}, []
+    own = {field.name: field for field in game.fields}
+    kept = []
     for name, value in draft.printed.items():
         try:
             draft.raw[fields[name]] = own[fields[name]].read(value)
@@ -59,7 +60,10 @@ def read_corrections(game: GameData, typed: Mapping[str, str]) -> tuple[dict[str
     """The fields that aren't blank, and the hit points if there is a figure for each creature."""
     at = Cursor(Piece(typed.get("hp", "")))
     points = figures.hit_points(at, None)
-    each = points if isinstance(points, list) and len(points) > 1 and not at.rest else []
+    if isinstance(points, list) and len(points) > 1 and not at.rest:
+        each = points
+    else:
+        each = []
     given = {name: text for name, text in typed.items() if text and not (each and name == "hp")}
     return read_all(entry_fields(game), given), each
 
@@ -107,14 +111,16 @@ def finished(draft: Draft, game: GameData, corrections: Mapping[str, str], base:
         draft.remark(f"a shot does {draft.shot}.")
     elif draft.shot and not all(blow.dice for blow in routine):
         draft.remark(f"the {draft.shot} for a shot is not used, since a blow has no dice of its own.")
-    if missing := [words for words in left if words not in raw.get("notes", "")]:
+    missing = [words for words in left if words not in raw.get("notes", "")]
+    if missing:
         raw["notes"] = noted(raw, *missing)
     entry = read_all(entry_fields(game), raw)
     if base:
         entry = laid_over(game, base, entry, any(blow.dice for blow in draft.blows))
     if "notes" in entry:
         entry["notes"] = entry["notes"][: limits.TEXT_LENGTH].strip()
-    if notation := notation_of(game):
+    notation = notation_of(game)
+    if notation:
         _tell_of_missing_damage(draft, entry, base, notation.usual_damage)
     points = draft.points
     if corrections:

@@ -142,7 +142,8 @@ def checked_roster(
 
 
 def _number_as_a_note(entry: Entry) -> Entry:
-    if not isinstance(count := entry.get("count"), str):
+    count = entry.get("count")
+    if not isinstance(count, str):
         return entry
     return {key: value for key, value in entry.items() if key != "count"} | {
         "notes": noted(entry, f"Number appearing {count}")

@@ -58,7 +58,8 @@ class Piece(NamedTuple):
 
     def split(self, separator: re.Pattern[str]) -> list[Self]:
         """At each separator that is outside brackets."""
-        parts, start = [], 0
+        parts = []
+        start = 0
         asides = iter(outermost_brackets(self.text))
         aside = next(asides, None)
         for found in separator.finditer(self.text):
@@ -72,12 +73,15 @@ class Piece(NamedTuple):
 
 def brackets(text: str, longest: int = 3_000) -> list[tuple[int, int]]:
     """Where each pair begins and ends, the inner before the outer. One that is never closed is no pair."""
-    opened, pairs = [], []
+    opened = []
+    pairs = []
     for found in _BRACKET.finditer(text):
         if found[0] in _PAIRS:
             opened.append(found.start())
-        elif opened and found.end() - (start := opened.pop()) <= longest:
-            pairs.append((start, found.end()))
+        elif opened:
+            start = opened.pop()
+            if found.end() - start <= longest:
+                pairs.append((start, found.end()))
     return pairs
 
 
@@ -103,12 +107,14 @@ class Cursor:
 
     def skip(self, wanted: re.Pattern[str]) -> re.Match[str] | None:
         """Go past it, and leave it unread."""
-        if found := self.sees(wanted):
+        found = self.sees(wanted)
+        if found:
             self._at = found.end()
         return found
 
     def take(self, wanted: re.Pattern[str]) -> re.Match[str] | None:
-        if found := self.skip(wanted):
+        found = self.skip(wanted)
+        if found:
             self.taken.append(self.piece.cut(*found.span()).stripped())
         return found
 

@@ -110,20 +110,23 @@ class Translation:
     def _armour(self, at: Cursor, ascending: bool = False) -> bool:
         if "ac" in self.draft.raw:
             return False
-        if found := figures.armour_class(at, self.notation.armour, self.may_ascend, ascending):
+        found = figures.armour_class(at, self.notation.armour, self.may_ascend, ascending)
+        if found:
             self.draft.raw["ac"] = found.descending
             self.draft.remark(found.remark)
             self._could_ascend = not (found.paired or found.remark)
             return True
         with suppress(AffrayError, KeyError):
-            if worn := at.take(_WORD):
+            worn = at.take(_WORD)
+            if worn:
                 self.draft.raw["armour"] = self._fields["armour"].read(worn[1])
                 return True
         return False
 
     def _one_size(self, text: str, sizes: list[int]) -> Cursor:
         name = self.draft.name
-        if not (chosen := self.choices.hit_dice.get(name) or self.choices.hit_dice.get("")):
+        chosen = self.choices.hit_dice.get(name) or self.choices.hit_dice.get("")
+        if not chosen:
             problem = f"{in_quotes(text)} is a range. Give one figure, a row for each size, or --hit-dice N."
             raise ask_for_hit_dice(name, problem, sizes)
         self.draft.remark(f"of the hit dice {text}, {chosen} is used.")
@@ -134,32 +137,41 @@ class Translation:
         self._levels_given.add(rank.level)
 
     def _hit_dice(self, at: Cursor) -> bool:
-        if rank := ranks.rank(at, self.notation):
+        rank = ranks.rank(at, self.notation)
+        if rank:
             self._set_rank(rank)
             return True
         sizes = figures.sizes(at)
         rules = self.specials.rules
         one_die = rules.game.hp_dice(rules, {"hd": "1"})
         size = self._one_size(at.taken[-1].words, sizes) if sizes else at
-        if not (found := figures.hit_dice(size, one_die.pool[0] if one_die else 0)):
+        found = figures.hit_dice(size, one_die.pool[0] if one_die else 0)
+        if not found:
             return False
-        asterisks = (
-            figures.asterisks_after(self.draft.source, at.taken[-1].end) if self.notation.asterisks else 0
-        )
+        if self.notation.asterisks:
+            asterisks = figures.asterisks_after(self.draft.source, at.taken[-1].end)
+        else:
+            asterisks = 0
         self.draft.raw["hd"] = found.hd + "*" * asterisks
         self.draft.remark(found.remark)
         has_points = self.draft.points or "hp" in self.draft.raw
-        if not has_points and (points := figures.points_aside(at)):
-            self.draft.points = [points]
+        if not has_points:
+            points = figures.points_aside(at)
+            if points:
+                self.draft.points = [points]
         if found.hp:
             self.draft.raw.setdefault("hp", found.hp)
         return True
 
     def _character(self, at: Cursor) -> bool:
-        if rank := ranks.rank(at, self.notation, level_first=True):
+        rank = ranks.rank(at, self.notation, level_first=True)
+        if rank:
             self._set_rank(rank)
             return True
-        if "hd" in self.draft.raw or not (found := figures.hit_dice(at)) or not found.hd.isdigit():
+        if "hd" in self.draft.raw:
+            return False
+        found = figures.hit_dice(at)
+        if not found or not found.hd.isdigit():
             return False
         self._level = int(found.hd)
         self._levels_given.add(self._level)
@@ -168,14 +180,16 @@ class Translation:
     def _hit_points(self, at: Cursor) -> bool:
         found = figures.hit_points(at, self.draft.raw.get("count"))
         if isinstance(found, str):
-            self.draft.raw["hp"], self.draft.points = found, []
+            self.draft.raw["hp"] = found
+            self.draft.points = []
         elif found:
             self.draft.points = found
         return bool(found)
 
     def _morale(self, at: Cursor) -> bool:
         best = self.notation.best_morale
-        if found := figures.morale(at):
+        found = figures.morale(at)
+        if found:
             score, rated = found
             if best and rated:
                 self.draft.remark(
@@ -194,9 +208,11 @@ class Translation:
         return False
 
     def _move(self, at: Cursor) -> bool:
-        if "move" in self._fields and (found := figures.move(at)):
-            self.draft.raw["move"] = found
-            return True
+        if "move" in self._fields:
+            found = figures.move(at)
+            if found:
+                self.draft.raw["move"] = found
+                return True
         return False
 
     def _saves_as(self, rank: Rank | None) -> bool:
@@ -218,7 +234,8 @@ class Translation:
     def _saves(self, at: Cursor) -> bool:
         if not self._printed("saves", figures.saving_throws, at):
             return self._saves_as(ranks.rank(at, self.notation)) or self._saves_as_a_normal_man(at)
-        if aside := at.sees(_SAVES_AS):
+        aside = at.sees(_SAVES_AS)
+        if aside:
             rank = ranks.rank(Cursor(Piece(aside[1])), self.notation)
             if aside[1].isascii() and aside[1].isdigit() and 0 < int(aside[1]) < 100:
                 rank = Rank(self.notation.monsters_save_as, int(aside[1]), False)
@@ -227,7 +244,10 @@ class Translation:
         return True
 
     def _printed(self, name: str, read: Callable[[Cursor], object], at: Cursor) -> bool:
-        if name in self.draft.printed or (found := read(at)) is None:
+        if name in self.draft.printed:
+            return False
+        found = read(at)
+        if found is None:
             return False
         self.draft.printed[name] = found
         return True
@@ -250,14 +270,17 @@ class Translation:
 
     def _specials(self, items: Iterable[Piece], are_defences: bool = False) -> bool:
         """Whether any was read. A bare word after "immune to sleep," is no power of its own."""
-        found, governor, end = False, "", 0
+        found = False
+        governor = ""
+        end = 0
         for item in sorted(items, key=lambda one: one.start):
             if governor and self.draft.plain.between(end, item.start).words != ",":
                 governor = ""
             read = self._special(item, governor, are_defences)
             if (not read or is_about_immunity(item.words)) and _GOVERNS.search(item.text.partition("(")[0]):
                 governor = item.words
-            found, end = found or read, item.end
+            found = found or read
+            end = item.end
         return found
 
     def _special(self, item: Piece, governor: str, is_a_defence: bool) -> bool:
@@ -267,7 +290,10 @@ class Translation:
                 self.draft.give(name, value)
             self.draft.mark("special", [trait[1]])
             is_bare = "immune" in trait[0] and "immun" not in item.text.lower()
-            said = f"immunity to {' and '.join(trait[0]['immune'])}" if is_bare else trait[1].words
+            if is_bare:
+                said = f"immunity to {' and '.join(trait[0]['immune'])}"
+            else:
+                said = trait[1].words
             self.draft.remark(f"{said} is attached.")
         elif not governor and not _WORN.fullmatch(item.text) and (power := self.specials.power(item)):
             if is_a_defence and self.specials.is_rider(power[0]):
@@ -281,7 +307,8 @@ class Translation:
         return True
 
     def _spell(self, item: Piece) -> bool:
-        if found := self.specials.spell(item):
+        found = self.specials.spell(item)
+        if found:
             self.draft.give("powers", [f"{found[1]} {found[0].name}" if found[1] > 1 else found[0].name])
             self.draft.mark("spells", [item])
         return bool(found)
@@ -354,7 +381,8 @@ class Translation:
         """The label may be an everyday word, as in "takes damage 2d6 from fire"."""
         if self.in_a_list or not field.label.text.islower():
             return
-        text, start = self.draft.plain, field.label.start
+        text = self.draft.plain
+        start = field.label.start
         if _WORD_BEFORE.search(text.between(max(text.start, start - 10), start).text):
             self.draft.remark(
                 f"{in_quotes(field.label.words)} is in the middle of a phrase. Check its blows."
@@ -362,7 +390,8 @@ class Translation:
 
     def _settle_rank(self) -> None:
         """A caster keeps their class and level. Anyone else fights by hit dice, and saves by their class."""
-        raw, rank = self.draft.raw, self.rank
+        raw = self.draft.raw
+        rank = self.rank
         if rank and len(self._levels_given) > 1:
             self.draft.remark(f"more than one level is given, and {rank.level} is used.")
         if (

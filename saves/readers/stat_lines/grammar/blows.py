@@ -97,25 +97,32 @@ def _dice(at: Cursor, may_be_flat: bool) -> str:
     found = at.sees(_DICE)
     if found and _ONLY_A_RANGE.match(found[0]) and not is_range(found[0]):
         return ""  # it runs downwards
-    if found := at.take(_DICE):
+    found = at.take(_DICE)
+    if found:
         at.take(_UNITS)
         return str(parse_dice(found[0]))
-    if may_be_flat and (found := at.take(_FLAT)):
-        at.take(_UNITS)
-        return found[1]
+    if may_be_flat:
+        found = at.take(_FLAT)
+        if found:
+            at.take(_UNITS)
+            return found[1]
     return ""
 
 
 def _times_after(at: Cursor, times: int) -> int:
     """`2 claws 1d4 x2` says one count twice. A second count that differs stays unread."""
-    if (found := at.sees(_TIMES_AFTER)) and times in (1, again := int(found[1] or found[2])):
-        at.take(_TIMES_AFTER)
-        return again
+    found = at.sees(_TIMES_AFTER)
+    if found:
+        again = int(found[1] or found[2])
+        if times in (1, again):
+            at.take(_TIMES_AFTER)
+            return again
     return times
 
 
 def _extras(rest: Piece) -> tuple[Piece, ...]:
-    if (aside := _ASIDE.fullmatch(rest.text)) is not None:
+    aside = _ASIDE.fullmatch(rest.text)
+    if aside is not None:
         rest = rest.cut(*aside.span(1))
     return tuple(part.stripped(" \n.") for part in rest.split(_PLUS))
 
@@ -137,24 +144,31 @@ def _hurt(piece: Piece) -> Part:
         return Part(extras=_extras(at.rest), taken=tuple(at.taken), usual=True, whole=_is_whole(at.rest))
     if at.take(_NOTHING) or at.skip(_SPECIAL):
         return Part(dice="0", taken=tuple(at.taken))
-    times = int(found[1]) if (found := at.take(_TIMES_DICE)) else 1
-    if not (dice := _dice(at, may_be_flat=True)):
+    found = at.take(_TIMES_DICE)
+    times = int(found[1]) if found else 1
+    dice = _dice(at, may_be_flat=True)
+    if not dice:
         named = _attack(piece)
-        return named if named.dice and is_an_arm(named.name) else Part(extras=_extras(piece), whole=False)
+        if named.dice and is_an_arm(named.name):
+            return named
+        return Part(extras=_extras(piece), whole=False)
     times = _times_after(at, times)
     aside = at.sees(_ASIDE)
     if aside and is_an_arm(aside[1]):
         at.take(_ASIDE)
         name = aside[1]
     else:
-        name = found[0] if (found := at.take(_AN_ARM)) else ""
+        found = at.take(_AN_ARM)
+        name = found[0] if found else ""
     return Part(times, name, dice, _extras(at.rest), tuple(at.taken), whole=_is_whole(at.rest))
 
 
 def _attack(piece: Piece) -> Part:
     at = Cursor(piece)
     if at.sees(_DICE) and not at.sees(_TIMES_DICE):
-        return _hurt(piece) if _dice(Cursor(piece), may_be_flat=False) else Part(0, whole=False)
+        if _dice(Cursor(piece), may_be_flat=False):
+            return _hurt(piece)
+        return Part(0, whole=False)
     if at.sees(_ALL) or at.sees(_NOTHING) or at.sees(_SPECIAL):
         return _hurt(piece)
     counted = at.take(_TIMES)
@@ -167,7 +181,8 @@ def _attack(piece: Piece) -> Part:
     at.skip(_BONUS)
     at.take(_BEFORE_DICE)
     inside = Part()
-    if aside := at.skip(_ASIDE):
+    aside = at.skip(_ASIDE)
+    if aside:
         inside = _hurt(piece.cut(*aside.span(1)).stripped())
         if not name and is_an_arm(aside[1]):
             inside = Part(name=aside[1], taken=(piece.cut(*aside.span(1)),))
@@ -219,7 +234,8 @@ def first_choice(field: Piece, is_damage: bool) -> Choice:
         first = first.cut(1, -1)
     clauses = first.split(_COMMA)
     if others and first.text.endswith(",") and len(clauses) > 1:  # one, another, or a third
-        clauses, others = clauses[:1], [*clauses[1:], *others]
+        others = [*clauses[1:], *others]
+        clauses = clauses[:1]
     beyond: list[Piece] = []
     if others:
         others[-1], *beyond = others[-1].split(_COMMA) or [others[-1]]
@@ -228,7 +244,8 @@ def first_choice(field: Piece, is_damage: bool) -> Choice:
     for number, clause in enumerate(clauses):
         found = [read(one) for one in clause.split(_NEXT_BLOW)]
         if parts and len(found) == 1 and _is_its_damage(found[0], parts[-1]):
-            last, hurt = parts.pop(), found[0]
+            last = parts.pop()
+            hurt = found[0]
             found = [
                 last._replace(dice=hurt.dice, extras=last.extras + hurt.extras, taken=last.taken + hurt.taken)
             ]

@@ -72,13 +72,15 @@ class ArmourClass(NamedTuple):
 
 def armour_class(at: Cursor, armour: Armour, may_ascend: bool, ascending: bool = False) -> ArmourClass | None:
     """With `ascending`, its label has said that it does."""
-    if both := at.sees(_TWO_CLASSES):
+    both = at.sees(_TWO_CLASSES)
+    if both:
         low, high = sorted((int(both[1]), int(both[2] or both[3])))
         if low <= armour.worst + 1 <= high and abs(low + high - armour.ascending_from) <= 1:
             at.take(_TWO_CLASSES)
             return _no_worse(low, armour)._replace(paired=True)
     bracketed = at.take(_BRACKETED_CLASS)
-    if not (found := bracketed or at.take(_ONE_CLASS)):
+    found = bracketed or at.take(_ONE_CLASS)
+    if not found:
         return None
     value = int(found[1])
     if bracketed or ascending:
@@ -100,11 +102,14 @@ def _no_worse(value: int, armour: Armour) -> ArmourClass:
 
 def sizes(at: Cursor) -> list[int] | None:
     """Hit dice that come in several sizes: 5-12, or 6/10/14."""
-    if (found := at.sees(_RANGE_OF_SIZES)) and int(found[1]) < int(found[2]):
+    found = at.sees(_RANGE_OF_SIZES)
+    if found and int(found[1]) < int(found[2]):
         at.take(_RANGE_OF_SIZES)
         return list(range(int(found[1]), int(found[2]) + 1))
-    if not at.sees(_FRACTION) and (found := at.take(_SIZES)):
-        return [int(size) for size in found[0].split("/")]
+    if not at.sees(_FRACTION):
+        found = at.take(_SIZES)
+        if found:
+            return [int(size) for size in found[0].split("/")]
     return None
 
 
@@ -115,18 +120,23 @@ class HitDice(NamedTuple):
 
 
 def hit_dice(at: Cursor, usual_die: int = 6) -> HitDice | None:
-    if found := at.take(_FRACTION):
+    found = at.take(_FRACTION)
+    if found:
         share = int(found[1] or (2 if found[2] else 4))
         if share == 2:
             return HitDice("1/2")
         remark = "under half a hit die fights as half, with fewer hit points."
         return HitDice("1/2", "d2" if share < 6 else "1", remark)
-    if found := at.take(_POINTS_FOR_DICE):
+    found = at.take(_POINTS_FOR_DICE)
+    if found:
         remark = "what is given as hit dice is its hit points; it fights as half a die."
         return HitDice("1/2", found[1] or found[2], remark)
-    if not (found := at.take(_HIT_DICE)):
+    found = at.take(_HIT_DICE)
+    if not found:
         return None
-    whole, die, plus = int(found[1] or 1), (found[2] or "").lower(), "".join((found[3] or "").split())
+    whole = int(found[1] or 1)
+    die = (found[2] or "").lower()
+    plus = "".join((found[3] or "").split())
     if not whole:
         return None if plus else HitDice("1/2")
     return HitDice(f"{whole}{plus}", "" if die in ("", f"d{usual_die}") else f"{whole}{die}{plus}")
@@ -135,7 +145,9 @@ def hit_dice(at: Cursor, usual_die: int = 6) -> HitDice | None:
 def asterisks_after(source: Piece, end: int) -> int:
     """Those that follow hit dice, less any that only close Markdown's emphasis."""
     before = source.between(max(source.start, end - 500), end).text.rpartition("\n")[2]
-    if not (found := _ASTERISKS.match(after := source.between(end, end + 500).text.partition("\n")[0])):
+    after = source.between(end, end + 500).text.partition("\n")[0]
+    found = _ASTERISKS.match(after)
+    if not found:
         return 0
     unclosed = sum(map(len, _OPENS.findall(before))) - sum(map(len, _CLOSES.findall(before)))
     rest = after[found.end() :]
@@ -156,12 +168,15 @@ def skip_dice_aside(at: Cursor) -> None:
 
 def hit_points(at: Cursor, count: object) -> str | list[int] | None:
     """Dice, or a figure for each creature."""
-    if dice := at.take(_POINT_DICE):
+    dice = at.take(_POINT_DICE)
+    if dice:
         at.take(_EACH)
         return dice[1]
-    if not (found := at.take(_FIRST_POINTS)):
+    found = at.take(_FIRST_POINTS)
+    if not found:
         return None
-    points, slashed = [int(found[2])] * int(found[1] or found[3] or 1), False
+    points = [int(found[2])] * int(found[1] or found[3] or 1)
+    slashed = False
     while len(points) <= limits.COMBATANTS and (found := at.take(_MORE_POINTS)):
         points += [int(found[3])] * int(found[2] or found[4] or 1)
         slashed = slashed or found[1] == "/"
@@ -182,13 +197,16 @@ def hit_points(at: Cursor, count: object) -> str | list[int] | None:
 
 def morale(at: Cursor) -> tuple[int, bool] | None:
     """The score, and whether it came with a rating, as in "Steady (11-12)"."""
-    if found := at.take(_SCORE):
+    found = at.take(_SCORE)
+    if found:
         return int(found[1]), False
-    return (int(found[1]), True) if (found := at.take(_RATED_SCORE)) else None
+    found = at.take(_RATED_SCORE)
+    return (int(found[1]), True) if found else None
 
 
 def move(at: Cursor) -> str | None:
-    return " ".join(found[0].split()) if (found := at.take(_MOVE)) else None
+    found = at.take(_MOVE)
+    return " ".join(found[0].split()) if found else None
 
 
 def saving_throws(at: Cursor) -> tuple[int, ...] | None:
@@ -199,8 +217,10 @@ def saving_throws(at: Cursor) -> tuple[int, ...] | None:
 def experience(at: Cursor, after_challenge: bool = False) -> int | None:
     if after_challenge and not at.take(_CHALLENGE):
         return None
-    return int(found[1].replace(",", "")) if (found := at.take(_EXPERIENCE)) else None
+    found = at.take(_EXPERIENCE)
+    return int(found[1].replace(",", "")) if found else None
 
 
 def thac0(at: Cursor) -> int | None:
-    return int(found[1]) if (found := at.take(_THAC0)) else None
+    found = at.take(_THAC0)
+    return int(found[1]) if found else None

@@ -43,7 +43,8 @@ def rank(at: Cursor, notation: Notation, level_first: bool = False) -> Rank | No
     spellings = {spelling: name for name, known in notation.classes.items() for spelling in known}
     forms = _forms(tuple(spellings))
     for form in forms if level_first else forms[:-1]:
-        if found := at.take(form):
+        found = at.take(form)
+        if found:
             names = (name for one, name in spellings.items() if keyword(one) == keyword(found["class"]))
             return Rank(next(names, ""), int(found["level"]), len(found["class"]) == 1)
     return None

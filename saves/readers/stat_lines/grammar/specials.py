@@ -42,12 +42,15 @@ class Specials:
         """And the words that named it. A rider may have an aside, which stays unread."""
         if len(piece.text) > _LONGEST:
             return None
-        if power := self._called(piece.words):
+        power = self._called(piece.words)
+        if power:
             return power, piece
         name = piece.cut(0, len(piece.text.partition("(")[0])).stripped()
         # An aside after any other power changes it in a way that can't be known.
-        if name != piece and (power := self._called(name.words)) and self.is_rider(power):
-            return power, name
+        if name != piece:
+            power = self._called(name.words)
+            if power and self.is_rider(power):
+                return power, name
         return None
 
     def _called(self, words: str) -> Power | None:
@@ -65,13 +68,16 @@ class Specials:
         if len(piece.text) > _LONGEST:
             return None
         for words in (piece, piece.cut(0, len(piece.text.partition("(")[0])).stripped()):
-            if found := _REGENERATES.fullmatch(words.text):
+            found = _REGENERATES.fullmatch(words.text)
+            if found:
                 return {"regenerate": int(found[1])}, words
-            if gives := self._traits.get(keyword(words.words)):
+            gives = self._traits.get(keyword(words.words))
+            if gives:
                 return gives, words
-        if found := _IMMUNE.fullmatch(piece.text) or (
+        found = _IMMUNE.fullmatch(piece.text) or (
             _ALSO_IMMUNE.fullmatch(piece.text) if among_immunities else None
-        ):
+        )
+        if found:
             kinds = re.split(" and | or ", " ".join((found[1] or found[2]).lower().split()))
             if all(kind in _HARMS or self.rules.find_power(kind) for kind in kinds):
                 return {"immune": kinds}, piece
@@ -81,7 +87,12 @@ class Specials:
         """One of a caster's list, and how many of it they hold."""
         at = Cursor(piece)
         at.take(_SPELL_LEVEL)
-        found = _SPELL.fullmatch(at.rest.words) if len(piece.text) <= _LONGEST else None
-        if found and (power := self.rules.find_power(found[2])):
-            return power, int(found[1] or found[3] or found[4] or 1)
+        if len(piece.text) <= _LONGEST:
+            found = _SPELL.fullmatch(at.rest.words)
+        else:
+            found = None
+        if found:
+            power = self.rules.find_power(found[2])
+            if power:
+                return power, int(found[1] or found[3] or found[4] or 1)
         return None

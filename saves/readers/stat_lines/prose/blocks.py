@@ -29,7 +29,8 @@ class Block(NamedTuple):
 
 def _by_bracket(text: str, labels: list[Label]) -> Iterator[tuple[list[Label], tuple[int, int] | None]]:
     """The labels in stretches, each with the bracket round it. Those in a mere aside are dropped."""
-    pairs, owners = sorted(brackets(text), reverse=True), []
+    pairs = sorted(brackets(text), reverse=True)
+    owners = []
     opened: list[tuple[int, int]] = []
     held: dict[tuple[int, int] | None, list[Label]] = {}
     for label in labels:
@@ -56,15 +57,19 @@ def _by_bracket(text: str, labels: list[Label]) -> Iterator[tuple[list[Label], t
 def _words_after_a_break(gap: str, kind: re.Pattern[str]) -> str:
     """What stands between a gap's last break and the next label."""
     breaks = [found.end() for found in kind.finditer(gap)]
-    return gap[breaks[-1] :].strip() if breaks and Piece(gap[breaks[-1] :]).is_wordy else ""
+    if breaks and Piece(gap[breaks[-1] :]).is_wordy:
+        return gap[breaks[-1] :].strip()
+    return ""
 
 
 def _goes_on(gap: str, run: list[Label], label: Label) -> bool:
     """Whether the label after this gap is of the same creature, as far as the gap can show."""
-    if (stop := _FULL_STOP.search(gap)) and Piece(gap[stop.end() :]).is_wordy:
+    stop = _FULL_STOP.search(gap)
+    if stop and Piece(gap[stop.end() :]).is_wordy:
         return False
     has_figures = any(one.meaning in CORE for one in run[:20])
-    if words := _words_after_a_break(gap, _BREAK):
+    words = _words_after_a_break(gap, _BREAK)
+    if words:
         if label.meaning in CORE and _NAME_AND_RANK.fullmatch(words):
             return False
         opens_a_line = gap.rstrip(" ").endswith("\n") and not words.endswith(":")
@@ -88,7 +93,8 @@ def _runs(text: str, labels: list[Label]) -> Iterator[list[Label]]:
     for label in labels:
         if run and not _goes_on(text[run[-1].end : label.start], run, label):
             yield run
-            run, met = [], set()
+            run = []
+            met = set()
         run.append(label)
         if label.meaning in CORE and label.meaning in met:
             count = _start_of_the_next(text, run)
@@ -110,7 +116,9 @@ def _end_before(text: str, start: int, following: int) -> int:
 
 
 def _block(whole: Piece, run: list[Label], start: int, limit: int, bracketed: bool) -> Block:
-    fields, loose, end = [], [], whole.start + limit
+    fields = []
+    loose = []
+    end = whole.start + limit
     for label, stop in zip(run, [*(one.start for one in run[1:]), limit], strict=True):
         rest = whole.cut(label.end, stop)
         value, *more = rest.split(_BREAK) or [rest]
@@ -128,7 +136,8 @@ def _block(whole: Piece, run: list[Label], start: int, limit: int, bracketed: bo
 
 def blocks_in(whole: Piece) -> list[Block]:
     """The text has lost its markup."""
-    text, found = whole.text, []
+    text = whole.text
+    found = []
     for labels, around in _by_bracket(text, list(labels_in(text))):
         found += [(run, around) for run in _runs(text, labels) if make_a_stat_line(run)]
     starts = [run[0].start for run, _ in found]
@@ -141,7 +150,10 @@ def blocks_in(whole: Piece) -> list[Block]:
         if around and closed:
             limit = around[1] - 1
         else:
-            limit = len(text) if following is None else _end_before(text, run[-1].end, following)
+            if following is None:
+                limit = len(text)
+            else:
+                limit = _end_before(text, run[-1].end, following)
         blocks.append(_block(whole, run, start, limit, closed))
     return blocks
 

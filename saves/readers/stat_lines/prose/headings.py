@@ -79,7 +79,9 @@ class Introduction(NamedTuple):
 
 
 def _group(piece: Piece, found: re.Match[str] | None) -> Piece:
-    return piece.cut(*found.span(found.lastindex or 0)) if found else Piece("")
+    if found:
+        return piece.cut(*found.span(found.lastindex or 0))
+    return Piece("")
 
 
 def _with_epithet(sentence: Piece, heading: Introduction, found: re.Match[str]) -> Introduction | None:
@@ -91,7 +93,10 @@ def _with_epithet(sentence: Piece, heading: Introduction, found: re.Match[str]) 
     if begins_anew or len(epithet.text.split()) > _NAME_WORDS + 1:
         return None
     straight_after = found[0][0] == "," and heading.name.end == sentence.start + found.start()
-    kind = _whole(epithet) if straight_after and "," not in epithet.text else None
+    if straight_after and "," not in epithet.text:
+        kind = _whole(epithet)
+    else:
+        kind = None
     if kind and kind.words.isalpha() and kind.words[0].isupper():  # as in "Beetle, Fire"
         name = sentence.between(heading.name.start, kind.name.end)
         return heading._replace(name=name, number=heading.number or kind.number, asides=kind.asides)
@@ -108,21 +113,29 @@ def _whole(sentence: Piece) -> Introduction | None:
     name = _group(sentence, at.take(_NAME))
     if not name or (count and _PLURAL.search(name.text)):
         return None
-    asides, doubt = [sentence.between(level.start, name.end)] if level else [], ""
-    if count.text.isdigit() and not numbered and (dice := at.take(_DICE_LAST)):
-        doubt = f"{count.text} is read as its place in a table, and {dice[1]} as how many there are."
-        return Introduction(sentence.start, name, _group(sentence, dice), doubt=doubt)
-    if (many := in_figures(count.words)).isdigit() and int(many) > 1 and not _is_plural(name):
+    asides = [sentence.between(level.start, name.end)] if level else []
+    doubt = ""
+    if count.text.isdigit() and not numbered:
+        dice = at.take(_DICE_LAST)
+        if dice:
+            doubt = f"{count.text} is read as its place in a table, and {dice[1]} as how many there are."
+            return Introduction(sentence.start, name, _group(sentence, dice), doubt=doubt)
+    many = in_figures(count.words)
+    if many.isdigit() and int(many) > 1 and not _is_plural(name):
         doubt = f"{count.words} is read as how many there are."
     while True:
-        if not count and (found := at.take(_COUNT_LAST)):
-            count, label = _group(sentence, found), label or at.taken[-1]
-        elif found := at.skip(_ASIDE):
-            asides.append(_group(sentence, found))
-        else:
+        found = None if count else at.take(_COUNT_LAST)
+        if found:
+            count = _group(sentence, found)
+            label = label or at.taken[-1]
+            continue
+        found = at.skip(_ASIDE)
+        if not found:
             break
+        asides.append(_group(sentence, found))
     heading = Introduction(sentence.start, name, count, tuple(asides), label, doubt)
-    if found := at.skip(_EPITHET):
+    found = at.skip(_EPITHET)
+    if found:
         return _with_epithet(sentence, heading, found)
     return None if at.rest.is_wordy else heading
 
@@ -135,10 +148,14 @@ def _name_at(sentence: Piece, start: int, several: bool) -> Piece:
     """The words that could be a name, as far as the verb that follows them."""
     rest = sentence.cut(start)
     name = _group(rest, Cursor(rest).sees(_NAME))
-    if several and (plural := _PLURAL.search(name.text)):
-        return name.cut(0, plural.end())
-    if not several and (verb := re.search(r"\s[a-z]+[^su\s]s\b", name.text)):
-        return name.cut(0, verb.start())
+    if several:
+        plural = _PLURAL.search(name.text)
+        if plural:
+            return name.cut(0, plural.end())
+    if not several:
+        verb = re.search(r"\s[a-z]+[^su\s]s\b", name.text)
+        if verb:
+            return name.cut(0, verb.start())
     return name
 
 
@@ -147,7 +164,8 @@ def _in_prose(sentence: Piece, source: str) -> Introduction:
     text = _NOT_A_COUNT.sub(lambda found: " " * len(found[0]), sentence.text)
     for start, end in outermost_brackets(text):
         text = text[:start] + " " * (end - start) + text[end:]
-    counts, articles = list(_COUNT_FIRST.finditer(text)), list(_ARTICLE.finditer(text))
+    counts = list(_COUNT_FIRST.finditer(text))
+    articles = list(_ARTICLE.finditer(text))
     articles = [one for one in articles if one[0].lower().strip() in ("a", "an")] or articles
     bold = list(_BOLD.finditer(source, max(0, sentence.start - 2), sentence.end + 4))
     count = Piece("")
@@ -165,11 +183,9 @@ def _in_prose(sentence: Piece, source: str) -> Introduction:
     else:
         name = _name_at(sentence, text.rfind(":") + 1, several=True)
     doubt = "the name and the number are taken from the description. Check them."
-    return (
-        Introduction(sentence.start, name, count, doubt=doubt)
-        if name.is_wordy
-        else Introduction(sentence.start)
-    )
+    if name.is_wordy:
+        return Introduction(sentence.start, name, count, doubt=doubt)
+    return Introduction(sentence.start)
 
 
 def _is_about_another(text: str, count: re.Match[str], articles: list[re.Match[str]]) -> bool:
@@ -183,8 +199,12 @@ def _title_above(lines: list[Piece]) -> Introduction | None:
     """A name on a line of its own, over a description."""
     for line, below in zip(lines[-2::-1][:12], lines[::-1], strict=False):
         short = len(line.text.split()) <= _NAME_WORDS and not line.text.endswith((".", ","))
-        if short and not below.text[0].islower() and (heading := _whole(line.stripped(_EDGES))):
-            return heading._replace(doubt=heading.doubt or "the name is taken from above the description.")
+        if short and not below.text[0].islower():
+            heading = _whole(line.stripped(_EDGES))
+            if heading:
+                return heading._replace(
+                    doubt=heading.doubt or "the name is taken from above the description."
+                )
     return None
 
 
@@ -204,8 +224,10 @@ def heading_in(before: Piece, source: str) -> Introduction:
         return Introduction(before.end)
     last = lines[-1]
     on_its_own_line = "\n" in before.between(last.end, before.end).text
-    if on_its_own_line and last.text.endswith((".", "!")) and (title := _title_above(lines)):
-        return title
+    if on_its_own_line and last.text.endswith((".", "!")):
+        title = _title_above(lines)
+        if title:
+            return title
     if len(lines) > 1 and last.text[0].islower():
         above = lines[-2]
         if len(above.text) >= _SHORTEST_WRAPPED and before.between(above.end, last.start).text == "\n":
@@ -213,11 +235,15 @@ def heading_in(before: Piece, source: str) -> Introduction:
     sentence = _last_sentence(last)
     is_a_description = on_its_own_line and last.text.endswith(".") and len(last.text.split()) > _NAME_WORDS
     whole = None if is_a_description else _whole(sentence)
-    if not whole and on_its_own_line and (title := _title_above(lines)):
-        return title
+    if not whole and on_its_own_line:
+        title = _title_above(lines)
+        if title:
+            return title
     if whole and not whole.doubt and whole.name.start < lines[-1].start:
         whole = whole._replace(doubt="its heading seems to run over two lines. Check the name.")
     stands_alone = whole and not (whole.number or whole.doubt) and not source.startswith("(", before.end)
-    if whole and stands_alone and (title := _title_above(lines)) and title.name.start == title.start:
-        whole = whole._replace(doubt=f"{in_quotes(title.words)} stands above it, and may be its name.")
+    if whole and stands_alone:
+        title = _title_above(lines)
+        if title and title.name.start == title.start:
+            whole = whole._replace(doubt=f"{in_quotes(title.words)} stands above it, and may be its name.")
     return (whole or _in_prose(sentence, source))._replace(start=sentence.start)

@@ -83,7 +83,8 @@ def labels_in(text: str) -> Iterator[Label]:
 def meaning_of(word: str) -> str:
     """Of a word that is known to be a label, such as a key of a statblock."""
     for spelling in (word, word.upper(), word.title()):
-        if (found := _LABEL.match(f"{spelling}: 1")) and found.end() > len(word) and not found["figure"]:
+        found = _LABEL.match(f"{spelling}: 1")
+        if found and found.end() > len(word) and not found["figure"]:
             return found.lastgroup or ""
     return ""
 

@@ -66,7 +66,8 @@ def _read(body: Piece, whole: Piece, line: int) -> tuple[Introduction, Block]:
     try:
         keyed = _pairs(body, yaml.compose(body.text, yaml.BaseLoader))
     except (yaml.YAMLError, RecursionError) as error:
-        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "it can't be read")
+        mark = getattr(error, "problem_mark", None)
+        problem = getattr(error, "problem", "it can't be read")
         place = line + 1 + mark.line if mark else line
         raise AffrayError(f"line {place}: the statblock is not valid YAML: {problem}.") from None
     fields = [

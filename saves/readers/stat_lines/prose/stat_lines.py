@@ -38,14 +38,16 @@ class StatLine(NamedTuple):
 def _share_starts(text: str, previous_end: int, heading: int) -> int:
     """A description stays with the creature before it, up to the next one's own paragraph or line."""
     for mark in ("\n\n", "\n"):
-        if (found := text.rfind(mark, previous_end, heading)) >= 0:
+        found = text.rfind(mark, previous_end, heading)
+        if found >= 0:
             return found + len(mark)
     return max(previous_end, heading)
 
 
 def stat_lines_in(source: str) -> list[StatLine]:
     """Between them they hold the whole text, unless there are none."""
-    text, fenced = Piece(plain(source)), []
+    text = Piece(plain(source))
+    fenced = []
     if _STATBLOCK.search(source):
         from affray.saves.readers.stat_lines.prose.obsidian import (
             statblocks_in,
@@ -74,7 +76,8 @@ def stat_lines_in(source: str) -> list[StatLine]:
 
 class StatLineReader:
     def __init__(self, rules: Rulebook, choices: Choices) -> None:
-        if not (notation := notation_of(rules.game)):
+        notation = notation_of(rules.game)
+        if not notation:
             raise AffrayError(
                 f"stat lines give hit dice and armour class, which {rules.game.title} doesn't have."
             )
@@ -112,7 +115,8 @@ class StatLineReader:
             draft.lacks_damage.append("")
 
     def creature(self, number: int, line: StatLine) -> Creature:
-        draft, corrections = self._draft(number, line), self.choices.corrections.get(number, {})
+        draft = self._draft(number, line)
+        corrections = self.choices.corrections.get(number, {})
         known = self.likenesses.like(corrections.get("name", draft.name))
         source = None if self.choices.as_printed else known
         if "from" in corrections:
@@ -136,7 +140,8 @@ class StatLineReader:
 
 def _carried_on(creature: Creature, highest: Counter[str]) -> Creature:
     """A name that an earlier line has used goes on from its number."""
-    entries, kind = creature.entries, creature.name
+    entries = creature.entries
+    kind = creature.name
     before = highest[fold(kind)]
     highest[fold(kind)] += sum(map(most_of, entries))
     if not before or "count" in entries[0]:
@@ -148,8 +153,11 @@ def _carried_on(creature: Creature, highest: Counter[str]) -> Creature:
 
 
 def read_stat_lines(lines: list[StatLine], rules: Rulebook, title: str, choices: Choices) -> Roster:
-    reader, highest = StatLineReader(rules, choices), Counter[str]()
-    placed, problems, count = [], [], 0
+    reader = StatLineReader(rules, choices)
+    highest = Counter[str]()
+    placed = []
+    problems = []
+    count = 0
     for number, line in enumerate(lines, 1):
         place = f"stat line {number} ({in_quotes(line.heading.words or _UNNAMED)})"
         try:
