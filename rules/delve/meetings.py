@@ -26,19 +26,27 @@ _RESTS_AFTER_FLIGHT = 2
 
 
 def meeting_text(meeting: Meeting) -> str:
-    distance = f"{meeting.distance:,} feet away" if meeting.distance else ""
-    surprise = f"{listed(meeting.surprised)} surprised" if meeting.surprised else ""
+    if meeting.distance:
+        distance = f"{meeting.distance:,} feet away"
+    else:
+        distance = ""
+    if meeting.surprised:
+        surprise = f"{listed(meeting.surprised)} surprised"
+    else:
+        surprise = ""
     return "; ".join(filter(None, (str(meeting), distance, surprise, meeting.reaction)))
 
 
 def present_meeting(scene: Scene) -> Meeting:
-    if (meeting := campaign_of(scene).meeting) is None:
+    meeting = campaign_of(scene).meeting
+    if meeting is None:
         raise AffrayError("There is no meeting just now.")
     return meeting
 
 
 def set_meeting(scene: Scene, meeting: Meeting) -> None:
-    if (count := sum(band.count for band in meeting.monsters)) + len(scene.roster) > limits.COMBATANTS:
+    count = sum(band.count for band in meeting.monsters)
+    if count + len(scene.roster) > limits.COMBATANTS:
         raise AffrayError(f"{count:,} monsters and the party are over the limit of {limits.COMBATANTS:,}.")
     scene.campaign = replace(campaign_of(scene), meeting=meeting)
     scene.emit(kinds.MEETING, words=(meeting_text(meeting),))
@@ -46,20 +54,25 @@ def set_meeting(scene: Scene, meeting: Meeting) -> None:
 
 def _typed_outright(scene: Scene, name: str) -> int:
     """The next figure that the GM typed under that name, or 0."""
-    if not (waiting := scene.typed.get(name)):
+    waiting = scene.typed.get(name)
+    if not waiting:
         return 0
-    if (figure := int(waiting.popleft())) < 1:
+    figure = int(waiting.popleft())
+    if figure < 1:
         raise AffrayError(f"{name}: {figure} is out of range. Use at least 1.")
     return figure
 
 
 def counted(scene: Scene, groups: Sequence[Group], doubled: bool = False) -> tuple[Band, ...]:
     """A count that the GM types is the number itself, whatever the dice are."""
-    if len(groups) == 1 and len(faces := scene.typed.get("count", ())) > 1:
-        raise AffrayError(f"count: give the one number, and not {listed(faces)}.")
+    if len(groups) == 1:
+        faces = scene.typed.get("count", ())
+        if len(faces) > 1:
+            raise AffrayError(f"count: give the one number, and not {listed(faces)}.")
     bands = []
     for group in groups:
-        if not (count := _typed_outright(scene, "count")):
+        count = _typed_outright(scene, "count")
+        if not count:
             dice, times = parse_multiplied(group.count)
             terms = scene.gm_throws("number", dice, f"how many {group.name}", each=True)
             count = max(1, total(terms)) * times * (2 if doubled else 1)
@@ -82,10 +95,8 @@ def surprised_sides(scene: Scene) -> tuple[str, ...]:
 def _distance(scene: Scene, surprised: bool) -> int:
     """A typed figure that the dice could not show is in feet."""
     table = scene.rules.tables["distance"]
-    dice, typed = (
-        parse_dice(str(table.named("surprised" if surprised else "usual")[0])),
-        scene.typed.get("distance"),
-    )
+    dice = parse_dice(str(table.named("surprised" if surprised else "usual")[0]))
+    typed = scene.typed.get("distance")
     if typed and len(typed) == 1 and not span(dice.pool)[0] <= int(typed[0]) <= span(dice.pool)[1]:
         figure = _typed_outright(scene, "distance")
         return figure * _FEET if figure < _FEET else figure
@@ -104,9 +115,13 @@ def roll_reaction(scene: Scene, roll_name: str, mod: int = 0) -> str:
 
 def meet_wanderers(scene: Scene, groups: Sequence[Group], doubled: bool = False) -> None:
     let_go(scene)
-    bands, surprised = counted(scene, groups, doubled), surprised_sides(scene)
+    bands = counted(scene, groups, doubled)
+    surprised = surprised_sides(scene)
     distance = _distance(scene, bool(surprised))
-    reaction = roll_reaction(scene, REACTION) if scene.typed.get(REACTION) else ""
+    if scene.typed.get(REACTION):
+        reaction = roll_reaction(scene, REACTION)
+    else:
+        reaction = ""
     set_meeting(scene, Meeting(bands, distance, surprised, reaction))
 
 
@@ -115,9 +130,11 @@ def wander(scene: Scene) -> bool:
     campaign = campaign_of(scene)
     depth = max(1, campaign.depth)
     own = own_wanderers(campaign.tables, depth)
-    if (table := own or games_wanderers(scene, depth)) is None:
+    table = own or games_wanderers(scene, depth)
+    if table is None:
         return False
-    if groups := monsters_of(table, roll_on(scene, table, "row")):
+    groups = monsters_of(table, roll_on(scene, table, "row"))
+    if groups:
         members = sum(one.status != "dead" and not is_absent(one) for one in scene.roster.values())
         meet_wanderers(scene, groups, doubled=not own and 0 < scene.rules.options["large_party"] < members)
     return True
@@ -132,7 +149,8 @@ def remember(scene: Scene, number: str, **changes: object) -> None:
 
 def let_go(scene: Scene, ending: Ending = "") -> None:
     """Unless the GM says how, those whose reaction was rolled were talked past."""
-    if (meeting := campaign_of(scene).meeting) is None:
+    meeting = campaign_of(scene).meeting
+    if meeting is None:
         return
     scene.campaign = replace(campaign_of(scene), meeting=None)
     if meeting.pursuing:  # the settlement has told how it ended
@@ -158,15 +176,23 @@ def after_the_fight(scene: Scene, outcome: FightOutcome) -> None:
     """The room remembers its survivors, and those whom the party fled from may follow it."""
     if outcome.result == "not fought":
         return
-    campaign, room, survivors = campaign_of(scene), outcome.fight.room, outcome.survivors()
+    campaign = campaign_of(scene)
+    room = outcome.fight.room
+    survivors = outcome.survivors()
     if campaign.depth and scene.rules.options["rest_every"]:
-        owed = _RESTS_AFTER_FLIGHT if outcome.result == "fled" else campaign.rests_owed
+        if outcome.result == "fled":
+            owed = _RESTS_AFTER_FLIGHT
+        else:
+            owed = campaign.rests_owed
         campaign = replace(campaign, turns_active=campaign.turns_active + outcome.turns, rests_owed=owed)
     if outcome.fight.of_the_meeting:
         campaign = replace(campaign, meeting=None)
     scene.campaign = campaign
     if room:
-        ending = "broken off" if outcome.result == "broken off" else "fled from"
+        if outcome.result == "broken off":
+            ending = "broken off"
+        else:
+            ending = "fled from"
         remember(scene, room, ending=ending if survivors else "cleared", survivors=survivors)
     able = []
     for band in survivors:

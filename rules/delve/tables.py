@@ -36,7 +36,8 @@ def read_groups(text: str) -> tuple[Group, ...]:
 
 
 def game_table(rules: Rulebook, name: str) -> RollTable:
-    table, rows = rules.tables[name], []
+    table = rules.tables[name]
+    rows = []
     try:
         for (low, high), (text,) in zip(table.ranges(), table.cells, strict=True):
             other = _ANOTHER_TABLE.fullmatch(text)
@@ -59,10 +60,17 @@ def table_names(rules: Rulebook, own: Sequence[RollTable]) -> list[str]:
 def table_called(rules: Rulebook, own: Sequence[RollTable], name: str) -> RollTable:
     names = table_names(rules, own)
     index = next((index for index, one in enumerate(names) if keyword(one) == keyword(name)), None)
-    if index is None and (index := index_named(names, name)) is None:
-        advice = suggestion(name, names) if names else "Tables come from the adventure and from your library."
-        raise AffrayError(f"There is no table {in_quotes(name)}. {advice}")
-    return own[index] if index < len(own) else game_table(rules, names[index].lower().replace(" ", "_"))
+    if index is None:
+        index = index_named(names, name)
+        if index is None:
+            if names:
+                advice = suggestion(name, names)
+            else:
+                advice = "Tables come from the adventure and from your library."
+            raise AffrayError(f"There is no table {in_quotes(name)}. {advice}")
+    if index < len(own):
+        return own[index]
+    return game_table(rules, names[index].lower().replace(" ", "_"))
 
 
 def _check_references(rules: Rulebook, own: Sequence[RollTable], first: RollTable) -> None:
@@ -74,7 +82,10 @@ def _check_references(rules: Rulebook, own: Sequence[RollTable], first: RollTabl
             if other in path or len(path) > limits.FROM_CHAIN:
                 way = [one.name for one in path[path.index(other) + 1 if other in path else 1 :]]
                 through = f", through {listed(way, 4)}" if way else ""
-                problem = "refers to itself" if other in path else "is too far down a chain of tables"
+                if other in path:
+                    problem = "refers to itself"
+                else:
+                    problem = "is too far down a chain of tables"
                 raise AffrayError(f"The table {in_quotes(other.name)} {problem}{through}. Change that row.")
             if other.name not in sound:
                 visit([*path, other])
@@ -89,12 +100,14 @@ def roll_on(scene: Scene, table: RollTable, roll_name: str) -> TableRow:
     _check_references(scene.rules, own, table)
     while True:
         terms = scene.gm_throws(roll_name, parse_dice(table.dice), f"on {table.name}")
-        if (row := next((row for row in table.rows if row.low <= total(terms) <= row.high), None)) is None:
+        row = next((row for row in table.rows if row.low <= total(terms) <= row.high), None)
+        if row is None:
             raise AffrayError(f"The table {in_quotes(table.name)} has no row for {total(terms)}. Add one.")
         scene.emit(kinds.TABLE_ROLL, sums=(terms,), words=(table.name, row.text), stand_in=table.stand_in)
         if not row.table:
             return row
-        table, roll_name = table_called(scene.rules, own, row.table), "next"
+        table = table_called(scene.rules, own, row.table)
+        roll_name = "next"
 
 
 def monsters_of(table: RollTable, row: TableRow) -> tuple[Group, ...]:
@@ -124,4 +137,6 @@ def games_wanderers(scene: Scene, depth: int) -> RollTable | None:
         words = (f"Level {depth}", f"list {number}.")
         scene.emit(kinds.TABLE_ROLL, sums=(terms,), words=words, stand_in=table.stand_in)
     name = f"{_LIST}{number}"
-    return game_table(scene.rules, name) if scene.rules.tables[name].rows else None
+    if not scene.rules.tables[name].rows:
+        return None
+    return game_table(scene.rules, name)

@@ -37,7 +37,8 @@ def light_left(party: Iterable[Combatant]) -> int:
 
 def tell_of_the_light(scene: Scene, before: int) -> None:
     """Once as the last light enters its last turn, and once as it goes out."""
-    now, turn = light_left(scene.roster.values()), scene.rules.rounds_per_turn
+    now = light_left(scene.roster.values())
+    turn = scene.rules.rounds_per_turn
     if before and not now:
         scene.emit(kinds.DARK)
     elif now <= turn < before:
@@ -46,7 +47,8 @@ def tell_of_the_light(scene: Scene, before: int) -> None:
 
 def check_wandering_chance(rules: Rulebook) -> None:
     """Refuse a chance of more faces than the die has."""
-    chance, die = rules.options["check_chance"], rules.options["check_die"]
+    chance = rules.options["check_chance"]
+    die = rules.options["check_die"]
     if chance > die:
         raise AffrayError(
             f"check_chance: a d{die} has no {chance} faces. Use 0 to {die}, or change check_die with it."
@@ -96,16 +98,23 @@ def lowest_face_that_comes_up(rules: Rulebook) -> int:
 
 def wait(scene: Scene, seconds: int) -> Waited:
     """It stops at a check that comes up, and when the last light goes out."""
-    rules, start = scene.rules, campaign_of(scene).clock
-    faces, rested, lowest = list[int](), False, lowest_face_that_comes_up(rules)
-    while (left := start + seconds - (campaign := campaign_of(scene)).clock) > 0:
+    rules = scene.rules
+    start = campaign_of(scene).clock
+    faces: list[int] = []
+    rested = False
+    lowest = lowest_face_that_comes_up(rules)
+    while campaign_of(scene).clock < start + seconds:
+        campaign = campaign_of(scene)
+        left = start + seconds - campaign.clock
         if campaign.clock - start > limits.CHECKS * TURN and _checks_are_made(rules, campaign):
             raise AffrayError(
                 f"That is over the limit of {limits.CHECKS:,} turns of checks at once. Wait less."
             )
-        if light := light_left(scene.roster.values()):
+        light = light_left(scene.roster.values())
+        if light:
             left = min(left, seconds_in(light, "round", rules.rounds_per_turn))
-        turn_left, every = TURN - campaign.clock % TURN, rules.options["rest_every"] if campaign.depth else 0
+        turn_left = TURN - campaign.clock % TURN
+        every = rules.options["rest_every"] if campaign.depth else 0
         if left >= turn_left + TURN and not (_checks_are_made(rules, campaign) or campaign.rests_owed):
             turns = (left - turn_left) // TURN  # all but the last, in one leap
             active = min(campaign.turns_active, every - 1) + turns

@@ -101,7 +101,8 @@ def parse_dice(text: str) -> DiceSum:
             plus += sign * int(term[3])
             continue
         how_many, _, size = term[2].partition("d")
-        count, sides = int(how_many or 1), 100 if size == "%" else int(size)
+        count = int(how_many or 1)
+        sides = 100 if size == "%" else int(size)
         if not 1 <= count <= limits.DICE - len(pool):
             raise AffrayError(f"{in_quotes(text)}: a roll has 1 to {limits.DICE:,} dice.")
         if not 1 <= sides <= limits.DIE_SIDES:
@@ -133,7 +134,9 @@ class Multiplied(NamedTuple):
     times: int = 1
 
     def __str__(self) -> str:
-        return str(self.dice) if self.times == 1 else f"{self.dice}x{self.times}"
+        if self.times == 1:
+            return str(self.dice)
+        return f"{self.dice}x{self.times}"
 
 
 def parse_multiplied(text: str) -> Multiplied:

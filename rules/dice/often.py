@@ -29,7 +29,9 @@ class Often(Struct, frozen=True):
             return str(self.low)
         if self.low == least:
             return f"{self.high} or less"
-        return f"{self.low} or more" if self.high == most else f"{self.low} to {self.high}"
+        if self.high == most:
+            return f"{self.low} or more"
+        return f"{self.low} to {self.high}"
 
     def __str__(self) -> str:
         if self.pool == D100 and self.low == 1:
@@ -37,19 +39,27 @@ class Often(Struct, frozen=True):
         return f"{self.totals} on {notation(self.pool)}"
 
 
-def parse_often(text: str) -> Often:
+def _read_often(text: str) -> Often:
     source = " ".join(text.lower().split())
-    if found := _PERCENTAGE.fullmatch(source):
-        often = Often(D100, 1, int(found[1]))
-    elif found := _CHANCES_IN.fullmatch(source):
-        often = Often(parse_dice(f"d{found[2]}").pool, 1, int(found[1]))
-    elif found := _TOTALS.fullmatch(source):
-        pool, low = parse_dice(found["dice"]).pool, int(found["low"])
-        least, most = span(pool)
-        high = most if found["more"] else int(found["high"] or low)
-        often = Often(pool, least if found["less"] else low, high)
-    else:
+    found = _PERCENTAGE.fullmatch(source)
+    if found:
+        return Often(D100, 1, int(found[1]))
+    found = _CHANCES_IN.fullmatch(source)
+    if found:
+        return Often(parse_dice(f"d{found[2]}").pool, 1, int(found[1]))
+    found = _TOTALS.fullmatch(source)
+    if not found:
         raise AffrayError(f'{in_quotes(text)} is unclear. Write it like "25%", "2 in 6" or "7+ on 2d6".')
+    pool = parse_dice(found["dice"]).pool
+    low = int(found["low"])
+    least, most = span(pool)
+    high = most if found["more"] else int(found["high"] or low)
+    return Often(pool, least if found["less"] else low, high)
+
+
+def parse_often(text: str) -> Often:
+    """Read `25%`, `2 in 6` or `7+ on 2d6`. Raises AffrayError for totals that the dice can't show."""
+    often = _read_often(text)
     least, most = span(often.pool)
     if not least <= often.low <= often.high <= most:
         raise AffrayError(

@@ -62,7 +62,10 @@ def split_faces(name: str, text: str) -> tuple[str, ...]:
 
 def read_face(name: str, text: str, sides: int) -> int:
     # Real dice print 100 as 00, and 10 as 0.
-    face = sides if (text, sides) in (("00", 100), ("0", 10)) else int(text)
+    if (text, sides) in (("00", 100), ("0", 10)):
+        face = sides
+    else:
+        face = int(text)
     if not 1 <= face <= sides:
         raise AffrayError(f"{name}: a d{sides} has no {text}.")
     return face
@@ -74,7 +77,9 @@ def _signed_total(pool: Pool, faces: Sequence[int]) -> int:
 
 def read_roll(request: Request, values: Sequence[str], source: RollSource) -> Roll:
     """Check typed values against the dice: every face, or one total."""
-    name, pool, dice = request.name, request.pool, notation(request.pool)
+    name = request.name
+    pool = request.pool
+    dice = notation(request.pool)
     if len(values) == len(pool):
         faces = tuple(read_face(name, value, abs(sides)) for value, sides in zip(values, pool, strict=True))
         return Roll(name, dice, _signed_total(pool, faces), faces, source)
@@ -111,7 +116,10 @@ class SeededDice:
     def roll(self, request: Request) -> Roll:
         dice = self._aside(request.aside) if request.aside else self
         faces = tuple(dice._face(abs(sides)) for sides in request.pool)
-        total = _signed_total(request.pool, faces) if faces else int(request.usual)
+        if faces:
+            total = _signed_total(request.pool, faces)
+        else:
+            total = int(request.usual)
         return Roll(request.name, notation(request.pool), total, faces, "rolled")
 
 
@@ -151,12 +159,14 @@ class RecordedDice:
 
     def take(self, request: Request) -> Roll | None:
         for owner, target in product((request.owner, ""), (request.target, 0)):
-            if waiting := self._rolls.get((request.name, notation(request.pool), owner, target)):
+            waiting = self._rolls.get((request.name, notation(request.pool), owner, target))
+            if waiting:
                 return waiting.popleft()
         return None
 
     def roll(self, request: Request) -> Roll:
-        if roll := self.take(request):
+        roll = self.take(request)
+        if roll:
             return roll
         if self._otherwise is None:
             raise AffrayError(

@@ -25,20 +25,23 @@ def with_so_many(state: State, model: Combatant, count: int) -> State:
     if count == len(alike):
         return state
     entry = {**model.sheet, "name": model.kind, "side": model.side, "hp": model.hp_dice or model.max_hp}
-    command = (
-        Command("remove", tuple(alike[count:]))
-        if count < len(alike)
-        else Command("add", entries=({**entry, "count": count - len(alike)},))
-    )
+    if count < len(alike):
+        command = Command("remove", tuple(alike[count:]))
+    else:
+        command = Command("add", entries=({**entry, "count": count - len(alike)},))
     return resolve(state, command, SeededDice(1)).state
 
 
 def fair_count(chance_against: Callable[[int], float], aim: float) -> int:
     """Doubles the number until the chance falls below the aim, and then halves the gap."""
     chances: dict[int, float] = {}
-    few, many = 0, 0
+    few = 0
+    many = 0
     while (many - few > 1) if many else few < MOST_OF_A_KIND:
-        count = (few + many) // 2 if many else min(MOST_OF_A_KIND, 2 * few or 1)
+        if many:
+            count = (few + many) // 2
+        else:
+            count = min(MOST_OF_A_KIND, 2 * few or 1)
         chances[count] = chance_against(count)
         few, many = (count, many) if chances[count] >= aim else (few, count)
     return nearest({count: chances[count] for count in (few, many) if count}, aim)

@@ -70,8 +70,11 @@ class KnownBlows:
     """Of the usual verb of some moves, by those who bear no effect."""
 
     def __init__(self, rules: Rulebook, moves: Moves, dice: QuickDice, tactics: Tactics) -> None:
-        self.verb, self._moves = moves.usual, moves
-        self._rules, self._dice, self._tactics = rules, dice, tactics
+        self.verb = moves.usual
+        self._moves = moves
+        self._rules = rules
+        self._dice = dice
+        self._tactics = tactics
         self._postures: dict[Hashable, Posture] = {}
         # A quicker way to most of them: by the ids of the sheet and of a tally that a known blow has left.
         self._by_identity: dict[tuple[int, int], Posture] = {}
@@ -82,7 +85,8 @@ class KnownBlows:
 
     def posture(self, one: Combatant) -> Posture:
         key = (id(one.sheet), one.effects, *one.tally.items())
-        if (known := self._postures.get(key)) is None:
+        known = self._postures.get(key)
+        if known is None:
             verb = try_asking(self._moves.next_verb, self._rules, changed(one, status="active"))
             known = Posture(one.sheet, dict(one.tally), verb, {})
             if len(self._postures) > _MOST_REMEMBERED:
@@ -107,7 +111,9 @@ class KnownBlows:
             )
             assert isinstance(roll, NextRoll)
             branches.update(dict.fromkeys(keys, roll))
-            branches, keys, drawn = roll.then, _totals_alike(request, total), [*drawn, total]
+            branches = roll.then
+            keys = _totals_alike(request, total)
+            drawn = [*drawn, total]
         self.count += 1
         step: _Step = _NeedsEngine(drawn)
         if blow:
@@ -123,12 +129,15 @@ class KnownBlows:
         self._unfinished = Command(self.verb, (who,), (whom,))
 
     def take_unfinished(self) -> Command | None:
-        command, self._unfinished = self._unfinished, None
+        command = self._unfinished
+        self._unfinished = None
         return command
 
     def strike(self, fight: Scene, who: int) -> bool:
         """Make their blows until someone falls or one takes the engine. Returns whether the turn is over."""
-        roster, random, known = fight.roster, self._dice.random, self._by_identity
+        roster = fight.roster
+        random = self._dice.random
+        known = self._by_identity
         attacker = roster[who]
         if attacker.effects or attacker.status != "active" or not self.verb:
             return False
@@ -144,7 +153,10 @@ class KnownBlows:
                 struck = self.posture(target)
             blow = posture.blows_against.get(struck) or self.learn(attacker, target, [])
             while type(blow) is NextRoll:
-                total = floor(random() * blow.sides) + 1 if blow.sides else self._dice.total(blow.pool)
+                if blow.sides:
+                    total = floor(random() * blow.sides) + 1
+                else:
+                    total = self._dice.total(blow.pool)
                 blow = blow.then.get(total) or self.learn(attacker, target, [*blow.drawn, total])
             if type(blow) is not BlowResult or (blow.spills and blow.harm and blow.harm.damage > target.hp):
                 self.hand_over(who, target.id, blow.drawn)
@@ -153,7 +165,8 @@ class KnownBlows:
             attacker = roster[who] = changed(attacker, tally=posture.tally, last_target=target.id)
             if blow.target is not struck:
                 roster[target.id] = changed(target, tally=blow.target.tally)
-            if harm := blow.harm:
+            harm = blow.harm
+            if harm:
                 fight.harm(
                     target.id, harm.damage, who if harm.is_credited else 0, slay=harm.slay, types=harm.types
                 )

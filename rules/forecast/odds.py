@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate, count, pairwise
@@ -26,9 +26,11 @@ from affray.rules.model.state import State
 from affray.rules.verbs.cast import CAST, power_called
 
 MOST_TOTALS = 6_000
-_QUICK_SIDES, _QUICK_RUNS = 100, 450  # a few milliseconds' work
+_QUICK_SIDES = 100
+_QUICK_RUNS = 450  # a few milliseconds' work
 _MOST_RUNS = 100_000
-_RUNS_BEFORE_ESTIMATE, _SAMPLES = 1_000, 500
+_RUNS_BEFORE_ESTIMATE = 1_000
+_SAMPLES = 500
 _DURATIONS = ("lasts", "rises")  # no odds turn on how long
 Branches = tuple[tuple[int, int], ...]
 Result = TypeVar("Result")
@@ -64,7 +66,11 @@ def _branches(pool: Pool, cuts: tuple[int, ...] = ()) -> Branches:
     for sides in map(abs, pool):
         running = [0] * sides + list(accumulate(ways + [0] * (sides - 1)))
         ways = [upto - before for before, upto in zip(running, running[sides:], strict=False)]
-    starts = sorted({low, *(cut for cut in cuts if low < cut <= high)}) if cuts else range(low, high + 1)
+    starts: Sequence[int]
+    if cuts:
+        starts = sorted({low, *(cut for cut in cuts if low < cut <= high)})
+    else:
+        starts = range(low, high + 1)
     return tuple((first, sum(ways[first - low : end - low])) for first, end in pairwise([*starts, high + 1]))
 
 
@@ -101,7 +107,9 @@ class _EveryWay:
             self.path.pop()
         if self.path:
             self.path[-1] += 1
-        self.forks, self.ways, self.out_of = [], 1, 1
+        self.forks = []
+        self.ways = 1
+        self.out_of = 1
         return bool(self.path)
 
 
@@ -118,7 +126,8 @@ class _OneWay(_EveryWay):
 
 def _estimated_runs(state: State, run: Callable[[Scene], object]) -> int:
     """Knuth's estimate of a tree's leaves: the mean product of the branchings along random paths."""
-    random, found = Random(0), 0
+    random = Random(0)
+    found = 0
     for _ in range(_SAMPLES):
         dice = _OneWay(random)
         run(scene_from(state, dice, narrated=False))
@@ -171,7 +180,8 @@ def _results(before: Combatant, after: Combatant) -> tuple[str, ...]:
 def _possible_hp(target: Combatant, hp_unrolled: bool) -> dict[int, Fraction]:
     if not (hp_unrolled and target.hp_dice and target.hp == target.max_hp):
         return {target.hp: Fraction(1)}
-    dice, chances = parse_dice(target.hp_dice), defaultdict[int, Fraction](Fraction)
+    dice = parse_dice(target.hp_dice)
+    chances = defaultdict[int, Fraction](Fraction)
     out_of = abs(prod(dice.pool))
     for rolled, ways in _branches(dice.pool):
         chances[max(1, rolled + dice.plus)] += Fraction(ways, out_of)
@@ -192,12 +202,16 @@ def odds_of(
 ) -> Odds:
     """The odds of a one-on-one command. With `hp_unrolled`, dice for hit points are allowed for too."""
     action = game_of(state.rules).verbs[command.verb]
-    attacker, target = state.combatants[command.who[0]], state.combatants[command.targets[0]]
+    attacker = state.combatants[command.who[0]]
+    target = state.combatants[command.targets[0]]
     if attacker is target and action.verb != CAST.verb:
         raise AffrayError(f"{target.name} is both attacker and target.")
     if target.status != "active" and action.verb != CAST.verb:
         raise AffrayError(f"{target.name} is out of the fight ({target.status}).")
-    reason = action.barred(state.rules, attacker) if action.barred else None
+    if action.barred:
+        reason = action.barred(state.rules, attacker)
+    else:
+        reason = None
     if action.verb == CAST.verb:
         check_has_odds(power_called(state.rules, attacker, command.text, command.powers))
     # Struck at the most that it could have, what it loses tells which lesser rolls would have died.

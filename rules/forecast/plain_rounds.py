@@ -40,9 +40,13 @@ _Standing = dict[int, _Snapshot]
 
 class PlainRounds:
     def __init__(self, state: State, dice: QuickDice, tactics: Tactics, blows: KnownBlows) -> None:
-        rules, game = state.rules, game_of(state.rules)
-        self._rules, self._dice, self._tactics = rules, dice, tactics
-        self._verb, self._blows = blows.verb, blows
+        rules = state.rules
+        game = game_of(state.rules)
+        self._rules = rules
+        self._dice = dice
+        self._tactics = tactics
+        self._verb = blows.verb
+        self._blows = blows
         self._game_ends_rounds = has_hook(game, "end_round")
         self._not_plain = tactics.with_powers | tactics.rear_rank  # their turns are more than melee blows
         in_turn = rules.options["ties"] != "simultaneous"
@@ -53,12 +57,15 @@ class PlainRounds:
         self._duel_round_ends: dict[tuple[_Snapshot, ...], _Standing | None] = {}
 
     def _snapshot(self, one: Combatant) -> _Snapshot:
-        if known := self._by_record.get(id(one)):
+        known = self._by_record.get(id(one))
+        if known:
             return known
         counts = (*one.tally.items(), None, *one.counters.items(), None, *one.uses.items())
         key = (one.id, id(one.sheet), one.hp, one.max_hp, one.status, one.side, counts)
-        if (known := self._snapshots.get(key)) is None:
-            record, verb = changed(one, last_round=0), self._tactics.in_melee.next_verb(self._rules, one)
+        known = self._snapshots.get(key)
+        if known is None:
+            record = changed(one, last_round=0)
+            verb = self._tactics.in_melee.next_verb(self._rules, one)
             shared = self._blows.posture(one)
             known = _Snapshot(record, shared, one.status == "active", verb, {}, {})
             self._snapshots[key] = self._by_record[id(record)] = known
@@ -66,13 +73,17 @@ class PlainRounds:
 
     def known(self, one: Combatant) -> Combatant:
         """An equal record that is quicker to recognise."""
-        return one if one.effects or one.last_round else self._snapshot(one).record
+        if one.effects or one.last_round:
+            return one
+        return self._snapshot(one).record
 
     def _standing(self, fight: Scene) -> _Standing | None:
         """None if the fight has more in it than blows."""
         if len(self._snapshots) + len(self._duel_round_ends) + self._blows.count > _MOST_REMEMBERED:
             return None
-        roster, standing, by_record = fight.roster, {}, self._by_record
+        roster = fight.roster
+        standing = {}
+        by_record = self._by_record
         for who in self._not_plain:
             if roster[who].status == "active":
                 return None
@@ -107,8 +118,12 @@ class PlainRounds:
 
     def _turns(self, fight: Scene, standing: _Standing, heeds_morale: bool) -> bool:
         """Play the round's turns. False if the fight is over, or the engine must go on from `fight.turn`."""
-        tactics, roster, verb = self._tactics, fight.roster, self._verb
-        random, focused, learn = self._dice.random, tactics.focused, self._blows.learn
+        tactics = self._tactics
+        roster = fight.roster
+        verb = self._verb
+        random = self._dice.random
+        focused = tactics.focused
+        learn = self._blows.learn
         for who in fight.order:
             if who not in standing:
                 continue
@@ -117,18 +132,25 @@ class PlainRounds:
                 if attacker.next_verb != verb:
                     return self._hand_over(fight, who)
                 foes = tactics.foes[attacker.record.side]
-                whom = tactics.pick(fight, foes) if focused else foes[floor(random() * len(foes))]
+                if focused:
+                    whom = tactics.pick(fight, foes)
+                else:
+                    whom = foes[floor(random() * len(foes))]
                 target = standing[whom]
                 blow = attacker.posture.blows_against.get(target.posture)
                 blow = blow or learn(attacker.record, target.record, [])
                 while type(blow) is NextRoll:
-                    total = floor(random() * blow.sides) + 1 if blow.sides else self._dice.total(blow.pool)
+                    if blow.sides:
+                        total = floor(random() * blow.sides) + 1
+                    else:
+                        total = self._dice.total(blow.pool)
                     blow = blow.then.get(total) or learn(attacker.record, target.record, [*blow.drawn, total])
                 if type(blow) is not BlowResult:
                     return self._hand_over_blow(fight, who, whom, blow.drawn)
                 if blow.target is not target.posture:
                     target = target.with_tally.get(blow.target) or self._learn_tally(target, blow.target)
-                if harm := blow.harm:
+                harm = blow.harm
+                if harm:
                     hurt = target.after_harm.get(harm) or self._learn_wound(target, harm)
                     if not hurt or (blow.spills and harm.damage > target.record.hp):
                         return self._hand_over_blow(fight, who, whom, blow.drawn)
@@ -137,8 +159,10 @@ class PlainRounds:
                 attacker = attacker.with_tally.get(blow.attacker) or self._learn_tally(
                     attacker, blow.attacker
                 )
-                standing[who], roster[who] = attacker, attacker.record
-                standing[whom], roster[whom] = target, target.record
+                standing[who] = attacker
+                roster[who] = attacker.record
+                standing[whom] = target
+                roster[whom] = target.record
                 if not target.standing:
                     del standing[whom]
                     tactics.note_fall(fight, target.record)
@@ -151,28 +175,33 @@ class PlainRounds:
 
     def _learn_round_end(self, group: tuple[_Snapshot, ...]) -> _Standing | None:
         after = try_round_end(self._rules, [one.record for one in group])
-        return {one.id: self._snapshot(one) for one in after} if after else None
+        if not after:
+            return None
+        return {one.id: self._snapshot(one) for one in after}
 
     def _remembered_round_end(self, fight: Scene, standing: _Standing) -> _Standing | None:
         if self._game_ends_rounds:
             # The game's hook may weigh everyone together, and only in a duel does everyone recur.
             if len(fight.roster) > 2:
                 return None
-            if (pair := tuple(standing.values())) not in self._duel_round_ends:
+            pair = tuple(standing.values())
+            if pair not in self._duel_round_ends:
                 self._duel_round_ends[pair] = self._learn_round_end(pair)
             known = self._duel_round_ends[pair]
             return known and known.copy()
         after = {}
         for who, one in standing.items():
             if one.after_round is None:
-                if not (learnt := self._learn_round_end((one,))):
+                learnt = self._learn_round_end((one,))
+                if not learnt:
                     return None
                 one.after_round = learnt[who]
             after[who] = one.after_round
         return after
 
     def _close_round(self, fight: Scene, standing: _Standing) -> _Standing | None:
-        if after := self._remembered_round_end(fight, standing):
+        after = self._remembered_round_end(fight, standing)
+        if after:
             for who, one in after.items():
                 fight.roster[who] = one.record
             return after
@@ -181,7 +210,8 @@ class PlainRounds:
 
     def play(self, fight: Scene, cap: int, heeds_morale: bool) -> int:
         """From the start of a round, while rounds are plain. Returns the last that had a turn, or 0."""
-        last, standing = 0, self._standing(fight)
+        last = 0
+        standing = self._standing(fight)
         if not standing or fight.turn != next(who for who in fight.order if who in standing):
             return 0  # someone's place has gone by, as they rose or woke
         while standing and fight.round < cap:

@@ -12,7 +12,8 @@ from affray.rules.model.command import Command
 from affray.rules.model.state import State
 from affray.rules.verbs.cast import power_called, within_reach
 
-_QUICK_TARGETS, _QUICK_SORTS = 8, 2
+_QUICK_TARGETS = 8
+_QUICK_SORTS = 2
 
 
 class CastOdds(NamedTuple):

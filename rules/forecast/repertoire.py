@@ -45,8 +45,8 @@ class Playable(Struct):
         for one in among:
             if one.effects or one.status != "active":
                 is_open = not why_unaffected(rules, one, self.power)
-            elif known := self._affects.get(id(one.sheet)):
-                is_open = known[1]
+            elif id(one.sheet) in self._affects:
+                _, is_open = self._affects[id(one.sheet)]
             else:
                 is_open = not why_unaffected(rules, one, self.power)
                 self._affects[id(one.sheet)] = (one.sheet, is_open)
@@ -58,12 +58,14 @@ class Playable(Struct):
 @per_sheet
 def repertoire(rules: Rulebook, sheet: Sheet) -> list[Playable]:
     """Free powers, then those that are rolled for, then healing, harm and help; the highest spell first."""
-    playable = [
-        Playable(power, purpose, parse_dice(power.catches) if power.catches else None)
-        for power in map(rules.power, traits_of(rules, sheet).powers)
-        if (purpose := purpose_of(power))
-    ]
-    order, profession = ("heal", "harm", "help"), sheet.get("profession", "")
+    playable = []
+    for power in map(rules.power, traits_of(rules, sheet).powers):
+        purpose = purpose_of(power)
+        if purpose:
+            catches = parse_dice(power.catches) if power.catches else None
+            playable.append(Playable(power, purpose, catches))
+    order = ("heal", "harm", "help")
+    profession = sheet.get("profession", "")
     return sorted(
         playable,
         key=lambda one: (
@@ -79,7 +81,9 @@ def repertoire(rules: Rulebook, sheet: Sheet) -> list[Playable]:
 def _menace(rules: Rulebook, sheet: Sheet) -> int:
     """How many times over a foe's hit points count."""
     traits = traits_of(rules, sheet)
-    return 2 if traits.powers or traits.regenerate or any(blow.riders for blow in traits.routine) else 1
+    if traits.powers or traits.regenerate or any(blow.riders for blow in traits.routine):
+        return 2
+    return 1
 
 
 def _is_hard(fight: Scene, side: str) -> bool:

@@ -97,7 +97,10 @@ class Route(Struct, frozen=True):
 
     def meeting(self, stop: int, counts: Iterable[int]) -> State:
         """The fresh party, with that many of each of the room's groups."""
-        side = "monsters" if self.party.rules.is_players("foes") else "foes"
+        if self.party.rules.is_players("foes"):
+            side = "monsters"
+        else:
+            side = "foes"
         groups = (replace(group, count=str(n)) for group, n in zip(self.rooms[stop], counts, strict=True))
         entries = tuple({**entry, "side": side} for group in groups for entry in group.entries())
         return resolve(self.party, Command("add", entries=entries), SeededDice(1)).state
@@ -128,28 +131,34 @@ def route_for(
     needed = [name for groups in stops for group in groups for name in names_to_stock(group.entry)]
     roster = {ids[one.id]: renumbered(out_of_the_fight(one, ids), ids) for one in present}
     rules = campaign.rules.stocked(needed, powers)
-    if not rules.is_players(side := present[0].side):
+    side = present[0].side
+    if not rules.is_players(side):
         rules = rules.amended({"players_side": side})
     return Route(State(rules, roster, order=tuple(roster)), stops, seed, morale, policy)
 
 
 class RouteSimulator:
     def __init__(self, route: Route) -> None:
-        self._route, self._generator = route, Random()
+        self._route = route
+        self._generator = Random()
         self._side = next(iter(route.party.combatants.values())).side
         self._counting = scene_from(route.party, QuickDice(self._generator.random), narrated=False)
         self._simulators: dict[tuple[int, ...], Simulator] = {}
 
     def _count(self, group: Group) -> int:
-        return int(group.count) if group.count.isdigit() else how_many(self._counting, {"count": group.count})
+        if group.count.isdigit():
+            return int(group.count)
+        return how_many(self._counting, {"count": group.count})
 
     def _simulator(self, stop: int) -> Simulator:
         """For that room, with its counts rolled."""
         route = self._route
         counts = [self._count(group) for group in route.rooms[stop]]
-        if (key := (stop, *counts)) in self._simulators:
+        key = (stop, *counts)
+        if key in self._simulators:
             return self._simulators[key]
-        state, seed = route.meeting(stop, counts), route.seed + (stop << 40)
+        state = route.meeting(stop, counts)
+        seed = route.seed + (stop << 40)
         simulator = Simulator(Plan(state, seed, route.policy, hp_unrolled=True, morale=route.morale))
         if len(self._simulators) < _MOST_SIMULATORS:
             self._simulators[key] = simulator
@@ -158,7 +167,8 @@ class RouteSimulator:
     def _walk(self, number: int, results: RouteResults) -> None:
         route = self._route
         self._generator.seed(f"{route.seed} {number}")
-        party, has_won = list(route.party.combatants.values()), True
+        party = list(route.party.combatants.values())
+        has_won = True
         ids = [one.id for one in party]
         rules = route.party.rules
         for stop, groups in enumerate(route.rooms):

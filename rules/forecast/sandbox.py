@@ -125,7 +125,8 @@ class _BlowSandbox(_Sandbox):
             raise _OutOfSight
         if source not in (0, self._pair[0].id):
             raise _OutOfSight
-        self.harm_done, self._target_when_hit = Harm(damage, slay, types, bool(source)), self.roster[who]
+        self.harm_done = Harm(damage, slay, types, bool(source))
+        self._target_when_hit = self.roster[who]
         self.change(who, sheet=_UNKNOWN, tally=_UNKNOWN, status=_UNKNOWN, effects=_UNKNOWN)
         self._target_after_harm = self.roster[who]
         self.dice = _UNKNOWN
@@ -192,7 +193,9 @@ def try_wound(rules: Rulebook, victim: Combatant, harm: Harm) -> Combatant | Non
     if not sandbox.completes(lambda: sandbox.harm(victim.id, harm.damage, slay=harm.slay, types=harm.types)):
         return None
     after = sandbox.roster[victim.id]
-    return after if sandbox.wounds == [(victim.id, harm.damage)] and not after.effects else None
+    if sandbox.wounds == [(victim.id, harm.damage)] and not after.effects:
+        return after
+    return None
 
 
 def try_round_end(rules: Rulebook, group: Sequence[Combatant]) -> list[Combatant] | None:

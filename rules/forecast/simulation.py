@@ -78,7 +78,8 @@ class Results(Struct):
 def interval(count: int, out_of: int) -> tuple[float, float]:
     """Wilson's 95% interval for a proportion."""
     z = 1.959964
-    centre, spread = count + z * z / 2, z * sqrt(count * (out_of - count) / out_of + z * z / 4)
+    centre = count + z * z / 2
+    spread = z * sqrt(count * (out_of - count) / out_of + z * z / 4)
     return max(0.0, (centre - spread) / (out_of + z * z)), min(1.0, (centre + spread) / (out_of + z * z))
 
 
@@ -91,17 +92,21 @@ class Simulator:
     """Keep one for many batches: it gets quicker as it remembers blows."""
 
     def __init__(self, plan: Plan, remembering: bool = True) -> None:
-        self._plan, self._generator, self._sheets = plan, Random(), dict[str, Sheet]()
+        self._plan = plan
+        self._generator = Random()
+        self._sheets: dict[str, Sheet] = {}
         roster = {who: self._simulated(one) for who, one in plan.state.combatants.items()}
         self._state = replace(plan.state, combatants=roster)
-        rules, everyone = self._state.rules, self._state.combatants.values()
+        rules = self._state.rules
+        everyone = self._state.combatants.values()
         self._dice = QuickDice(self._generator.random)
         self._tactics = Tactics(plan.policy, self._dice, self._state)
         game = game_of(rules)
         self._in_melee = KnownBlows(rules, self._tactics.in_melee, self._dice, self._tactics)
         self._from_the_rear = KnownBlows(rules, self._tactics.from_the_rear, self._dice, self._tactics)
         self._plain = PlainRounds(self._state, self._dice, self._tactics, self._in_melee)
-        self._remembering, self._in_turn = remembering, rules.options["ties"] != "simultaneous"
+        self._remembering = remembering
+        self._in_turn = rules.options["ties"] != "simultaneous"
         # A game's hook could change what a remembered blow has relied on.
         hooks = ("hp_changed", "begin_turn", "end_turn")
         self._reuses_blows = remembering and not any(has_hook(game, hook) for hook in hooks)
@@ -123,10 +128,12 @@ class Simulator:
         return changed(one, real_dice=False, sheet=self._sheets.setdefault(repr(one.sheet), one.sheet))
 
     def _begin(self, worn: Iterable[Combatant]) -> Scene:
-        fight, dice = scene_from(self._state, self._dice, narrated=False), self._dice
+        fight = scene_from(self._state, self._dice, narrated=False)
+        dice = self._dice
         fight.reminds_of_morale = False  # `_take_stock` does, for the falls of the shortcut too
         for one, hp_dice, rolled in self._unrolled:
-            if (total := dice.total(hp_dice.pool)) not in rolled:
+            total = dice.total(hp_dice.pool)
+            if total not in rolled:
                 dice.fallen = [total] if hp_dice.pool else []
                 hp = roll_hp(fight, hp_dice)
                 rolled[total] = self._plain.known(changed(one, hp=hp, max_hp=hp))
@@ -164,10 +171,13 @@ class Simulator:
         """Returns whether their turn may go on."""
         results = self._results
         for _ in range(_MOST_COMMANDS):
-            if not (command := self._tactics.choose_power(fight, who)):
+            command = self._tactics.choose_power(fight, who)
+            if not command:
                 break
-            if command.verb == CAST.verb and (kind := fight.rules.power(command.text).kind) != "ability":
-                (results.spells if kind == "spell" else results.charges)[fight.roster[who].true_side] += 1
+            if command.verb == CAST.verb:
+                kind = fight.rules.power(command.text).kind
+                if kind != "ability":
+                    (results.spells if kind == "spell" else results.charges)[fight.roster[who].true_side] += 1
             if not self._give(fight, command):
                 return False
         return True
@@ -175,7 +185,10 @@ class Simulator:
     def _strike(self, fight: Scene, who: int) -> None:
         """The rest of their blows, after any that `_take_turns` has made."""
         tactics = self._tactics
-        blows = self._from_the_rear if who in tactics.behind else self._in_melee
+        if who in tactics.behind:
+            blows = self._from_the_rear
+        else:
+            blows = self._in_melee
         for _ in range(_MOST_COMMANDS):
             if fight.standing_changed:
                 self._take_stock(fight)
@@ -187,9 +200,13 @@ class Simulator:
         """The present turn, and the next in the round for as long as each ends with a remembered blow."""
         tactics = self._tactics
         while True:
-            if (who := fight.turn) in tactics.with_powers and not self._use_powers(fight, who):
+            who = fight.turn
+            if who in tactics.with_powers and not self._use_powers(fight, who):
                 return
-            blows = self._from_the_rear if who in tactics.behind else self._in_melee
+            if who in tactics.behind:
+                blows = self._from_the_rear
+            else:
+                blows = self._in_melee
             try:
                 is_over = self._reuses_blows and blows.strike(fight, who)
             except AffrayError as refusal:
@@ -210,7 +227,8 @@ class Simulator:
         if not last:
             self._in_melee.allowance += 1
             return fight.round, True
-        if unfinished := self._in_melee.take_unfinished():
+        unfinished = self._in_melee.take_unfinished()
+        if unfinished:
             return last, self._give(fight, unfinished)
         if fight.standing_changed:
             self._take_stock(fight)
@@ -218,11 +236,13 @@ class Simulator:
 
     def _fight_out(self, fight: Scene) -> int:
         """Play until one side is left, even in mid-round, or the cap. Returns the rounds fought."""
-        tactics, last = self._tactics, fight.round
+        tactics = self._tactics
+        last = fight.round
         if not fight.round:
             perform(fight, _NEXT)
         self._take_stock(fight)
-        first, cap = fight.round, fight.round + self._plan.round_cap
+        first = fight.round
+        cap = fight.round + self._plan.round_cap
         while len(tactics.foes) > 1 and fight.round < cap:
             goes_on = True
             if fight.round != last:
@@ -249,7 +269,8 @@ class Simulator:
         return max(first, last) - first + 1
 
     def _record(self, fight: Scene, before: dict[int, Combatant], rounds: int) -> None:
-        results, sides = self._results, self._tactics.foes
+        results = self._results
+        sides = self._tactics.foes
         results.fights += 1
         results.rounds[rounds] += 1
         if len(sides) == 1:
@@ -257,9 +278,11 @@ class Simulator:
         else:
             results.draws += 1
             results.stalemates += bool(sides)
-        hp_lost, largest = results.hp_lost, results.largest_blow
+        hp_lost = results.hp_lost
+        largest = results.largest_blow
         for who, one in fight.roster.items():
-            if (lost := before[who].hp - one.hp) > 0:
+            lost = before[who].hp - one.hp
+            if lost > 0:
                 hp_lost[one.true_side] += lost
             if one.status in FELLED:
                 results.felled[who] += 1

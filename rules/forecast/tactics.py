@@ -48,7 +48,8 @@ class Tactics:
     """A turn is any special actions and powers, and then any blows."""
 
     def __init__(self, policy: str, dice: QuickDice, state: State) -> None:
-        rules, everyone = state.rules, state.combatants.values()
+        rules = state.rules
+        everyone = state.combatants.values()
         self.focused = policy == "focused"
         self._thrifty = policy == "thrifty"
         self._dice = dice
@@ -98,7 +99,9 @@ class Tactics:
 
     def _subjects(self, fight: Scene, user: Combatant, playable: Playable) -> list[int]:
         """Those worth using it on, the likeliest first."""
-        power, purpose, side = playable.power, playable.purpose, user.side
+        power = playable.power
+        purpose = playable.purpose
+        side = user.side
         if purpose == "heal":
             worth = [
                 one
@@ -107,7 +110,10 @@ class Tactics:
             ]
             worth.sort(key=lambda one: one.hp / one.max_hp)
         else:
-            lasting = power.effect.name if power.effect and not power.damage else ""
+            if power.effect and not power.damage:
+                lasting = power.effect.name
+            else:
+                lasting = ""
             for_allies = purpose == "help"
             worth = [
                 one
@@ -121,7 +127,8 @@ class Tactics:
         if playable.purpose == "harm":
             first = subjects.index(self.pick(fight, subjects))
             subjects = subjects[first:] + subjects[:first]
-        if catches := playable.catches:
+        catches = playable.catches
+        if catches:
             return subjects[: max(1, self._dice.total(catches.pool) + catches.plus)]
         return subjects
 
@@ -130,7 +137,8 @@ class Tactics:
         for action in self._untried[one.id]:
             if action.suits and action.barred and not action.barred(rules, one):
                 foes = [other for other in fight.active() if other.side != one.side]
-                if suited := [other.id for other in foes if action.suits(rules, other)]:
+                suited = [other.id for other in foes if action.suits(rules, other)]
+                if suited:
                     self._untried[one.id].remove(action)
                     return Command(action.verb, (one.id,), tuple(suited), several=True)
         return None
@@ -141,9 +149,10 @@ class Tactics:
             return []
         commands = []
         for one in fight.active():
-            command = (
-                self._power(fight, one) if one.id in self.with_powers and not declared_spell(one) else None
-            )
+            if one.id in self.with_powers and not declared_spell(one):
+                command = self._power(fight, one)
+            else:
+                command = None
             if command and fight.rules.power(command.text).kind == "spell":
                 commands.append(Command(DECLARE.verb, command.who, text=command.text))
         return commands
@@ -153,8 +162,10 @@ class Tactics:
         one = fight.roster[who]
         if one.status != "active":
             return None
-        if self._untried.get(who) and (command := self._special(fight, one)):
-            return command
+        if self._untried.get(who):
+            command = self._special(fight, one)
+            if command:
+                return command
         return self._power(fight, one)
 
     def _power(self, fight: Scene, one: Combatant) -> Command | None:
@@ -168,23 +179,28 @@ class Tactics:
                 continue
             if self._thrifty and is_kept_for_later(fight, one, playable):
                 continue
-            if (subjects := self._subjects(fight, one, playable)) and not why_not(rules, one, power):
+            subjects = self._subjects(fight, one, playable)
+            if subjects and not why_not(rules, one, power):
                 named = tuple(self._caught(fight, playable, subjects))
                 return Command(CAST.verb, (one.id,), named, power.name, several=True)
         return None
 
     def choose_blow(self, fight: Scene, who: int) -> Command | None:
         """The next blow or shot of their turn, if there is one."""
-        one, moves = fight.roster[who], self.from_the_rear if who in self.behind else self.in_melee
-        if one.status == "active" and (verb := moves.next_verb(fight.rules, one)):
-            return Command(verb, (who,), (self.pick(fight, self.foes[one.side]),))
+        one = fight.roster[who]
+        moves = self.from_the_rear if who in self.behind else self.in_melee
+        if one.status == "active":
+            verb = moves.next_verb(fight.rules, one)
+            if verb:
+                return Command(verb, (who,), (self.pick(fight, self.foes[one.side]),))
         return None
 
 
 def morale_checks(fight: Scene, morale: Morale, checked: dict[str, int]) -> Iterator[Command]:
     """For each band that has fallen to a mark since it last checked, bar the players'."""
     for counter, _, left in morale_groups(fight.roster, fight.removed):
-        if (mark := fight.counters.get(counter, 0)) > checked.get(counter, 0):
+        mark = fight.counters.get(counter, 0)
+        if mark > checked.get(counter, 0):
             checked[counter] = mark
             unsure = [one for one in left if morale.applies(fight.rules, one)]
             if unsure and not fight.rules.is_players(left[0].side):

@@ -34,7 +34,10 @@ def terms_text(terms: Sum, labels: bool = False) -> str:
     parts = []
     for index, term in enumerate(terms):
         text = _term_text(term)
-        text = text if not index else f"- {text[1:]}" if text.startswith("-") else f"+ {text}"
+        if index and text.startswith("-"):
+            text = f"- {text[1:]}"
+        elif index:
+            text = f"+ {text}"
         parts.append(f"{text} {term.label}" if labels and term.label else text)
     return " ".join(parts)
 
@@ -49,11 +52,16 @@ def _needed_text(terms: Sum, labels: bool) -> str:
 
 def sum_text(terms: Sum, labels: bool = False) -> str:
     text = terms_text(terms, labels)
-    return f"{text} = {total(terms)}" if len(terms) > 1 or terms[0].dice else text
+    if len(terms) > 1 or terms[0].dice:
+        return f"{text} = {total(terms)}"
+    return text
 
 
 def worded(template: str, event: Event, game: GameData, who: str, target: str, labels: bool = False) -> str:
-    clock = game.clock(event.numbers[0]) if event.kind == kinds.ROUND.name else ""
+    if event.kind == kinds.ROUND.name:
+        clock = game.clock(event.numbers[0])
+    else:
+        clock = ""
     text = template.format(
         who=who,
         target=target,

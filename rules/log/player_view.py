@@ -56,7 +56,9 @@ class Seen(Struct, frozen=True):
     @property
     def gauge(self) -> tuple[int, int]:
         """How full their bar is: for a foe, in thirds."""
-        return (self.hp or 0, self.max_hp) if self.max_hp else (HEALTH_WORDS.index(self.health), 3)
+        if self.max_hp:
+            return (self.hp or 0, self.max_hp)
+        return (HEALTH_WORDS.index(self.health), 3)
 
 
 class Light(Struct, frozen=True):
@@ -108,20 +110,39 @@ def _key(combatant: Combatant) -> str:
 
 
 def seen(rules: Rulebook, combatant: Combatant, card: bool = False) -> Seen:
-    hp, max_hp, own = combatant.hp, combatant.max_hp, rules.is_players(combatant.true_side)
-    known, active = without_secrets(combatant), combatant.status == "active"
-    open_effects, helpless = known.effects, defenceless(known)
+    hp = combatant.hp
+    max_hp = combatant.max_hp
+    own = rules.is_players(combatant.true_side)
+    known = without_secrets(combatant)
+    active = combatant.status == "active"
+    open_effects = known.effects
+    helpless = defenceless(known)
+    if hp == max_hp:
+        health = 3
+    elif hp * 2 > max_hp:
+        health = 2
+    else:
+        health = min(hp, 1)
+    condition: str
+    if not active:
+        condition = combatant.status
+    elif helpless:
+        condition = helpless
+    elif known.has("stunned"):
+        condition = "stunned"
+    else:
+        condition = ""
     return Seen(
         public_name(combatant),
         known.side,
         own,
         combatant.status,
-        HEALTH_WORDS[3 if hp == max_hp else 2 if hp * 2 > max_hp else min(hp, 1)],
+        HEALTH_WORDS[health],
         hp if own else None,
         max_hp if own else None,
         tuple(effect.name for effect in open_effects),
         active and not helpless,
-        (helpless or ("stunned" if known.has("stunned") else "")) if active else combatant.status,
+        condition,
         _key(combatant) if own else "",
         card_of(rules, known) if own and card else None,
     )
@@ -194,14 +215,17 @@ def party_view(state: State, cards: bool = False) -> PlayerView:
 
 def roll_call(state: State, needed: RollNeeded) -> RollCall | None:
     """None if the die is not a player's, or if the GM may prefer to roll it unnoticed."""
-    request, rules = needed.request, state.rules
+    request = needed.request
+    rules = state.rules
     if needed.secret or not request.pool:
         return None
     dice = notation(request.pool)
     purpose = ROLL_PURPOSES.get(request.name) or VERB_PURPOSES.get(needed.verb, "")
     roller = next((one for one in state.combatants.values() if one.name == request.roller), None)
     if roller is None:
-        return RollCall(None, dice, purpose) if request.roller and rules.is_players(request.roller) else None
+        if request.roller and rules.is_players(request.roller):
+            return RollCall(None, dice, purpose)
+        return None
     if is_unseen(rules, roller) or not rules.is_players(roller.true_side):
         return None
     if request.name == "escape" and any(effect.secret and effect.escape for effect in roller.effects):
@@ -218,7 +242,8 @@ def witnessed(
     line involves everyone in that line so far. Only what befalls someone in plain sight shows all the same,
     without its cause.
     """
-    game, veiled = state.rules.game, False
+    game = state.rules.game
+    veiled = False
     for event in events:
         kind = game.kinds[event.kind]
         secret = set(event.unseen)
@@ -231,13 +256,17 @@ def witnessed(
         if event.is_a(kinds.SETTLED) and "not fought" in event.words:
             continue  # they never knew of it
         own = event.target and state.rules.is_players(state.anyone(event.target).true_side)
-        if template := (own and kind.party) or kind.public:
+        template = (own and kind.party) or kind.public
+        if template:
             who, target = (
                 public_name(state.anyone(one)) if one and one not in secret else ""
                 for one in (0 if event.secret else event.who, event.target)
             )
             number, left = (event.numbers[n] if f"{{n[{n}]" in template else 0 for n in (0, 1))
-            word = event.words[0] if event.is_a(kinds.EFFECT, kinds.EFFECT_ENDS) else ""
+            if event.is_a(kinds.EFFECT, kinds.EFFECT_ENDS):
+                word = event.words[0]
+            else:
+                word = ""
             # The mark of a stand-in is the GM's business, and beside a name it would read as "dead".
             text = worded(template, replace(event, stand_in=False), game, who, target)
             yield event, Sighting(kind.name, text, who, target, number, left, word)
@@ -247,7 +276,10 @@ def _should_show(rules: Rulebook, use: Event) -> bool:
     """Whether it is a use of a power whose result the players would look for."""
     if use.is_a(kinds.USES_UNIDENTIFIED):  # what sort of result it has is part of the secret
         return True
-    power = rules.find_power(use.words[0]) if use.is_a(kinds.CASTS, kinds.USES) else None
+    if use.is_a(kinds.CASTS, kinds.USES):
+        power = rules.find_power(use.words[0])
+    else:
+        power = None
     return bool(power and (power.hostile or power.heal or power.effect or power.status or power.ends))
 
 

@@ -57,7 +57,8 @@ class _Tally:
             self.felled_by[target] = who
 
     def turning_point(self, kind: str, text: str, who: str, target: str) -> None:
-        text = f"{target} arrives." if kind in (kinds.JOINS.name, kinds.JOINS_MORE.name) else text
+        if kind in (kinds.JOINS.name, kinds.JOINS_MORE.name):
+            text = f"{target} arrives."
         told = f"{text[:-1]}, at the hands of {who}." if who else text
         self.points.setdefault(self.round, []).append(told)
 
@@ -70,12 +71,17 @@ class _Tally:
             return "The fight has not started."
         if len(sides) > 1:
             return f"Undecided in {word} {self.round}. Still standing: {listed(sides)}."
-        end = f"Won by {sides[0]}" if sides else "Nobody was left standing"
+        if sides:
+            end = f"Won by {sides[0]}"
+        else:
+            end = "Nobody was left standing"
         return f"{end} after {plural(self.last_turning_round(), word)}."
 
 
 def _status(state: State, one: Combatant) -> str:
-    return "removed" if one.id in state.removed and one.status == "active" else one.status
+    if one.id in state.removed and one.status == "active":
+        return "removed"
+    return one.status
 
 
 def _everyone(state: State) -> list[Combatant]:
@@ -91,7 +97,8 @@ def recap_of(events: Iterable[Event], state: State) -> Recap:
         if game.kinds[event.kind].turning_point:
             who = state.anyone(event.who).name if event.who else ""
             tally.turning_point(event.kind, sentence(event, state), who, state.anyone(event.target).name)
-    everyone, felled = _everyone(state), Counter(tally.felled_by.values())
+    everyone = _everyone(state)
+    felled = Counter(tally.felled_by.values())
     earned = game.experience(state.rules, everyone, kills_among(everyone))
     scores = [
         Score(

@@ -14,7 +14,10 @@ from affray.rules.model import kinds
 from affray.rules.model.rulebook import GameData
 from affray.rules.text import keyword
 
-_SAVES, _FAILS, _HURT, _STRUCK = "saves", "fails to save", "is hurt", "is struck"
+_SAVES = "saves"
+_FAILS = "fails to save"
+_HURT = "is hurt"
+_STRUCK = "is struck"
 _PREDICATES = {
     kinds.SAVE_MADE.name: _SAVES,
     kinds.SAVE_FAILED.name: _FAILS,
@@ -50,7 +53,8 @@ def _subject(one: Sighting) -> str:
 
 
 def _effect_predicate(one: Sighting) -> str:
-    begins, name = one.kind == kinds.EFFECT.name, one.word
+    begins = one.kind == kinds.EFFECT.name
+    name = one.word
     if keyword(name) == "asleep":
         return "falls asleep" if begins else "wakes up"
     if keyword(name) in LIGHTS:
@@ -69,7 +73,9 @@ def _predicate(one: Sighting) -> str:
     if one.kind in (kinds.AWARD.name, kinds.AWARD_MORE.name):
         return f"gains {one.number:,} experience"
     start = f"{_subject(one)} "
-    return one.text.removeprefix(start).removesuffix(".") if one.text.startswith(start) else ""
+    if not one.text.startswith(start):
+        return ""
+    return one.text.removeprefix(start).removesuffix(".")
 
 
 def _sentence(one: Sighting) -> str:
@@ -77,7 +83,9 @@ def _sentence(one: Sighting) -> str:
         return f"{one.target}'s {one.word} goes out."
     if one.kind == kinds.SETTLED.name:  # its title is the GM's, and may say too much
         return "The fight is over."
-    return one.text if one.who and one.text.startswith(one.who) else one.text[:1].upper() + one.text[1:]
+    if one.who and one.text.startswith(one.who):
+        return one.text
+    return one.text[:1].upper() + one.text[1:]
 
 
 def _beats(sighted: Iterable[Sighting], game: GameData) -> list[_Beat]:
@@ -110,7 +118,10 @@ def _with_blows_gathered(beats: Iterable[_Beat]) -> list[_Beat]:
 
 
 def _said_of(names: Sequence[str], predicates: Sequence[str]) -> str:
-    first, *rest = predicates if len(names) == 1 else map(plural_verb, predicates)
+    if len(names) == 1:
+        first, *rest = predicates
+    else:
+        first, *rest = map(plural_verb, predicates)
     if predicates[0] == _SAVES and rest:
         return f"{names_text(names)} {first}, but {all_of(rest)}."
     if predicates[-1] == _SAVES and rest:
@@ -179,7 +190,8 @@ def story_of(sighted: Iterable[Sighting], game: GameData) -> list[Line]:
     lines: list[Line] = []
     for _, part in groupby(told, lambda one: one.kind == kinds.ROUND.name):  # a heading stands alone
         for beat in _with_blows_gathered(_beats(part, game)):
-            causes, results = list(_causes(beat, game)), list(_results(beat, game))
+            causes = list(_causes(beat, game))
+            results = list(_results(beat, game))
             if len(results) < 2:
                 lines.append(_line(causes + results))
             else:

@@ -35,17 +35,23 @@ def aliases_for(
             taken[fold(stem)].add(number)
     aliases = {}
     for key, group in arriving.items():
-        gaps, used, highest = sorted(unseen[key]), taken[key], max(taken[key], default=0)
+        gaps = sorted(unseen[key])
+        used = taken[key]
+        highest = max(taken[key], default=0)
         for one in group:
             stem, own = _parts(one.name)
             number = own - bisect_left(gaps, own)
-            number = highest + 1 if number in used and (gaps or own in used) else number
+            if number in used and (gaps or own in used):
+                number = highest + 1
             used.add(number)
             highest = max(highest, number)
             alone = len(group) == 1 and number == 1
-            aliases[one.id] = (
-                stem if alone and (gaps or stem == one.name) else "" if number == own else f"{stem} {number}"
-            )
+            if alone and (gaps or stem == one.name):
+                aliases[one.id] = stem
+            elif number == own:
+                aliases[one.id] = ""
+            else:
+                aliases[one.id] = f"{stem} {number}"
             if aliases[one.id] == one.name:
                 aliases[one.id] = ""
     return aliases

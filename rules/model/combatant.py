@@ -49,11 +49,8 @@ class Effect(Struct, frozen=True, array_like=True):
     def modifiers(self) -> dict[str, Any]:
         """Whatever it has besides a name and a duration."""
         timing = ("name", "rounds", "mid_turn", "lasts")
-        return {
-            name: value
-            for name in self.__struct_fields__
-            if name not in timing and (value := getattr(self, name))
-        }
+        values = {name: getattr(self, name) for name in self.__struct_fields__ if name not in timing}
+        return {name: value for name, value in values.items() if value}
 
     def is_a(self, *conditions: str) -> bool:
         return keyword(self.name) in conditions

@@ -38,14 +38,23 @@ def parse_duration(raw: object, usual_unit: Unit | None = None) -> Duration:
     """`2d4 rounds`, `3 turns` or `an hour`. A bare number needs a `usual_unit`."""
     text = plain_text(raw).lower()
     found = _AMOUNT_AND_UNIT.fullmatch(text)
-    amount, word = (found[1], singular(keyword(found[2]))) if found else (text, "?")
+    if found:
+        amount = found[1]
+        word = singular(keyword(found[2]))
+    else:
+        amount = text
+        word = "?"
     unit = next((unit for unit, spellings in _SPELLINGS.items() if word in spellings), None)
-    if not (unit := unit if word else usual_unit):
+    unit = unit if word else usual_unit
+    if not unit:
         problem = "is no length of time" if word else "needs its unit"
         raise AffrayError(
             f"{in_quotes(text)} {problem}. Give rounds, minutes, turns, hours or days, as in 3 turns."
         )
-    dice = parse_dice(amount) if re.search("[0-9%]", amount) else DiceSum(plus=1)
+    if re.search("[0-9%]", amount):
+        dice = parse_dice(amount)
+    else:
+        dice = DiceSum(plus=1)
     if not 1 <= span(dice.pool)[1] + dice.plus <= limits.DURATION:
         raise AffrayError(f"{in_quotes(text)} is out of range. Use 1 to {limits.DURATION:,}.")
     return Duration(dice, unit)
@@ -53,11 +62,15 @@ def parse_duration(raw: object, usual_unit: Unit | None = None) -> Duration:
 
 def rounds_in(count: int, unit: Unit, rounds_per_turn: int) -> int:
     """Part of a round counts as a whole one."""
-    return count if unit == "round" else -(-count * _SECONDS[unit] * rounds_per_turn // TURN)
+    if unit == "round":
+        return count
+    return -(-count * _SECONDS[unit] * rounds_per_turn // TURN)
 
 
 def seconds_in(count: int, unit: Unit, rounds_per_turn: int) -> int:
-    return -(-count * TURN // rounds_per_turn) if unit == "round" else count * _SECONDS[unit]
+    if unit == "round":
+        return -(-count * TURN // rounds_per_turn)
+    return count * _SECONDS[unit]
 
 
 def minutes_in(rounds: int, rounds_per_turn: int) -> int:

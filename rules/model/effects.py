@@ -29,8 +29,10 @@ CONDITIONS = (*HELPLESS, CONTROLLED, *SPELLBOUND)
 def read_factor(raw: object, example: str = "2 for haste, or 0.5 for slow") -> float:
     with suppress(ValueError, ZeroDivisionError):
         text = str(raw).replace(",", ".").replace("½", "1/2")
-        if re.fullmatch(r"[0-9./]{1,20}", text) and 0.1 <= (factor := round(float(Fraction(text)), 2)) <= 10:
-            return factor
+        if re.fullmatch(r"[0-9./]{1,20}", text):
+            factor = round(float(Fraction(text)), 2)
+            if 0.1 <= factor <= 10:
+                return factor
     raise AffrayError(f"{in_quotes(raw)} is not a factor from 0.1 to 10. Write {example}.")
 
 
@@ -71,7 +73,8 @@ def effect_from(name: str, values: Mapping[str, Any]) -> Effect:
     given = {field.name: values[field.name] for field in _MODIFIER_FIELDS if field.name in values}
     if "rounds" in values and "for" in values:
         raise AffrayError("for: its rounds are given too. Say how long it lasts just once.")
-    if isinstance(rounds := values.get("rounds", 0), str):
+    rounds = values.get("rounds", 0)
+    if isinstance(rounds, str):
         return Effect(name, lasts=Duration(parse_dice(rounds), "round"), **given)
     return Effect(name, rounds, lasts=values.get("for", ""), **given)
 
@@ -80,8 +83,10 @@ def _setting(words: list[str]) -> tuple[str, str] | None:
     """A field's name and the value after it, if these words are that."""
     known = by_keyword(EFFECT_FIELDS)
     for count in (2, 1):
-        if count < len(words) and (field := known.get(keyword(" ".join(words[:count])))):
-            return field.name, " ".join(words[count:])
+        if count < len(words):
+            field = known.get(keyword(" ".join(words[:count])))
+            if field:
+                return field.name, " ".join(words[count:])
     return None
 
 
@@ -93,7 +98,8 @@ def read_effect(raw: object) -> Effect:
     elif isinstance(raw, str) and ";" in raw:
         label, *settings = plain_text(raw, limits.TEXT_LENGTH).split(";")
         pairs = [_setting(text.split()) for text in settings]
-        raw = {"name": label, **dict(filter(None, pairs))} if all(pairs) else raw
+        if all(pairs):
+            raw = {"name": label, **dict(filter(None, pairs))}
     values = read_all((_NAME, *EFFECT_FIELDS), raw if isinstance(raw, dict) else {"name": raw})
     if "name" not in values:
         raise AffrayError("an effect needs a name.")
@@ -125,7 +131,10 @@ def in_force(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
         return effects
     named: dict[str, Effect] = {}
     for effect in effects:
-        named[effect.name] = _merged(named[effect.name], effect) if effect.name in named else effect
+        if effect.name in named:
+            named[effect.name] = _merged(named[effect.name], effect)
+        else:
+            named[effect.name] = effect
     return tuple(named.values())
 
 
@@ -155,7 +164,8 @@ def _layered(effects: tuple[Effect, ...], new: Effect) -> tuple[Effect, ...]:
     if not places:
         return (*effects, new)
     layers = [effects[index] for index in places]
-    new, top = replace(new, name=layers[0].name), layers[-1]
+    new = replace(new, name=layers[0].name)
+    top = layers[-1]
     if new.then and new.then == top.then and _length(top) <= _length(new):
         return effects  # a second dose doesn't put off the first
     if _length(top) == _length(new):

@@ -75,7 +75,9 @@ class Field(Struct, frozen=True):
 
     def read_bare(self, raw: object) -> Any:
         """A problem doesn't name the field."""
-        return self.reader(raw) if self.reader else _READERS[self.kind](self, raw)
+        if self.reader:
+            return self.reader(raw)
+        return _READERS[self.kind](self, raw)
 
     def read(self, raw: object) -> Any:
         try:
@@ -93,7 +95,8 @@ def _text(raw: object, most: int) -> str:
 
 
 def _refuse_controls(text: str) -> None:
-    if found := UNSAFE.search(text):
+    found = UNSAFE.search(text)
+    if found:
         raise AffrayError(f"{in_quotes(text)} holds the control character U+{ord(found[0]):04X}. Remove it.")
 
 
@@ -112,7 +115,9 @@ def _read_text(_: Field, raw: object) -> str:
 
 
 def _whole(raw: object) -> object:
-    return int(raw) if isinstance(raw, float) and raw.is_integer() else raw
+    if isinstance(raw, float) and raw.is_integer():
+        return int(raw)
+    return raw
 
 
 def _read_number(field: Field, raw: object) -> int:
@@ -120,8 +125,10 @@ def _read_number(field: Field, raw: object) -> int:
     # Where dice are allowed, as for hit points, 12,100 may be a figure for each of two creatures.
     if isinstance(value, str) and field.kind == "number":
         value = without_commas(value)
-    if isinstance(value, str) and (found := re.fullmatch(r"([+-]?[0-9]{1,30})([.,]00?)?", tidy_sum(value))):
-        value = int(found[1])
+    if isinstance(value, str):
+        found = re.fullmatch(r"([+-]?[0-9]{1,30})([.,]00?)?", tidy_sum(value))
+        if found:
+            value = int(found[1])
     if isinstance(value, bool) or not isinstance(value, int):
         raise AffrayError(f"{in_quotes(raw)} is not a whole number. Write digits only, such as 4.")
     if not field.low <= value <= field.high:
@@ -130,7 +137,9 @@ def _read_number(field: Field, raw: object) -> int:
 
 
 def _read_numbers(field: Field, raw: object) -> tuple[int, ...]:
-    items = re.split(r"\s*[,/;]\s*|\s+", raw.strip("[] ")) if isinstance(raw, str) else raw
+    items = raw
+    if isinstance(raw, str):
+        items = re.split(r"\s*[,/;]\s*|\s+", raw.strip("[] "))
     values = list(items) if isinstance(items, list | tuple) else [items]
     if not (len(values) == field.length if field.length else 1 <= len(values) <= 100):
         raise AffrayError(f"expected {field.length or '1 to 100'} numbers, not {len(values)}.")
@@ -139,11 +148,16 @@ def _read_numbers(field: Field, raw: object) -> tuple[int, ...]:
 
 def _read_number_or_name(field: Field, raw: object) -> int | str:
     named = isinstance(raw, str) and any(letter.isalpha() for letter in raw)
-    return _read_name(field, raw) if named else _read_number(field, raw)
+    if named:
+        return _read_name(field, raw)
+    return _read_number(field, raw)
 
 
 def _read_flag(_: Field, raw: object) -> bool:
-    word = fold(str(raw)) if isinstance(raw, str) or raw in (0, 1) else ""
+    if isinstance(raw, str) or raw in (0, 1):
+        word = fold(str(raw))
+    else:
+        word = ""
     if word not in YES_WORDS + NO_WORDS:
         raise AffrayError(f"expected true or false, not {in_quotes(raw)}.")
     return word in YES_WORDS
@@ -183,7 +197,9 @@ def _read_hit_dice(_: Field, raw: object) -> str:
 
 def items_of(raw: object, most: int = limits.LIST_LENGTH) -> list[Any]:
     """A list, or text with commas between its items."""
-    items = [part for part in re.split("[,;]", raw) if part.strip()] if isinstance(raw, str) else raw
+    items = raw
+    if isinstance(raw, str):
+        items = [part for part in re.split("[,;]", raw) if part.strip()]
     if not isinstance(items, list | tuple):
         raise AffrayError(f'expected a list such as ["one", "two"], not {in_quotes(raw)}.')
     if len(items) > most:

@@ -78,9 +78,10 @@ class Finder:
     def one(self, typed: str) -> Combatant:
         """The one whom that is the name of, or the start of it. Raises AffrayError for none or several."""
         whole = self._whole_name(typed)
-        found = (
-            [whole] if whole else [c for c in self._everyone if fold(typed) and starts_like(c.name, typed)]
-        )
+        if whole:
+            found = [whole]
+        else:
+            found = [c for c in self._everyone if fold(typed) and starts_like(c.name, typed)]
         if len(found) > 1:
             raise AffrayError(f"{in_quotes(typed)} could be {listed(c.name for c in found)}. Say which.")
         if not found:
@@ -96,7 +97,8 @@ class Finder:
         if self._between_fights:
             side = [one for one in side if not one.sheet.get("absent")]
         if typed.endswith("*"):
-            start, pattern = fold(typed[:-1]), f"{fold(typed[:-1])} *"  # no folded name has a space
+            start = fold(typed[:-1])
+            pattern = f"{start} *"  # no folded name has a space
             earlier = set(self.named.get(pattern, ()))
             found = [c for c in self._everyone if c.id in earlier or fold(c.name).startswith(start)]
             self.named[pattern] = tuple(one.id for one in found)
@@ -124,7 +126,8 @@ class Namer:
 
     def _take(self, name: str) -> str:
         self._used.add(fold(name))
-        if found := re.fullmatch(r"(.+) ([0-9]{1,6})", name):
+        found = re.fullmatch(r"(.+) ([0-9]{1,6})", name)
+        if found:
             self._highest[fold(found[1])] = max(self._highest.get(fold(found[1]), 0), int(found[2]))
         return name
 
@@ -134,8 +137,12 @@ class Namer:
 
     def as_listed(self, name: str, count: int, numbered: bool = False) -> list[str]:
         """Names for an entry of a file, where a clash is a mistake."""
-        names = self._numbered(name, count) if count > 1 or numbered else [name]
-        if clash := next((one for one in names if fold(one) in self._used), None):
+        if count > 1 or numbered:
+            names = self._numbered(name, count)
+        else:
+            names = [name]
+        clash = next((one for one in names if fold(one) in self._used), None)
+        if clash:
             raise AffrayError(
                 f"name: two combatants are called {in_quotes(clash)}. Rename one, or use count."
             )
@@ -145,7 +152,8 @@ class Namer:
         """Names for arrivals: only a lone first one goes without a number."""
         if count == 1 and fold(name) not in self._used and fold(name) not in self._highest:
             return [self._take(name)]
-        name = re.sub(r" [0-9]+$", "", name) if fold(name) in self._used else name
+        if fold(name) in self._used:
+            name = re.sub(r" [0-9]+$", "", name)
         names: list[str] = []
         while len(names) < count:
             (candidate,) = self._numbered(name, 1, after=int(fold(name) in self._used))

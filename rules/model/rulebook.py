@@ -82,7 +82,8 @@ class GameData:
     @cached_property
     def tables(self) -> dict[str, Table]:
         """A game may give a table that all have its own origin or rows."""
-        own, common = self.data("tables.toml"), tomli.loads(_text(_COMMON / "tables.toml"))
+        own = self.data("tables.toml")
+        common = tomli.loads(_text(_COMMON / "tables.toml"))
         listed = {name: built_in_table(common.get(name, {}) | own.get(name, {})) for name in own | common}
         return self.class_tables() | listed
 
@@ -187,15 +188,19 @@ class Rulebook:
         return one.hidden and not self.is_players(one.true_side)
 
     def find_power(self, name: str) -> Power | None:
-        if own := self.powers.get(keyword(name)):
+        own = self.powers.get(keyword(name))
+        if own:
             return own
         built_in = self.game.built_in_power(name)  # which may go by another name
         if built_in:
             return self.powers.get(keyword(built_in.name), built_in)
-        return self._scroll(self.find_power(spell)) if (spell := spell_on_scroll(name)) else None
+        spell = spell_on_scroll(name)
+        return self._scroll(self.find_power(spell)) if spell else None
 
     def _scroll(self, spell: Power | None) -> Power | None:
-        return scroll_of(spell, self.game.scroll_level) if spell and spell.kind != "item" else None
+        if spell and spell.kind != "item":
+            return scroll_of(spell, self.game.scroll_level)
+        return None
 
     def find_thing(self, name: str) -> Power | None:
         """What a piece of gear does, if the rules know it."""
@@ -207,7 +212,8 @@ class Rulebook:
         return list((built_in | {key: power.name for key, power in self.powers.items()}).values())
 
     def power(self, name: str) -> Power:
-        if (power := self.find_power(name)) is None:
+        power = self.find_power(name)
+        if power is None:
             advice = suggestion(name, self.power_names())
             begun = [known for known in self.power_names() if keyword(known).startswith(keyword(name))]
             if begun:
@@ -221,11 +227,14 @@ class Rulebook:
         merged = {**self.powers, **{keyword(power.name): power for power in powers}}
         if len(merged) > limits.POWERS:
             raise AffrayError(f"{len(merged):,} powers is over the limit of {limits.POWERS:,}.")
-        return self if merged == self.powers else Rulebook(self.game, self.options, self.tables, merged)
+        if merged == self.powers:
+            return self
+        return Rulebook(self.game, self.options, self.tables, merged)
 
     def stocked(self, names: Iterable[str], shelf: Iterable[Power] = ()) -> "Rulebook":
         """With a copy of each of these powers that it lacks: from the `shelf`, or else the built-in one."""
-        if not (lacking := [name for name in names if keyword(name) not in self.powers]):
+        lacking = [name for name in names if keyword(name) not in self.powers]
+        if not lacking:
             return self
         shelved = {keyword(power.name): power for power in shelf}
         found = (
@@ -237,10 +246,14 @@ class Rulebook:
         return self.with_powers(filter(None, found))
 
     def suggestions(self, field: Field) -> tuple[str, ...]:
-        return tuple(self.tables[field.table].rows) if field.table else field.choices
+        if field.table:
+            return tuple(self.tables[field.table].rows)
+        return field.choices
 
     def option_origin(self, option: Field) -> Origin:
-        return option.origin if self.options[option.name] == option.default else "house"
+        if self.options[option.name] == option.default:
+            return option.origin
+        return "house"
 
     def amended(self, options: Mapping[str, object], tables: Mapping[str, object] = {}) -> "Rulebook":
         """These rules with a GM's options and tables laid over them. Raises with every problem."""
@@ -249,7 +262,8 @@ class Rulebook:
         names = {keyword(name): name for name in self.tables}
         changed = dict(self.tables)
         for key, raw in tables.items():
-            if (name := names.get(keyword(key))) is None:
+            name = names.get(keyword(key))
+            if name is None:
                 problems.append(f"unknown table {in_quotes(key)}. {suggestion(key, self.tables)}")
                 continue
             try:
@@ -259,7 +273,8 @@ class Rulebook:
             if changed[name].rows == self.game.tables[name].rows:
                 changed[name] = self.game.tables[name]
         rules = Rulebook(self.game, self.options | values, changed, self.powers)
-        if problems := problems or self.game.table_problems(rules):
+        problems = problems or self.game.table_problems(rules)
+        if problems:
             raise AffrayError(problems)
         return rules
 

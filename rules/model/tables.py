@@ -49,7 +49,9 @@ def _range(label: str) -> tuple[int, int]:
 
 
 def _label(low: int, high: int) -> str:
-    return f"{low}+" if high == ENDLESS else str(low) if low == high else f"{low}-{high}"
+    if high == ENDLESS:
+        return f"{low}+"
+    return str(low) if low == high else f"{low}-{high}"
 
 
 class Table:
@@ -58,7 +60,10 @@ class Table:
         self.origin = origin
         self.rows = dict(sorted(rows.items(), key=lambda row: _range(row[0])) if shape.covers else rows)
         self.cells = list(self.rows.values())
-        self._starts = [_range(label)[0] for label in self.rows] if shape.covers else []
+        if shape.covers:
+            self._starts = [_range(label)[0] for label in self.rows]
+        else:
+            self._starts = []
         self._labels = {keyword(label): label for label in self.rows}
 
     def __eq__(self, other: object) -> bool:
@@ -72,7 +77,9 @@ class Table:
     def dice(self) -> DiceSum:
         """Those that give each number that the rows cover, and no other."""
         low = _range(next(iter(self.rows)))[0]
-        return DiceSum(plus=low) if low == self.top else parse_dice(f"{low}-{self.top}")
+        if low == self.top:
+            return DiceSum(plus=low)
+        return parse_dice(f"{low}-{self.top}")
 
     def ranges(self) -> list[tuple[int, int]]:
         return [_range(label) for label in self.rows]
@@ -111,7 +118,8 @@ class Table:
         for key, cells in given.items():
             try:
                 label = self._read_label(key)
-                if (identity := label if self.shape.covers else keyword(label)) in seen:
+                identity = label if self.shape.covers else keyword(label)
+                if identity in seen:
                     raise AffrayError("given twice. Keep one.")
                 seen.add(identity)
                 rows[label] = self._read_row(cells, rows.get(label))
@@ -119,7 +127,10 @@ class Table:
                 problems += error.at(f"row {in_quotes(key)}")
         table = Table(self.shape, "house", rows)
         if not problems and (rows or self.rows):  # a table that comes empty may stay so
-            problems = table._gaps() if self.shape.covers else self._missing_from(rows)
+            if self.shape.covers:
+                problems = table._gaps()
+            else:
+                problems = self._missing_from(rows)
         if problems:
             raise AffrayError(problems)
         return self if table.rows == self.rows else table
@@ -136,23 +147,31 @@ class Table:
         names = [column.name for column in columns]
         if not isinstance(raw, dict):
             is_list = isinstance(raw, list | tuple) and (len(columns) > 1 or columns[0].kind != "numbers")
-            cells = list(raw) if is_list and isinstance(raw, list | tuple) else [raw]
+            if is_list and isinstance(raw, list | tuple):
+                cells = list(raw)
+            else:
+                cells = [raw]
             if len(cells) != len(columns):
                 raise AffrayError(f"expected {len(columns)} cells ({listed(names)}), not {len(cells)}.")
             raw = dict(zip(names, cells, strict=True))
         values = dict(zip(names, before or [column.default for column in columns], strict=True))
         values |= read_all(columns, raw, "column")
-        if missing := [name for name, value in values.items() if value is None]:
+        missing = [name for name, value in values.items() if value is None]
+        if missing:
             raise AffrayError(f"it is a new row, so it needs {listed(missing)}.")
         return tuple(tuple(cell) if isinstance(cell, list) else cell for cell in values.values())
 
     def _missing_from(self, rows: Mapping[str, Row]) -> list[str]:
         missing = [label for label in self.rows if label not in rows and not self.shape.open]
-        return [f"there is no row for {listed(missing)}. Add it."] if missing else []
+        if not missing:
+            return []
+        return [f"there is no row for {listed(missing)}. Add it."]
 
     def _gaps(self) -> list[str]:
         first, last = (*self.shape.covers, ENDLESS)[:2]
-        problems, reached, previous = [], first - 1, ""
+        problems = []
+        reached = first - 1
+        previous = ""
         for label in self.rows:
             low, high = _range(label)
             if low < first or high > last:
@@ -165,7 +184,8 @@ class Table:
             elif low > reached + 1:
                 problems.append(f"there is a gap: no row covers {_label(reached + 1, low - 1)}.")
             if high > reached:
-                reached, previous = high, label
+                reached = high
+                previous = label
         if reached < last and not (self.shape.bounded and self.rows):
             problems.append(f"there is a gap: no row covers {_label(reached + 1, last)}.")
         return problems

@@ -25,7 +25,9 @@ def _word(value: Value) -> str:
         return as_typed(value)
     if isinstance(value, str):
         return quote(value)
-    return quote(value.name) if isinstance(value, Combatant) else ",".join(map(_word, value))
+    if isinstance(value, Combatant):
+        return quote(value.name)
+    return ",".join(map(_word, value))
 
 
 def line_of(verb: str, *slots: Value, args: Mapping[str, Value] = {}) -> str:

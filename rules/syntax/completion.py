@@ -50,9 +50,9 @@ def _values(action: Action, state: State, key: str) -> Iterable[str]:
         if keyword(field.name) == keyword(key):
             if field.kind == "combatants":
                 return _names(state)
-            return (
-                ("true", "false") if field.kind == "flag" else map(_word_for, state.rules.suggestions(field))
-            )
+            if field.kind == "flag":
+                return ("true", "false")
+            return map(_word_for, state.rules.suggestions(field))
     return ()
 
 
@@ -82,8 +82,12 @@ def completions(line: str, state: State, recruits: Iterable[str] = ()) -> tuple[
     """Where the unfinished word starts, and what it could be."""
     words = _WORD.findall(line)
     current = words.pop() if words and line.endswith(words[-1]) else ""
-    part = found[0] if (found := _LAST_PART.search(current[-200:])) else ""
-    action = game_of(state.rules).action_called(words[0]) if words else None
+    found = _LAST_PART.search(current[-200:])
+    part = found[0] if found else ""
+    if words:
+        action = game_of(state.rules).action_called(words[0])
+    else:
+        action = None
     offered: Iterable[str] = ()
     if not words:
         actions = game_of(state.rules).verbs.values()

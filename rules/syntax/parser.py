@@ -28,7 +28,8 @@ def clean_line(line: str) -> str:
     if len(line) > limits.COMMAND_LENGTH:
         raise AffrayError(f"That command is over the limit of {limits.COMMAND_LENGTH:,} characters.")
     line = line.replace("\t", " ").strip()
-    if found := UNSAFE.search(line):
+    found = UNSAFE.search(line)
+    if found:
         if "\udc80" <= found[0] <= "\udcff":
             raise AffrayError("The command is not UTF-8. Send it as that, or give it as an argument.")
         raise AffrayError(f"The command holds the control character U+{ord(found[0]):04X}. Remove it.")
@@ -39,11 +40,9 @@ def rolls_of(action: Action, state: State) -> tuple[NamedRoll, ...]:
     """The rolls that this action might make now."""
     if action.may_end_round:
         return (*action.rolls, *game_of(state.rules).round_rolls, *ROUND_ROLLS, INITIATIVE_ROLL, OFTEN_ROLL)
-    return (
-        (*action.rolls, INITIATIVE_ROLL)
-        if action.starts_fight and not (state.round or state.between_fights)
-        else action.rolls
-    )
+    if action.starts_fight and not (state.round or state.between_fights):
+        return (*action.rolls, INITIATIVE_ROLL)
+    return action.rolls
 
 
 def unquoted(text: str) -> str:
@@ -137,7 +136,8 @@ class _Reader:
             raise AffrayError(
                 "A group's dice can't be typed in the command. Attack one at a time to type them."
             )
-        who, targets = named.get("who", ()), named.get("targets", ())
+        who = named.get("who", ())
+        targets = named.get("targets", ())
         return Command(
             self.action.verb, who, targets, text, self.args, self.typed, self.several, named=self.finder.named
         )
@@ -149,7 +149,9 @@ class _Reader:
         if slot.role == "power":
             return self._power_length(placed)
         named = self.finder.is_name(" ".join(word.text for word in placed[1:]))
-        return 1 if slot.role in ("before", "number") or named or not placed[0].bare else len(placed)
+        if slot.role in ("before", "number") or named or not placed[0].bare:
+            return 1
+        return len(placed)
 
     def _power_length(self, placed: list[Word]) -> int:
         """It may be typed with its spaces: it is the most words that run on in some power's name."""
@@ -185,26 +187,35 @@ class _Reader:
         found: dict[int, None] = {}
         several = len(word.parts) > 1
         for text, quoted in dict.fromkeys((part.text.strip(), part.quoted) for part in word.parts):
-            group = None if quoted and not text.startswith("@") else self.finder.several(text)
+            if quoted and not text.startswith("@"):
+                group = None
+            else:
+                group = self.finder.several(text)
             several |= group is not None
             found |= {combatant.id: None for combatant in group or [self.finder.one(text)]}
         return tuple(found), several
 
     def _read_pair(self, key: str, word: Word) -> None:
-        if choice := self.choices.get(keyword(key)):
-            value = self._names(word)[0] if choice.kind == "combatants" else choice.read(word.text)
+        choice = self.choices.get(keyword(key))
+        if choice:
+            if choice.kind == "combatants":
+                value = self._names(word)[0]
+            else:
+                value = choice.read(word.text)
             _put(self.args, choice.name, value, key)
         elif self.action.open_args:
             _put(self.args, key, word.text, key)
         else:
             name, sides = self._roll_called(key)
             values = split_faces(key, word.text)
-            for value in values if sides else ():
-                read_face(key, value, sides)
+            if sides:
+                for face in values:
+                    read_face(key, face, sides)
             _put(self.typed, name, Typed(key, values), key)
 
     def _roll_called(self, key: str) -> tuple[str, int]:
-        if roll := self.rolls.get(keyword(key)):
+        roll = self.rolls.get(keyword(key))
+        if roll:
             return roll.name, roll.sides
         known = [
             *(choice.name for choice in self.action.choices),

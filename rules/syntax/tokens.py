@@ -39,9 +39,11 @@ def split_words(line: str) -> list[Word]:
             word = None
             continue
         if word is None:
-            words.append(word := Word([Part()]))
+            word = Word([Part()])
+            words.append(word)
         if mark == "=" and word.key is None:
-            word.key, word.parts = word.text, [Part()]
+            word.key = word.text
+            word.parts = [Part()]
         elif mark and mark != "=":
             word.parts.append(Part(mark[1:]))
         elif quoted is not None:

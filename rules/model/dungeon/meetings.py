@@ -23,7 +23,9 @@ class Band(Struct, frozen=True, omit_defaults=True):
     left_at: int = 0  # the second on the clock when that fight began its last round
 
     def __str__(self) -> str:
-        return self.name if self.count == 1 else f"{self.name} ×{self.count:,}"
+        if self.count == 1:
+            return self.name
+        return f"{self.name} ×{self.count:,}"
 
 
 def fight_title(kinds: Iterable[str]) -> str:

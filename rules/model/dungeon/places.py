@@ -26,7 +26,9 @@ class Group(Struct, frozen=True, omit_defaults=True):
             return ({**entry, "count": self.count},)
         listed = [{**entry, "hp": hp} for hp in self.hit_points[: int(self.count)]]
         others = int(self.count) - len(listed)
-        return (*listed, {**entry, "count": others}) if others else tuple(listed)
+        if others:
+            return (*listed, {**entry, "count": others})
+        return tuple(listed)
 
 
 class Mark(Struct, frozen=True, order=True):
