@@ -13,7 +13,6 @@ import pytest
 import tomli_w
 
 from affray.rules import AffrayError
-from affray.rules.combat.things import things_in
 from affray.rules.combat.traits import is_absent, traits_of, uses_left
 from affray.rules.delve.turns import coming_turns
 from affray.rules.dice.sources import SeededDice
@@ -26,6 +25,7 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.party.experience import is_due, share_of, xp_of
 from affray.rules.registry import game_named
+from affray.rules.things.thing import things_in
 from affray.saves.content.house_rules import read_house_rules
 from affray.saves.content.library import Library
 from affray.saves.disk.folders import library_folder

@@ -10,7 +10,6 @@ from affray.rules.campaign.aftermath import back_with_the_party
 from affray.rules.campaign.clock import at_pace, keep_time_left, pass_rounds
 from affray.rules.campaign.outcome import FightOutcome
 from affray.rules.combat.scene import Scene
-from affray.rules.combat.things import things_in, things_text
 from affray.rules.combat.traits import check_sheet, is_absent, powers_of, traits_of, uses_from
 from affray.rules.combat.upkeep import count_turn
 from affray.rules.errors import AffrayError
@@ -24,6 +23,7 @@ from affray.rules.party.experience import Award, after_drain, awards
 from affray.rules.party.hooks import campaign_of
 from affray.rules.party.spoils import give_experience, leave_to_be_shared, take_treasure
 from affray.rules.text import keyword, listed, plural
+from affray.rules.things.thing import things_in, things_text
 
 
 class Terms(NamedTuple):

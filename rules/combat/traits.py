@@ -9,7 +9,6 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from affray.rules import limits
-from affray.rules.combat.things import Arms, Thing, arms_of, parse_thing, read_gear, recognised, with_more
 from affray.rules.dice.notation import DIE, DiceSum, HitDice, check_modifier, parse_dice
 from affray.rules.english import singular
 from affray.rules.errors import AffrayError
@@ -20,6 +19,7 @@ from affray.rules.model.fields import Field, items_of, plain_text
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import Rulebook, per_sheet
 from affray.rules.text import as_typed, in_quotes, keyword, late_pattern, listed
+from affray.rules.things.thing import Arms, Thing, arms_of, parse_thing, read_gear, recognised, with_more
 
 EVERYTHING = "everything"  # an immunity
 _STATUE_IMMUNITIES = ("drain", "poison", "disease")

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from affray.rules.combat.things import parse_thing, with_more
 from affray.rules.errors import AffrayError
 from affray.rules.history.changes import after_changes, changes_between
 from affray.rules.history.history import History
@@ -15,6 +14,7 @@ from affray.rules.log.narration import narrate, plain, sentence
 from affray.rules.model import kinds
 from affray.rules.model.events import Event
 from affray.rules.model.state import State
+from affray.rules.things.thing import parse_thing, with_more
 
 _FIGURES = re.compile(r"[0-9]+")
 _NOT_COMPARED = (kinds.REROLLED, kinds.MORALE_DUE, kinds.NOT_NEEDED, kinds.REVEALED, kinds.GAINS)

@@ -4,14 +4,14 @@ from collections import Counter
 
 from msgspec import Struct
 
-from affray.rules.combat.plain_names import plain_name_for
-from affray.rules.combat.things import Thing, parse_thing, thing_text, without_its_plus
 from affray.rules.combat.traits import traits_of, uses_left
 from affray.rules.game import game_of
 from affray.rules.model.combatant import Combatant, Sheet, changed
 from affray.rules.model.rulebook import Rulebook, per_sheet
 from affray.rules.party.experience import next_level_at, xp_of
 from affray.rules.text import fold
+from affray.rules.things.plain_names import plain_name_for
+from affray.rules.things.thing import Thing, parse_thing, thing_text, without_its_plus
 from affray.rules.verbs.gear import carried_by, is_burning
 
 

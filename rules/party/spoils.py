@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from affray.rules import limits
-from affray.rules.combat.plain_names import taken_in
 from affray.rules.combat.scene import Scene
-from affray.rules.combat.things import things_in, things_text, with_more
 from affray.rules.model import kinds
 from affray.rules.party.experience import Award, share_of, with_xp, xp_of
 from affray.rules.party.hooks import campaign_of
 from affray.rules.party.treasure import Haul, counted, parse_treasure
 from affray.rules.text import listed
+from affray.rules.things.plain_names import taken_in
+from affray.rules.things.thing import things_in, things_text, with_more
 
 
 def take_treasure(scene: Scene, text: str) -> Haul:

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 
 from affray.rules import limits
 from affray.rules.combat.entries import NAME, entry_fields
-from affray.rules.combat.things import split_things
 from affray.rules.errors import AffrayError
 from affray.rules.model.fields import Field, by_keyword
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.experience import starting_experience
 from affray.rules.text import in_quotes, keyword, listed, suggestion
+from affray.rules.things.thing import split_things
 
 _LINE = re.compile(r'([^:;="]+):\s*([^=]+)')
 # These fields take the rest of their part, because their values may hold commas.

@@ -8,7 +8,6 @@ from affray.rules.combat.action import ACTOR, FORCE, Action, NamedRoll, Slot
 from affray.rules.combat.casting.steps import comes_off, tell_note, unleash, works
 from affray.rules.combat.readiness import attack_modifiers, check_actor, spend_attacks, unable
 from affray.rules.combat.scene import SUMMONED, Scene, declared_spell, referee_of
-from affray.rules.combat.things import Thing
 from affray.rules.combat.traits import after_a_use, traits_of, uses_from, uses_left
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
@@ -22,6 +21,7 @@ from affray.rules.model.powers import POWER_NAME, Power, power_fields, power_tab
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.text import in_quotes, keyword, listed, suggestion
+from affray.rules.things.thing import Thing
 from affray.rules.verbs import gear
 from affray.rules.verbs.roster import bring_in
 

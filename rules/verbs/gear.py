@@ -5,9 +5,21 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from affray.rules.combat.action import Action, NamedRoll, Slot
-from affray.rules.combat.plain_names import as_held_by, as_players_know, is_magic, taken_in
 from affray.rules.combat.scene import Scene
-from affray.rules.combat.things import (
+from affray.rules.combat.traits import parse_holding, things_named, traits_of, uses_left
+from affray.rules.dice.notation import parse_dice
+from affray.rules.errors import AffrayError
+from affray.rules.model import kinds
+from affray.rules.model.combatant import Combatant, Effect
+from affray.rules.model.command import Command
+from affray.rules.model.durations import minutes_in, rounds_in
+from affray.rules.model.events import total
+from affray.rules.model.fields import Field
+from affray.rules.model.powers import Power
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.text import in_quotes, keyword, listed
+from affray.rules.things.plain_names import as_held_by, as_players_know, is_magic, taken_in
+from affray.rules.things.thing import (
     Thing,
     charges_of,
     has_charges,
@@ -21,18 +33,6 @@ from affray.rules.combat.things import (
     with_more,
     without,
 )
-from affray.rules.combat.traits import parse_holding, things_named, traits_of, uses_left
-from affray.rules.dice.notation import parse_dice
-from affray.rules.errors import AffrayError
-from affray.rules.model import kinds
-from affray.rules.model.combatant import Combatant, Effect
-from affray.rules.model.command import Command
-from affray.rules.model.durations import minutes_in, rounds_in
-from affray.rules.model.events import total
-from affray.rules.model.fields import Field
-from affray.rules.model.powers import Power
-from affray.rules.model.rulebook import Rulebook
-from affray.rules.text import in_quotes, keyword, listed
 
 
 def gear_of(rules: Rulebook, one: Combatant) -> tuple[Thing, ...]:

@@ -5,9 +5,7 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from affray.rules.combat.action import Action, Slot
-from affray.rules.combat.plain_names import as_held_by, as_players_know, plain_name_for
 from affray.rules.combat.scene import Scene
-from affray.rules.combat.things import Thing, things_in, with_more
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.combatant import Combatant
@@ -15,6 +13,8 @@ from affray.rules.model.command import Command
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import in_quotes, listed
+from affray.rules.things.plain_names import as_held_by, as_players_know, plain_name_for
+from affray.rules.things.thing import Thing, things_in, with_more
 from affray.rules.verbs import gear
 
 

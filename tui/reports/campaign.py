@@ -1,6 +1,5 @@
 """The party and the chronicle, as text, Markdown and JSON."""
 
-from affray.rules.combat.things import parse_thing
 from affray.rules.combat.traits import is_absent, uses_left
 from affray.rules.delve.meetings import meeting_text
 from affray.rules.errors import AffrayError
@@ -14,6 +13,7 @@ from affray.rules.model.effects import in_force
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.party.experience import is_due, share_of, xp_of
+from affray.rules.things.thing import parse_thing
 from affray.saves.disk.paths import relative_to
 from affray.saves.journal.saved import Saved
 from affray.saves.sessions.dungeon import Dungeon

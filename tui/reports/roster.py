@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-from affray.rules.combat.plain_names import as_players_know
-from affray.rules.combat.things import has_charges, thing_text
 from affray.rules.combat.traits import is_absent, traits_of, uses_left
 from affray.rules.game import game_of
 from affray.rules.model.combatant import Combatant, Effect
@@ -12,6 +10,8 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.party.experience import is_due, next_level_at, xp_of
 from affray.rules.text import plural
+from affray.rules.things.plain_names import as_players_know
+from affray.rules.things.thing import has_charges, thing_text
 from affray.rules.verbs.gear import is_burning
 from affray.tui.reports.layout import aligned
 

@@ -3,11 +3,11 @@
 import re
 from functools import cache, partial
 
-from affray.rules.combat.things import Thing, parse_thing, recognised
 from affray.rules.english import singular, singulars
 from affray.rules.errors import AffrayError
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import keyword
+from affray.rules.things.thing import Thing, parse_thing, recognised
 from affray.saves.readers.keys import words
 from affray.saves.readers.keys.counts import count_after, count_before
 from affray.saves.readers.keys.passage import Passage

@@ -2,11 +2,11 @@
 
 import pytest
 
-from affray.rules.combat.plain_names import taken_in
-from affray.rules.combat.things import parse_thing, recognised
 from affray.rules.history.display import display_of
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.registry import game_named
+from affray.rules.things.plain_names import taken_in
+from affray.rules.things.thing import parse_thing, recognised
 from tests.fights import RULESETS, creature, warrior
 
 POTION = "Potion of Extra Healing"

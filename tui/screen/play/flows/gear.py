@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from affray.rules import limits
-from affray.rules.combat.plain_names import plain_name_for
-from affray.rules.combat.things import Thing, parse_thing, read_gear, recognised, thing_text
 from affray.rules.combat.traits import is_absent
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.fields import Field
 from affray.rules.syntax.builder import Value, line_of
 from affray.rules.text import fold
+from affray.rules.things.plain_names import plain_name_for
+from affray.rules.things.thing import Thing, parse_thing, read_gear, recognised, thing_text
 from affray.rules.verbs.identify import known_things
 from affray.tui.reports.powers import power_summary
 from affray.tui.screen.play.controller import Controller

@@ -7,11 +7,11 @@ anyone else holds, unless it is marked as identified. So its marks change as it 
 import re
 from collections.abc import Iterable
 
-from affray.rules.combat.things import Thing, has_a_plus, sort_words
 from affray.rules.english import singular
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import keyword
+from affray.rules.things.thing import Thing, has_a_plus, sort_words
 
 _OF = re.compile(r"(?i) of ")
 
