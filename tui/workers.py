@@ -23,6 +23,8 @@ ROUGH_FIGHTS = 20  # of each of several plans, before any has the rest of its ow
 
 
 class Tally(Protocol):
+    """Results that can be added together."""
+
     fights: int
 
     def merge(self, other: Self) -> None: ...
@@ -45,6 +47,7 @@ class Job(Protocol[_Given]):
 
 
 def core_count() -> int:
+    """Return how many cores this process may use."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
@@ -75,7 +78,7 @@ class Simulation(Generic[Results]):
         self._head_start = head_start
 
     def _rough_results(self, plans: Sequence[Job[Results]]) -> list[Results]:
-        """Of the first few fights. The workers fight them again, so the end doesn't depend on the clock."""
+        """Fight the first few here. The workers repeat them, so the end doesn't depend on the clock."""
         rough = [plan.no_results() for plan in plans]
         if len(plans) == 1:
             most = self._fights
@@ -135,6 +138,7 @@ class Simulation(Generic[Results]):
             )
 
     def cancel(self) -> None:
+        """Stop the workers. It is safe from any thread."""
         self._cancelled = True
         for worker in self._workers:
             worker.kill()

@@ -83,6 +83,7 @@ def _forecast(args: Namespace, party: State, found: Adventure) -> int:
 
 
 def adventure(args: Namespace) -> int:
+    """Print what a dungeon key holds and, given a party, its chances there."""
     if not (args.party or args.ruleset):
         raise AffrayError("Give --ruleset, to read the key, or --party, to forecast it too.")
     if not args.party and (

@@ -27,7 +27,7 @@ from affray.tui.reports.roster import roster_lines
 
 
 def _step(campaign: Session, line: str) -> None:
-    """One command, and then the fight or the party as it leaves them."""
+    """Run one command, and print the fight or the party as it then stands."""
     events = campaign.do(line)
     state = campaign.state
     title = campaign.heading.title
@@ -46,6 +46,7 @@ def _one_step(path: Path, line: str) -> None:
 
 
 def new(args: Namespace) -> None:
+    """Create a campaign, either empty or with the party of a fight."""
     if bool(args.source) == bool(args.ruleset):
         raise AffrayError(
             "Give either --ruleset, to begin with nobody, or --from, to take the party of a fight."
@@ -63,11 +64,13 @@ def new(args: Namespace) -> None:
 
 
 def fight(args: Namespace) -> None:
+    """Begin a fight in the campaign."""
     _one_step(args.file, f"fight {args.encounter or ''}")
     say(["", f"Ready to play: {args.file}"])
 
 
 def settle(args: Namespace) -> None:
+    """End the campaign's fight, and share out its experience and treasure."""
     figures: dict[str, Value] = {} if args.treasure is None else {"treasure": args.treasure}
     if args.defeated:
         figures["defeated"] = args.defeated
@@ -85,14 +88,17 @@ def settle(args: Namespace) -> None:
 
 
 def adventure(args: Namespace) -> None:
+    """Give the campaign a dungeon key to explore."""
     _one_step(args.file, line_of("adventure", str(args.key)))
 
 
 def rest(args: Namespace) -> None:
+    """Rest the party for some days."""
     _one_step(args.file, line_of("rest", args.days))
 
 
 def advance(args: Namespace) -> None:
+    """Advance a member of the party."""
     line = line_of("advance", args.who, *map(Verbatim, args.words))
     try:
         _one_step(args.file, forced(line) if args.force else line)
@@ -101,6 +107,7 @@ def advance(args: Namespace) -> None:
 
 
 def do(args: Namespace) -> None:
+    """Run commands in the campaign."""
     with open_campaign(args.file) as campaign:
         run_commands(campaign, args.commands)
 
@@ -114,6 +121,7 @@ def redo(args: Namespace) -> None:
 
 
 def show(args: Namespace) -> None:
+    """Print the party as text or as JSON."""
     saved, warnings = read_campaign(args.file)
     state = saved.history.state
     dungeon = Dungeon(saved.heading.keys_folder(args.file), Library(state.rules.game))
@@ -125,6 +133,7 @@ def show(args: Namespace) -> None:
 
 
 def log(args: Namespace) -> None:
+    """Print the campaign's chronicle, or write it to a file."""
     saved, warnings = read_campaign(args.file, args.players)
     warn(*warnings)
     history = saved.history

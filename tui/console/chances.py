@@ -40,6 +40,7 @@ def _start(encounter: Encounter) -> State:
 
 
 def odds(args: Namespace) -> None:
+    """Print the exact odds of one action."""
     state, encounter = _read(args.file)
     verbs = [action.verb for action in game_of(state.rules).verbs.values() if action.has_odds]
     if args.action not in verbs:
@@ -72,6 +73,7 @@ def _charted_side(state: State, wanted: str | None) -> str:
 
 
 def sim(args: Namespace) -> int:
+    """Simulate a fight many times, and print how it goes."""
     state, encounter = _read(args.file)
     label = ""
     states = {0: state}

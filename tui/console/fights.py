@@ -26,7 +26,7 @@ def _pass_on_notices(session: Session) -> None:
 
 
 def run_commands(session: Session, commands: list[str]) -> None:
-    """With none, the lines of standard input."""
+    """Run the commands, or the lines of standard input if there are none, and print the results."""
     marked = False
     _pass_on_notices(session)
     for batch in [commands] if commands else line_batches():
@@ -54,7 +54,7 @@ def run_commands(session: Session, commands: list[str]) -> None:
 
 
 def _belongs_in_a_campaign(fight: Session) -> str:
-    """A warning, if the campaign that was last played is in a fight of this very title."""
+    """Return a warning if the campaign last played is in a fight of the same title."""
     latest = Path(load_memory().showing)
     if is_campaign(latest):
         with suppress(AffrayError):
@@ -66,6 +66,7 @@ def _belongs_in_a_campaign(fight: Session) -> str:
 
 
 def do(args: Namespace) -> None:
+    """Run commands in a fight's session."""
     with open_session(args.file, args.fresh) as session:
         if session.stale:
             session.notices.append(with_advice_to_start_afresh(session.stale))
@@ -75,6 +76,7 @@ def do(args: Namespace) -> None:
 
 
 def show(args: Namespace) -> None:
+    """Print the roster, as it is now or as it was after an earlier step."""
     saved, warnings = read_any(args.file)
     history = saved.history
     steps = history.position if args.at is None else args.at
@@ -89,6 +91,7 @@ def show(args: Namespace) -> None:
 
 
 def log(args: Namespace) -> None:
+    """Print a fight's recap or a campaign's log, or write it to a file."""
     saved, warnings = read_any(args.file, args.players)
     warn(*warnings)
     playback = playback_for(saved.history, args.players)

@@ -43,6 +43,7 @@ def _check_campaign(path: Path) -> int:
 
 
 def check(args: Namespace) -> int:
+    """Report any problems in an encounter, a session or a campaign."""
     if is_campaign(args.file):
         return _check_campaign(args.file)
     if is_session(args.file):
@@ -75,6 +76,7 @@ def _piped_in() -> bytes:
 
 
 def import_roster(args: Namespace) -> None:
+    """Turn a list or stat lines into an encounter or a library file."""
     from affray.saves.readers.importer import read_data, read_import
     from affray.saves.readers.stat_lines.imported import BadRows, Choices
     from affray.tui.reports.imported import import_json
@@ -107,6 +109,7 @@ def import_roster(args: Namespace) -> None:
 
 
 def tables(args: Namespace) -> None:
+    """Print a game's options and tables, or export them as house rules."""
     game = find_game(args.ruleset)
     starting_over = args.default and args.force  # the way out of a default file that can't be read
     if starting_over:

@@ -42,6 +42,7 @@ def _remark(game: dict[str, Any]) -> str:
 
 
 def games(args: Namespace) -> None:
+    """List the games, or copy one for the GM to edit."""
     if args.copy:
         folder = copy_game(find_game(args.copy[0]), args.copy[1])
         if not args.json:

@@ -13,10 +13,12 @@ from affray.saves.journal.header import is_session
 
 
 def say(lines: Iterable[str]) -> None:
+    """Print lines to standard output."""
     sys.stdout.writelines(printable(line) + "\n" for line in lines)
 
 
 def warn(*lines: str) -> None:
+    """Print lines to standard error."""
     sys.stderr.writelines(printable(line) + "\n" for line in lines)
 
 
@@ -25,7 +27,7 @@ def say_json(value: object) -> None:
 
 
 def deliver(text: str, path: Path | None, force: bool) -> None:
-    """To the file, or with none to standard output."""
+    """Write the text to the file, or to standard output if there is no path."""
     if path is None:
         sys.stdout.write(text)
         return

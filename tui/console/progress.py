@@ -13,7 +13,7 @@ _LINE = 79
 def run_with_progress(
     plans: Sequence[Job[Results]], fights: int, jobs: int | None
 ) -> tuple[list[Results], bool]:
-    """Each plan's results, and whether the GM cancelled before they were all in."""
+    """Simulate the plans. Return their results, and whether the GM cancelled early."""
     is_watched = sys.stderr.isatty()
     wanted = fights * len(plans)
     with Simulation(plans, fights, jobs) as simulation:

@@ -15,7 +15,7 @@ _WAITING_CHUNKS = 256
 
 
 def _chunks() -> Iterator[bytes]:
-    """Everything that has come since the last one was taken, so a long input is not saved piecemeal."""
+    """Yield all the input that has arrived since the last chunk, so that it is saved in one go."""
     arrived: Queue[bytes] = Queue(_WAITING_CHUNKS)
 
     def read(handle: int) -> None:
@@ -33,6 +33,7 @@ def _chunks() -> Iterator[bytes]:
 
 
 def line_batches() -> Iterator[list[str]]:
+    """Yield the lines of standard input in batches, or one at a time from a terminal."""
     if sys.stdin is None:
         raise AffrayError("Standard input is closed. Give the commands as arguments.")
     if sys.stdin.isatty():  # only sys.stdin knows how a Windows console spells its letters

@@ -113,6 +113,7 @@ def _table_lines(table: RollTable) -> list[str]:
 
 
 def adventure_lines(adventure: Adventure) -> list[str]:
+    """Describe each room and table of a dungeon key."""
     counts = f"{plural(len(adventure.rooms), 'room')} and {plural(len(adventure.tables), 'table')}"
     lines = [f"{adventure.title}: {counts}", ""]
     for room in adventure.rooms:
@@ -135,6 +136,7 @@ def _label(room: Room) -> str:
 
 
 def chance_chart(rooms: Iterable[Room], forecasts: Mapping[str, Forecast], fights: int) -> list[str]:
+    """Chart a fresh party's chance in each room that has monsters."""
     charted = [(room, forecasts[room.number]) for room in rooms if room.monsters or room.unread]
     rows = [
         (_label(room), percent(one.wins), f"{one.deaths:.2f}", bar(one.wins, _BAR)) for room, one in charted
@@ -149,6 +151,7 @@ def chance_chart(rooms: Iterable[Room], forecasts: Mapping[str, Forecast], fight
 
 
 def route_caveats(routes: Iterable[Route], results: Iterable[RouteResults] = ()) -> Caveats:
+    """Gather what the routes' simulations did not play as written, and what was refused."""
     caveats = caveats_of(*(state for route in routes for state in route.one_of_each()))
     refusals = sorted({refusal for one in results for refusal in one.refusals})
     if refusals:
@@ -157,6 +160,7 @@ def route_caveats(routes: Iterable[Route], results: Iterable[RouteResults] = ())
 
 
 def route_chart(rooms: Sequence[Room], route: Route, forecasts: Sequence[Forecast]) -> list[str]:
+    """Chart the party's chance, deaths, spells and hit points after each room of a route."""
     start = route.at_the_start()
     rows = [
         (

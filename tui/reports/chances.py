@@ -10,6 +10,7 @@ from affray.tui.reports.layout import histogram, percent
 
 
 def odds_summary(odds: Odds) -> str:
+    """Sum up the odds of one action in a line."""
     parts = [f"{percent(float(chance))} {name}" for name, chance in odds.results.items()]
     if odds.mean_healing:
         parts.append(f"mean healing {float(odds.mean_healing):.1f}")
@@ -21,6 +22,7 @@ def odds_summary(odds: Odds) -> str:
 
 
 def cast_summary(odds: CastOdds) -> str:
+    """Sum up the odds of a power in a line, as averages if it has several targets."""
     if not odds.alone:
         return "It can't affect them."
     if len(odds.taken) == 1:
@@ -41,6 +43,7 @@ def _chance_of(name: str, odds: Odds) -> Fraction:
 
 
 def damage_chart(odds: Odds) -> list[str]:
+    """Chart the chance of each amount of damage."""
     return histogram("Damage", {amount: float(chance) for amount, chance in odds.damage.items()})
 
 

@@ -47,6 +47,7 @@ def _cost_lines(plan: Plan, results: Results) -> list[str]:
 
 
 def gauge_text(state: State, results: Results) -> str:
+    """Give each side's chance of winning in a line, with the margin of error."""
     sides = state.sides_standing()[:3]
     doubt = (
         max(high - low for low, high in (interval(results.wins[side], results.fights) for side in sides)) / 2
@@ -57,6 +58,7 @@ def gauge_text(state: State, results: Results) -> str:
 
 
 def sim_lines(plan: Plan, results: Results, chart_rows: int = 12) -> list[str]:
+    """Report a simulation: who wins, how long it takes, and how each combatant fares."""
     fights = results.fights
     word = plan.state.rules.game.round_word
     wins = [(side, *_estimate(results.wins[side], fights, 30)) for side in plan.state.sides_standing()]
@@ -108,6 +110,7 @@ def sim_json(plan: Plan, results: Results) -> dict[str, object]:
 
 
 def balance_lines(label: str, side: str, runs: Sequence[tuple[int, Plan, Results]]) -> list[str]:
+    """Tabulate a side's deaths and wins for each value of the number that was varied."""
     rows = [(label, "Mean deaths", f"{side} wins", "95% interval", "")]
     for value, plan, results in runs:
         deaths = sum(results.deaths[who] for who, one in plan.state.combatants.items() if one.side == side)

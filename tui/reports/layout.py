@@ -9,7 +9,7 @@ _LEVELS = " ▁▂▃▄▅▆▇█"
 
 
 def aligned(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> list[str]:
-    """Rows in columns, flush right except those in `left`."""
+    """Lay rows out in columns, flush right except for the columns in `left`."""
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
 
     def cell(index: int, text: str) -> str:
@@ -20,19 +20,20 @@ def aligned(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> list
 
 
 def bar(share: float, width: int) -> str:
+    """Draw a share from 0 to 1 as a bar. Any share above 0 is visible."""
     whole, part = divmod(round(share * width * 8), 8)
     return ("█" * whole + _EIGHTHS[part]).rstrip() or ("▏" if share else "")
 
 
 def percent(share: float) -> str:
-    """Never rounds a possibility to 0% or 100%."""
+    """Write a share as a percentage, never rounding an uncertain one to 0% or 100%."""
     if 0 < share < 0.0005 or 0.9995 <= share < 1:
         return "<0.1%" if share < 0.5 else ">99.9%"
     return f"{share:.1%}"
 
 
 def histogram(heading: str, shares: dict[int, float], most_rows: int = 24, width: int = 40) -> list[str]:
-    """A bar for each value, or for each run of values when there are many. Zero keeps its own row."""
+    """Draw a bar for each value, or for each run of values if there are many. Zero has its own."""
     low = min(filter(None, shares), default=1)
     high = max(shares)
     size = max(1, -(-(high - low + 1) // most_rows))
@@ -48,7 +49,7 @@ def histogram(heading: str, shares: dict[int, float], most_rows: int = 24, width
 
 
 def area_chart(values: Sequence[int], width: int, height: int, top: int) -> list[str]:
-    """Rows from the top down. A sliver is left free, so that one chart doesn't run into the one above."""
+    """Draw a filled chart, top row first, with a sliver free to part it from the chart above."""
     picked = (values[column * (len(values) - 1) // max(1, width - 1)] for column in range(width))
     eighths = [-(-(8 * height - 1) * value // max(1, top)) for value in picked]
     return [

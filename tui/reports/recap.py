@@ -17,7 +17,7 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)])")
 
 
 def literal(text: str) -> str:
-    """Text that Markdown will show as it is."""
+    """Escape text so that Markdown shows it as it is."""
     return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
 
 
@@ -29,7 +29,7 @@ def _score_rows(playback: Playback, recap: Recap) -> list[tuple[str, ...]]:
 
 
 def _log(playback: Playback) -> Iterator[tuple[str, bool]]:
-    """Each line, and whether it heads a round."""
+    """Yield each line of the log, and whether it heads a round."""
     for number in range(playback.began + 1, playback.end + 1):
         for line in playback.lines(number):
             yield plain(line), line[0].tone == "heading"
@@ -75,7 +75,7 @@ def _as_markdown(title: str, playback: Playback, recap: Recap) -> Iterator[str]:
 
 
 def numbered_log(playback: Playback, markdown: bool, numbers: bool) -> list[str]:
-    """A line for each step. The GM amends a step by its number, but gaps would tell the players too much."""
+    """Write a line for each step. The players get no numbers, as gaps would betray secret steps."""
     steps = ((number, " ".join(map(plain, playback.lines(number)))) for number in range(1, playback.end + 1))
     lines = [f"{number}: {text}" if numbers else text for number, text in steps if text]
     if not markdown:
@@ -84,6 +84,7 @@ def numbered_log(playback: Playback, markdown: bool, numbers: bool) -> list[str]
 
 
 def recap_lines(title: str, playback: Playback, markdown: bool) -> list[str]:
+    """Write a fight's recap as plain text or Markdown."""
     lines = list(
         (_as_markdown if markdown else _as_text)(playback.fight_title(title), playback, playback.recap())
     )

@@ -12,7 +12,7 @@ from affray.tui.reports.powers import power_summary
 
 
 def rules_lines(rules: Rulebook, width: int = 100, for_files: bool = True) -> list[tuple[str, str]]:
-    """Each line with its style: heading, quiet or plain. `for_files` spells names as files do."""
+    """List the rules in force, each line with its style. `for_files` spells names as files do."""
 
     def named(field: Field) -> str:
         return field.name if for_files else field.title

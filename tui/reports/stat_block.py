@@ -7,6 +7,8 @@ from affray.rules.model.command import Entry
 
 
 def traits_text(sheet: Sheet) -> list[str]:
+    """Describe each special trait on a sheet in a few words."""
+
     def words(name: str, joint: str = ", ") -> str:
         return joint.join(sheet.get(name, ()))
 
@@ -28,6 +30,7 @@ def traits_text(sheet: Sheet) -> list[str]:
 
 
 def entry_line(game: AnyGame, entry: Entry) -> str:
+    """Write an entry as a stat line, with its powers and traits."""
     if "hp" in entry:
         points = [f"{game.hp_word.lower()} {entry['hp']}"]
     else:

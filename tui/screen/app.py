@@ -36,7 +36,7 @@ _SETTLING_SECONDS = 0.5
 
 
 def _collect_garbage_again() -> None:
-    """cli.py stops the collector for the launch."""
+    """Restart the garbage collector, which cli.py stops for a quicker launch."""
     if not gc.isenabled():
         gc.freeze()
         gc.enable()
@@ -54,11 +54,15 @@ def _driver() -> type[Driver] | None:
 
 
 class AffrayApp(App[None]):
+    """The terminal app: one view at a time, drawn in panes."""
+
     CSS_PATH = "affray.tcss"
     TITLE = "Affray"
     ENABLE_COMMAND_PALETTE = False
 
     class Redraw(Message):
+        """A request to redraw, which any thread may post."""
+
         pass
 
     def __init__(self, first_view: Callable[[Host], View]) -> None:

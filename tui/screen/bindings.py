@@ -11,6 +11,8 @@ _KEY_NAME = re.compile(
 
 
 class Binding(NamedTuple):
+    """One action of a view, with its key and its place in the footer, menus and help."""
+
     id: str  # its name in the settings file
     title: str
     key: str
@@ -22,15 +24,17 @@ class Binding(NamedTuple):
 
 
 def grouped(group: str, *bindings: Binding) -> list[Binding]:
+    """Put the bindings in one group of the help."""
     return [binding._replace(group=group) for binding in bindings]
 
 
 def in_menu(menu: str, by_key: Mapping[str, Binding]) -> list[Binding]:
+    """Put the bindings in a menu, each under its key there."""
     return [binding._replace(menu=menu, menu_key=key) for key, binding in by_key.items()]
 
 
 def rebound(bindings: Iterable[Binding], wanted: Mapping[str, str]) -> tuple[list[Binding], list[str]]:
-    """The bindings under the GM's keys, and what was wrong with those. A key goes to one action only."""
+    """Apply the GM's own keys, one action to a key. Return the bindings and any problems."""
     bindings = list(bindings)
     problems = []
     chosen = {}

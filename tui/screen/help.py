@@ -66,12 +66,14 @@ _HINT = "Type what you want to do, such as torch, poison, loot, time or flee."
 
 
 class Entry(NamedTuple):
+    """An action in the help, and why it can't be done now, if it can't."""
+
     binding: Binding
     why_not: str  # empty if it can be done now
 
 
 def _rank(binding: Binding, typed: str) -> int | None:
-    """Lower is better. Each typed word must begin one of the action's, or be its plural."""
+    """Rank an action for a search, lower being better. Each typed word must match one of its words."""
     title = binding.title.lower().replace(",", " ").replace(":", " ").split()
     others = _WORDS.get(binding.id, "").split()
     wanted = [fold(word) for word in typed.split()]
@@ -88,7 +90,7 @@ def _rank(binding: Binding, typed: str) -> int | None:
 
 
 def help_page(entries: Iterable[Entry], keys: Mapping[str, str], run: Callable[[Entry], object]) -> Question:
-    """What can't be done now is listed only when it is searched for, with the reason."""
+    """Make the searchable help. What can't be done now appears only in a search, with the reason."""
     options = [
         Option(one.binding.title, one, one.why_not or f"{fit(keys[one.binding.id], 12)}{one.binding.group}")
         for one in entries

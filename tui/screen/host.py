@@ -14,6 +14,8 @@ class Stoppable(Protocol):
 
 
 class Host(Protocol):
+    """The app, as a view sees it."""
+
     settings: Settings
     memory: Memory
     sharing: Sharing
@@ -28,16 +30,16 @@ class Host(Protocol):
     def show_start(self) -> None: ...
 
     def show_replay(self) -> None:
-        """Of the fight or the campaign on screen. The present view waits behind it."""
+        """Replay the fight or the campaign on screen. The present view waits behind the replay."""
 
     def go_back(self) -> None:
-        """To the view that waits behind this one."""
+        """Return to the view that waits behind this one."""
 
     def unknown_actions(self, ids: Iterable[str]) -> list[str]:
-        """A problem for each id that no screen of any game has."""
+        """Return a problem for each id that no screen of any game has."""
 
     def shown_panes(self) -> Collection[str]:
-        """Those that the terminal has room for."""
+        """Return the ids of the panes that the terminal has room for."""
 
     def leave(self) -> None: ...
 

@@ -22,5 +22,6 @@ def every_binding() -> list[Binding]:
 
 
 def unknown_actions(ids: Iterable[str]) -> list[str]:
+    """Return a problem for each id that no screen of any game has."""
     known = dict.fromkeys(binding.id for binding in every_binding())
     return [f"there is no action {in_quotes(id)}. {suggestion(id, known)}" for id in ids if id not in known]

@@ -62,22 +62,26 @@ def _run(first_view: Callable[[Host], View]) -> int:
 
 
 def start(_: Namespace) -> int:
+    """Run the app on its start screen."""
     from affray.tui.screen.start import StartView
 
     return _run(StartView)
 
 
 def play(args: Namespace) -> int:
+    """Run the app on a fight or a campaign."""
     with open_session(args.file, args.fresh) as session:
         return _run(lambda host: PlayView(host, session))
 
 
 def demo(args: Namespace) -> int:
+    """Run the app on a game's demo fight."""
     args.file = demo_path(find_game(args.ruleset))
     return play(args)
 
 
 def replay(args: Namespace) -> int:
+    """Run the app on the replay of a saved fight or campaign."""
     from affray.tui.screen.replay import ReplayView
 
     saved, warnings = read_any(args.file, args.players)
@@ -93,6 +97,7 @@ def replay(args: Namespace) -> int:
 
 
 def watch(args: Namespace) -> int:
+    """Show the players' live view, in the terminal or as a web page."""
     if args.web:
         from affray.tui.web.watch import serve
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Sharing:
-    """`later` runs its argument once the GM's own screen is drawn."""
+    """Keeps the players' page up to date. `later` runs a function once the GM's screen is drawn."""
 
     def __init__(
         self, memory: Memory, later: Callable[[Callable[[], None]], object], redraw: Callable[[], None]
@@ -34,6 +34,7 @@ class Sharing:
         self._sending = False
 
     def show(self, session: Session) -> None:
+        """Send the session's present state to the page."""
         first = self._session is None
         self._session = session
         if first:
@@ -41,7 +42,7 @@ class Sharing:
         self._send_soon()
 
     def call_for(self, call: RollCall | None) -> None:
-        """The die that the GM is now waiting for, if any."""
+        """Tell the players which die the GM is waiting for, if any."""
         if call != self._call:
             self._call = call
             self._caller.post(call, self._saved())
@@ -68,6 +69,7 @@ class Sharing:
             self.page.show(self._display())
 
     def start(self, host: str, port: int | None) -> "Page":
+        """Start serving the page, in place of any that is being served."""
         from affray.saves.sessions.following import Files
         from affray.tui.web.server import Page
 

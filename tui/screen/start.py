@@ -106,6 +106,8 @@ def start_bindings() -> list[Binding]:
 
 
 class StartView(View):
+    """The screen that the app opens on when it is given no file."""
+
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self.index = 0
@@ -134,6 +136,7 @@ class StartView(View):
             self.items[who].run(self)
 
     def play(self, path: Path, notes: Iterable[str] = ()) -> None:
+        """Open a fight or a campaign, with notes to show the GM."""
         session = open_session(path)
         session.notices += notes
         self.host.play(session)
@@ -142,7 +145,7 @@ class StartView(View):
         self.play(demo_path(game_named(ruleset)))
 
     def _games(self) -> list[GameData]:
-        """A mistake in one of the GM's own stops only that game."""
+        """Load every game that can be loaded, and report those that can't."""
         games: list[GameData] = []
         for id in game_ids():
             try:
@@ -152,6 +155,7 @@ class StartView(View):
         return games
 
     def open(self) -> None:
+        """Ask for a file to play."""
         self.ask(file_line("Open", self.play, (".toml",)))
 
     def _fights(self) -> list[Listed]:
@@ -160,12 +164,15 @@ class StartView(View):
         )
 
     def pick(self) -> None:
+        """Ask which of the known fights to play."""
         fights = self._fights()
         if not fights:
             raise AffrayError(f"There are no fights here yet. {self.keys['new']} makes one.")
         self.ask(fight_picker("Play", fights, self.play))
 
     def new_campaign(self) -> None:
+        """Ask for a party and a title, and begin a campaign."""
+
         def ask_title(folder: Path, state: State) -> None:
             def begin(title: str) -> None:
                 title = TITLE.read(title or "Our campaign")
@@ -203,6 +210,8 @@ class StartView(View):
         self._delve(path, key)
 
     def first_delve(self) -> None:
+        """Ask for a game, and begin its sample adventure with a ready-made party."""
+
         def begin(game: GameData) -> None:
             self._delve_with(
                 ready_made_party(game),
@@ -213,6 +222,8 @@ class StartView(View):
         self.ask(Question("Game", begin, narrowing(options), page_title="A first delve"))
 
     def open_key(self) -> None:
+        """Ask for a dungeon key and a party, and begin exploring."""
+
         def ask_party(key: Path) -> None:
             read_bytes(key, limits.KEY_BYTES)  # a mistyped name is put right where it was typed
             title = printable_stem(key)
@@ -246,12 +257,15 @@ class StartView(View):
         self.ask(Question("Game", then, narrowing(options, details_too=True)))
 
     def new(self) -> None:
+        """Ask for a game and a title, and begin an empty fight."""
+
         def begin(game: GameData, title: str) -> None:
             self.play(new_encounter(TITLE.read(title or "A new fight"), game))
 
         self._with_game(lambda game: self.ask(Question("Title", partial(begin, game))))
 
     def import_new(self) -> None:
+        """Ask for a game and a file, and begin a fight with its combatants."""
         from affray.saves.readers.importer import SUFFIXES, read_import  # slow to import
         from affray.tui.screen.prompts.importing import ask_until_read
 

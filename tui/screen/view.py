@@ -32,11 +32,15 @@ APP_BINDINGS = grouped(
 
 
 class Content(NamedTuple):
+    """A pane's heading, and the function that draws its rows."""
+
     heading: str
     draw: Callable[[int, int], list[Row]]
 
 
 class View:
+    """One screen of the app: its actions, its panes, and the prompt that is open."""
+
     def __init__(self, host: Host) -> None:
         self.host = host
         self.behind: View | None = None  # waits for this one to close
@@ -46,29 +50,33 @@ class View:
         self._beneath: Prompt | None = None  # waits while its problems are being read
 
     def table(self) -> Iterable[Binding]:
-        """The view's own actions."""
+        """Return the view's own actions."""
         return ()
 
     def panes(self) -> dict[str, Content]:
-        """`roster`, `log` and perhaps `card` and `room`; or else `page`."""
+        """Return what to show, by pane: `roster`, `log` and perhaps `card` and `room`, or else `page`."""
         raise NotImplementedError
 
     def roster_length(self) -> int:
+        """Return how many rows the roster would like."""
         return 0
 
     def controller_heading(self) -> str:
         return ""
 
     def idle_rows(self, width: int) -> list[Row]:
+        """Draw the controller while no prompt is open."""
         return []
 
     def banner(self) -> str:
+        """Return a warning to keep on screen, or ""."""
         return ""
 
     def opened(self) -> None:
-        """It has come on screen."""
+        """Called when the view has come on screen."""
 
     def close(self) -> None:
+        """Called when the view is left for good. It closes any prompt."""
         self._beneath = None
         self.ask(None)
 
@@ -76,9 +84,10 @@ class View:
         self.host.leave()
 
     def select(self, who: int) -> None:
-        """A click in the roster."""
+        """Take a click in the roster."""
 
     def wheel(self, pane: str, direction: str) -> None:
+        """Take a turn of the mouse wheel over a pane."""
         self.press(direction)
 
     @cached_property
@@ -86,7 +95,7 @@ class View:
         return rebound((*self.table(), *APP_BINDINGS), self.host.settings.keys)
 
     def bind_again(self) -> None:
-        """Its `table` has changed."""
+        """Work the keys out again, after `table` has changed."""
         for name in ("_bound", "keys"):
             self.__dict__.pop(name, None)
 
@@ -95,6 +104,7 @@ class View:
         return self._bound[0]
 
     def settings_problems(self) -> list[str]:
+        """List the problems in the settings file, including those of its keys."""
         problems = self._bound[1]
         strangers = [id for id in self.host.settings.keys if id not in self.keys]
         if strangers:
@@ -109,30 +119,33 @@ class View:
         return own | {one.id: f"{own[one.menu]} {one.menu_key}" for one in in_menus}
 
     def ask(self, prompt: Prompt | None) -> None:
+        """Open a prompt in place of the present one. None only closes that."""
         if self.prompt:
             self.prompt.close()
         self.prompt = prompt or self._beneath
         self._beneath = None
 
     def say(self, text: str, style: str = "notice") -> None:
+        """Show a message in the controller. Empty text clears it."""
         self.message = Span(self._without_folders(text), style) if text else None
 
     def own_folders(self) -> list[Path]:
+        """Return the folders that messages leave out of a file's name."""
         return [folders.fights_folder(), folders.library_folder(), folders.settings_file().parent]
 
     def _without_folders(self, text: str) -> str:
-        """A file is known on screen by its name alone."""
+        """Shorten the paths of files in `own_folders` to their names."""
         if os.sep in text:
             for folder in sorted(map(str, self.own_folders()), key=len, reverse=True):
                 text = re.sub(rf"(?<![\w.]){re.escape(folder + os.sep)}", "", text)
         return text
 
     def choose(self, label: str, hint: str, choices: Mapping[str, Callable[[], object]]) -> None:
-        """Enter alone takes the first, so that is never a drastic one."""
+        """Ask for one of a few choices. Enter alone takes the first, so that must be a safe one."""
         self.ask(Question(label, lambda word: choices[word](), words(list(choices)), hint=hint))
 
     def cancel(self) -> None:
-        """Escape, with no prompt to close."""
+        """Take Escape when there is no prompt to close."""
 
     def attempt(self, act: Callable[[], object]) -> None:
         """Do something for the GM. A refusal becomes a message, and leaves the prompt as it was."""
@@ -161,6 +174,7 @@ class View:
             )
 
     def press(self, key: str) -> None:
+        """Give a key to the prompt if there is one, or else run the action that it is bound to."""
         prompt = self.prompt
         force = self.force
         self.force = None
@@ -181,17 +195,20 @@ class View:
                 self.say(self.why_unbound(name))
 
     def why_unbound(self, key: str) -> str:
+        """Explain why a key does nothing here."""
         for one, reason in self.elsewhere():
             if one.key == key:
                 return f"{one.title}: {reason[0].lower()}{reason[1:]}"
         return f"{key} does nothing here. {self.keys['help'] or 'The help'} lists what you can do."
 
     def paste(self, text: str) -> None:
+        """Give pasted text to the prompt, if there is one."""
         prompt = self.prompt
         if prompt:
             self.attempt(lambda: prompt.paste(text))
 
     def click(self, token: str) -> None:
+        """Take a click on a span, given the span's token."""
         verb, *rest = token.split() or [""]
         if verb == "pick":
             prompt = self.prompt
@@ -206,11 +223,13 @@ class View:
                 self.press(_SHOWN_KEYS.get(key, key))
 
     def prompt_height(self, width: int) -> int:
+        """Return how many rows the prompt and the message need."""
         if not self.prompt:
             return 0
         return len(self.prompt.rows(width)) + (len(wrapped([self.message], width)) if self.message else 0)
 
     def controller_rows(self, width: int, height: int) -> list[Row]:
+        """Draw the prompt or the idle rows, with the message at the bottom."""
         if self.prompt:
             rows = self.prompt.rows(width)
         else:
@@ -223,10 +242,11 @@ class View:
         return [*rows[:room], *[[]] * (room - len(rows)), *message]
 
     def keys_that_matter(self) -> Iterable[tuple[str, str]]:
-        """The footer's actions, by id, with their labels."""
+        """Return the id and the label of each action for the footer."""
         return ((one.id, one.footer) for one in self.bindings if one.footer and one.group != "App")
 
     def footer_rows(self, width: int, _: int) -> list[Row]:
+        """Draw the prompt's keys, or else the view's."""
         if self.prompt:
             return packed((chip(*pair) for pair in (*self.prompt.keys(), ("esc", "Back"))), width)
         listed = [one for one in self.bindings if one.footer and one.key]
@@ -236,11 +256,11 @@ class View:
         return [spread(next(iter(packed(own, width - row_width(right) - 2)), []), right, width)]
 
     def why_not(self, id: str) -> str:
-        """Why one of its actions can't be done just now, if it can't."""
+        """Say why one of its actions can't be done now, or return "" if it can."""
         return ""
 
     def elsewhere(self) -> Iterable[Entry]:
-        """Actions that belong to another time, which a GM might look for here."""
+        """Return the actions that can't be done here, but that a GM might look for."""
         return ()
 
     def show_menu(self, id: str, title: str) -> None:

@@ -29,6 +29,8 @@ def _lights_text(view: PlayerView) -> str:
 
 
 class WatchView(View):
+    """The screen that follows a fight or a campaign for the players."""
+
     def __init__(self, host: Host, path: Path | None) -> None:
         super().__init__(host)
         self.follower = Follower(path)
@@ -36,6 +38,7 @@ class WatchView(View):
         self._polling: Stoppable | None = None
 
     def poll(self) -> bool:
+        """Read any news from disk, and return whether there was some."""
         changed = self.follower.poll()
         if changed:
             self.log = Log()  # a step may have been undone and played anew

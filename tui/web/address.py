@@ -24,7 +24,7 @@ _VIRTUAL = re.compile(
 
 
 def network_addresses() -> list[str]:
-    """This computer's IPv4 addresses, those that a phone on the same Wi-Fi is likeliest to reach first."""
+    """List this computer's IPv4 addresses, the likeliest for a phone on its Wi-Fi first."""
     found = []
     for adapter in ifaddr.get_adapters():
         is_virtual = bool(_VIRTUAL.search(adapter.nice_name))
@@ -38,10 +38,12 @@ def network_addresses() -> list[str]:
 
 
 def unused_by(address: str, hosts: list[str]) -> list[str]:
+    """Return the hosts other than the one in this address."""
     return [host for host in hosts if f"//{host}:" not in address]
 
 
 def lasting_code() -> str:
+    """Return the code in the page's address, making and saving one the first time."""
     path = folders.memory_file().with_name("page-code.txt")
     with suppress(OSError):
         code = path.read_text("latin-1").strip()
@@ -55,6 +57,7 @@ def lasting_code() -> str:
 
 
 def listen(host: str, port: int) -> socket.socket:
+    """Open a listening socket. With no host, it takes the likeliest network address."""
     host = host or next(iter(network_addresses()), "")
     if not host:
         raise AffrayError("This computer is on no network. Join the players' Wi-Fi, or start a hotspot.")
@@ -75,6 +78,7 @@ class PortInUse(AffrayError):
 
 
 def address_of(listener: socket.socket, code: str) -> str:
+    """Return the URL that the players should open."""
     host, port, *_ = listener.getsockname()
     if host in ("0.0.0.0", "::"):
         if host == "0.0.0.0":

@@ -15,7 +15,7 @@ _HOST = re.compile(r"(?:\[([^\]]*)\]|([^:]*))(?::[0-9]{1,5})?")
 
 
 def _is_direct(header: str) -> bool:
-    """Any other name might be another site's, pointed here to read the page."""
+    """Whether a Host header is an IP address or localhost. Any other name may be another site's."""
     found = _HOST.fullmatch(header)
     if not found:
         return False
@@ -27,7 +27,7 @@ def _is_direct(header: str) -> bool:
 
 
 def _notice(heading: str, advice: str, status: int, headers: dict[str, str] | None = None) -> Response:
-    """A phone shows plain text in tiny letters."""
+    """Make a short notice in HTML, since a phone shows plain text in tiny letters."""
     page = (
         '<!doctype html><html lang="en"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -38,6 +38,8 @@ def _notice(heading: str, advice: str, status: int, headers: dict[str, str] | No
 
 
 class Gate:
+    """Middleware that lets through only requests that may see the page."""
+
     def __init__(self, app: ASGIApp, code: str) -> None:
         self._app = app
         self._code = code

@@ -9,7 +9,7 @@ MOST_IDLE = 128
 
 
 def impatient_protocol() -> type[H11Protocol]:
-    """For one server."""
+    """Make a protocol class, for one server, that closes connections that send no request."""
     idle: dict[H11Protocol, asyncio.TimerHandle] = {}  # the oldest first
 
     def forget(connection: H11Protocol) -> None:

@@ -37,13 +37,14 @@ _FRESH = {"Cache-Control": "no-store"}
 
 
 def display_json(display: PlayersDisplay, notice: str = "") -> bytes:
+    """Encode the message that the page is sent."""
     heading = {"title": display.title, "between_fights": display.between_fights, "notice": notice}
     news = {"log": display.latest_lines(), "story": display.story, "roll": display.roll}
     return msgspec.json.encode(heading | msgspec.structs.asdict(display.view) | news)
 
 
 class Page:
-    """It listens from when it is made until `stop`. `viewers_changed` is called on its thread."""
+    """The page's server, which listens until `stop`. It calls `viewers_changed` on its own thread."""
 
     def __init__(
         self,
@@ -91,9 +92,11 @@ class Page:
 
     @property
     def viewers(self) -> int:
+        """How many browsers are connected."""
         return len(self._viewers)
 
     def show(self, display: PlayersDisplay, notice: str = "") -> None:
+        """Send the display to every viewer, if it has changed."""
         # A step that the players can't see sends nothing, or its timing would betray it.
         message = display_json(display, notice)
         if message != self._latest:
@@ -105,6 +108,7 @@ class Page:
             viewer.set()
 
     def stop(self) -> None:
+        """Stop the server, and free its port."""
         if not self._server.should_exit:
             self._loop.call_soon_threadsafe(self._end)
             self._thread.join(3)

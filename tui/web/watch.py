@@ -15,6 +15,7 @@ _POLL_SECONDS = 0.02
 
 
 def serve(args: Namespace) -> None:
+    """Serve the players' page for a file until interrupted."""
     follower = Follower(args.file)
     settings = load_settings()
     if args.port is not None and not 0 <= args.port <= 65_535:

@@ -35,14 +35,14 @@ def _top(heading: str, width: int, boxed: bool) -> _Line:
 
 @lru_cache(maxsize=512)
 def _strip(line: _Line, width: int, boxed: bool, theme: str) -> Strip:
-    """A row cut or filled to the width, with a box's right wall after it."""
+    """Cut or pad a row to the width, and add the right wall if it is boxed."""
     row = clipped(list(line), width)
     row += [Span(" " * (width - row_width(row))), *([_WALL] if boxed else [])]
     return Strip([Segment(printable(span.text), style_of(span.style, theme)) for span in row])
 
 
 def _regions(rows: list[int], width: int) -> list[Region]:
-    """One for each run of rows, as Textual does a lot of work for each region."""
+    """Make one region of each run of rows, as Textual does a lot of work for each region."""
     regions: list[Region] = []
     for y in rows:
         if regions and regions[-1].bottom == y:
@@ -54,6 +54,8 @@ def _regions(rows: list[int], width: int) -> list[Region]:
 
 
 class Pane(Widget):
+    """A widget that shows the rows that a function draws for its size."""
+
     ALLOW_SELECT = False
 
     class Pressed(Message):
@@ -77,6 +79,7 @@ class Pane(Widget):
         return "\n".join(strip.text for strip in self._strips)
 
     def update(self, draw: Draw, heading: str, boxed: bool) -> None:
+        """Draw the rows again, and repaint those that changed."""
         before = self._strips
         self._showing = (draw, heading, boxed)
         self._redraw()

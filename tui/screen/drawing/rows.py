@@ -8,6 +8,8 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 
 
 class Span(NamedTuple):
+    """A piece of text with its style, and what a click on it does."""
+
     text: str
     style: str = ""  # names from themes.py, with spaces between
     click: str = ""  # a key that a click presses, or "pick N"
@@ -21,7 +23,7 @@ def row_width(row: Iterable[Span]) -> int:
 
 
 def fit(text: str, width: int, right: bool = False) -> str:
-    """Exactly `width` cells of text."""
+    """Pad or cut text to exactly `width` cells."""
     gap = width - cell_len(text)
     if gap < 0:
         return set_cell_size(text, width - 1) + "…" if width > 0 else ""
@@ -29,6 +31,7 @@ def fit(text: str, width: int, right: bool = False) -> str:
 
 
 def clipped(row: Row, width: int) -> Row:
+    """Cut a row to the width, ending it with an ellipsis if it was too long."""
     if row_width(row) <= width:
         return row
     result: Row = []
@@ -41,12 +44,13 @@ def clipped(row: Row, width: int) -> Row:
 
 
 def spread(left: Row, right: Row, width: int) -> Row:
-    """`right` at the far edge, with as much of it as there is room for."""
+    """Put `left` and `right` at the two edges of a row, cutting `right` if there is no room."""
     right = clipped(right, max(0, width - row_width(left) - 2))
     return [*left, Span(" " * max(0, width - row_width(left) - row_width(right))), *right]
 
 
 def wrapped(row: Row, width: int, indent: int = 0) -> list[Row]:
+    """Break a row between words to fit the width, indenting all rows but the first."""
     if row_width(row) <= width and not any("\n" in span.text for span in row):
         return [row]
     indent = min(indent, width // 2)
@@ -72,6 +76,7 @@ def wrapped(row: Row, width: int, indent: int = 0) -> list[Row]:
 
 
 def chip(key: str, label: str, enabled: bool = True) -> Row:
+    """Draw a key and its label, which can be clicked."""
     click = key if len(key) == 1 or key.isascii() else ""
     return [
         Span(key, "key" if enabled else "quiet", click),
@@ -80,7 +85,7 @@ def chip(key: str, label: str, enabled: bool = True) -> Row:
 
 
 def packed(items: Iterable[Row], width: int, gap: int = 2) -> list[Row]:
-    """Items side by side, going on to another row rather than splitting one."""
+    """Put items side by side, starting a new row rather than splitting one."""
     rows: list[Row] = []
     used = width
     for item in items:
@@ -94,13 +99,13 @@ def packed(items: Iterable[Row], width: int, gap: int = 2) -> list[Row]:
 
 
 def window(count: int, keep: int, height: int) -> range:
-    """Which of `count` rows to show so that row `keep` is among them."""
+    """Choose which of `count` rows to show, so that row `keep` is among them."""
     first = max(0, min(keep - height // 2, count - height))
     return range(first, min(count, first + height))
 
 
 def sliding(items: Sequence[Row], keep: int, width: int) -> Row:
-    """One row of items, starting late enough to show item `keep`."""
+    """Put items in one row, leaving out enough of the first to show item `keep`."""
     first = keep
     used = row_width(items[keep]) + 4
     while first:
@@ -115,5 +120,6 @@ def sliding(items: Sequence[Row], keep: int, width: int) -> Row:
 
 
 def highlighted(row: Row, width: int) -> Row:
+    """Draw a row as selected, across the whole width."""
     filled = [*clipped(row, width), Span(" " * max(0, width - row_width(row)), click=row[0].click)]
     return [span._replace(style=f"{span.style} selected") for span in filled]

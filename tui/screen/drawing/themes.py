@@ -74,6 +74,8 @@ THEMES = [
 
 @lru_cache(maxsize=512)
 def style_of(names: str, theme: str) -> Style:
+    """Combine style names, with spaces between them, into one style of the theme."""
+
     def one(name: str) -> str:
         if theme in _PALETTES:
             return _STYLES[name].format(**_PALETTES[theme])

@@ -25,7 +25,7 @@ def _whose_turn(who: Row | None, waiting: Sequence[str], started: bool, round_wo
 
 
 def turn_row(state: State, width: int, out_of_turn: Combatant | None = None, selected: str = "") -> Row:
-    """`selected` names those whom damage and healing would go to, if that isn't whoever is up."""
+    """Say whose turn it is. `selected` names whom damage and healing go to, if that is someone else."""
     game = state.rules.game
     who = None
     one = out_of_turn or state.combatants.get(state.turn)
@@ -43,6 +43,7 @@ def turn_row(state: State, width: int, out_of_turn: Combatant | None = None, sel
 
 
 def players_turn_row(view: PlayerView, width: int) -> Row:
+    """Say whose turn it is, as far as the players know."""
     one = next((one for one in view.combatants if one.name == view.turn), None)
     if one:
         who = [Span(f"▸ {one.name}", "heading"), Span(f"  {one.health_text}")]
@@ -52,7 +53,7 @@ def players_turn_row(view: PlayerView, width: int) -> Row:
 
 
 def _suggested(state: State, actor: Combatant) -> list[Row]:
-    """What the dice said of the powers that they use only now and then, until they have acted."""
+    """Say which occasional powers the dice have picked for the actor, until they have acted."""
     rolled = [one for one in suggestions(state.rules, actor) if not why_not(state.rules, actor, one.power)]
     used = [one.power.name for one in rolled if one.is_used]
     if used:
@@ -68,7 +69,7 @@ def action_rows(
     keys: Mapping[str, str],
     width: int,
 ) -> list[Row]:
-    """`keys` holds each action's key, by its id."""
+    """Draw the actions on offer now. `keys` holds each action's key, by its id."""
     rules = state.rules
     if not state.combatants:
         return packed([chip(keys["add"], "Add combatants"), chip(keys["import"], "Import a list")], width)

@@ -24,7 +24,7 @@ def _marks(label: str, due: Iterable[bool], style: str) -> Row:
 
 
 def _running(state: State, lights: bool) -> list[Row]:
-    """The effects that have a time left, the soonest to end first."""
+    """Draw the effects that have time left, the soonest to end first."""
     rules = state.rules
     bearers = dict[tuple[int, str, str], list[str]]()
     for one in (one for one in state.combatants.values() if not is_absent(one)):
@@ -104,7 +104,7 @@ def _chips(offers: Sequence[tuple[str, str]], keys: Mapping[str, str], width: in
 def exploring_rows(
     state: State, selected: Combatant | None, keys: Mapping[str, str], width: int, odds: str
 ) -> list[Row]:
-    """`odds` are the party's against the meeting."""
+    """Draw the controller between fights. `odds` are the party's chances against the meeting."""
     campaign = state.campaign
     assert campaign
     if selected is None:

@@ -14,6 +14,8 @@ Member = TypeVar("Member", Combatant, Seen)
 
 
 class Widths(NamedTuple):
+    """The widths of a roster's columns."""
+
     name: int
     side: int
     bar: int
@@ -23,6 +25,7 @@ class Widths(NamedTuple):
 def folded(
     everyone: Sequence[Member], pinned: Collection[str], waiting: Callable[[Member], bool], height: int
 ) -> list[list[Member]]:
+    """Return each row's combatants, folding kinds into one row until they fit the height."""
     if len(everyone) <= height:
         return [[one] for one in everyone]
     kinds: dict[tuple[str, str], list[Member]] = {}
@@ -43,6 +46,7 @@ def folded(
 
 
 def in_view(groups: list[list[Member]], selected: str, actor: str, height: int) -> list[list[Member]]:
+    """Choose the rows to show, keeping the selected one and the actor among them."""
     places = {group[0].name: index for index, group in enumerate(groups)}
     acting = places.get(actor)
     shown = list(window(len(groups), places.get(selected, acting or 0), height))
@@ -52,12 +56,14 @@ def in_view(groups: list[list[Member]], selected: str, actor: str, height: int) 
 
 
 def widths_for(sample: Sequence[Member], width: int, bar: int, health: int) -> Widths:
+    """Size the columns to fit the names and sides in the sample."""
     name = max(map(cell_len, [one.name for one in sample]), default=0) + 1
     side = max(map(cell_len, {one.side for one in sample}), default=0)
     return Widths(min(max(8, name), width // 4), min(max(4, side), 8), bar, health)
 
 
 def heading_row(widths: Widths, hp_word: str, columns: str, unshown: int, width: int) -> Row:
+    """Draw the columns' headings, and how many rows are out of view."""
     heading = f"   {fit('Name', widths.name)} {fit('Side', widths.side)} {' ' * widths.bar} "
     heading += fit(hp_word, widths.health, right=True) + columns
     return spread([Span(heading, "quiet")], [Span(f"{unshown} more ↑↓ ", "notice")] if unshown else [], width)
@@ -77,7 +83,7 @@ def health_bar(hp: int, max_hp: int, width: int) -> Row:
 def leading_spans(
     group: Sequence[Member], signs: str, colour: str, gauge: tuple[int, int], health: str, widths: Widths
 ) -> Row:
-    """A row as far as its hit points. `signs` is three: selected, has the turn, and marked or out."""
+    """Draw a row up to its hit points. `signs` has a character each for selected, turn and mark."""
     one = group[0]
     return [
         Span(signs[:2], "key"),
@@ -90,7 +96,7 @@ def leading_spans(
 
 
 def shares(standing: Sequence[Member], labels: Callable[[Member], Iterable[str]]) -> list[str]:
-    """How many of a folded group have each label, and which of them."""
+    """Say how many of a folded group have each label, and which of them."""
     bearers: dict[str, list[str]] = {}
     for one in standing:
         for label in labels(one):

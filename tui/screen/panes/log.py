@@ -11,6 +11,8 @@ _QUIET_ROWS = 5  # a crowd's initiative rolls would otherwise fill the pane
 
 
 class Log:
+    """The log pane's scroll position, and the steps that it has drawn."""
+
     def __init__(self) -> None:
         self.labels = False  # name each term of each sum
         self.scrolled = 0
@@ -19,7 +21,7 @@ class Log:
         self._drawn_for: tuple[object, ...] = ()
 
     def forget(self, number: int) -> None:
-        """Step `number` has been written anew."""
+        """Drop the drawn rows of a step that has been rewritten."""
         self._drawn.pop(number, None)
 
     def scroll(self, rows: int) -> None:
@@ -49,14 +51,14 @@ class Log:
         return self._drawn[number]
 
     def _made_from(self, playback: Playback, width: int) -> tuple[object, ...]:
-        """The steps that have been drawn look the same while this does."""
+        """Return all that the drawn steps depend on. When it changes, they are drawn again."""
         earliest = min(min(self._drawn, default=playback.end), playback.end)
         return playback.history, playback.history.edition(earliest), width, self.labels, playback.names()
 
     def rows(
         self, playback: Playback, upto: int, width: int, height: int, pending: Sequence[Line] = ()
     ) -> list[Row]:
-        """The log as far as step `upto`, and then a step that is still being rolled."""
+        """Draw the log as far as step `upto`, and then any step that is still being rolled."""
         if self._drawn_for != self._made_from(playback, width):
             self._drawn = {}
         self.height = height

@@ -20,17 +20,19 @@ _GAP = "\0"
 
 
 def _emphasis_blanked(text: str) -> str:
-    """The length is kept, so that the room's marks still fit."""
+    """Blank out Markdown's emphasis, keeping the length so that the room's marks still fit."""
     for _ in range(2):  # one may lie within another
         text = _EMPHASIS.sub(lambda found: found[2].center(len(found[0]), _GAP), text)
     return _LONE_BOLD.sub(_GAP * 2, text)
 
 
 def in_one_line(room: Room) -> str:
+    """Return the room's text as one line, without its marks of emphasis."""
     return " ".join(_emphasis_blanked(room.text).replace(_GAP, "").split())
 
 
 def room_state(memory: RoomMemory | None) -> str:
+    """Say what has happened in a room, such as `entered` or `looted`."""
     if memory is None:
         return ""
     return ", ".join(filter(None, (memory.ending, "looted" if memory.looted else ""))) or "entered"
@@ -41,6 +43,7 @@ def room_heading(room: Room, memory: RoomMemory | None) -> str:
 
 
 def room_rows(room: Room, width: int) -> list[Row]:
+    """Draw the room's text with what was understood marked, and then what was not read."""
     text = _SOFT_BREAK.sub(" ", _emphasis_blanked(room.text))
     spans = []
     reached = 0
@@ -64,6 +67,7 @@ def _printable_lines(text: str) -> str:
 
 
 def as_much_as_fits(rows: list[Row], height: int, key: str) -> list[Row]:
+    """Cut rows to the height, ending with the key that shows the rest."""
     if len(rows) <= height:
         return rows
     return [*rows[: height - 1], [Span(key, "key"), Span(" reads on", "quiet")]]

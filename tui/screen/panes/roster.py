@@ -24,6 +24,8 @@ from affray.tui.screen.panes.folding import (
 
 
 class Focus(NamedTuple):
+    """Who is selected, who acts and who is marked."""
+
     selected: int = 0
     actor: int = 0
     marked: Collection[int] = ()
@@ -57,7 +59,7 @@ def _group_notes(standing: list[Combatant], marked: Collection[int]) -> str:
 
 
 def _notes(state: State, one: Combatant, room: int) -> str:
-    """Their powers by name if there is room, or else by number."""
+    """List their conditions, and then their powers: by name if there is room, or else by number."""
     notes = conditions(state, one, brief=True)
     powers = powers_left(state, one)
     if len(", ".join(notes + powers)) > room and powers:
@@ -110,12 +112,13 @@ def _row(state: State, group: list[Combatant], focus: Focus, widths: Widths, wid
 
 
 class RowMemory:
-    """A key changes few combatants, so the others keep their rows."""
+    """A cache of drawn rows, since one key changes few combatants."""
 
     def __init__(self) -> None:
         self._rows: dict[int, tuple[object, Row]] = {}
 
     def row(self, state: State, group: list[Combatant], focus: Focus, widths: Widths, width: int) -> Row:
+        """Return the group's row, drawing it again only if something in it has changed."""
         who = group[0].id
         signs = (who == state.turn, who == focus.selected, who == focus.actor)
         marked = [one.id in focus.marked for one in group]
@@ -126,6 +129,7 @@ class RowMemory:
 
 
 def roster_rows(state: State, focus: Focus, width: int, height: int, memory: RowMemory) -> list[Row]:
+    """Draw the GM's roster to fit the pane."""
     game = game_of(state.rules)
     everyone = [state.combatants[who] for who in state.order]
     selected, actor, turn = (

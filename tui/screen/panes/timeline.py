@@ -21,6 +21,7 @@ def _column(timeline: Timeline, index: int, width: int) -> int:
 
 
 def track_row(timeline: Timeline, index: int, width: int) -> Row:
+    """Draw the replay's track, with its rounds, its deaths and the present place."""
     margin = _margin(timeline)
     span = max(2, width - margin - _FIGURE)
     track = ["─"] * span
@@ -36,7 +37,7 @@ def track_row(timeline: Timeline, index: int, width: int) -> Row:
 def chart_rows(
     timeline: Timeline, index: int, width: int, is_own: Callable[[str], bool], figures: bool, height: int = 0
 ) -> list[Row]:
-    """A chart for each side: one row each, or as tall as fits in `height`."""
+    """Chart each side's hit points, in one row each or as many as fit in `height`."""
     margin = _margin(timeline)
     span = max(2, width - margin - _FIGURE)
     here = _column(timeline, index, span) + 1

@@ -31,6 +31,7 @@ def _between_fights(campaign: Campaign, id: str) -> str:
 
 
 def why_not(view: Controller, id: str) -> str:
+    """Say why the action can't be done now, or return "" if it can."""
     state = view.state
     rules = view.state.rules
     action = next((one for one in game_of(rules).actions if one.verb == id), None)

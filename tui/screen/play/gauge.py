@@ -15,7 +15,7 @@ _PAUSE_SECONDS = 0.2  # a burst of keys starts no worker
 
 
 class Gauge:
-    """Of one state."""
+    """Each side's chance of winning from one state, simulated in the background."""
 
     def __init__(self, host: Host, state: State) -> None:
         self.text = ""
@@ -46,6 +46,7 @@ class Gauge:
 
 
 def meeting_gauge(host: Host, campaign: Session) -> Gauge | None:
+    """Start a gauge of the party against the meeting, or return None if it can't be a fight."""
     try:
         return Gauge(host, campaign.meeting_as_a_fight())
     except AffrayError:  # going into the fight will say what is wrong

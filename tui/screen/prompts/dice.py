@@ -14,7 +14,7 @@ _TOLD_BY_THEIR_NEED = ("how ", "for ")
 
 
 def _question(request: Request) -> str:
-    """Such as: Ana rolls d20 to hit, needs 12 or more."""
+    """Word a request, as in: Ana rolls d20 to hit, needs 12 or more."""
     rolls = f"{request.roller or 'The GM'} rolls {notation(request.pool)}"
     if request.need.startswith(_TOLD_BY_THEIR_NEED):
         return f"{rolls} for {request.need.removeprefix('for ')}"
@@ -23,7 +23,7 @@ def _question(request: Request) -> str:
 
 
 class DiceQuestion(Question):
-    """`pending` is the step so far. `answer` gets None when Affray is to roll."""
+    """Asks for a real roll. `pending` is the step so far, and `answer` gets None if Affray is to roll."""
 
     def __init__(
         self,

@@ -13,15 +13,19 @@ from affray.tui.screen.drawing.rows import Row, Span
 
 
 class Editor:
+    """One line of text, and a cursor in it."""
+
     def __init__(self, text: str = "") -> None:
         self.text = text
         self.cursor = len(text)
 
     def put(self, text: str) -> None:
+        """Replace the text, and put the cursor at its end."""
         self.text = text
         self.cursor = len(text)
 
     def insert(self, text: str) -> None:
+        """Insert text at the cursor, with control characters made spaces."""
         text = UNSAFE.sub(" ", text)[: max(0, limits.COMMAND_LENGTH - len(self.text))]
         self.text = self.text[: self.cursor] + text + self.text[self.cursor :]
         self.cursor += len(text)
@@ -31,6 +35,7 @@ class Editor:
         self.cursor = start
 
     def key(self, key: str) -> None:
+        """Type a character, delete, or move the cursor."""
         cursor = self.cursor
         word = self.text.rfind(" ", 0, len(self.text[:cursor].rstrip())) + 1
         moves = {"left": cursor - 1, "right": cursor + 1, "home": 0, "ctrl+a": 0, "ctrl+left": word}
@@ -45,7 +50,7 @@ class Editor:
             self.cursor = max(0, min(len(self.text), moves.get(key, len(self.text))))
 
     def spans(self, width: int, focused: bool = True) -> Row:
-        """The text, slid along if need be to keep the cursor in view."""
+        """Draw the text, scrolled if need be to keep the cursor in view."""
         if not focused:
             return [Span(self.text[: width + 1], "bold")]
         before = self.text[max(0, self.cursor - width) : self.cursor]
@@ -57,7 +62,7 @@ class Editor:
 
 
 class Input(Editor):
-    """The first letter typed replaces what was there, as in a spreadsheet."""
+    """An editor for one field. The first letter typed replaces what was there, as in a spreadsheet."""
 
     def __init__(self, field: Field, value: object = None, suggestions: Sequence[str] = ()) -> None:
         self.field = field
@@ -75,12 +80,13 @@ class Input(Editor):
         return in_words(value).replace("_" if self.field.kind == "choice" else "\n", " ")
 
     def matches(self) -> list[str]:
+        """Return the suggestions that begin with what has been typed."""
         typed = "" if self.untouched else fold(self.text)
         return [one for one in self.suggestions if fold(one).startswith(typed)]
 
     @property
     def value(self) -> str:
-        """The text, with the start of a fixed choice filled out."""
+        """The text, completed if it begins exactly one fixed choice."""
         if self.fixed and self.text and not self.untouched:
             found = self.matches()
         else:
@@ -88,7 +94,7 @@ class Input(Editor):
         return found[0] if len(found) == 1 else self.text.strip()
 
     def argument(self) -> Value:
-        """As the value of a command's NAME=VALUE."""
+        """Return the value as it goes in a command's NAME=VALUE."""
         names = self.field.kind == "combatants" and self.value
         if names:
             return Verbatim(self.value.replace(" ", ""))
@@ -133,6 +139,7 @@ class Input(Editor):
         return super().spans(width, focused)
 
     def hint(self) -> str:
+        """Return the field's help, and the suggestions that match."""
         if self.matches():
             offered = f"  → {', '.join(self.matches()[:20])}"
         else:
@@ -140,17 +147,17 @@ class Input(Editor):
         return f"{self.field.title}: {self.field.help}{offered}"
 
     def as_choice(self, focused: bool) -> Row:
-        """One that has no value is only named, until it is reached."""
+        """Draw it in a row of choices. An empty one shows only its name until it has the focus."""
         if not (focused or self.text or (self.placeholder and self.field.kind != "flag")):
             return [Span(self.field.title, "quiet")]
         return [Span(f"{self.field.title} ", "key" if focused else ""), *self.spans(24, focused)]
 
 
 class ListInput(Input):
-    """Several names, each perhaps after a number. The start of a name is filled out."""
+    """An input for several names, each perhaps after a number. The start of a name is completed."""
 
     def _split(self, item: str) -> tuple[str, list[str]]:
-        """What comes before its name, and the suggestions that the name begins."""
+        """Return the item's leading number, and the suggestions that begin with its name."""
         name = item.lstrip(" 0123456789")
         found = [one for one in self.suggestions if fold(name) and fold(one).startswith(fold(name))]
         return item[: len(item) - len(name)], [one for one in found if fold(one) == fold(name)] or found
@@ -173,8 +180,10 @@ class ListInput(Input):
 
 
 def filled(inputs: Iterable[Input]) -> dict[str, Value]:
+    """Return the arguments of the inputs that have a value."""
     return {one.field.name: one.argument() for one in inputs if one.value}
 
 
 def edited(inputs: Iterable[Input]) -> dict[str, Value]:
+    """Return the arguments of the inputs that were changed."""
     return {one.field.name: one.argument() for one in inputs if one.value != one.initial}

@@ -15,7 +15,7 @@ def fight_picker(
     accept: Callable[[Path], object],
     others: Mapping[str, Callable[[], object]] = {},
 ) -> Question:
-    """`others` are offered after the fights that are still to be finished."""
+    """Make a question that picks a fight. `others` are offered after the unfinished fights."""
     fights = list(fights)
 
     def options(over: bool) -> list[Option]:

@@ -79,6 +79,7 @@ def _creature_rows(game: AnyGame, creature: Creature, width: int) -> list[Row]:
 
 
 def understood_rows(game: AnyGame, roster: Roster, width: int) -> list[Row]:
+    """Draw an import's warnings, and what was understood of each creature."""
     rows = wrapped(_KEY, width)
     for warning in roster.warnings:
         rows += wrapped([Span(printable(warning), "notice")], width, 2)
@@ -90,7 +91,7 @@ def understood_rows(game: AnyGame, roster: Roster, width: int) -> list[Row]:
 def correction_form(
     rules: Rulebook, creature: Creature, may_build: bool, accept: Callable[[Mapping[str, str]], object]
 ) -> Form:
-    """`accept` gets the fields that were changed."""
+    """Make a form to correct one creature. `accept` gets the fields that were changed."""
     game = game_of(rules)
     values = {
         **game.form_values(rules, creature.entries[0]),

@@ -24,7 +24,7 @@ class Asker(Protocol):
 def ask_until_read(
     view: Asker, read: Reading, then: Callable[[Roster, Choices], object], choices: Choices = NO_CHOICES
 ) -> None:
-    """Raises for a problem that no answer would mend."""
+    """Read an import, asking the GM whatever is unclear. Raises if no answer would help."""
     try:
         roster = read(choices)
     except Unclear as unclear:
@@ -58,6 +58,7 @@ def ask_until_read(
 def ask_for_a_column(
     view: Asker, game: GameData, roster: Roster, named: Callable[[str, str], object]
 ) -> None:
+    """Ask which unused column to read, and which field it holds."""
     fields = {field.name: field for field in import_fields(game).values()}.values()
 
     def ask_what(heading: str) -> None:

@@ -17,6 +17,8 @@ Completer = Callable[[str], tuple[int, list[str]]]
 
 
 class CompletingLine(Prompt):
+    """A prompt for one line, which Tab completes and the arrow keys recall."""
+
     def __init__(
         self,
         label: str,
@@ -104,7 +106,7 @@ def _path_of(text: str) -> Path:
 
 
 def _undragged(typed: str) -> str:
-    """A path without what a terminal adds when a file is dragged in."""
+    """Remove the quotes or backslashes that a terminal adds to a file that is dragged in."""
     if typed[0] == typed[-1] and typed[0] in "\"'" and len(typed) > 1:
         return typed[1:-1].replace("'\\''", "'")
     if typed.startswith("file://"):
@@ -123,7 +125,7 @@ def file_line(
     text: str = "",
     usual_name: str = "",
 ) -> Prompt:
-    """Given only a folder, it takes `usual_name` inside it."""
+    """Make a prompt for a path. Given only a folder, it takes `usual_name` inside it."""
 
     def complete(typed: str) -> tuple[int, list[str]]:
         start = max(typed.rfind("/"), typed.rfind(os.sep)) + 1

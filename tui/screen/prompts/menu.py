@@ -11,12 +11,16 @@ _GAP = 2
 
 
 class Item(NamedTuple):
+    """One action of a menu."""
+
     label: str
     run: Callable[[], object]
     possible: bool = True  # if not, running it says why
 
 
 class Menu(Prompt):
+    """A prompt that runs one of its items at a single key."""
+
     def __init__(self, title: str, items: Mapping[str, Item]) -> None:
         self.title = title
         self.items = items  # by key

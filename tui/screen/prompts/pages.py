@@ -12,7 +12,7 @@ from affray.tui.screen.prompts.question import Option
 
 
 class Reader(Prompt):
-    """`extra` maps further keys to a label and what they do, which ends the reading."""
+    """A page of text to scroll. `extra` maps more keys to a label and an action that closes it."""
 
     def __init__(
         self,
@@ -68,6 +68,8 @@ class Reader(Prompt):
 
 
 class Form(Prompt):
+    """A page of fields to fill in. Those in `more` appear when the focus reaches them."""
+
     def __init__(
         self, title: str, inputs: Sequence[Input], accept: Callable[[], object], more: Sequence[Input] = ()
     ) -> None:
@@ -102,6 +104,7 @@ class Form(Prompt):
         self.inputs[self.focus].insert(text)
 
     def refused(self, error: AffrayError) -> bool:
+        """Move the focus to the field that the first problem names."""
         names = [one.field.name for one in (*self.inputs, *self.more)]
         name, _, problem = error.problems[0].partition(":")
         if name in names:
@@ -145,6 +148,8 @@ class Form(Prompt):
 
 
 class Checklist(Prompt):
+    """A page of options to tick."""
+
     def __init__(
         self, title: str, options: Sequence[Option], ticked: set[int], accept: Callable[[set[int]], object]
     ) -> None:

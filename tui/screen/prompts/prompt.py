@@ -5,6 +5,8 @@ from affray.tui.screen.drawing.rows import Row
 
 
 class Prompt:
+    """Something that takes the keys until it is answered or cancelled."""
+
     page_title = ""  # a prompt with a page covers the roster and the log
 
     def key(self, key: str) -> bool:
@@ -15,28 +17,30 @@ class Prompt:
         raise NotImplementedError
 
     def paste(self, text: str) -> None:
-        """Pasted text is only ever text, never keys."""
+        """Take pasted text, which is never treated as keys."""
 
     def pick(self, index: int) -> bool:
-        """A click on one of its items."""
+        """Take a click on one of its items. True when finished."""
         return False
 
     def refused(self, error: AffrayError) -> bool:
-        """Whether the prompt points to the problems itself, one at a time."""
+        """Take a refusal of its answer. True if the prompt points to the problems itself."""
         return False
 
     def aimed(self) -> int:
-        """The combatant to light up in the roster."""
+        """Return the id of the combatant to light up in the roster, or 0."""
         return 0
 
     def rows(self, width: int) -> list[Row]:
-        """Its rows of the controller, the most important first. The controller grows a little for them."""
+        """Draw its rows of the controller, the most important first."""
         return []
 
     def page(self, width: int, height: int) -> list[Row]:
+        """Draw its page, if it has a `page_title`."""
         return []
 
     def keys(self) -> list[tuple[str, str]]:
+        """Return the keys and labels for the footer."""
         return []
 
     def close(self) -> None:

@@ -27,6 +27,8 @@ _NEARBY = 40  # more options than one row could show
 
 
 class Option(NamedTuple):
+    """One answer that a question offers."""
+
     label: str
     value: Any
     detail: str = ""
@@ -37,12 +39,14 @@ Offer = Callable[[str], Sequence[Option]]
 
 
 def _has_each_word(label: str, typed: str) -> bool:
-    """As "giant hill" finds the Hill Giant."""
+    """Whether each typed word begins a word of the label, as "giant hill" does for Hill Giant."""
     words = [fold(word) for word in label.split()]
     return all(any(word.startswith(fold(start)) for word in words) for start in typed.split())
 
 
 def narrowing(options: Sequence[Option], details_too: bool = False) -> Offer:
+    """Make an offer of the options that match what is typed, the best matches first."""
+
     def offer(typed: str) -> Sequence[Option]:
         if not fold(typed):
             return options
@@ -56,7 +60,7 @@ def narrowing(options: Sequence[Option], details_too: bool = False) -> Offer:
 
 
 def words(labels: Sequence[str], free: bool = False) -> Offer:
-    """Plain labels. With `free`, what is typed is on offer too, after the labels that it begins."""
+    """Make an offer of plain labels. With `free`, whatever is typed is on offer too."""
     fixed = narrowing([Option(label, label) for label in labels])
 
     def offer(typed: str) -> Sequence[Option]:
@@ -96,6 +100,7 @@ class Question(Prompt):
 
     @property
     def option(self) -> Option | None:
+        """The option that is picked now, if any."""
         return self.options[self.index] if self.options else None
 
     def aimed(self) -> int:

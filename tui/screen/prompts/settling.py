@@ -29,7 +29,7 @@ _OVERCOME = Field(DEFEATED, "flag", "do they earn experience, as if they had fal
 
 
 class SettlingPage(Form):
-    """`settle` gets the command, and what the GM wants to do next."""
+    """The form that settles a fight. `settle` gets the command, and what the GM wants next."""
 
     def __init__(self, campaign: Session, settle: Callable[[str, Then], object]) -> None:
         self.campaign = campaign
@@ -50,7 +50,7 @@ class SettlingPage(Form):
         return self._settlement("all" if self.overcome.value == "yes" else "")
 
     def _letters_are_keys(self) -> bool:
-        """A ruby or a necklace may be the first word of the treasure."""
+        """Whether r and n are commands now, and not the start of "ruby" or "necklace"."""
         one = self.inputs[self.focus]
         return one.text.isdigit() or (not one.text and one not in self.above)
 

@@ -12,7 +12,7 @@ from affray.tui.screen.prompts.prompt import Prompt
 
 
 class SpellPage(Prompt):
-    """`spells` holds each with its level, or 0 for none. `slots` is empty in a game that sets no number."""
+    """A page to choose spells. Each comes with its level or 0, and `slots` is empty for no limit."""
 
     def __init__(
         self,

@@ -79,7 +79,7 @@ def _for_textual(found: re.Match[str]) -> str:
 
 
 class EscapeFilter:
-    """Inside a paste an escape is nothing: Textual would end the paste there, and take the rest as keys."""
+    """Filters the terminal's input. It drops escapes in a paste, where Textual would end the paste."""
 
     def __init__(self) -> None:
         self.held = ""  # may be the start of a sequence whose rest is on its way
@@ -88,7 +88,7 @@ class EscapeFilter:
         self._pasting = False
 
     def feed(self, text: str) -> str:
-        """The text to parse. Feeding nothing lets go of what is held."""
+        """Take input and return the text to parse. Feeding "" releases whatever is held back."""
         before = ""
         alone = bool(text) or self._held_came_alone
         if self.held == "\x1b" and not self._pasting and text[:1] not in ("[", "O"):

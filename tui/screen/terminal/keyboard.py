@@ -37,9 +37,11 @@ class KeyParser:
 
     @property
     def waiting(self) -> bool:
+        """Whether an unfinished escape sequence is being held back."""
         return bool(self._escapes.held)
 
     def feed(self, text: str) -> Iterable[Message]:
+        """Turn input into Textual's messages."""
         self._fed = time.monotonic()
         messages: list[Message] = []
         # Textual can't read this spelling of Escape when its kitty protocol is switched off.
@@ -51,12 +53,13 @@ class KeyParser:
         return messages
 
     def tick(self) -> Iterable[Message]:
+        """Return the messages of any sequence that has waited too long for its end."""
         overdue = self.waiting and time.monotonic() - self._fed >= self._escapes.patience
         return (*(self.feed("") if overdue else ()), *self._parser.tick())
 
 
 def key_of(event: events.Key) -> str:
-    """One character, a name such as `enter`, or nothing."""
+    """Return the event's key: one character, a name such as `enter`, or "" for a lone modifier."""
     if event.is_printable and event.character:
         return event.character
     if _MODIFIER.fullmatch(event.key.rpartition("+")[2]):

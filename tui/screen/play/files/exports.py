@@ -30,7 +30,7 @@ _EXPORT_FORMS = [
 
 
 def beside(view: Controller, name: str = "") -> str:
-    """A path in the session's folder, as short as it can be written."""
+    """Write a path in the session's folder as briefly as possible."""
     folder = view.session.path.parent
     with suppress(OSError):  # the working folder may have been deleted
         if folder == Path.cwd():
@@ -39,6 +39,8 @@ def beside(view: Controller, name: str = "") -> str:
 
 
 def write_file(view: Controller, path: Path, text: str) -> None:
+    """Write a file, asking before it replaces one. A session or a campaign is never replaced."""
+
     def write(overwrite: bool) -> None:
         atomic.write_new(path, text, overwrite)
         view.library.reload()
@@ -55,7 +57,7 @@ def write_file(view: Controller, path: Path, text: str) -> None:
 
 
 def ask_to_export(view: Controller, label: str, stem: str, lines: Callable[[bool, bool], list[str]]) -> None:
-    """`lines` is told whether to write Markdown, and whether for the players."""
+    """Ask for a form and a file, and write `lines(markdown, for_players)` there."""
 
     def ask_where(form: tuple[bool, bool]) -> None:
         markdown, players = form
@@ -75,6 +77,8 @@ def ask_to_export(view: Controller, label: str, stem: str, lines: Callable[[bool
 
 
 def export(view: Controller) -> None:
+    """Ask how and where to write the recap."""
+
     def lines(markdown: bool, players: bool) -> list[str]:
         return recap_lines(view.session.heading.title, playback_for(view.session.history, players), markdown)
 
@@ -86,6 +90,7 @@ def export(view: Controller) -> None:
 
 
 def save_encounter(view: Controller) -> None:
+    """Ask where to save the present roster as an encounter file."""
     state = view.state
     title = view.state.fight_title(view.session.heading.title)
     text = encounter_text(
@@ -103,6 +108,7 @@ def save_encounter(view: Controller) -> None:
 
 
 def shelve(view: Controller) -> None:
+    """Ask what to save to the GM's library, and save it."""
     state = view.state
     chosen = view.chosen()
     side = [one for one in state.combatants.values() if one.side == chosen.side and one.status != "dead"]

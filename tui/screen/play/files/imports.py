@@ -74,6 +74,8 @@ def _bring_in(view: Controller, read: Reading) -> None:
 
 
 def from_file(view: Controller) -> None:
+    """Ask for a file, and import its combatants."""
+
     def accept(path: Path) -> None:
         _bring_in(view, partial(read_import, path, view.state.rules))
 
@@ -81,10 +83,13 @@ def from_file(view: Controller) -> None:
 
 
 def is_more_than_a_name(text: str) -> bool:
+    """Whether the text has several lines, or holds a stat line."""
     return "\n" in text.strip().replace("\r", "\n") or holds_stat_lines(text)
 
 
 def from_text(view: Controller, text: str) -> None:
+    """Import the combatants in pasted text."""
+
     def read(choices: Choices) -> Roster:
         roster = read_text(text, view.state.rules, "Pasted", choices)
         return replace(roster, title=roster.creatures[0].name)

@@ -11,12 +11,13 @@ from affray.tui.screen.prompts.lines import file_line
 
 
 def switch(view: Controller, session: Session, then: Callable[[Controller], object] | None = None) -> None:
+    """Close this session's view, and play another session."""
     view.close()
     view.host.play(session, then)
 
 
 def once_saved(view: Controller, then: Callable[[], object]) -> None:
-    """Leave the fight, but not by accident while it is only in memory."""
+    """Save and then call `then`. If the save fails, ask the GM first."""
     view.save()
     if view.save_failure:
         choices = {"save elsewhere": lambda: save_elsewhere(view), "leave anyway": then}
@@ -35,6 +36,7 @@ def _start_afresh(view: Controller) -> None:
 
 
 def offer_fresh_start(view: Controller) -> None:
+    """If the encounter's files have changed, ask whether to resume or start afresh."""
     changed = view.session.stale
     if changed:
         choices = {"resume": lambda: None, "start afresh": lambda: _start_afresh(view)}
@@ -42,6 +44,8 @@ def offer_fresh_start(view: Controller) -> None:
 
 
 def restart(view: Controller) -> None:
+    """Ask whether to start the fight afresh."""
+
     def undo_the_fight() -> None:
         before = view.state
         view.session.undo_to(fight_began(before))
@@ -59,6 +63,8 @@ def restart(view: Controller) -> None:
 
 
 def save_elsewhere(view: Controller) -> None:
+    """Ask for a new path, and save the session there from now on."""
+
     def accept(path: Path) -> None:
         view.session.save_as(path)
         view.save()
@@ -68,6 +74,8 @@ def save_elsewhere(view: Controller) -> None:
 
 
 def start_screen(view: Controller) -> None:
+    """Save the session, and go to the start screen."""
+
     def leave() -> None:
         view.close()
         view.host.show_start()

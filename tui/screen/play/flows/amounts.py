@@ -18,6 +18,7 @@ def _split(typed: str) -> tuple[str, str]:
 
 
 def ask_amount(view: Controller, action: Action) -> None:
+    """Ask for an amount of damage or healing, and perhaps whom it is for."""
     state = view.state
     selected = view.chosen()
     inputs = choice_inputs(action)
@@ -52,6 +53,7 @@ def ask_amount(view: Controller, action: Action) -> None:
 
 
 def begin_amount(view: Controller, action: Action) -> None:
+    """Ask for damage or healing: for the marked if there are any, or else for one combatant."""
     if view.marked:
         return begin(view, action)
     return ask_amount(view, action)

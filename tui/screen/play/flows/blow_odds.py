@@ -11,6 +11,8 @@ from affray.tui.screen.host import Host
 
 
 class BlowOdds:
+    """A cache of the odds of commands in one state."""
+
     def __init__(self, host: Host, state: State) -> None:
         self._host = host
         self._state = state
@@ -18,7 +20,7 @@ class BlowOdds:
         self._wanted = ""
 
     def summary(self, line: str) -> str:
-        """The command's odds if they are known; otherwise they will be by a later redraw."""
+        """Return the command's odds, or a placeholder while they are worked out in the background."""
         if line != self._wanted:
             self._wanted = line
             if line not in self._known:
@@ -28,6 +30,7 @@ class BlowOdds:
         return self._known.get(line, "working out the odds…")
 
     def abandon(self) -> None:
+        """Stop working out the odds that were last asked for."""
         self._wanted = ""
 
     def _work_out(self, line: str, quick: bool = False) -> None:

@@ -26,11 +26,12 @@ from affray.tui.screen.prompts.question import Offer, Option, Question, narrowin
 
 
 def choice_inputs(action: Action) -> list[Input]:
+    """Make an input for each of the action's choices that a prompt offers."""
     return [Input(field) for field in action.choices if field not in (HALF, TOGETHER, FORCE)]
 
 
 def _choices_of(field: Field) -> Offer:
-    """Once something is typed, its other words are on offer too, as poison is for death."""
+    """Offer a field's choices and, once something is typed, their synonyms too."""
     usual = words(field.choices)
     others = narrowing([Option(word, choice) for word, choice in field.synonyms.items()])
     return lambda typed: [*usual(typed), *others(typed)] if typed else usual(typed)
@@ -144,6 +145,7 @@ def _ask_who_saved(
 
 
 def begin(view: Controller, action: Action) -> None:
+    """Ask for whatever the action needs, and then run it."""
     slots = [slot for slot in action.slots if not slot.optional]
     first, last = (slots[0], slots[-1]) if slots else (None, None)
     others = [
@@ -206,6 +208,7 @@ def begin(view: Controller, action: Action) -> None:
 
 
 def command_line(view: Controller) -> None:
+    """Open the `:` line, with completion and history."""
     state = view.state
     memory = view.host.memory
 

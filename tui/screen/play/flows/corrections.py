@@ -111,7 +111,7 @@ def _choice_inputs(action: Action, command: Command, state: State) -> list[Input
 
 
 def _dice_inputs(action: Action, command: Command, step: Step) -> tuple[list[Input], list[Input]]:
-    """Those typed in the command, and those that stay as they fell unless they are changed."""
+    """Make two lists of inputs: the rolls typed in the command, and those that Affray rolled."""
 
     def die(name: str, faces: Sequence[object]) -> Input:
         return Input(
@@ -150,7 +150,7 @@ def _change(view: Controller, number: int) -> None:
 
 
 def _steps_to_offer(view: Controller) -> list[Option]:
-    """The latest first. In a campaign, each step of a fight has that fight's title."""
+    """List the steps, the latest first. In a campaign, a fight's steps carry its title."""
     history = view.session.history
     options = []
     fight = view.state.fight_title("")
@@ -166,6 +166,7 @@ def _steps_to_offer(view: Controller) -> list[Option]:
 
 
 def correct(view: Controller) -> None:
+    """Ask which line of the log was wrong, and how to put it right."""
     options = _steps_to_offer(view)
     if not options:
         raise AffrayError("Nothing has happened yet.")

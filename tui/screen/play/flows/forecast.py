@@ -22,12 +22,14 @@ _CHANCE = Field("chance", "number", low=1, high=99)
 
 
 def _rows(lines: list[str], width: int) -> list[Row]:
-    """A line that follows a gap is a heading. Sentences wrap, and tables don't."""
+    """Style a report for the page. A line after a gap is a heading, and only sentences wrap."""
     spans = (Span(line, "heading" if n and not lines[n - 1] else "") for n, line in enumerate(lines))
     return [row for span in spans for row in (wrapped([span], width, 2) if ": " in span.text else [[span]])]
 
 
 class Forecast(Reader):
+    """The page that simulates the present fight."""
+
     def __init__(self, view: Controller, policy: str = POLICIES[0]) -> None:
         self.plan = Plan(view.state, fresh_seed(), policy, morale=True)
         check_plan(self.plan)
@@ -62,6 +64,8 @@ class Forecast(Reader):
 
 
 class FairFight(Reader):
+    """The page that searches for how many of a monster give a side the wanted chance."""
+
     def __init__(self, view: Controller, model: Combatant, side: str, aim: int) -> None:
         super().__init__(f"How many {model.kind}?", self._content, "Trying…")
         self._state = view.state

@@ -17,7 +17,7 @@ from affray.tui.screen.prompts.question import Option, Question, narrowing
 
 
 def _hidden_with(state: State, actor: Combatant) -> Option:
-    """The hidden of the actor's kind and side."""
+    """Make the option for the hidden combatants of the actor's kind and side."""
     group = [
         one
         for one in state.combatants.values()
@@ -27,6 +27,7 @@ def _hidden_with(state: State, actor: Combatant) -> Option:
 
 
 def group_attack(view: Controller) -> None:
+    """Ask which group attacks and whom, and run it as one step."""
     state = view.state
     actor = view.actor()
     game = game_of(view.state.rules)

@@ -12,6 +12,7 @@ from affray.tui.screen.prompts.pages import Reader
 
 
 def details(view: Controller) -> None:
+    """Show the selected combatant's card as a page."""
     one = view.chosen()
     extra: dict[str, tuple[str, Callable[[], object]]] = {
         view.keys["set"]: ("Edit", lambda: overrules.edit(view))
@@ -24,6 +25,7 @@ def details(view: Controller) -> None:
 
 
 def signs(view: Controller) -> None:
+    """Show what the roster's signs mean."""
     meanings = {
         "▸": "has the turn, and is the one who attacks or uses a power",
         "▹": "acts out of turn",
@@ -39,6 +41,7 @@ def signs(view: Controller) -> None:
 
 
 def workings(view: Controller) -> None:
+    """Switch whether the log names each term of a sum."""
     view.log.labels = not view.log.labels
     view.say(
         "The log names each term of each sum." if view.log.labels else "The log shows the figures alone."
@@ -46,6 +49,7 @@ def workings(view: Controller) -> None:
 
 
 def rules(view: Controller) -> None:
+    """Show the options and tables in force."""
     book = view.state.rules
 
     def content(width: int) -> list[Row]:
@@ -57,6 +61,7 @@ def rules(view: Controller) -> None:
 
 
 def forecast(view: Controller) -> None:
+    """Show the simulation of the present fight."""
     from affray.tui.screen.play.flows.forecast import Forecast  # most evenings never pay for this import
 
     view.ask(Forecast(view))

@@ -88,7 +88,7 @@ def _add_known(view: Controller, source: Source) -> None:
 def _form(
     view: Controller, title: str, inputs: list[Input], character: bool, accept: Callable[[], object]
 ) -> Form:
-    """The few fields that a character or a monster needs, and then the rest."""
+    """Make a form that shows first the few fields that a character or a monster needs."""
     game = game_of(view.state.rules)
     own = game.form_fields(view.state.rules, character)
     names = ("name", "count", *(own or ["hp"]), "side")
@@ -122,7 +122,7 @@ def _add_new(view: Controller, name: str, character: bool) -> None:
 
 
 def _character_option(view: Controller, typed: str) -> Option | None:
-    """In a fight, whatever isn't plainly a character is left to the importer."""
+    """Offer typed text as a character. In a fight, anything doubtful is left to the importer."""
     rules = view.state.rules
     with_commas = view.state.between_fights and ":" not in typed  # as in "Odo, cleric 3, AC 4"
     typed = typed.replace(",", ":", 1) if with_commas else typed
@@ -158,6 +158,7 @@ def _add_all_or_none(view: Controller, lines: list[str]) -> None:
 
 
 def add(view: Controller) -> None:
+    """Ask whom to add: a library entry, a typed character, a stat line or someone new."""
     from affray.tui.screen.play.files.imports import from_text, is_more_than_a_name  # slow to import
 
     library = view.library
@@ -232,6 +233,7 @@ def _values_of(rules: Rulebook, one: Combatant, fields: Iterable[Field]) -> dict
 
 
 def edit(view: Controller) -> None:
+    """Open a form to edit the selected or marked combatants."""
     subjects = view.subjects()
     fields = settable_fields(view.state.rules.game)
     alone = len(subjects) == 1
@@ -254,6 +256,7 @@ def edit(view: Controller) -> None:
 
 
 def options(view: Controller) -> None:
+    """Open a form to change the game's options."""
     rules = view.state.rules
     inputs = _inputs(view, rules.game.options, rules.options)
 
@@ -270,6 +273,7 @@ def _set(view: Controller, subjects: list[Combatant], /, **changes: Value) -> No
 
 
 def status(view: Controller) -> None:
+    """Ask for a new status for the selected or marked combatants."""
     subjects = view.subjects()
     likeliest = []
     if subjects[0].status == "active":
@@ -281,6 +285,7 @@ def status(view: Controller) -> None:
 
 
 def party_flees(view: Controller) -> None:
+    """Ask whether all of the party who can should flee."""
     state = view.state
     party = [one for one in state.combatants.values() if state.rules.is_players(one.side)]
     able = [one for one in party if one.status == "active" and not one.helpless()]
@@ -292,6 +297,7 @@ def party_flees(view: Controller) -> None:
 
 
 def hide(view: Controller) -> None:
+    """Hide the selected or marked combatants from the players, or reveal them."""
     subjects = view.subjects()
     # In a mixed group, the one that the GM is looking at decides.
     deciding = [one for one in subjects if one.id == view.selected] or subjects
@@ -299,6 +305,7 @@ def hide(view: Controller) -> None:
 
 
 def real_dice(view: Controller) -> None:
+    """Ask who should switch between real dice and Affray's."""
     subjects = view.subjects()
     everyone = view.state.combatants.values()
     sides = sorted(view.state.sides(), key=lambda side: not view.state.rules.is_players(side))
@@ -317,6 +324,7 @@ def real_dice(view: Controller) -> None:
 
 
 def shift(view: Controller, step: int) -> None:
+    """Move the selected combatant one place up or down the turn order."""
     state = view.state
     one = view.chosen()
     place = state.order.index(one.id) + step

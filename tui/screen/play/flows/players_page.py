@@ -22,7 +22,7 @@ _NOBODY = (
 
 
 def qr_rows(text: str) -> list[Row]:
-    """Two modules to a cell. The top one is its background, as a block glyph may not reach the cell's top."""
+    """Draw a QR code, two modules to a cell. The top one is the background, which fills the cell."""
     modules = [list(row) for row in segno.make_qr(text, error="l").matrix_iter(border=2)]
     modules.append(modules[0])  # a code has an odd number of rows
     return [
@@ -96,7 +96,7 @@ def _start(view: Controller, host: str, port: int | None) -> None:
 
 
 def resume_sharing(view: Controller) -> str:
-    """Returns what to tell the GM. The settings outrank the address that was remembered."""
+    """Share the page again, and return what to tell the GM. Settings outrank the last address."""
     settings = view.host.settings
     before = view.host.memory.resume_sharing
     assert before
@@ -108,6 +108,7 @@ def resume_sharing(view: Controller) -> str:
 
 
 def switch_sharing(view: Controller) -> None:
+    """Start sharing the players' page, or stop if it is being shared."""
     settings = view.host.settings
     if view.host.sharing.page:
         return _stop(view)

@@ -42,7 +42,7 @@ def _for_several(power: Power) -> bool:
 
 
 def _candidates(state: State, user: Combatant, power: Power) -> tuple[Group, Group]:
-    """Those whom it is likely meant for, the likeliest first, and the rest."""
+    """Return the power's likely targets, the likeliest first, and then everyone else."""
     raises = power.status == "active"
     present = (one for one in state.combatants.values() if not (state.between_fights and is_absent(one)))
     everyone = [one for one in present if raises or one.status not in ("dead", "fled")]
@@ -113,7 +113,7 @@ def _is_peace(state: State) -> bool:
 
 
 def _users(view: Controller) -> list[Combatant]:
-    """Turns don't matter once the fighting is over, so the whole party is on offer, the selected first."""
+    """Return who may use a power: the actor, or the whole party once the fighting is over."""
     if not _is_peace(view.state):
         return [view.actor()]
     chosen = view.chosen()
@@ -122,7 +122,7 @@ def _users(view: Controller) -> list[Combatant]:
 
 
 def _usable(state: State, user: Combatant) -> list[tuple[Power, str]]:
-    """Their powers and then their things, each with how much of it is left."""
+    """List their powers and then their things, each with how much of it is left."""
     rules = state.rules
     powers = zip(map(rules.power, uses_left(rules, user)), powers_left(state, user), strict=True)
     carried = zip(gear_of(rules, user), gear_texts(state, user), strict=True)
@@ -131,7 +131,7 @@ def _usable(state: State, user: Combatant) -> list[tuple[Power, str]]:
 
 
 def declare_spell(view: Controller) -> None:
-    """All declare as the round opens, so every caster's spells are on offer, the selected one's first."""
+    """Ask which spell is declared, offering every caster's and the selected one's first."""
     state = view.state
     chosen = view.chosen()
     check_spells_are_declared(state.rules)
@@ -157,6 +157,7 @@ def declare_spell(view: Controller) -> None:
 
 
 def cast_power(view: Controller, only_things: bool = False) -> None:
+    """Ask which power or thing to use, and then on whom."""
     state = view.state
     users = _users(view)
     options = []
@@ -186,7 +187,7 @@ def cast_power(view: Controller, only_things: bool = False) -> None:
 
 
 def _typed(value: object) -> object:
-    """A table of a power's, as it is typed in a form."""
+    """Write a table in a power's definition as it would be typed in a form."""
     if not isinstance(value, dict):
         return value
     if "name" not in value:
@@ -225,7 +226,7 @@ def _define(
 
 
 def _ask_uses(view: Controller, power: Power) -> None:
-    """How many they have when full, and how many are left."""
+    """Ask how many uses of a power they have when full, and how many are left."""
     rules = view.state.rules
     holders = view.subjects()
     full = traits_of(rules, holders[0].sheet).powers.get(power.name)
@@ -265,6 +266,7 @@ def _ask_uses(view: Controller, power: Power) -> None:
 
 
 def manage_powers(view: Controller) -> None:
+    """Ask for a power to give, change or define."""
     state = view.state
     library = view.library
     rules = state.rules.stocked((power.name for power in library.powers()), library.powers())

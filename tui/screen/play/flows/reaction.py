@@ -8,6 +8,7 @@ from affray.tui.screen.prompts.question import Question
 
 
 def react(view: Controller) -> None:
+    """Ask for a reaction roll and its modifier."""
     table = view.state.rules.tables["reaction"]
     modifier = Input(MOD)
 

@@ -15,6 +15,8 @@ def _pick_anyone(view: Controller, label: str, accept: Callable[[int], None]) ->
 
 
 def find(view: Controller) -> None:
+    """Ask for a name, and select that combatant."""
+
     def select(who: int) -> None:
         view.selected = who
 
@@ -22,6 +24,8 @@ def find(view: Controller) -> None:
 
 
 def act_out_of_turn(view: Controller) -> None:
+    """Ask who acts, without passing the turn."""
+
     def hand_over(who: int) -> None:
         view.selected = who
         view.out_of_turn = 0 if who == view.state.turn else who
@@ -39,13 +43,14 @@ def _count_marks(view: Controller) -> None:
 
 
 def mark(view: Controller) -> None:
+    """Mark or unmark the selected combatant, and move down."""
     view.marked ^= {view.chosen().id}
     view.move(1)
     _count_marks(view)
 
 
 def mark_group(view: Controller) -> None:
-    """Their kind; pressed again, their side; and again, nobody."""
+    """Mark the selected combatant's kind. A second press marks their side, and a third nobody."""
     chosen = view.chosen()
     side = [one for one in view.state.combatants.values() if one.side == chosen.side and one.status != "dead"]
     kind = {one.id for one in side if one.kind == chosen.kind}
