@@ -20,6 +20,8 @@ _RECENT_COMMANDS = 200
 
 
 class Settings(Struct):
+    """What the GM's settings file says, and its problems."""
+
     keys: dict[str, str] = {}  # an action's id, and its key
     problems: list[str] = []
     page_host: str = ""
@@ -34,7 +36,7 @@ _FIELDS = (
 
 
 def load_settings() -> Settings:
-    """Whatever can be read. A mistake here is reported, and never keeps the GM from a fight."""
+    """Read what can be read of the settings. A mistake is reported, and never stops a fight."""
     path = folders.settings_file()
     settings = Settings()
     if not atomic.exists(path):
@@ -57,6 +59,8 @@ def load_settings() -> Settings:
 
 
 class Recent(Struct):
+    """A fight or a campaign that was played lately."""
+
     path: str
     title: str
     summary: str
@@ -68,6 +72,8 @@ class PageAddress(Struct):
 
 
 class Memory(Struct, omit_defaults=True):
+    """What Affray remembers between runs."""
+
     theme: str = ""
     fights: list[Recent] = []  # the latest first
     commands: list[str] = []  # the latest last
@@ -77,6 +83,7 @@ class Memory(Struct, omit_defaults=True):
     resume_sharing: PageAddress | None = None  # if the GM has asked for that
 
     def note_campaign(self, path: Path, title: str, summary: str) -> None:
+        """Remember a campaign as the latest, and as the one to show the players."""
         place = str(path.absolute())
         if printable(place) == place:
             others = [one for one in self.campaigns() if one.path != place]
@@ -85,9 +92,11 @@ class Memory(Struct, omit_defaults=True):
             self.showing = place
 
     def campaigns(self) -> list[Recent]:
+        """List the recent campaigns, the latest first."""
         return [*filter(None, [self.campaign]), *self.earlier_campaigns]
 
     def note_fight(self, path: Path, title: str, summary: str) -> None:
+        """Remember a fight as the latest, and as the one to show the players."""
         place = str(path.absolute())
         if printable(place) == place:
             others = [fight for fight in self.fights if fight.path != place]
@@ -95,10 +104,12 @@ class Memory(Struct, omit_defaults=True):
             self.showing = place
 
     def note_command(self, line: str) -> None:
+        """Add a line to the history of the `:` line."""
         if len(line) < 1_000:
             self.commands = [*(one for one in self.commands if one != line), line][-_RECENT_COMMANDS:]
 
     def save(self) -> None:
+        """Write the memory to disk. A failure is ignored."""
         with suppress(AffrayError):  # a convenience: the fight's own banner tells of a full disk
             atomic.make_folder(folders.memory_file().parent)
             atomic.write_atomically(
@@ -107,7 +118,7 @@ class Memory(Struct, omit_defaults=True):
 
 
 def note_playing(path: Path) -> None:
-    """From the shell, for `affray watch` to follow."""
+    """Remember the file that the shell is playing, for `affray watch` to follow."""
     memory = load_memory()
     place = str(path.absolute())
     if memory.showing != place and printable(place) == place:
@@ -116,6 +127,7 @@ def note_playing(path: Path) -> None:
 
 
 def load_memory() -> Memory:
+    """Read the memory, or return an empty one if it can't be read."""
     try:
         return msgspec.convert(parse_toml(read_bytes(folders.memory_file()).decode()), Memory)
     except (AffrayError, UnicodeDecodeError, msgspec.ValidationError):

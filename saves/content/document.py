@@ -30,7 +30,7 @@ def read_document(
     problems: list[str],
     game: GameData | None = None,
 ) -> dict[str, Any]:
-    """The top-level values, with `sections` left unread. Lesser problems are added to `problems`."""
+    """Read the top-level values, leaving `sections` raw. Lesser problems are added to `problems`."""
     raw = parse_toml(_HEADER.sub(lambda found: f"[[{found[1].lower()}]]" if found[1] else found[0], text))
     known = (ruleset_field(game), *fields, *(Field(name, "section") for name in sections))
     values = read_each(known, raw, problems)
@@ -45,7 +45,7 @@ def read_document(
 
 
 def game_in(values: dict[str, Any], problems: list[str], known: GameData | None = None) -> GameData:
-    """A game that is `known` already, as a campaign's is, needn't be installed."""
+    """Find the game that a document names. A `known` one, such as a campaign's, needn't be installed."""
     if "ruleset" not in values:
         raise AffrayError(problems)
     if known and known.id == values["ruleset"]:
@@ -54,6 +54,7 @@ def game_in(values: dict[str, Any], problems: list[str], known: GameData | None 
 
 
 def place_of(noun: str, number: int, raw: dict[str, Any]) -> str:
+    """Name a section for an error message, by its number and its name."""
     name = next((value for key, value in raw.items() if keyword(key) == "name"), None)
     return f"{noun} {number}" + (f" ({in_quotes(name)})" if isinstance(name, str) else "")
 
@@ -69,7 +70,7 @@ def _sections(noun: str, raw: object, most: int, problems: list[str]) -> list[di
 
 
 def read_powers(game: GameData, values: dict[str, Any], problems: list[str]) -> list[Power]:
-    """Each [[power]] and [[gear]]. One with problems leaves its name, so that its holders add no more."""
+    """Read each [[power]] and [[gear]]. A bad one keeps its name, so its holders aren't errors too."""
     powers: dict[str, Power] = {}
     tables = [
         (noun, number, item)
@@ -92,11 +93,12 @@ def read_powers(game: GameData, values: dict[str, Any], problems: list[str]) -> 
 
 
 def powers_text(powers: Iterable[Power]) -> str:
+    """Write powers as [[power]] sections."""
     return "".join(entry_text("power", power_table(power)) for power in powers)
 
 
 def read_entries(game: GameData, raw: object, problems: list[str]) -> list[tuple[str, dict[str, Any], bool]]:
-    """Each [[combatant]]: its place in the file, its values, and whether all of them could be read."""
+    """Read each [[combatant]] as its place in the file, its values, and whether all were readable."""
     items = _sections("combatant", raw, limits.COMBATANTS, problems)
     fields = entry_fields(game)
     entries = []

@@ -35,6 +35,8 @@ _HOUSE_RULES = Field("house_rules", "text", aliases=("house",))
 
 
 class Encounter(Struct, frozen=True):
+    """An encounter file that has been read and checked."""
+
     path: Path
     title: str
     rules: Rulebook
@@ -44,7 +46,7 @@ class Encounter(Struct, frozen=True):
     warnings: tuple[str, ...]
 
     def start(self, seed: int) -> tuple[State, int]:
-        """The state before any command, and how many dice its hit points took."""
+        """Return the state before any command, and how many dice its hit points took."""
         dice = SeededDice(seed)
         fight = scene_from(State(self.rules), dice)
         spellings: dict[str, str] = {}
@@ -66,7 +68,7 @@ def check_entries(
     warnings: list[str],
     thorough: bool = False,
 ) -> tuple[Rulebook, list[Entry]]:
-    """The rules with the powers that the entries use, and the entries with `from` worked in.
+    """Return the rules with the powers that the entries use, and the entries with `from` resolved.
 
     Each comes with its place, and whether its values were all read. Unless `thorough`, it stops at
     more problems than anyone would read.
@@ -101,6 +103,7 @@ def check_entries(
 
 
 def parse_encounter(path: Path, data: bytes, game: GameData | None = None) -> Encounter:
+    """Read an encounter from its bytes. Raises AffrayError with all of its problems."""
     return parse_with(path, data, (), game)[0]
 
 
@@ -111,7 +114,7 @@ def parse_with(
     game: GameData | None = None,
     base: Rulebook | None = None,
 ) -> tuple[Encounter, dict[str, Any]]:
-    """An encounter, and its top-level values, `more` among them. Raises with all of its problems at once.
+    """Read an encounter and its top-level values, `more` among them. Raises with all its problems.
 
     Its own rules are laid over `base` if that is of its game, or else over the GM's default ones.
     """
@@ -152,7 +155,7 @@ def parse_with(
 
 
 def printable_stem(path: Path) -> str:
-    """A file's name as a title."""
+    """Turn a file's name into a title."""
     stem = "".join(letter for letter in stem_of(path) if letter.isprintable())[: limits.NAME_LENGTH]
     if any(letter.isalnum() for letter in stem):
         return stem
@@ -160,14 +163,14 @@ def printable_stem(path: Path) -> str:
 
 
 def load_encounter(path: Path, game: GameData | None = None, base: Rulebook | None = None) -> Encounter:
-    """`game` is that of the session which wants it, if any, and `base` the rules of its campaign."""
+    """Read an encounter file. `game` is its session's, if any, and `base` its campaign's rules."""
     if is_campaign(path):
         raise AffrayError(f"{path}: it is a campaign, not a fight. See affray campaign --help.")
     return parse_with(path, read_bytes(path), (), game, base)[0]
 
 
 def rules_text(rules: Rulebook) -> str:
-    """Whatever would come out otherwise under the game's own rules, or under the GM's default ones."""
+    """Write the rules that differ from the game's own, or from the GM's default ones, as TOML."""
     usual = [Rulebook(rules.game)]
     with suppress(AffrayError):  # opening the encounter will say what is wrong with them
         usual.append(house_rules.default_rules(rules.game))
@@ -186,6 +189,7 @@ def rules_text(rules: Rulebook) -> str:
 
 
 def entry_table(entry: Entry) -> Entry:
+    """Turn an entry into plain values for TOML."""
     if not entry.get("effects"):
         return entry
     return {**entry, "effects": list(map(effect_table, entry["effects"]))}
@@ -199,7 +203,7 @@ def encounter_text(
     rules: Rulebook | None = None,
     powers: Iterable[Power] = (),
 ) -> str:
-    """An encounter or library file. Given `rules`, it opens under just those."""
+    """Write an encounter or a library file. Given `rules`, it opens under exactly those."""
     text = toml_text({"title": title, "ruleset": game.id} | ({"party": True} if party else {}))
     text += rules_text(rules) if rules else ""
     powers = rules.powers.values() if rules else powers

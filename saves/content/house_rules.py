@@ -35,7 +35,7 @@ _PREFACE = """\
 
 
 def amended(rules: Rulebook, values: dict[str, Any], problems: list[str]) -> Rulebook:
-    """The rules with a document's powers, options and tables, less any that have problems."""
+    """Lay a document's powers, options and tables over the rules. Bad ones are added to `problems`."""
     rules = rules.with_powers(read_powers(rules.game, values, problems))
     try:
         changed = rules.amended(values.get("options", {}), values.get("tables", {}))
@@ -48,6 +48,7 @@ def amended(rules: Rulebook, values: dict[str, Any], problems: list[str]) -> Rul
 
 
 def read_house_rules(path: Path, data: bytes, rules: Rulebook | None = None) -> Rulebook:
+    """Lay a house-rules file over the rules, or over those of the game that it names."""
     problems: list[str] = []
     try:
         values = read_document(decode(data).text, (TITLE,), SECTIONS, problems, rules.game if rules else None)
@@ -63,7 +64,7 @@ def read_house_rules(path: Path, data: bytes, rules: Rulebook | None = None) -> 
 
 
 def default_rules(game: GameData) -> Rulebook:
-    """The game under the GM's standing house rules, if there are any."""
+    """Return the game's rules, under the GM's default house rules if there are any."""
     path = folders.default_house_rules(game.id)
     if exists(path):
         return read_house_rules(path, read_bytes(path), Rulebook(game))
@@ -71,6 +72,7 @@ def default_rules(game: GameData) -> Rulebook:
 
 
 def export_text(rules: Rulebook) -> str:
+    """Write all the rules as a house-rules file to edit."""
     game = rules.game
     text = (
         _PREFACE.format(title=game.title, id=game.id)

@@ -37,6 +37,8 @@ class Source(Struct, frozen=True):
 
 
 class Library:
+    """The built-in entries of one game and the GM's own, read when they are first wanted."""
+
     def __init__(self, game: GameData) -> None:
         self.game = game
         self.problems: list[str] = []  # a broken file is reported, and the rest still serve
@@ -63,17 +65,17 @@ class Library:
         return found
 
     def _built_in(self, name: str) -> list[Source]:
-        """Each file's title is the origin of its entries."""
+        """Read one of the game's own files. Its title is the origin of its entries."""
         text = self.game.text(name)
         return self._read(self.game.folder / name, text) if text else []
 
     def powers(self) -> tuple[Power, ...]:
-        """The GM's own."""
+        """Return the powers that the GM's library files define."""
         self._own  # noqa: B018 (reading the files finds them)
         return tuple(self._powers.values())
 
     def stocked(self, rules: Rulebook, entry: Entry) -> Rulebook:
-        """The rules with a copy of each power that the entry names."""
+        """Return the rules with a copy of each power that the entry names."""
         names = names_to_stock(entry)
         return rules.stocked(names, self.powers()) if names else rules
 
@@ -107,12 +109,14 @@ class Library:
         return sources
 
     def reload(self) -> None:
+        """Forget what was read, so that the files are read again."""
         vars(self).pop("_by_name", None)
         vars(self).pop("_own", None)
         self.problems = []
         self._powers = {}
 
     def sources(self) -> list[Source]:
+        """List one source for each name. The GM's own hides a built-in one."""
         return [sources[0] for sources in self._by_name.values()]
 
     def _base(self, name: str, used: Sequence[Entry], local: Iterable[Entry]) -> Entry:
@@ -129,7 +133,7 @@ class Library:
         raise AffrayError([f"from: {in_quotes(name)} is not in the library. {advice}", *self.problems])
 
     def resolved(self, entry: Entry, local: Sequence[Entry] = ()) -> dict[str, Any]:
-        """The entry laid over whatever it is `from`, which may also be a `local` entry of its own file."""
+        """Lay an entry over the one that it is `from`, which may be a `local` entry of its file."""
         chain = [entry]
         while "from" in chain[-1]:
             if len(chain) > limits.FROM_CHAIN:

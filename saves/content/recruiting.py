@@ -27,20 +27,20 @@ def _kinds_present(state: State) -> dict[str, Source]:
 
 
 def sources_for(state: State, library: Library) -> list[Source]:
-    """Everything that can be added. A kind in the fight hides a library entry of its name."""
+    """List everything that can be added. A kind in the fight hides a library entry of its name."""
     present = _kinds_present(state)
     return [*present.values(), *(one for one in library.sources() if fold(one.name) not in present)]
 
 
 def with_newcomers(command: Command, state: State, library: Library) -> Command:
-    """An `add` with the entries that it starts from, unless it has them or needs none."""
+    """Give an `add` the entries that it starts from, unless it has them or needs none."""
     if command.entries or member_to_step_in(state, command):
         return command
     return _with_entries(command, state, library)
 
 
 def with_summoned(command: Command, state: State, library: Library) -> Command:
-    """A `cast` with the entry of whatever its power summons."""
+    """Give a `cast` the entry of whatever its power summons."""
     power = power_called(state.rules, state.combatants[command.who[0]], command.text, command.powers)
     if not power.summons:
         return command
@@ -50,7 +50,7 @@ def with_summoned(command: Command, state: State, library: Library) -> Command:
 
 
 def _with_entries(command: Command, state: State, library: Library) -> Command:
-    """An `add` with what it starts from. Fields that make a whole combatant by themselves inherit nothing."""
+    """Find an `add`'s entries. Fields that make a whole combatant by themselves inherit nothing."""
     given = read_all(entry_fields(state.rules.game), command.args, "field")
     name = known_spelling(command.text, (source.name for source in _kinds_present(state).values()))
     incomplete: tuple[str, ...] = ()

@@ -26,7 +26,7 @@ def _entry_index(encounter: Encounter, typed: str) -> int:
 
 
 def variations(encounter: Encounter, spec: str) -> tuple[str, dict[int, Encounter]]:
-    """What is varied, and the encounter for each value of a spec such as `Ssú.count=4..12`."""
+    """Read a spec such as `Ssú.count=4..12`. Return what it varies, and each value's encounter."""
     found = _SPEC.fullmatch(spec[:500])
     if found is None:
         raise AffrayError(

@@ -33,6 +33,7 @@ class InUse(AffrayError):
 
 
 def sync(handle: int) -> None:
+    """Wait until an open file's bytes have reached the disk."""
     if sys.platform == "darwin":  # there, fsync stops at the drive's cache
         import fcntl
 
@@ -43,7 +44,7 @@ def sync(handle: int) -> None:
 
 
 def real_path(path: Path) -> Path:
-    """With its links followed. `Path.resolve` would raise RuntimeError for a loop of them."""
+    """Follow a path's links. Unlike `Path.resolve`, this does not raise for a loop of them."""
     return Path(os.path.realpath(path))
 
 
@@ -64,6 +65,7 @@ def temporary_beside(target: Path) -> Path:
 
 
 def put_in_place(temporary: Path, target: Path, durable: bool) -> None:
+    """Rename a temporary file over the target, keeping the target's permissions."""
     check_replaceable(target)
     with suppress(OSError):
         temporary.chmod(stat.S_IMODE(target.stat().st_mode))
@@ -80,6 +82,7 @@ def put_in_place(temporary: Path, target: Path, durable: bool) -> None:
 
 
 def write_atomically(path: Path, chunks: Iterable[bytes | memoryview], durable: bool = True) -> None:
+    """Replace a file whole or not at all. Raises NotSaved."""
     temporary = None
     try:
         check_replaceable(path)
@@ -108,6 +111,7 @@ def _sync_folder(folder: Path) -> None:
 
 
 def make_folder(folder: Path) -> None:
+    """Make a folder and its parents. Raises NotSaved."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:
@@ -115,10 +119,12 @@ def make_folder(folder: Path) -> None:
 
 
 def exists(path: Path) -> bool:
+    """Whether anything has that name, even a broken link."""
     return os.path.lexists(path)  # unlike Path.exists, this never raises
 
 
 def write_new(path: Path, text: str, overwrite: bool = False) -> None:
+    """Write a text file, and refuse to replace one unless `overwrite` is set."""
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a folder that can't be entered)
         raise AffrayError(f"{path} is a folder. Add a name for the file.")
     if exists(path) and not overwrite:
@@ -128,7 +134,7 @@ def write_new(path: Path, text: str, overwrite: bool = False) -> None:
 
 
 def signature(path: Path) -> tuple[int, ...] | None:
-    """Something that changes whenever the file does."""
+    """Return a value that changes whenever the file does, or None if there is no file."""
     try:
         status = path.stat()
     except (OSError, ValueError):
@@ -137,7 +143,7 @@ def signature(path: Path) -> tuple[int, ...] | None:
 
 
 def take_lock(path: Path) -> "BaseFileLock":
-    """The right to write a session. It is free again once the process ends, however that happens."""
+    """Take the right to write a session, or raise InUse. The lock ends with the process."""
     from filelock import FileLock, Timeout  # slow to import, and readers don't need it
 
     lock: BaseFileLock

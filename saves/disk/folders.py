@@ -22,6 +22,7 @@ def settings_file() -> Path:
 
 
 def default_house_rules(ruleset: str) -> Path:
+    """Return the path of the GM's default house rules for a game."""
     return _folder("config") / "house-rules" / f"{ruleset}.toml"
 
 
@@ -46,7 +47,7 @@ def backups_folder() -> Path:
 
 
 def file_stem(title: str) -> str:
-    """A title as a file name that every system accepts."""
+    """Turn a title into a file name that every system accepts."""
     letters = "".join(c for c in unicodedata.normalize("NFKD", title.lower()) if not unicodedata.combining(c))
     stem = re.sub(r"\W+", "-", letters).strip("-")[:50] or "untitled"
     return f"the-{stem}" if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem) else stem  # Windows' devices

@@ -12,17 +12,19 @@ SESSION_SUFFIX = ".session.toml"
 
 
 def stem_of(path: Path) -> str:
+    """Return a file's name without its suffix, counting `.session.toml` as one suffix."""
     if path.name.endswith(SESSION_SUFFIX):
         return path.name.removesuffix(SESSION_SUFFIX)
     return path.stem
 
 
 def session_beside(encounter: Path) -> Path:
+    """Return the path of an encounter's session."""
     return encounter.parent / (stem_of(encounter) + SESSION_SUFFIX)
 
 
 def unused_name(path: Path, label: str, taken: Iterable[Path] = ()) -> Path:
-    """A free name beside a session or a campaign, such as ambush.kept-2.session.toml."""
+    """Find a free name beside a session or a campaign, such as ambush.kept-2.session.toml."""
     reserved = set(taken)
     if path.name.endswith(SESSION_SUFFIX):
         suffix = SESSION_SUFFIX
@@ -33,7 +35,7 @@ def unused_name(path: Path, label: str, taken: Iterable[Path] = ()) -> Path:
 
 
 def relative_to(folder: Path, path: Path) -> str:
-    """A link that holds when the folder is moved, to any system."""
+    """Write a path relative to the folder, so that it holds when both are moved to any system."""
     try:
         target = atomic.real_path(path.parent) / path.name
         return Path(os.path.relpath(target, atomic.real_path(folder))).as_posix()
@@ -42,26 +44,27 @@ def relative_to(folder: Path, path: Path) -> str:
 
 
 def with_home(text: str) -> Path:
-    """A typed path, with `~` as the home folder. `~old.md` is only a name, unless there is such a user."""
+    """Expand `~` in a typed path. `~old.md` is only a name, unless there is such a user."""
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
 
 
 def files_in(folder: Path, pattern: str) -> list[Path]:
-    """In order, less the hidden ones, such as the `._name` that macOS leaves on a shared disk."""
+    """List matching files in order, except hidden ones such as the `._name` that macOS leaves."""
     return sorted(path for path in folder.glob(pattern) if not path.name.startswith("."))
 
 
 def fights_folder_of(campaign: Path) -> Path:
-    """Where the fights that Affray makes for a campaign go."""
+    """Return the folder for the fights that Affray makes for a campaign."""
     return campaign.parent / f"{campaign.stem.removesuffix('.campaign')}-fights"
 
 
 def is_copy(path: Path) -> bool:
+    """Whether the name is that of a kept copy, such as ambush.kept-2.session.toml."""
     return bool(re.search(r"\.(kept|fought)-[0-9]+$", stem_of(path)))
 
 
 def opening_of(path: Path, length: int = 4096) -> str:
-    """The start of a file, near enough to tell which kind it is. Empty if it can't be read."""
+    """Read enough of a file's start to tell its kind, or return "" if it can't be read."""
     try:
         if not path.is_file():
             return ""
@@ -72,10 +75,12 @@ def opening_of(path: Path, length: int = 4096) -> str:
 
 
 def opening_in(data: bytes) -> str:
+    """Decode the start of a file roughly, whatever its encoding."""
     return (
         data[:4096].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1").replace("\r", "\n")
     )
 
 
 def is_campaign(path: Path) -> bool:
+    """Whether the file begins as a campaign does."""
     return bool(re.search(r"(?mi)^\s*campaign\s*=\s*true", opening_of(path).partition("\n[")[0]))

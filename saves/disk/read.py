@@ -35,11 +35,13 @@ _PAIR = late_pattern(r"""\s*([\w\-" .]{1,200}?)\s*([=:])\s*(.*)""")
 
 
 class Decoded(NamedTuple):
+    """A file's text, and the encoding that it was read in."""
+
     text: str  # with plain line ends
     encoding: str
 
     def doubts(self, names: Iterable[str]) -> list[str]:
-        """A warning if the names rest on a guess: any 8-bit file passes for Windows-1252."""
+        """Warn if the names rest on a guessed encoding: any 8-bit file passes for Windows-1252."""
         guessed = [name for name in names if self.encoding == "cp1252" and not name.isascii()]
         if not guessed:
             return []
@@ -49,7 +51,7 @@ class Decoded(NamedTuple):
 
 @contextmanager
 def _opened(path: Path, most: int) -> Iterator[BufferedReader]:
-    """An ordinary file of at most that many bytes. Whatever goes wrong with it is an AffrayError."""
+    """Open an ordinary file of at most `most` bytes. Whatever goes wrong raises AffrayError."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
@@ -67,12 +69,13 @@ def _opened(path: Path, most: int) -> Iterator[BufferedReader]:
 
 
 def read_bytes(path: Path, most: int = limits.INPUT_BYTES) -> bytes:
+    """Read an ordinary file of at most `most` bytes. Raises AffrayError."""
     with _opened(path, most) as file:
         return file.read()
 
 
 def read_buffer(path: Path, most: int) -> bytearray:
-    """As `read_bytes`, for a large file that will be added to. It is never held twice in memory."""
+    """Read a large file into a buffer that can grow, never holding it twice in memory."""
     with _opened(path, most) as file:
         data = bytearray(os.fstat(file.fileno()).st_size)
         del data[file.readinto(data) :]
@@ -86,7 +89,7 @@ def _refuse_other_formats(data: bytes) -> None:
 
 
 def decode(data: bytes) -> Decoded:
-    """The text of a user's file. Raises AffrayError if it isn't text."""
+    """Decode a user's file. Raises AffrayError if it isn't text."""
     from charset_normalizer import from_bytes  # slow to import, and Affray's own files don't need it
 
     _refuse_other_formats(data)
@@ -110,7 +113,7 @@ def _valid_alone(line: str) -> bool:
 
 
 def _hint(line: str) -> str:
-    """What is probably wrong with a line, if it is one of the usual slips."""
+    """Say what is probably wrong with a line, if it is one of the usual slips."""
     pair = _PAIR.fullmatch(line)
     outside = re.sub(STRING_OR_COMMENT, "", line)
     value = pair[3].partition("#")[0].strip() if pair else ""
@@ -144,6 +147,7 @@ def _hint(line: str) -> str:
 
 
 def parse_toml(text: str) -> dict[str, Any]:
+    """Parse TOML. Raises AffrayError with the line, and a hint if the slip is a usual one."""
     try:
         return tomli.loads(text)
     except tomli.TOMLDecodeError as error:

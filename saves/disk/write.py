@@ -11,10 +11,10 @@ _ARRAY_BREAK = re.compile(r"(?<=\[)\n +|,\n *(?=\])|(?<=,)\n +(?= )")
 
 
 def toml_text(values: Mapping[str, Any]) -> str:
-    """With each array on one line, so that a table's rows read as rows."""
+    """Write TOML with each array on one line, so that a table's rows read as rows."""
     return _ARRAY_BREAK.sub("", tomli_w.dumps(values))
 
 
 def entry_text(name: str, values: Mapping[str, Any]) -> str:
-    """One [[name]] section. Given a list of them, tomli-w would inline it, and nobody could append one."""
+    """Write one [[name]] section. tomli-w would inline a list of them, and nobody could add to it."""
     return f"\n[[{name}]]\n" + toml_text({name: values}).removeprefix(f"[{name}]\n")

@@ -51,7 +51,7 @@ def _files(game: GameData, id: str, title: str) -> dict[str, str]:
 
 
 def copy_game(game: GameData, name: str) -> Path:
-    """Its folder, whose name is the new game's."""
+    """Copy a game under a new name, and return its folder."""
     title = Field("name", "name").read(name)
     if not any(letter.isalnum() for letter in title):
         raise AffrayError(f"{in_quotes(name)} can't name a game. Use letters or digits.")

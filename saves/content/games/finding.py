@@ -32,6 +32,7 @@ GOOD_ID = re.compile(r"\w[\w .-]{0,59}")
 
 
 def game_folders() -> list[Path]:
+    """List the folders of the GM's own games."""
     with suppress(OSError):
         return sorted(
             path
@@ -42,7 +43,7 @@ def game_folders() -> list[Path]:
 
 
 def folder_problem(folder: Path) -> str:
-    """Why it can't be a game, whatever it holds."""
+    """Say why a folder's name can't be a game's, or return ""."""
     if not GOOD_ID.fullmatch(folder.name):
         return f"{folder}: a game's name has only letters, digits, spaces and hyphens. Rename the folder."
     earlier = (*GAMES, *(other.name for other in game_folders() if other < folder))
@@ -52,12 +53,12 @@ def folder_problem(folder: Path) -> str:
 
 
 def game_ids() -> list[str]:
-    """The built-in ones come first."""
+    """List every game's id, the built-in ones first."""
     return [*GAMES, *(folder.name for folder in game_folders() if not folder_problem(folder))]
 
 
 def ruleset_field(known: GameData | None = None) -> Field:
-    """It takes a game that is `known` already, as a session's is, even if that isn't installed."""
+    """Make the field that names a game. It accepts a `known` one even if that isn't installed."""
     return Field(
         "ruleset", "choice", choices=tuple(dict.fromkeys([*game_ids(), *([known.id] if known else [])]))
     )
@@ -89,7 +90,7 @@ def _game_of(id: str, texts: Mapping[str, str]) -> AnyGame:
 
 
 def find_game(name: object) -> AnyGame:
-    """A GM's game is read afresh, so that edits show at once."""
+    """Return the game of that name. A GM's own is read afresh, so that edits show at once."""
     id = ruleset_field().read(name)
     if id in GAMES:
         return game_named(id)
@@ -107,7 +108,7 @@ def _has_all_of(game: GameData, earlier: GameData) -> bool:
 
 
 def game_of_session(id: str, copied: Mapping[str, str]) -> AnyGame:
-    """A session holds a copy of a GM's game, for when the game is missing, broken or has lost a class."""
+    """Return a session's game: the installed one if it still fits, or else the session's copy."""
     if not copied:
         return game_named(id)
     if not GOOD_ID.fullmatch(id):
@@ -124,7 +125,7 @@ def game_of_session(id: str, copied: Mapping[str, str]) -> AnyGame:
 
 
 def sample_path(game: GameData, name: str) -> Path:
-    """Its demo, party or adventure, or else that of the game which it is based on."""
+    """Find a game's demo, party or adventure, or else that of the game that it is based on."""
     own = game.folder / name
     if game.based_on and not atomic.exists(own):
         return game.based_on.folder / name
@@ -132,4 +133,5 @@ def sample_path(game: GameData, name: str) -> Path:
 
 
 def sample_text(game: GameData, name: str) -> str:
+    """Read a game's demo, party or adventure, made to name that game."""
     return game.as_its_own(_read_text(sample_path(game, name)))

@@ -12,6 +12,7 @@ def _comment(text: str) -> str:
 
 
 def table_text(name: str, table: Table) -> str:
+    """Write a table as TOML, with comments that explain its columns."""
     shape = table.shape
     text = "\n" + _comment(f"{shape.title}. Origin: {table.origin}. {shape.note}".strip())
     text += _comment(f"{shape.key} = [{', '.join(column.name for column in shape.columns)}]")
@@ -22,6 +23,7 @@ def table_text(name: str, table: Table) -> str:
 
 
 def options_text(rules: Rulebook) -> str:
+    """Write the options as TOML, with each one's help as a comment."""
     text = "\n[options]\n"
     for option in rules.game.options:
         choices = f": {', '.join(option.choices)}" if option.choices else ""

@@ -19,19 +19,19 @@ _CELL_EDGE = re.compile(r"(?<!\\)\|")
 
 
 class DateCell(str):
-    """One that a workbook holds as a date or a time."""
+    """A cell that a workbook holds as a date or a time."""
 
 
 class ErrorCell(str):
-    """One whose formula has failed, such as #N/A."""
+    """A cell whose formula has failed, such as #N/A."""
 
 
 class UncalculatedCell(str):
-    """One with a formula whose value the workbook doesn't hold."""
+    """A cell with a formula whose value the workbook doesn't hold."""
 
 
 def _plain(cell: str, markdown: bool) -> str:
-    """Without the marks that make a spreadsheet keep a cell as text, or a page show it in bold."""
+    """Remove the marks that make a spreadsheet keep a cell as text, or a page show it in bold."""
     cell = cell.strip()
     if markdown:
         marked = re.fullmatch(r"(\*\*|__|`|\*|_)(.+)\1|\[\[(?:.*\|)?(.+)\]\]", cell[:500])
@@ -43,6 +43,7 @@ def _plain(cell: str, markdown: bool) -> str:
 
 
 def markdown_tables(text: str) -> list[Rows]:
+    """Return the rows of each Markdown table in the text."""
     if not _RULE_LINE.search(text):
         return []
     from markdown_it import MarkdownIt  # slow to import
@@ -73,7 +74,7 @@ def markdown_tables(text: str) -> list[Rows]:
 
 
 def _quotes_are_text(text: str, delimiter: str) -> bool:
-    """A ditto mark or a nickname opens a cell with a quote, which a spreadsheet would have doubled."""
+    """Whether the quotes are ditto marks or nicknames, and not a spreadsheet's quoting."""
     edge = re.escape(delimiter)
     ditto = rf'(?:^|{edge}) *+" *+(?:$|{edge}(?![^"\n]*+"))'
     nickname = rf'(?:^|{edge}) *+"[^"\n{edge}]++"(?!"| *+(?:{edge}|$))'
@@ -82,6 +83,7 @@ def _quotes_are_text(text: str, delimiter: str) -> bool:
 
 
 def rows_of(text: str, delimiter: str, most: int | None = None) -> Rows:
+    """Split delimited text into numbered rows of cells."""
     piped = delimiter == "|"
     source = io.StringIO(text.replace("\\|", "¦") if piped else text)
     reader = csv.reader(

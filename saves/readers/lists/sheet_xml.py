@@ -23,7 +23,7 @@ _ROWS_SPANNED = re.compile(rb'number-rows-spanned=["\']([0-9]{1,12})')
 
 
 class Cell(NamedTuple):
-    """One that is filled. Rows and columns count from 1."""
+    """A cell that is filled. Rows and columns count from 1."""
 
     sheet: int
     row: int
@@ -51,7 +51,7 @@ def _open_lacks_value(tag: re.Match[bytes]) -> bool:
 
 
 def cells_in(part: bytes, sheet: int = 0, zero_is_filler: bool = False) -> Iterator[Cell]:
-    """An Excel part is the one `sheet`, and an OpenDocument part holds them all."""
+    """Yield a part's filled cells. An Excel part is one `sheet`, and an OpenDocument part holds all."""
     for found in _EXCEL_CELL.finditer(part):
         letters = found[1]
         if letters:
@@ -83,7 +83,7 @@ def cells_in(part: bytes, sheet: int = 0, zero_is_filler: bool = False) -> Itera
 
 
 def _excel_parts(archive: zipfile.ZipFile) -> Iterator[str]:
-    """Each sheet's part, in the workbook's order."""
+    """Yield the name of each sheet's part, in the workbook's order."""
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     targets = {link.get("Id"): link.get("Target", "") for link in links}
     for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet"):
@@ -92,7 +92,7 @@ def _excel_parts(archive: zipfile.ZipFile) -> Iterator[str]:
 
 
 def odd_cells(archive: zipfile.ZipFile) -> list[Cell]:
-    """The errors, the formulas with no value, and an OpenDocument's merges."""
+    """Find the errors, the formulas with no value, and an OpenDocument's merged cells."""
     names = set(archive.namelist())
     is_excel = {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= names
     if is_excel:

@@ -55,7 +55,7 @@ _BEGINNINGS = {
 
 
 def import_fields(game: GameData) -> dict[str, Field]:
-    """By every heading that they go by."""
+    """Return the fields that a column can hold, under every heading that they go by."""
     known = by_keyword(entry_fields(game))
     return known | (by_keyword((SPECIAL, _SAVE)) if notation_of(game) else {})
 
@@ -78,7 +78,7 @@ def _with_named(game: GameData, choices: Choices) -> dict[str, Field]:
 
 
 def header_of(rows: Rows, game: GameData, choices: Choices) -> tuple[int, int]:
-    """How many headings are known in the best row that has a name among them, and that row's number."""
+    """Find the likeliest header. Return how many of its headings are known, and its row's number."""
     known = _with_named(game, choices)
     best = (0, 0)
     for number, row in rows[:HEADER_WITHIN]:
@@ -150,7 +150,7 @@ def _check_for_dates(field: Field, cell: str, where: str) -> None:
 
 
 def _draft_of(number: int, name: str, cells: Sequence[tuple[str, str, str]]) -> tuple[Draft, list[Labelled]]:
-    """A row as one line of headings and cells. Each cell comes with its meaning, if it has one."""
+    """Make a draft from a row, as one line of headings and cells, and list its labelled fields."""
     fields = []
     parts = []
     position = 0
@@ -166,7 +166,7 @@ def _draft_of(number: int, name: str, cells: Sequence[tuple[str, str, str]]) -> 
 def _translated(
     draft: Draft, fields: list[Labelled], specials: Specials | None, choices: Choices, ascending: bool
 ) -> None:
-    """The cells that modules write in their own notation go by its grammar. The rest are plain fields."""
+    """Read the cells that are in a module's notation by its grammar, and the rest as plain fields."""
     given = {field.meaning: field.value.text for field in fields}
     in_notation = set(_IN_NOTATION) if specials else set()
     if "routine" in given:
@@ -200,7 +200,7 @@ def _ascends(columns: Mapping[int, Field], body: Rows, worst: int) -> bool:
 def _tidied(
     header: list[str], body: Rows, columns: dict[int, Field], notes: list[str]
 ) -> tuple[Rows, set[int]]:
-    """Less the rows that sum up, and which columns only number the rows."""
+    """Return the body without its rows of totals, and the columns that only number the rows."""
     body = [(number, row + [""] * (len(header) - len(row))) for number, row in body if row != header]
     named = next(index for index, field in columns.items() if field.name == "name")
     sums = {number for number, row in body if any(map(is_summary, row[: named + 1]))}
@@ -224,7 +224,7 @@ def _tidied(
 
 
 def _told_apart(cells: Mapping[str, str], taken: set[str]) -> str:
-    """Lists give one name to a row for each size."""
+    """Return the row's name, made unique. Lists often repeat a name, with a row for each size."""
     name = cells["name"]
     if fold(name) in taken and not re.fullmatch(r"0*[2-9]|[1-9][0-9]+", cells.get("count", "")):
         sized = f"{name} ({plain_cell(cells.get('hd', ''))} HD)"
@@ -267,6 +267,7 @@ def _filled_cells(
 
 
 def read_rows(rows: Rows, header_at: int, rules: Rulebook, title: str, choices: Choices) -> Roster:
+    """Read the rows under the header as a roster."""
     above = [
         cell
         for number, row in rows

@@ -40,7 +40,7 @@ def _text(value: object) -> str:
 
 
 def _rows(book: CalamineWorkbook, name: str, odd: list[Cell], is_excel: bool) -> Rows:
-    """A cell that is merged down several rows counts in each of them."""
+    """Read a sheet's numbered rows. A cell that is merged down several rows counts in each."""
     sheet = book.get_sheet_by_name(name, load_merged_cells=is_excel)  # an OpenDocument's are among `odd`
     values = sheet.to_python(skip_empty_area=False, nrows=limits.SHEET_ROWS + 1)
     rows = {
@@ -70,7 +70,7 @@ def _rows(book: CalamineWorkbook, name: str, odd: list[Cell], is_excel: bool) ->
 
 
 def sheets_of(data: bytes) -> tuple[dict[str, Rows], set[str]]:
-    """And the names of those that are hidden."""
+    """Read a workbook. Return its sheets by name, and the names of those that are hidden."""
     try:
         odd: list[Cell] = []
         is_excel = True

@@ -21,7 +21,7 @@ _TOGETHER = pattern(r"\band\b|&")
 
 
 def attach_power(draft: Draft, specials: Specials, power: Power) -> None:
-    """A rider goes on the blows that the game says, and any other power is held."""
+    """Give the draft a power. A rider goes on the blows that the game's notation names."""
     if not specials.is_rider(power):
         uses = specials.notation.uses.get(power.name)
         draft.give("powers", [f"{uses} {power.name}" if uses else power.name])
@@ -48,12 +48,12 @@ def _last_word_forms(name: str) -> frozenset[str]:
 
 
 def _are_alike(attack: Part, hurt: Part) -> bool:
-    """By the last words of their names: `2 sharp claws` and `claw 1d3`."""
+    """Whether two parts' names end in the same word, as `2 sharp claws` and `claw 1d3` do."""
     return bool(attack.name and hurt.name and _last_word_forms(attack.name) & _last_word_forms(hurt.name))
 
 
 def _in_order_of(named: Sequence[Part], hurts: list[Part]) -> list[Part]:
-    """A damage that names a blow goes to that blow. The others keep their order."""
+    """Order the damages so that one that names a blow goes to it. The rest keep their order."""
     if len(named) != len(hurts):
         return hurts
     left = list(hurts)
@@ -67,7 +67,7 @@ def _in_order_of(named: Sequence[Part], hurts: list[Part]) -> list[Part]:
 
 
 def _may_be_a_choice(attacks: Piece, parts: Sequence[Part]) -> bool:
-    """Claws and a bite are a routine. A sword and a dagger, with no count or "and", may be a kit list."""
+    """Whether the parts may be weapons to choose from, and not blows that are all made."""
     if len(parts) < 2 or all(part.counted for part in parts) or _TOGETHER.search(attacks.text):
         return False
     return any(blows.is_a_weapon(part.name) for part in parts)
@@ -90,7 +90,7 @@ class Attacks:
         return choice
 
     def _riders(self, extras: Iterable[Piece], meaning: str) -> tuple[str, ...]:
-        """Beside the damage any power rides on the blow. Beside a count, as in `1 + gaze`, only a rider."""
+        """Return the powers that ride on a blow: any beside its damage, but only riders beside a count."""
         riders = []
         for extra in extras:
             found = self.specials.power(extra)
@@ -127,7 +127,7 @@ class Attacks:
         return Blow(name[:40].strip(" -'"), parse_dice(dice) if dice else None, riders)
 
     def _paired(self, named: list[Part], hurts: list[Part]) -> tuple[list[tuple[Part, Part]], bool]:
-        """Each attack with its damage, and whether the two agree on how many there are."""
+        """Pair each attack with its damage, and say whether the two agree on how many there are."""
         if len(hurts) == len(named) and all(hurt.times == 1 for hurt in hurts):
             hurts = _in_order_of(named, hurts)
             hurts = [hurt._replace(times=one.times) for one, hurt in zip(named, hurts, strict=True)]
@@ -145,7 +145,7 @@ class Attacks:
         return pairs, len(named) == len(hurts)
 
     def _counts(self, attacks: Piece, named: list[Part], hurts: list[Part]) -> list[Part]:
-        """Less what is no count of blows: `1-4`, three in two rounds as `3/2`, or a missile."""
+        """Drop the parts that are no count of blows: `1-4`, `3/2` for three in two rounds, or a missile."""
         only_figures = not any(part.name for part in named)
         if only_figures and is_range(attacks.text) and len(named) == 1:
             return []
@@ -168,7 +168,7 @@ class Attacks:
         return named
 
     def _shot(self, attack: Part, hurt: Part) -> None:
-        """It has one missile, so a second stays unread."""
+        """Give the draft its missile. It has only one, so a second stays unread."""
         if "missile" in self.draft.raw:
             return
         if attack.times > 1:
@@ -178,7 +178,7 @@ class Attacks:
         self.draft.mark("attacks", (*attack.taken, *hurt.taken))
 
     def _other_choices(self, attacks: list[Piece], damages: list[Piece]) -> None:
-        """One may be a power or a missile. The rest stay unread."""
+        """Read any power or missile among the choices after "or". The rest stay unread."""
         for number, other in enumerate(attacks):
             part = blows.lone_blow(other)
             if number < len(damages):
@@ -195,7 +195,7 @@ class Attacks:
             self.draft.remark('of the attacks joined by "or", the first is its usual one.')
 
     def read(self, attacks: Piece, damage: Piece) -> set[str]:
-        """Which of the two gave a figure."""
+        """Read the attacks and the damage, and return the names of those that gave a figure."""
         draft = self.draft
         if not damage and len(attacks.text) <= LONGEST_FIELD:
             attacks, damage = blows.names_and_dice(attacks) or (attacks, damage)
@@ -246,7 +246,7 @@ class Attacks:
             self.draft.mark("damage", part.taken)
 
     def _gave(self, field: Piece) -> bool:
-        """Whether any of it was read. If so, so is each joining word before a part that was."""
+        """Whether any of the field was read. If so, mark the joining words before those parts too."""
         spans = [span for span in self.draft.understood if field.start <= span.start < field.end]
         starts = {span.start for span in spans}
         for word in blows.joining_words(field) if spans else ():

@@ -27,6 +27,8 @@ class Creature(Struct, frozen=True):
 
 
 class Draft:
+    """A creature that is still being read."""
+
     def __init__(self, number: int, name: str, source: Piece, plain: Piece) -> None:
         self.number = number
         self.name = name
@@ -42,14 +44,16 @@ class Draft:
         self.remarks: list[str] = []
 
     def mark(self, meaning: str, pieces: Iterable[Piece]) -> None:
+        """Note that these pieces of the text were understood, and as what."""
         self.understood += [Stretch(piece.start, piece.end, meaning) for piece in pieces if piece]
 
     def remark(self, text: str) -> None:
+        """Add a remark for the GM, once."""
         if text and text not in self.remarks:
             self.remarks.append(text)
 
     def give(self, name: str, value: object) -> None:
-        """A list adds to the field's list."""
+        """Set a field. A list is added to the field's list."""
         if isinstance(value, list | tuple):
             value = (*items_of(self.raw.get(name, ())), *value)
         self.raw[name] = value

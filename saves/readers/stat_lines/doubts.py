@@ -25,6 +25,7 @@ _SUMMARY = re.compile(r"(grand |sub[- ]?)?totals?|sum|summe|average|mean", re.I)
 
 
 def could_be_a_date(cell: str) -> bool:
+    """Whether a spreadsheet may have turned the cell's figures into a date."""
     if _THREE_SIZES.fullmatch(cell):
         small, middling, large = map(int, cell.split("/"))
         return not small < middling < large <= _LARGEST_SIZE
@@ -36,11 +37,12 @@ def is_plainly_a_date(cell: str) -> bool:
 
 
 def is_summary(name: str) -> bool:
+    """Whether the name is that of a row that sums up the others."""
     return bool(_SUMMARY.fullmatch(name[:30].strip(" :*")))
 
 
 def numbers_the_rows(heading: str, cells: Sequence[str]) -> bool:
-    """A heading that might mean "how many", over numbers that run up by ones."""
+    """Whether a column that might mean "how many" only counts up by ones."""
     numbers = [int(cell.rstrip(".")) for cell in cells if re.fullmatch(r"[0-9]{1,6}\.?", cell)]
     in_a_run = len(numbers) == len(cells) > 1 and numbers == list(
         range(numbers[0], numbers[0] + len(numbers))
@@ -49,7 +51,7 @@ def numbers_the_rows(heading: str, cells: Sequence[str]) -> bool:
 
 
 def side_doubts(rules: Rulebook, entries: Sequence[Entry]) -> list[str]:
-    """Sides that differ by a slip would fight each other, and the players would lose sight of their own."""
+    """Warn of sides whose names differ by a slip, since they would fight each other."""
     from difflib import get_close_matches
 
     sides = {fold(entry["side"]): entry["side"] for entry in entries if "side" in entry}

@@ -22,7 +22,7 @@ _PRINTED = {"saves": "Saves", "experience": "XP", "thac0": "THAC0"}
 
 
 def _blow_fields(blows: Sequence[Blow], shot: str, over_a_base: bool) -> dict[str, Any]:
-    """The shortest fields that say it. Beside a routine, `damage` is what a shot does."""
+    """Write the blows in the fewest fields. Beside a routine, `damage` is what a shot does."""
     dice = {str(blow.dice) for blow in blows}
     has_shot = bool(shot) and dice != {shot} and bool(blows) and all(blow.dice for blow in blows)
     if has_shot or any(blow.riders for blow in blows) or len(dice) > 1:
@@ -35,7 +35,7 @@ def _blow_fields(blows: Sequence[Blow], shot: str, over_a_base: bool) -> dict[st
 
 
 def _printed_figures(draft: Draft, game: GameData) -> list[str]:
-    """Gives them to the fields that the game has for them. The rest are for the notes."""
+    """Put printed figures in the game's fields for them, and return the rest for the notes."""
     notation = notation_of(game)
     fields: dict[str, str] = (
         {str(name): field for name, field in notation.printed.items()} if notation else {}
@@ -57,7 +57,7 @@ def _printed_figures(draft: Draft, game: GameData) -> list[str]:
 
 
 def read_corrections(game: GameData, typed: Mapping[str, str]) -> tuple[dict[str, Any], list[int]]:
-    """The fields that aren't blank, and the hit points if there is a figure for each creature."""
+    """Return the corrections that aren't blank, and the hit points if each creature has its own."""
     at = Cursor(Piece(typed.get("hp", "")))
     points = figures.hit_points(at, None)
     if isinstance(points, list) and len(points) > 1 and not at.rest:
@@ -99,6 +99,7 @@ def _tell_of_missing_damage(draft: Draft, entry: Entry, base: Entry, usual: str)
 
 
 def finished(draft: Draft, game: GameData, corrections: Mapping[str, str], base: Entry) -> Creature:
+    """Turn a draft into a creature with its entries. What was not read goes in its notes."""
     unread = unread_in(draft.plain, draft.understood)
     left = dict.fromkeys([*(piece.words for piece in unread), *_printed_figures(draft, game)])
     if not any(field.name == "missile" for field in game.fields):

@@ -21,6 +21,8 @@ from affray.saves.readers.stat_lines.doubts import side_doubts
 
 
 class Roster(Struct, frozen=True):
+    """The creatures that an import found, and its warnings."""
+
     title: str
     creatures: tuple[Creature, ...]
     warnings: tuple[str, ...]  # about the whole of it, and from the game's own checks
@@ -33,7 +35,7 @@ class Roster(Struct, frozen=True):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """The warnings, then each remark once with whom it is about, then what a stat line left unread."""
+        """List the warnings, then each remark with whom it is about, then what was left unread."""
         about: dict[str, dict[str, None]] = {}
         for creature in self.creatures:
             for remark in creature.remarks:
@@ -50,9 +52,11 @@ class Roster(Struct, frozen=True):
         )
 
     def as_encounter(self, game: GameData) -> str:
+        """Write the roster as the text of an encounter file."""
         return encounter_text(self.title, game, self.entries)
 
     def library_file(self) -> Path:
+        """Return the path that the roster would have in the GM's library."""
         return folders.library_folder() / f"{folders.file_stem(self.title)}.toml"
 
 
@@ -82,6 +86,8 @@ class Unclear(AffrayError):
 
 
 class BadRows(AffrayError):
+    """Some rows can't be read. The GM may choose to skip them."""
+
     def __init__(self, problems: list[str], good: int) -> None:
         super().__init__(problems)
         self.good = good
@@ -90,7 +96,7 @@ class BadRows(AffrayError):
 def _checked(
     rules: Rulebook, placed: Sequence[tuple[str, Creature]], problems: list[str], warnings: list[str]
 ) -> list[Creature]:
-    """Those whom the game accepts, with `from` worked in."""
+    """Return the creatures that the game accepts, with `from` resolved."""
     own_problems: list[str] = []
     own_warnings: list[str] = []
     each = [(place, entry, True) for place, creature in placed for entry in creature.entries]
@@ -122,7 +128,7 @@ def checked_roster(
     notes: list[str],
     choices: Choices,
 ) -> Roster:
-    """One bad row refuses them all, unless the GM has said to skip it."""
+    """Check the creatures and make a roster. One bad row refuses all, unless the GM skips it."""
     if _most(placed) > limits.COMBATANTS:
         placed = [
             (place, replace(one, entries=tuple(map(_number_as_a_note, one.entries)))) for place, one in placed
@@ -151,4 +157,5 @@ def _number_as_a_note(entry: Entry) -> Entry:
 
 
 def noted(entry: Entry, *more: str) -> str:
+    """Return the entry's notes with more added."""
     return "; ".join(filter(None, (entry.get("notes", ""), *more)))[: limits.TEXT_LENGTH]

@@ -25,6 +25,8 @@ _OF_ITS_SIZE = ("hp", "saves_as", "saves", "thac0", "worth")
 
 
 class Likenesses:
+    """Finds library entries by the names that modules print."""
+
     def __init__(self, game: GameData) -> None:
         self.library = Library(game)
         self._sources = {
@@ -34,6 +36,7 @@ class Likenesses:
         }
 
     def like(self, name: str) -> Source | None:
+        """Find the entry that a printed name means, allowing for plurals, roles and `Giant, Hill`."""
         first, _, second = name.partition(", ")
         for spelling in (name, f"{second} {first}"):  # as in "Giant, Hill"
             words = spelling.replace(",", " ").split()
@@ -44,19 +47,20 @@ class Likenesses:
         return None
 
     def named(self, name: str) -> Source | None:
-        """By its own name, which the GM has typed. A blank is nobody."""
+        """Find the entry that the GM named. A blank gives None, and an unknown name raises."""
         if name and fold(name) not in self._sources:
             advice = suggestion(name, (source.name for source in self._sources.values()))
             raise AffrayError(f"from: {in_quotes(name)} is not in the library. {advice}")
         return self._sources.get(fold(name))
 
     def entry(self, source: Source) -> dict[str, Any]:
+        """Return a source's whole entry, without the fields that belong to one creature."""
         whole = self.library.resolved(source.entries[0])
         return {key: value for key, value in whole.items() if key not in _OF_ONE_CREATURE}
 
 
 def blows_over(base: Entry, printed: list[Blow]) -> list[Blow]:
-    """The printed blows, with the dice and riders that the base's have and they lack."""
+    """Fill out the printed blows with any dice and riders that only the base has."""
     own = routine_of(base)
     if not own:
         return printed
@@ -70,7 +74,7 @@ def blows_over(base: Entry, printed: list[Blow]) -> list[Blow]:
 
 
 def laid_over(game: GameData, base: Entry, printed: Entry, has_damage: bool) -> dict[str, Any]:
-    """Lists are joined, and whatever the base has only by way of a replaced figure is dropped."""
+    """Lay printed fields over a base. Lists are joined, and what rested on a replaced figure goes."""
     dropped = ["damage_bonus"] if has_damage else []
     if "hd" in printed and printed["hd"] == base.get("hd", "").rstrip("*"):
         printed = {**printed, "hd": base["hd"]}  # it has the same special abilities

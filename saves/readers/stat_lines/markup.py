@@ -29,7 +29,7 @@ _TYPESET = {
 
 
 def plain(text: str) -> str:
-    """As long as the text itself: markup becomes spaces."""
+    """Turn markup into spaces, keeping the text's length."""
     text = _FENCE.sub(lambda found: " " * len(found[0]), text)
     text = _TIMES.sub("x", _DASH.sub("-", text.translate(_LOOK_ALIKES)))
     text = _MARKUP.sub(lambda found: " " * len(found[0]), text)
@@ -37,7 +37,7 @@ def plain(text: str) -> str:
 
 
 def plain_cell(text: str) -> str:
-    """A cell of figures, which a list made for typesetting may spell in TeX."""
+    """Clean a cell of figures, which a list made for typesetting may spell in TeX."""
     for mark, meant in _TYPESET.items():
         text = text.replace(mark, meant)
     return " ".join(plain(_LOOSE_SIGN.sub(r"\1", text)).split())

@@ -46,7 +46,7 @@ class Notation(Struct, frozen=True, forbid_unknown_fields=True):
 
 @cache
 def notation_of(game: GameData) -> Notation | None:
-    """None for a game that has no stat lines."""
+    """Load a game's notation, or return None if it has no stat lines."""
     if not game.text("notation.toml"):
         return None
     try:

@@ -13,7 +13,7 @@ _NEW_PIECE = re.compile(r"[;|]|,(?=\s(?:[A-Z]{2}|#))|\n(?![a-z]++[^:_])")
 
 
 def pattern(source: str) -> re.Pattern[str]:
-    """A grammar's pattern, in any case. A space in it stands for any gap, and " ?" for any gap or none."""
+    """Compile a pattern that ignores case. A space stands for any gap, and " ?" for a gap or none."""
     return re.compile(source.replace(" ?", r"\s*+").replace(" ", r"\s++"), re.I)
 
 
@@ -26,6 +26,8 @@ class Stretch(NamedTuple):
 
 
 class Piece(NamedTuple):
+    """Some text, and where it starts in the whole."""
+
     text: str
     start: int = 0
 
@@ -38,26 +40,29 @@ class Piece(NamedTuple):
 
     @property
     def words(self) -> str:
+        """The text with single spaces between its words."""
         return " ".join(self.text.split())
 
     @property
     def is_wordy(self) -> bool:
+        """Whether it has a letter or a digit."""
         return bool(_WORDY.search(self.text))
 
     def cut(self, start: int, end: int | None = None) -> Self:
-        """By places in its own text."""
+        """Return a part of it, by places in its own text."""
         return type(self)(self.text[start:end], self.start + start)
 
     def between(self, start: int, end: int) -> Self:
-        """By places in the whole text."""
+        """Return a part of it, by places in the whole text."""
         return self.cut(start - self.start, max(start, end) - self.start)
 
     def stripped(self, marks: str = " \t\n") -> Self:
+        """Return it without these marks at either end."""
         kept = self.text.lstrip(marks)
         return type(self)(kept.rstrip(marks), self.end - len(kept))
 
     def split(self, separator: re.Pattern[str]) -> list[Self]:
-        """At each separator that is outside brackets."""
+        """Split it at each separator that is outside brackets."""
         parts = []
         start = 0
         asides = iter(outermost_brackets(self.text))
@@ -72,7 +77,7 @@ class Piece(NamedTuple):
 
 
 def brackets(text: str, longest: int = 3_000) -> list[tuple[int, int]]:
-    """Where each pair begins and ends, the inner before the outer. One that is never closed is no pair."""
+    """Find where each pair of brackets begins and ends, the inner before the outer."""
     opened = []
     pairs = []
     for found in _BRACKET.finditer(text):
@@ -102,17 +107,19 @@ class Cursor:
         self._at = 0
 
     def sees(self, wanted: re.Pattern[str]) -> re.Match[str] | None:
+        """Match what comes next, without moving."""
         gap = _GAP.match(self.piece.text, self._at)
         return wanted.match(self.piece.text, gap.end() if gap else self._at)
 
     def skip(self, wanted: re.Pattern[str]) -> re.Match[str] | None:
-        """Go past it, and leave it unread."""
+        """Move past a match, and leave it unread."""
         found = self.sees(wanted)
         if found:
             self._at = found.end()
         return found
 
     def take(self, wanted: re.Pattern[str]) -> re.Match[str] | None:
+        """Move past a match, and note it as read."""
         found = self.skip(wanted)
         if found:
             self.taken.append(self.piece.cut(*found.span()).stripped())
@@ -120,11 +127,12 @@ class Cursor:
 
     @property
     def rest(self) -> Piece:
+        """The part that the cursor has not yet passed."""
         return self.piece.cut(self._at).stripped()
 
 
 def _trimmed(piece: Piece) -> Piece:
-    """Less the punctuation at its edges, and the brackets there whose partners are elsewhere."""
+    """Remove the punctuation at a piece's edges, and any unpaired brackets there."""
     for _ in range(4):
         piece = piece.stripped(_PUNCTUATION)
         paired = {place for start, end in brackets(piece.text) for place in (start, end - 1)}
@@ -150,6 +158,6 @@ def _gaps(whole: Piece, understood: Iterable[Stretch]) -> Iterator[Piece]:
 
 
 def unread_in(whole: Piece, understood: Iterable[Stretch]) -> list[Piece]:
-    """Every letter and digit that no span covers is in one of these."""
+    """Return the pieces that hold every letter and digit that was not understood."""
     gaps = (gap for gap in _gaps(whole, understood) if gap.is_wordy)
     return [_trimmed(part) for gap in gaps for part in gap.split(_NEW_PIECE) if part.is_wordy]

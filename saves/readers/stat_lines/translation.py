@@ -50,12 +50,16 @@ _WRONG = {
 
 
 class Labelled(NamedTuple):
+    """A field of a stat line: its meaning, its label and its value."""
+
     meaning: str
     label: Piece
     value: Piece
 
 
 def ask_for_hit_dice(name: str, problem: str, sizes: Iterable[int]) -> Unclear:
+    """Make the question of which size a creature is."""
+
     def answer(size: int, choices: Choices) -> Choices:
         return replace(choices, hit_dice={**choices.hit_dice, name: str(size)})
 
@@ -78,7 +82,7 @@ class Translation:
         in_a_list: bool = False,
         may_ascend: bool = True,
     ) -> None:
-        """A list's cell holds one field and no other, so there a figure that is no good is refused."""
+        """With `in_a_list`, a bad figure is refused, since a cell holds just one field."""
         self.draft = draft
         self.specials = specials
         self.notation = specials.notation
@@ -269,7 +273,7 @@ class Translation:
         return found
 
     def _specials(self, items: Iterable[Piece], are_defences: bool = False) -> bool:
-        """Whether any was read. A bare word after "immune to sleep," is no power of its own."""
+        """Read powers and traits, and return whether any was. A list after "immune to" gives no powers."""
         found = False
         governor = ""
         end = 0
@@ -324,7 +328,7 @@ class Translation:
             self.draft.mark(field.meaning, [field.label])
 
     def _is_rank(self, clause: Piece, beside_the_name: bool = False) -> bool:
-        """A class and level with no label is their rank, or beside hit dice it is how they save."""
+        """Read an unlabelled class and level as their rank or, beside hit dice, as how they save."""
         at = Cursor(clause)
         rank = ranks.rank(at, self.notation)
         if not rank or at.rest.is_wordy or (rank.is_initial and not rank.profession and not beside_the_name):
@@ -341,7 +345,7 @@ class Translation:
         return agrees
 
     def _unlabelled(self) -> list[Piece]:
-        """Reads the ranks among the loose clauses, and gives the others. `1d6 F1` is two clauses."""
+        """Read the ranks among the loose clauses, and return the rest. `1d6 F1` is two clauses."""
         clauses = []
         for clause in self._loose[: limits.LIST_LENGTH]:
             clause = clause.stripped(" \n.")
@@ -354,7 +358,7 @@ class Translation:
         return clauses
 
     def _attacks(self, given: dict[str, Labelled]) -> list[Piece]:
-        """Gives the loose clauses that are left."""
+        """Read the attacks and the damage, and return the loose clauses that are left."""
         values = {}
         for meaning in ("attacks", "damage"):
             field = given[meaning].value if meaning in given else Piece("")
@@ -378,7 +382,7 @@ class Translation:
         return clauses + self._unlabelled()
 
     def _doubt_if_in_a_phrase(self, field: Labelled) -> None:
-        """The label may be an everyday word, as in "takes damage 2d6 from fire"."""
+        """Warn if the label may be an everyday word, as in "takes damage 2d6 from fire"."""
         if self.in_a_list or not field.label.text.islower():
             return
         text = self.draft.plain
@@ -412,7 +416,7 @@ class Translation:
     def read(
         self, fields: Sequence[Labelled], loose: Iterable[Piece] = (), asides: Iterable[Piece] = ()
     ) -> None:
-        """Of two fields with one meaning, the first counts. `asides` stand beside the name."""
+        """Read all into the draft. Of two like fields the first counts. `asides` are beside the name."""
         given: dict[str, Labelled] = {}
         self._loose += loose
         for aside in asides:

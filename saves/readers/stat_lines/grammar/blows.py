@@ -110,7 +110,7 @@ def _dice(at: Cursor, may_be_flat: bool) -> str:
 
 
 def _times_after(at: Cursor, times: int) -> int:
-    """`2 claws 1d4 x2` says one count twice. A second count that differs stays unread."""
+    """Read a count after the dice, as in `2 claws 1d4 x2`. One that disagrees stays unread."""
     found = at.sees(_TIMES_AFTER)
     if found:
         again = int(found[1] or found[2])
@@ -128,6 +128,7 @@ def _extras(rest: Piece) -> tuple[Piece, ...]:
 
 
 def joining_words(piece: Piece) -> list[Piece]:
+    """Find the words that join one blow to the next."""
     return [piece.cut(*found.span()) for found in _JOINING_WORD.finditer(piece.text)]
 
 
@@ -136,7 +137,7 @@ def _is_whole(rest: Piece) -> bool:
 
 
 def _hurt(piece: Piece) -> Part:
-    """One figure of a damage field, or what an attack has in brackets."""
+    """Read one figure of a damage field, or what an attack has in brackets."""
     at = Cursor(piece)
     if at.take(_ALL):
         return Part(0, extras=_extras(at.rest), taken=tuple(at.taken), for_all=True)
@@ -206,7 +207,7 @@ def _attack(piece: Piece) -> Part:
 
 
 def _goes_on_the_list(part: Part, first: Part) -> bool:
-    """After a comma may come another blow, or anything else: `bite 1d6, Shock 2` or `1d6, 2d6 gp`."""
+    """Whether the part after a comma is another blow, unlike `Shock 2` or `2d6 gp`."""
     if part.for_all:
         return True
     if not (part.whole and part.times):
@@ -218,17 +219,20 @@ def _goes_on_the_list(part: Part, first: Part) -> bool:
 
 
 def _is_its_damage(part: Part, before: Part) -> bool:
-    """As in `1 bite, 1d6`."""
+    """Whether the part is the damage of the one before it, as in `1 bite, 1d6`."""
     return part.whole and bool(part.dice) and not part.name and before.times > 0 and not before.dice
 
 
 class Choice(NamedTuple):
+    """The blows of a field's first choice, the choices after "or", and any clauses left over."""
+
     parts: list[Part]
     others: list[Piece]  # the alternatives to it
     beyond: list[Piece]  # clauses that are no part of the field
 
 
 def first_choice(field: Piece, is_damage: bool) -> Choice:
+    """Read the blows before the first "or" of an attacks or damage field."""
     first, *others = field.split(_OR) or [field]
     if first.text.startswith("[") and first.text.endswith("]"):
         first = first.cut(1, -1)
@@ -256,7 +260,7 @@ def first_choice(field: Piece, is_damage: bool) -> Choice:
 
 
 def names_and_dice(field: Piece) -> tuple[Piece, Piece] | None:
-    """`claw/claw/bite (1d3/1d3/1d6)` is two fields in one."""
+    """Split a field such as `claw/claw/bite (1d3/1d3/1d6)` into its attacks and its damage."""
     found = _DICE_AFTER_NAMES.search(field.text)
     if not found or _DICE.search(field.text, 0, found.start()):
         return None
@@ -268,11 +272,12 @@ def has_dice(field: Piece) -> bool:
 
 
 def lone_blow(clause: Piece) -> Part:
+    """Read a clause as one kind of blow."""
     return _attack(clause)
 
 
 def is_unlabelled_attack(clause: Piece) -> bool:
-    """Dice alone, or with the name of a weapon or a limb, and nothing else."""
+    """Whether the clause is only dice, perhaps with the name of a weapon or a limb."""
     parts = first_choice(clause, is_damage=False).parts
     return bool(parts) and all(
         part.whole and "d" in part.dice and (is_an_arm(part.name) or ("d" in clause.text and not part.name))

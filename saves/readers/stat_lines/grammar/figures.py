@@ -71,7 +71,7 @@ class ArmourClass(NamedTuple):
 
 
 def armour_class(at: Cursor, armour: Armour, may_ascend: bool, ascending: bool = False) -> ArmourClass | None:
-    """With `ascending`, its label has said that it does."""
+    """Take an armour class, made descending. `ascending` means that its label said it ascends."""
     both = at.sees(_TWO_CLASSES)
     if both:
         low, high = sorted((int(both[1]), int(both[2] or both[3])))
@@ -101,7 +101,7 @@ def _no_worse(value: int, armour: Armour) -> ArmourClass:
 
 
 def sizes(at: Cursor) -> list[int] | None:
-    """Hit dice that come in several sizes: 5-12, or 6/10/14."""
+    """Take hit dice that come in several sizes, such as 5-12 or 6/10/14."""
     found = at.sees(_RANGE_OF_SIZES)
     if found and int(found[1]) < int(found[2]):
         at.take(_RANGE_OF_SIZES)
@@ -120,6 +120,7 @@ class HitDice(NamedTuple):
 
 
 def hit_dice(at: Cursor, usual_die: int = 6) -> HitDice | None:
+    """Take hit dice: a number with any die and plus, a fraction, or a few hit points."""
     found = at.take(_FRACTION)
     if found:
         share = int(found[1] or (2 if found[2] else 4))
@@ -143,7 +144,7 @@ def hit_dice(at: Cursor, usual_die: int = 6) -> HitDice | None:
 
 
 def asterisks_after(source: Piece, end: int) -> int:
-    """Those that follow hit dice, less any that only close Markdown's emphasis."""
+    """Count the asterisks after hit dice, except any that only close Markdown's emphasis."""
     before = source.between(max(source.start, end - 500), end).text.rpartition("\n")[2]
     after = source.between(end, end + 500).text.partition("\n")[0]
     found = _ASTERISKS.match(after)
@@ -156,18 +157,18 @@ def asterisks_after(source: Piece, end: int) -> int:
 
 
 def points_aside(at: Cursor) -> int | None:
-    """The 13 of "HD 3 (13hp)"."""
+    """Take hit points in brackets, such as the 13 of "HD 3 (13hp)"."""
     found = at.take(_POINTS_ASIDE)
     return int(found[1] or found[2]) if found else None
 
 
 def skip_dice_aside(at: Cursor) -> None:
-    """The dice of "hp 9 (2d8)" are what it was rolled with, and would pass for damage."""
+    """Skip the dice of "hp 9 (2d8)", which would otherwise pass for damage."""
     at.skip(_DICE_ASIDE)
 
 
 def hit_points(at: Cursor, count: object) -> str | list[int] | None:
-    """Dice, or a figure for each creature."""
+    """Take hit points, as dice or as a figure for each creature."""
     dice = at.take(_POINT_DICE)
     if dice:
         at.take(_EACH)
@@ -196,7 +197,7 @@ def hit_points(at: Cursor, count: object) -> str | list[int] | None:
 
 
 def morale(at: Cursor) -> tuple[int, bool] | None:
-    """The score, and whether it came with a rating, as in "Steady (11-12)"."""
+    """Take a morale score, and say whether it came with a rating, as in "Steady (11-12)"."""
     found = at.take(_SCORE)
     if found:
         return int(found[1]), False
@@ -205,16 +206,19 @@ def morale(at: Cursor) -> tuple[int, bool] | None:
 
 
 def move(at: Cursor) -> str | None:
+    """Take a movement rate, as it is written."""
     found = at.take(_MOVE)
     return " ".join(found[0].split()) if found else None
 
 
 def saving_throws(at: Cursor) -> tuple[int, ...] | None:
+    """Take five saving throws, or a single one."""
     found = at.take(_FIVE_SAVES) or at.take(_ONE_SAVE)
     return tuple(map(int, found.groups())) if found else None
 
 
 def experience(at: Cursor, after_challenge: bool = False) -> int | None:
+    """Take a number of experience points. With `after_challenge`, a challenge level comes first."""
     if after_challenge and not at.take(_CHALLENGE):
         return None
     found = at.take(_EXPERIENCE)
@@ -222,5 +226,6 @@ def experience(at: Cursor, after_challenge: bool = False) -> int | None:
 
 
 def thac0(at: Cursor) -> int | None:
+    """Take the roll that is needed to hit armour class 0."""
     found = at.take(_THAC0)
     return int(found[1]) if found else None

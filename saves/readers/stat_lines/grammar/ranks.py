@@ -39,7 +39,7 @@ def _forms(spellings: tuple[str, ...]) -> tuple[re.Pattern[str], ...]:
 
 
 def rank(at: Cursor, notation: Notation, level_first: bool = False) -> Rank | None:
-    """`level_first` allows `3 cleric`, for a field whose label is Level."""
+    """Take a class and a level. `level_first` allows `3 cleric`, in a field labelled Level."""
     spellings = {spelling: name for name, known in notation.classes.items() for spelling in known}
     forms = _forms(tuple(spellings))
     for form in forms if level_first else forms[:-1]:

@@ -29,6 +29,8 @@ def is_about_immunity(words: str) -> bool:
 
 
 class Specials:
+    """Looks words up among one game's powers, spells, missiles and traits."""
+
     def __init__(self, rules: Rulebook, notation: Notation) -> None:
         self.rules = rules
         self.notation = notation
@@ -39,7 +41,7 @@ class Specials:
         self._missiles = {keyword(word): name for name, words in notation.missiles.items() for word in words}
 
     def power(self, piece: Piece) -> tuple[Power, Piece] | None:
-        """And the words that named it. A rider may have an aside, which stays unread."""
+        """Return the power that the piece names, and the words that named it, without any aside."""
         if len(piece.text) > _LONGEST:
             return None
         power = self._called(piece.words)
@@ -60,11 +62,11 @@ class Specials:
         return power.name in self.notation.riders
 
     def missile(self, name: str) -> str:
-        """The game's name for it, if it is something to shoot."""
+        """Return the game's name for a missile, or "" if it is not one."""
         return self._missiles.get(singular(keyword(name)), "")
 
     def trait(self, piece: Piece, among_immunities: bool = False) -> tuple[dict[str, Any], Piece] | None:
-        """The fields that it gives, and the words that gave them."""
+        """Return the fields that the piece gives as a trait, and the words that gave them."""
         if len(piece.text) > _LONGEST:
             return None
         for words in (piece, piece.cut(0, len(piece.text.partition("(")[0])).stripped()):
@@ -84,7 +86,7 @@ class Specials:
         return None
 
     def spell(self, piece: Piece) -> tuple[Power, int] | None:
-        """One of a caster's list, and how many of it they hold."""
+        """Read an item of a caster's list as a spell, and how many of it they hold."""
         at = Cursor(piece)
         at.take(_SPELL_LEVEL)
         if len(piece.text) <= _LONGEST:

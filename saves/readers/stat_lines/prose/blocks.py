@@ -28,7 +28,7 @@ class Block(NamedTuple):
 
 
 def _by_bracket(text: str, labels: list[Label]) -> Iterator[tuple[list[Label], tuple[int, int] | None]]:
-    """The labels in stretches, each with the bracket round it. Those in a mere aside are dropped."""
+    """Group the labels by the bracket round them. Those in a mere aside are dropped."""
     pairs = sorted(brackets(text), reverse=True)
     owners = []
     opened: list[tuple[int, int]] = []
@@ -55,7 +55,7 @@ def _by_bracket(text: str, labels: list[Label]) -> Iterator[tuple[list[Label], t
 
 
 def _words_after_a_break(gap: str, kind: re.Pattern[str]) -> str:
-    """What stands between a gap's last break and the next label."""
+    """Return the words between a gap's last break and the next label."""
     breaks = [found.end() for found in kind.finditer(gap)]
     if breaks and Piece(gap[breaks[-1] :]).is_wordy:
         return gap[breaks[-1] :].strip()
@@ -79,7 +79,7 @@ def _goes_on(gap: str, run: list[Label], label: Label) -> bool:
 
 
 def _start_of_the_next(text: str, run: list[Label]) -> int:
-    """The last label repeats an earlier one. This is how many belong to the first creature."""
+    """Count the labels of the first creature, in a run whose last label repeats one."""
     for count in range(len(run) - 1, max(0, len(run) - 10), -1):
         gap = text[run[count - 1].end : run[count].start].rstrip(" \n.")
         if _words_after_a_break(gap, _ANY_BREAK) and make_a_stat_line(run[:count]):
@@ -106,7 +106,7 @@ def _runs(text: str, labels: list[Label]) -> Iterator[list[Label]]:
 
 
 def _end_before(text: str, start: int, following: int) -> int:
-    """Where a last field must stop, to leave the next creature its name."""
+    """Find where a last field must stop, to leave the next creature its name."""
     gap = text[start:following].rstrip(" \n(:,.[|")
     breaks = [found.start() for found in _ANY_BREAK.finditer(gap)]
     if breaks:
@@ -135,7 +135,7 @@ def _block(whole: Piece, run: list[Label], start: int, limit: int, bracketed: bo
 
 
 def blocks_in(whole: Piece) -> list[Block]:
-    """The text has lost its markup."""
+    """Find each stat line in a text whose markup has been removed."""
     text = whole.text
     found = []
     for labels, around in _by_bracket(text, list(labels_in(text))):

@@ -58,6 +58,8 @@ _SHORTEST_WRAPPED = 20
 
 
 class Introduction(NamedTuple):
+    """The name, the number and the asides that stand before a stat line."""
+
     start: int  # of the line or sentence that it is in
     name: Piece = Piece("")
     number: Piece = Piece("")
@@ -67,6 +69,7 @@ class Introduction(NamedTuple):
 
     @property
     def words(self) -> str:
+        """The name as plain words, short enough to take a number."""
         return self.name.words.replace("- ", "-")[: limits.NAME_LENGTH - 5].strip()
 
     @property
@@ -85,7 +88,7 @@ def _group(piece: Piece, found: re.Match[str] | None) -> Piece:
 
 
 def _with_epithet(sentence: Piece, heading: Introduction, found: re.Match[str]) -> Introduction | None:
-    """What follows a comma, a colon or a dash is more of the name, or an aside, or else a description."""
+    """Add what follows a comma, a colon or a dash to the name or the asides, unless it is prose."""
     epithet = _group(sentence, found)
     begins_anew = _COUNT_FIRST.match(epithet.text) or (
         _ARTICLE.match(epithet.text) and heading.words.islower()
@@ -104,7 +107,7 @@ def _with_epithet(sentence: Piece, heading: Introduction, found: re.Match[str]) 
 
 
 def _whole(sentence: Piece) -> Introduction | None:
-    """A heading that is nothing else: `2d4 Imps`, `Imps (3)`, `Ogre x2` or `Vesh, 3rd level magic-user`."""
+    """Read a sentence that is only a heading, such as `2d4 Imps`, `Imps (3)` or `Ogre x2`."""
     at = Cursor(sentence)
     numbered = None if at.sees(_LEVEL_FIRST) else at.skip(_ROW_NUMBER)
     label = _group(sentence, at.take(_NAME_LABEL))
@@ -145,7 +148,7 @@ def _is_plural(name: Piece) -> bool:
 
 
 def _name_at(sentence: Piece, start: int, several: bool) -> Piece:
-    """The words that could be a name, as far as the verb that follows them."""
+    """Return the words from `start` that could be a name, up to the verb that follows them."""
     rest = sentence.cut(start)
     name = _group(rest, Cursor(rest).sees(_NAME))
     if several:
@@ -160,7 +163,7 @@ def _name_at(sentence: Piece, start: int, several: bool) -> Piece:
 
 
 def _in_prose(sentence: Piece, source: str) -> Introduction:
-    """The likeliest words of a description. The GM is always told to check them."""
+    """Guess the name and the number from a description. The GM is always told to check them."""
     text = _NOT_A_COUNT.sub(lambda found: " " * len(found[0]), sentence.text)
     for start, end in outermost_brackets(text):
         text = text[:start] + " " * (end - start) + text[end:]
@@ -189,14 +192,14 @@ def _in_prose(sentence: Piece, source: str) -> Introduction:
 
 
 def _is_about_another(text: str, count: re.Match[str], articles: list[re.Match[str]]) -> bool:
-    """In "six orcs and an ogre", the figures that follow are the ogre's."""
+    """Whether another creature follows the count, as in "six orcs and an ogre"."""
     return any(
         one.start() > count.end() and text[: one.start()].endswith(("and ", "by ")) for one in articles
     )
 
 
 def _title_above(lines: list[Piece]) -> Introduction | None:
-    """A name on a line of its own, over a description."""
+    """Find a name on a line of its own, above a description."""
     for line, below in zip(lines[-2::-1][:12], lines[::-1], strict=False):
         short = len(line.text.split()) <= _NAME_WORDS and not line.text.endswith((".", ","))
         if short and not below.text[0].islower():
@@ -216,7 +219,7 @@ def _last_sentence(line: Piece) -> Piece:
 
 
 def heading_in(before: Piece, source: str) -> Introduction:
-    """`before` is the plain text since the last stat line, and `source` is the whole as it was written."""
+    """Read a heading from `before`, the plain text since the last stat line. `source` has its markup."""
     before = before.cut(max(0, len(before.text) - _FURTHEST))
     lines = [line for line in before.split(re.compile("\n")) if line.is_wordy]
     lines = [line for line in lines if not _NO_NAME.fullmatch(line.stripped(_EDGES).text)]

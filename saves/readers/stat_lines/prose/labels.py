@@ -72,6 +72,7 @@ class Label(NamedTuple):
 
 
 def labels_in(text: str) -> Iterator[Label]:
+    """Yield each label in the text, with its meaning and its place."""
     for found in _LABEL.finditer(text):
         if found["figure"]:
             meaning = "hp" if "p" in found["after"].lower() else "hd"
@@ -81,7 +82,7 @@ def labels_in(text: str) -> Iterator[Label]:
 
 
 def meaning_of(word: str) -> str:
-    """Of a word that is known to be a label, such as a key of a statblock."""
+    """Return the meaning of a word that is known to be a label, such as a statblock's key."""
     for spelling in (word, word.upper(), word.title()):
         found = _LABEL.match(f"{spelling}: 1")
         if found and found.end() > len(word) and not found["figure"]:
@@ -90,5 +91,6 @@ def meaning_of(word: str) -> str:
 
 
 def make_a_stat_line(labels: list[Label]) -> bool:
+    """Whether these labels are enough for a stat line: two meanings, one of them a core one."""
     meanings = {label.meaning for label in labels} - {"other"}
     return len(meanings) > 1 and not meanings.isdisjoint(CORE)

@@ -31,7 +31,7 @@ def _scalar(body: Piece, node: yaml.Node) -> Piece:
 
 
 def _pairs(body: Piece, node: yaml.Node | None) -> dict[str, tuple[Piece, yaml.Node]]:
-    """A mapping's keys and values, by the key's words."""
+    """Return a mapping's keys and values, by the key's words."""
     keyed = node.value if isinstance(node, yaml.MappingNode) else []
     return {
         _scalar(body, key).words.lower().replace("_", " "): (_scalar(body, key), value)
@@ -40,7 +40,7 @@ def _pairs(body: Piece, node: yaml.Node | None) -> dict[str, tuple[Piece, yaml.N
 
 
 def _damage_in(description: Piece) -> Piece:
-    """Later games give the average first, as in "Hit: 7 (2d6) fire damage"."""
+    """Find the dice after an average, as in "Hit: 7 (2d6) fire damage", or else return it all."""
     found = _AFTER_AN_AVERAGE.search(description.text)
     return description.cut(*found.span(1)) if found else description
 
@@ -86,7 +86,7 @@ def _read(body: Piece, whole: Piece, line: int) -> tuple[Introduction, Block]:
 
 
 def statblocks_in(source: str, text: Piece) -> Iterator[tuple[Introduction, Block]]:
-    """`text` is the source without its markup."""
+    """Read each `statblock` block of the source. `text` is the source without its markup."""
     starts = [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
     for token in MarkdownIt("commonmark").disable("inline").parse(source):
         if token.type == "fence" and token.info.strip() == "statblock" and token.map:

@@ -36,7 +36,7 @@ class StatLine(NamedTuple):
 
 
 def _share_starts(text: str, previous_end: int, heading: int) -> int:
-    """A description stays with the creature before it, up to the next one's own paragraph or line."""
+    """Find where a creature's text starts: at its heading's own paragraph or line."""
     for mark in ("\n\n", "\n"):
         found = text.rfind(mark, previous_end, heading)
         if found >= 0:
@@ -45,7 +45,7 @@ def _share_starts(text: str, previous_end: int, heading: int) -> int:
 
 
 def stat_lines_in(source: str) -> list[StatLine]:
-    """Between them they hold the whole text, unless there are none."""
+    """Find the stat lines of a text, and share the whole text out among them."""
     text = Piece(plain(source))
     fenced = []
     if _STATBLOCK.search(source):
@@ -75,6 +75,8 @@ def stat_lines_in(source: str) -> list[StatLine]:
 
 
 class StatLineReader:
+    """Turns stat lines into creatures of one game."""
+
     def __init__(self, rules: Rulebook, choices: Choices) -> None:
         notation = notation_of(rules.game)
         if not notation:
@@ -115,6 +117,7 @@ class StatLineReader:
             draft.lacks_damage.append("")
 
     def creature(self, number: int, line: StatLine) -> Creature:
+        """Read one stat line, over its library entry and under the GM's corrections."""
         draft = self._draft(number, line)
         corrections = self.choices.corrections.get(number, {})
         known = self.likenesses.like(corrections.get("name", draft.name))
@@ -139,7 +142,7 @@ class StatLineReader:
 
 
 def _carried_on(creature: Creature, highest: Counter[str]) -> Creature:
-    """A name that an earlier line has used goes on from its number."""
+    """Number a creature on from the highest number that an earlier line gave its name."""
     entries = creature.entries
     kind = creature.name
     before = highest[fold(kind)]
@@ -153,6 +156,7 @@ def _carried_on(creature: Creature, highest: Counter[str]) -> Creature:
 
 
 def read_stat_lines(lines: list[StatLine], rules: Rulebook, title: str, choices: Choices) -> Roster:
+    """Read stat lines as a checked roster."""
     reader = StatLineReader(rules, choices)
     highest = Counter[str]()
     placed = []
