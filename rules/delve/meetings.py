@@ -26,6 +26,7 @@ _RESTS_AFTER_FLIGHT = 2
 
 
 def meeting_text(meeting: Meeting) -> str:
+    """Describe a meeting in a line: who, how far, who is surprised, and their reaction."""
     if meeting.distance:
         distance = f"{meeting.distance:,} feet away"
     else:
@@ -38,6 +39,7 @@ def meeting_text(meeting: Meeting) -> str:
 
 
 def present_meeting(scene: Scene) -> Meeting:
+    """Return the present meeting. Raises AffrayError if there is none."""
     meeting = campaign_of(scene).meeting
     if meeting is None:
         raise AffrayError("There is no meeting just now.")
@@ -45,6 +47,7 @@ def present_meeting(scene: Scene) -> Meeting:
 
 
 def set_meeting(scene: Scene, meeting: Meeting) -> None:
+    """Make this the present meeting, and log it."""
     count = sum(band.count for band in meeting.monsters)
     if count + len(scene.roster) > limits.COMBATANTS:
         raise AffrayError(f"{count:,} monsters and the party are over the limit of {limits.COMBATANTS:,}.")
@@ -53,7 +56,7 @@ def set_meeting(scene: Scene, meeting: Meeting) -> None:
 
 
 def _typed_outright(scene: Scene, name: str) -> int:
-    """The next figure that the GM typed under that name, or 0."""
+    """Take the next figure that the GM typed under that name, or return 0."""
     waiting = scene.typed.get(name)
     if not waiting:
         return 0
@@ -64,7 +67,7 @@ def _typed_outright(scene: Scene, name: str) -> int:
 
 
 def counted(scene: Scene, groups: Sequence[Group], doubled: bool = False) -> tuple[Band, ...]:
-    """A count that the GM types is the number itself, whatever the dice are."""
+    """Roll how many there are of each group. A count that the GM typed is used as it is."""
     if len(groups) == 1:
         faces = scene.typed.get("count", ())
         if len(faces) > 1:
@@ -86,6 +89,7 @@ def counted(scene: Scene, groups: Sequence[Group], doubled: bool = False) -> tup
 
 
 def surprised_sides(scene: Scene) -> tuple[str, ...]:
+    """Roll for surprise, in a game that has it, and return the surprised sides."""
     if not scene.game.low_roll_surprises:
         return ()
     sides = {campaign_of(scene).side: 0, FOES: 0}
@@ -93,7 +97,7 @@ def surprised_sides(scene: Scene) -> tuple[str, ...]:
 
 
 def _distance(scene: Scene, surprised: bool) -> int:
-    """A typed figure that the dice could not show is in feet."""
+    """Roll the distance in feet. A typed figure that the dice could not show is taken as feet."""
     table = scene.rules.tables["distance"]
     dice = parse_dice(str(table.named("surprised" if surprised else "usual")[0]))
     typed = scene.typed.get("distance")
@@ -106,6 +110,7 @@ def _distance(scene: Scene, surprised: bool) -> int:
 
 
 def roll_reaction(scene: Scene, roll_name: str, mod: int = 0) -> str:
+    """Roll on the reaction table, log the result and return it."""
     table = scene.rules.tables["reaction"]
     terms = (*scene.gm_throws(roll_name, table.dice), Term(mod, "mod"))
     (reaction,) = table.at(total(terms))
@@ -114,6 +119,7 @@ def roll_reaction(scene: Scene, roll_name: str, mod: int = 0) -> str:
 
 
 def meet_wanderers(scene: Scene, groups: Sequence[Group], doubled: bool = False) -> None:
+    """Begin a meeting with these monsters, rolling their number, surprise and distance."""
     let_go(scene)
     bands = counted(scene, groups, doubled)
     surprised = surprised_sides(scene)
@@ -126,7 +132,7 @@ def meet_wanderers(scene: Scene, groups: Sequence[Group], doubled: bool = False)
 
 
 def wander(scene: Scene) -> bool:
-    """Whether there was a table to roll on. A row that names no monster is only told."""
+    """Roll for wandering monsters, and return whether there was a table to roll on."""
     campaign = campaign_of(scene)
     depth = max(1, campaign.depth)
     own = own_wanderers(campaign.tables, depth)
@@ -141,6 +147,7 @@ def wander(scene: Scene) -> bool:
 
 
 def remember(scene: Scene, number: str, **changes: object) -> None:
+    """Change what the campaign remembers of a room."""
     campaign = campaign_of(scene)
     memory = replace(campaign.rooms.get(number, RoomMemory()), **changes)
     memories = {**campaign.memories, campaign.adventure: {**campaign.rooms, number: memory}}
@@ -148,7 +155,7 @@ def remember(scene: Scene, number: str, **changes: object) -> None:
 
 
 def let_go(scene: Scene, ending: Ending = "") -> None:
-    """Unless the GM says how, those whose reaction was rolled were talked past."""
+    """End any meeting. With no `ending`, monsters whose reaction was rolled were talked past."""
     meeting = campaign_of(scene).meeting
     if meeting is None:
         return
@@ -162,6 +169,7 @@ def let_go(scene: Scene, ending: Ending = "") -> None:
 
 
 def roll_pursuit(scene: Scene, obstacle: str) -> None:
+    """Roll whether pursuers follow past an obstacle, and end the meeting if they don't."""
     table = scene.rules.tables["pursuit"]
     sides, follows_on = table.named(obstacle)
     terms = scene.gm_throws("roll", DiceSum((sides,)), f"up to {follows_on} follows")
@@ -173,7 +181,7 @@ def roll_pursuit(scene: Scene, obstacle: str) -> None:
 
 
 def after_the_fight(scene: Scene, outcome: FightOutcome) -> None:
-    """The room remembers its survivors, and those whom the party fled from may follow it."""
+    """Note a fight's survivors in their room. Those that the party fled from may pursue it."""
     if outcome.result == "not fought":
         return
     campaign = campaign_of(scene)

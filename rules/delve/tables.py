@@ -24,7 +24,7 @@ _LIST = "monsters_"
 
 
 def read_groups(text: str) -> tuple[Group, ...]:
-    """As in `2d4 goblins and an Ogre`."""
+    """Read groups of monsters from text such as `2d4 goblins and an Ogre`."""
     groups = []
     for part in filter(None, re.split(r"(?i) *[,;] *(?:and )?| and | & ", text.strip().rstrip("."))):
         found = _GROUP.fullmatch(part)
@@ -36,6 +36,7 @@ def read_groups(text: str) -> tuple[Group, ...]:
 
 
 def game_table(rules: Rulebook, name: str) -> RollTable:
+    """Turn one of the game's lists of wanderers into a table to roll on."""
     table = rules.tables[name]
     rows = []
     try:
@@ -53,11 +54,13 @@ def game_table(rules: Rulebook, name: str) -> RollTable:
 
 
 def table_names(rules: Rulebook, own: Sequence[RollTable]) -> list[str]:
+    """List the tables that can be rolled on, the GM's own first."""
     lists = (name for name, table in rules.tables.items() if name.startswith(_LIST) and table.rows)
     return [*(table.name for table in own), *(name.replace("_", " ").capitalize() for name in lists)]
 
 
 def table_called(rules: Rulebook, own: Sequence[RollTable], name: str) -> RollTable:
+    """Find a table by its name or the start of it. Raises AffrayError if there is none."""
     names = table_names(rules, own)
     index = next((index for index, one in enumerate(names) if keyword(one) == keyword(name)), None)
     if index is None:
@@ -95,7 +98,7 @@ def _check_references(rules: Rulebook, own: Sequence[RollTable], first: RollTabl
 
 
 def roll_on(scene: Scene, table: RollTable, roll_name: str) -> TableRow:
-    """The row that it comes to, through any other tables. Only the first roll goes by `roll_name`."""
+    """Roll on a table and any that it leads to, and return the row. `roll_name` is the first roll's."""
     own = campaign_of(scene).tables
     _check_references(scene.rules, own, table)
     while True:
@@ -111,6 +114,7 @@ def roll_on(scene: Scene, table: RollTable, roll_name: str) -> TableRow:
 
 
 def monsters_of(table: RollTable, row: TableRow) -> tuple[Group, ...]:
+    """Return a row's monsters. Raises AffrayError if it names only unknown ones."""
     if row.unread and not row.monsters:
         raise AffrayError(
             f"The table {in_quotes(table.name)} gives {in_quotes(row.text)}, which names no known monster. "
@@ -120,14 +124,14 @@ def monsters_of(table: RollTable, row: TableRow) -> tuple[Group, ...]:
 
 
 def own_wanderers(tables: Sequence[RollTable], depth: int) -> RollTable | None:
-    """The GM's table for that level, or else theirs for every level."""
+    """Return the GM's table of wanderers for that level, or else theirs for every level."""
     wandering = [table for table in tables if table.wandering]
     fitting = [table for table in wandering if depth in table.depths]
     return next(iter(fitting or [table for table in wandering if not table.depths]), None)
 
 
 def games_wanderers(scene: Scene, depth: int) -> RollTable | None:
-    """One of the game's lists, as a d6 picks it for that level."""
+    """Pick one of the game's lists of wanderers for that level, by a roll if there are several."""
     table = scene.rules.tables["wanderers_by_depth"]
     lists = table.at(depth)
     number = lists[0]

@@ -24,7 +24,7 @@ LIGHTS = ("torch", "lantern", "light", "candle")  # the effects that are lights
 
 
 def light_left(party: Iterable[Combatant]) -> int:
-    """The rounds until the last light goes out. One with no end gives the most that there can be."""
+    """Return the rounds until the last light goes out. An endless light gives the limit of rounds."""
     flames = (
         effect.rounds or limits.ROUNDS
         for one in party
@@ -36,7 +36,7 @@ def light_left(party: Iterable[Combatant]) -> int:
 
 
 def tell_of_the_light(scene: Scene, before: int) -> None:
-    """Once as the last light enters its last turn, and once as it goes out."""
+    """Log when the last light enters its last turn, and when it goes out."""
     now = light_left(scene.roster.values())
     turn = scene.rules.rounds_per_turn
     if before and not now:
@@ -60,12 +60,14 @@ def _checks_are_made(rules: Rulebook, campaign: Campaign) -> bool:
 
 
 class Turn(NamedTuple):
+    """What falls due at the end of a turn of exploring."""
+
     check: bool
     rest: bool
 
 
 def _next_turn(rules: Rulebook, campaign: Campaign) -> tuple[Turn, Campaign]:
-    """What falls due at the end of the present turn, and the count of rests after it."""
+    """Return what falls due as this turn ends, and the campaign with its rests counted on."""
     every = rules.options["rest_every"] if campaign.depth else 0
     rest = bool(every) and (campaign.rests_owed > 0 or campaign.turns_active + 1 >= every)
     check = (
@@ -78,6 +80,7 @@ def _next_turn(rules: Rulebook, campaign: Campaign) -> tuple[Turn, Campaign]:
 
 
 def coming_turns(rules: Rulebook, campaign: Campaign, count: int) -> list[Turn]:
+    """Return what falls due in each of the next turns."""
     turns = []
     for _ in range(count):
         turn, campaign = _next_turn(rules, campaign)
@@ -87,17 +90,20 @@ def coming_turns(rules: Rulebook, campaign: Campaign, count: int) -> list[Turn]:
 
 
 class Waited(NamedTuple):
+    """How long a wait lasted, the faces of its checks, and whether it ended in a rest."""
+
     seconds: int
     checks: list[int]  # the faces
     rested: bool  # in its last turn
 
 
 def lowest_face_that_comes_up(rules: Rulebook) -> int:
+    """Return the lowest roll of a check that brings wandering monsters."""
     return int(max(1, rules.options["check_die"] - rules.options["check_chance"] + 1))
 
 
 def wait(scene: Scene, seconds: int) -> Waited:
-    """It stops at a check that comes up, and when the last light goes out."""
+    """Let time pass. Stop early at a check that brings monsters, or when the last light goes out."""
     rules = scene.rules
     start = campaign_of(scene).clock
     faces: list[int] = []
@@ -135,6 +141,6 @@ def wait(scene: Scene, seconds: int) -> Waited:
 
 
 def follow_up(scene: Scene, waited: Waited) -> None:
-    """Bring on whatever the last check has called for."""
+    """Roll for wandering monsters if the wait's last check called for them."""
     if waited.checks and waited.checks[-1] >= lowest_face_that_comes_up(scene.rules) and not wander(scene):
         scene.emit(kinds.NO_TABLE, numbers=(campaign_of(scene).depth,))

@@ -29,18 +29,19 @@ _HIT_DICE = re.compile(r"([0-9]{1,4})(?:d6)?([+-][0-9]{1,4})?")
 
 
 def tidy_sum(text: str) -> str:
-    """Lower case, plain minus signs, and no spaces except between two digits, where one is a mistake."""
+    """Put a sum in lower case with plain minus signs. Spaces go, except between two digits."""
     plain = " ".join(text.lower().replace("−", "-").replace("–", "-").split())
     return re.sub(r"(?<![0-9]) | (?![0-9])", "", plain)
 
 
 def span(pool: Pool) -> tuple[int, int]:
-    """The lowest and highest totals."""
+    """Return the lowest and the highest total of the dice."""
     return sum(min(1, sides) for sides in pool), sum(max(-1, sides) for sides in pool)
 
 
 @lru_cache(maxsize=256)
 def notation(pool: Pool) -> str:
+    """Write dice as text, such as `2d6-d4`."""
     parts = []
     for sides, dice in groupby(pool):
         count = len(list(dice))
@@ -49,6 +50,8 @@ def notation(pool: Pool) -> str:
 
 
 class DiceSum(Struct, frozen=True):
+    """Dice and a number to add. A die with negative sides is subtracted."""
+
     pool: Pool = ()
     plus: int = 0
 
@@ -58,13 +61,14 @@ class DiceSum(Struct, frozen=True):
         return notation(self.pool) + (f"{self.plus:+}" if self.plus else "")
 
     def times(self, count: int) -> "DiceSum":
+        """Return the sum taken `count` times over."""
         if len(self.pool) * count > limits.DICE:
             raise AffrayError(f"{count} times {self} is over the limit of {limits.DICE:,} dice.")
         return DiceSum(tuple(die for die in self.pool for _ in range(count)), self.plus * count)
 
 
 def _dice_for_range(low: int, high: int) -> str:
-    """The dice that old modules mean by a range: 2-8 is 2d4, and 2-7 is d6+1."""
+    """Return the dice that old modules mean by a range: 2-8 is 2d4, and 2-7 is d6+1."""
     if low == high:
         return str(low)
     fitting = [
@@ -76,6 +80,7 @@ def _dice_for_range(low: int, high: int) -> str:
 
 
 def is_range(text: str) -> bool:
+    """Whether the text begins with a range such as `2-8`."""
     found = _RANGE.match(tidy_sum(text[:100]))
     return found is not None and int(found[1]) <= int(found[2])
 
@@ -114,14 +119,14 @@ def parse_dice(text: str) -> DiceSum:
 
 
 def check_modifier(dice: DiceSum) -> DiceSum:
-    """The same dice, unless too much is added to them or taken away."""
+    """Return the dice. Raises AffrayError if their modifier is over the limit."""
     if dice.pool and abs(dice.plus) > limits.MODIFIER:
         raise AffrayError(f"{in_quotes(str(dice))}: a modifier is at most {limits.MODIFIER:,} either way.")
     return dice
 
 
 def without_commas(number: str) -> str:
-    """`4,200` is 4200. Any other text stays as it is."""
+    """Turn `4,200` into `4200`. Any other text stays as it is."""
     if re.fullmatch(r"[+-]?[1-9][0-9]{0,2}(?:,[0-9]{3}){1,9}", number.strip()):
         return number.replace(",", "")
     return number
@@ -140,7 +145,7 @@ class Multiplied(NamedTuple):
 
 
 def parse_multiplied(text: str) -> Multiplied:
-    """As `parse_dice`, with or without a multiplier such as `x10` or `*1,000` at the end."""
+    """Read dice with or without a multiplier at the end, such as `x10` or `*1,000`."""
     found = _MULTIPLIED.fullmatch(text.strip())
     if not found:
         return Multiplied(parse_dice(text))
@@ -163,16 +168,18 @@ class HitDice(Struct, frozen=True, order=True):
         return f"{self.whole or '1/2'}{f'{self.plus:+}' if self.plus else ''}"
 
     def hit_points(self) -> DiceSum:
+        """The dice to roll for hit points."""
         return DiceSum(D6 * self.whole or (3,), self.plus)
 
     @property
     def looks_like_range(self) -> bool:
-        """3-8 is hardly three dice less eight."""
+        """Whether it is likelier a range: 3-8 is hardly three dice less eight."""
         return -self.plus > self.whole > 0
 
 
 @lru_cache(maxsize=256)
 def parse_hit_dice(text: str) -> HitDice:
+    """Read hit dice such as `2`, `2+3`, `1-1` or `1/2`."""
     source = tidy_sum(text).rstrip("*")  # modules star the monsters that have powers
     if source in ("1/2", "½", "0.5"):
         return HitDice(0)

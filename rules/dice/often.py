@@ -16,7 +16,7 @@ _CHANCES_IN = late_pattern(r"([0-9]{1,4})[ -]in[ -]([0-9]{1,4})")
 
 
 class Often(Struct, frozen=True):
-    """It happens when the dice total from `low` to `high`."""
+    """A chance: something happens when the dice total from `low` to `high`."""
 
     pool: Pool
     low: int
@@ -24,6 +24,7 @@ class Often(Struct, frozen=True):
 
     @property
     def totals(self) -> str:
+        """The totals that succeed, in words such as `7 or more`."""
         least, most = span(self.pool)
         if self.low == self.high:
             return str(self.low)

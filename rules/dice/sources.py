@@ -32,6 +32,7 @@ class Request(Struct, frozen=True, gc=False):
 
     @property
     def owner(self) -> int | str:
+        """The name of whoever the roll belongs to."""
         return self.who or self.roller or "the GM"
 
 
@@ -48,10 +49,13 @@ class Roll(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Dice(Protocol):
+    """Anything that can answer a request for a roll."""
+
     def roll(self, request: Request) -> Roll: ...
 
 
 def split_faces(name: str, text: str) -> tuple[str, ...]:
+    """Split a typed roll into its numbers. Raises AffrayError for anything else."""
     values = tuple(re.split(r"[,\s]+", text.strip()))
     if not all(re.fullmatch(r"-?[0-9]{1,7}", value) for value in values):
         raise AffrayError(
@@ -61,6 +65,7 @@ def split_faces(name: str, text: str) -> tuple[str, ...]:
 
 
 def read_face(name: str, text: str, sides: int) -> int:
+    """Read one face of a die. `00` on a d100 and `0` on a d10 are the highest."""
     # Real dice print 100 as 00, and 10 as 0.
     if (text, sides) in (("00", 100), ("0", 10)):
         face = sides
@@ -107,7 +112,7 @@ class SeededDice:
         return (bits ^ (bits >> 31)) % sides + 1
 
     def _aside(self, numbers: tuple[int, ...]) -> "SeededDice":
-        """Dice of their own, so that advice leaves every other roll of the seed as it would have been."""
+        """Derive separate dice, so that advice leaves the seed's other rolls as they would have been."""
         seed = self.seed
         for number in (self.drawn, *numbers):
             seed = SeededDice(~seed, number)._face(_MASK)
@@ -158,6 +163,7 @@ class RecordedDice:
             self._rolls[roll.name, roll.dice, roll.owner, roll.target].append(roll)
 
     def take(self, request: Request) -> Roll | None:
+        """Remove and return the recorded roll that answers the request, if there is one."""
         for owner, target in product((request.owner, ""), (request.target, 0)):
             waiting = self._rolls.get((request.name, notation(request.pool), owner, target))
             if waiting:

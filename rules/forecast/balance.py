@@ -12,11 +12,12 @@ MOST_OF_A_KIND = 200
 
 
 def nearest(chances: Mapping[int, float], aim: float) -> int:
+    """Return the value whose chance is nearest to the aim."""
     return min(chances, key=lambda value: abs(chances[value] - aim))
 
 
 def with_so_many(state: State, model: Combatant, count: int) -> State:
-    """With this many of the model's kind standing on its side. Newcomers are fresh copies of it."""
+    """Return the state with this many of the model's kind standing. Newcomers are copies of it."""
     alike = [
         one.id
         for one in state.combatants.values()
@@ -33,7 +34,7 @@ def with_so_many(state: State, model: Combatant, count: int) -> State:
 
 
 def fair_count(chance_against: Callable[[int], float], aim: float) -> int:
-    """Doubles the number until the chance falls below the aim, and then halves the gap."""
+    """Find the count whose chance is nearest to the aim, by doubling and then halving the gap."""
     chances: dict[int, float] = {}
     few = 0
     many = 0

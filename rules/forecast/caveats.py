@@ -42,6 +42,7 @@ def _of_one(state: State, one: Combatant) -> Iterable[tuple[str, str]]:
 
 
 def caveats_of(*states: State) -> Caveats:
+    """List, under headings, what a simulation of these states would not play as it is written."""
     found: Caveats = {NOT_PLAYED: []}
     for state in states:
         for one in state.combatants.values():

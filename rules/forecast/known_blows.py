@@ -43,6 +43,8 @@ class NextRoll(Struct, eq=False):
 
 
 class BlowResult(Struct, eq=False):
+    """What one remembered blow leaves behind."""
+
     drawn: list[int]
     attacker: Posture
     target: Posture
@@ -58,7 +60,7 @@ _Step = NextRoll | BlowResult | _NeedsEngine
 
 
 def _totals_alike(request: Request, total: int) -> range:
-    """Those that reach the same cuts, and so have the same result."""
+    """Return the totals that reach the same cuts as this one, and so have the same result."""
     if not request.cuts:
         return range(total, total + 1)
     least, most = span(request.pool)
@@ -67,7 +69,7 @@ def _totals_alike(request: Request, total: int) -> range:
 
 
 class KnownBlows:
-    """Of the usual verb of some moves, by those who bear no effect."""
+    """The remembered results of the usual blow, between combatants who bear no effect."""
 
     def __init__(self, rules: Rulebook, moves: Moves, dice: QuickDice, tactics: Tactics) -> None:
         self.verb = moves.usual
@@ -84,6 +86,7 @@ class KnownBlows:
         self.allowance = _FIRST_BLOWS_LEARNT
 
     def posture(self, one: Combatant) -> Posture:
+        """Return the posture that this combatant shares with all who are like them."""
         key = (id(one.sheet), one.effects, *one.tally.items())
         known = self._postures.get(key)
         if known is None:
@@ -129,6 +132,7 @@ class KnownBlows:
         self._unfinished = Command(self.verb, (who,), (whom,))
 
     def take_unfinished(self) -> Command | None:
+        """Return and forget the blow that was left to the engine, if any."""
         command = self._unfinished
         self._unfinished = None
         return command

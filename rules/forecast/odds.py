@@ -38,6 +38,8 @@ Result = TypeVar("Result")
 
 
 class Odds(Struct, frozen=True):
+    """The exact chances of each result of one command."""
+
     damage: dict[int, Fraction]  # not capped at the target's hit points
     kill: Fraction
     barred: str = ""  # why the blow would have to be forced
@@ -46,6 +48,7 @@ class Odds(Struct, frozen=True):
 
     @property
     def hit(self) -> Fraction:
+        """The chance of doing any damage."""
         return 1 - self.damage.get(0, Fraction())
 
     @property
@@ -103,6 +106,7 @@ class _EveryWay:
         return 0
 
     def advance(self) -> bool:
+        """Move to the next way that the dice can fall, and return whether there is one."""
         while self.path and self.path[-1] == len(self.forks[len(self.path) - 1]) - 1:
             self.path.pop()
         if self.path:
@@ -125,7 +129,7 @@ class _OneWay(_EveryWay):
 
 
 def _estimated_runs(state: State, run: Callable[[Scene], object]) -> int:
-    """Knuth's estimate of a tree's leaves: the mean product of the branchings along random paths."""
+    """Estimate how many ways the dice can fall, from the branchings along random paths (Knuth)."""
     random = Random(0)
     found = 0
     for _ in range(_SAMPLES):
@@ -138,7 +142,7 @@ def _estimated_runs(state: State, run: Callable[[Scene], object]) -> int:
 def every_way(
     state: State, run: Callable[[Scene], Result], wanted: Callable[[], bool], quick: bool
 ) -> Iterator[tuple[Scene, Result, int, int]]:
-    """The fight and the result after each way that the dice can fall, in so many ways out of so many.
+    """Yield the scene, the result and its chance (ways, out of) for each way the dice can fall.
 
     Raises Abandoned once they are not `wanted`, or with `quick` if they would hold up a key.
     """
@@ -159,12 +163,13 @@ def every_way(
 def endings(
     state: State, command: Command, wanted: Callable[[], bool] = lambda: True, quick: bool = False
 ) -> Iterator[tuple[Scene, int, int]]:
+    """Yield the scene after a command and its chance (ways, out of), for each way the dice can fall."""
     for fight, _, ways, out_of in every_way(state, lambda fight: perform(fight, command), wanted, quick):
         yield fight, ways, out_of
 
 
 def _rank(one: Combatant) -> dict[str, object]:
-    """Their sheet, less the gear that using a thing spends."""
+    """Return their sheet without its gear, which using a thing changes."""
     return {name: value for name, value in one.sheet.items() if name != "gear"}
 
 
@@ -189,6 +194,7 @@ def _possible_hp(target: Combatant, hp_unrolled: bool) -> dict[int, Fraction]:
 
 
 def check_has_odds(power: Power) -> None:
+    """Raise AffrayError for a power that has no odds to show."""
     if power.summons:
         raise AffrayError("A summoning has no odds to show.")
 
@@ -200,7 +206,7 @@ def odds_of(
     wanted: Callable[[], bool] = lambda: True,
     quick: bool = False,
 ) -> Odds:
-    """The odds of a one-on-one command. With `hp_unrolled`, dice for hit points are allowed for too."""
+    """Work out the odds of a one-on-one command. `hp_unrolled` allows for dice of hit points too."""
     action = game_of(state.rules).verbs[command.verb]
     attacker = state.combatants[command.who[0]]
     target = state.combatants[command.targets[0]]

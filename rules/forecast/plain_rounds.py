@@ -39,6 +39,8 @@ _Standing = dict[int, _Snapshot]
 
 
 class PlainRounds:
+    """Plays rounds of nothing but weapon blows without the engine."""
+
     def __init__(self, state: State, dice: QuickDice, tactics: Tactics, blows: KnownBlows) -> None:
         rules = state.rules
         game = game_of(state.rules)
@@ -72,13 +74,13 @@ class PlainRounds:
         return known
 
     def known(self, one: Combatant) -> Combatant:
-        """An equal record that is quicker to recognise."""
+        """Return an equal record of the combatant that is quicker to recognise."""
         if one.effects or one.last_round:
             return one
         return self._snapshot(one).record
 
     def _standing(self, fight: Scene) -> _Standing | None:
-        """None if the fight has more in it than blows."""
+        """Return a snapshot of each who stands, or None if the fight has more in it than blows."""
         if len(self._snapshots) + len(self._duel_round_ends) + self._blows.count > _MOST_REMEMBERED:
             return None
         roster = fight.roster
@@ -209,7 +211,7 @@ class PlainRounds:
         return None if fight.standing_changed else self._standing(fight)
 
     def play(self, fight: Scene, cap: int, heeds_morale: bool) -> int:
-        """From the start of a round, while rounds are plain. Returns the last that had a turn, or 0."""
+        """Play from a round's start while rounds are plain. Return the last that had a turn, or 0."""
         last = 0
         standing = self._standing(fight)
         if not standing or fight.turn != next(who for who in fight.order if who in standing):

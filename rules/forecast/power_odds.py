@@ -17,17 +17,20 @@ _QUICK_SORTS = 2
 
 
 class CastOdds(NamedTuple):
+    """The chance that a power takes each target, and its odds against each one alone."""
+
     taken: dict[int, Fraction]  # the chance that its number runs to each of those named
     alone: dict[int, Odds]  # and what it then does to them
 
     def mean(self, figure: Callable[[Odds], Fraction]) -> Fraction:
-        """Summed over those named: for a chance, how many of them to expect."""
+        """Return the expected sum of a figure over the targets."""
         return sum((self.taken[who] * figure(odds) for who, odds in self.alone.items()), Fraction())
 
 
 def cast_odds(
     state: State, command: Command, wanted: Callable[[], bool] = lambda: True, quick: bool = False
 ) -> CastOdds:
+    """Work out the exact odds of a `cast` command."""
     (user,) = command.who
     power = power_called(state.rules, state.combatants[user], command.text, command.powers)
     named = within_reach(state, command, power)

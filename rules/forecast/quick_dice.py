@@ -8,6 +8,8 @@ from affray.rules.dice.sources import Request, Roll
 
 
 class QuickDice:
+    """Dice that give only totals. Any in `fallen` are given first."""
+
     def __init__(self, random: Callable[[], float]) -> None:
         self.random = random
         self.fallen: list[int] = []  # totals that were drawn ahead, the next last

@@ -18,7 +18,7 @@ Purpose = Literal["heal", "harm", "help"]
 
 
 def purpose_of(power: Power) -> Purpose | None:
-    """None for a power whose worth only the GM can judge, or that brings in someone new."""
+    """Say what a power is for. Return None if only the GM can judge it, or if it summons."""
     effect = power.effect or Effect("")
     modifies = effect.attack or effect.defense or effect.damage or effect.saves or effect.blows
     disables = effect.is_a(*CONDITIONS) or effect.idle or effect.each_round or effect.drain or effect.then
@@ -35,12 +35,15 @@ def purpose_of(power: Power) -> Purpose | None:
 
 
 class Playable(Struct):
+    """A power that a simulation can use, and its purpose."""
+
     power: Power
     purpose: Purpose
     catches: DiceSum | None
     _affects: dict[int, tuple[Sheet, bool]] = {}  # those who stand and bear no effect, by their sheet's id
 
     def open_to_it(self, rules: Rulebook, among: Iterable[Combatant]) -> list[int]:
+        """Return the ids of those whom the power can affect."""
         found = []
         for one in among:
             if one.effects or one.status != "active":
@@ -57,7 +60,7 @@ class Playable(Struct):
 
 @per_sheet
 def repertoire(rules: Rulebook, sheet: Sheet) -> list[Playable]:
-    """Free powers, then those that are rolled for, then healing, harm and help; the highest spell first."""
+    """List a sheet's powers in order: free, rolled for, healing, harm, help; the highest spell first."""
     playable = []
     for power in map(rules.power, traits_of(rules, sheet).powers):
         purpose = purpose_of(power)
@@ -79,7 +82,7 @@ def repertoire(rules: Rulebook, sheet: Sheet) -> list[Playable]:
 
 @per_sheet
 def _menace(rules: Rulebook, sheet: Sheet) -> int:
-    """How many times over a foe's hit points count."""
+    """Return how many times over a foe's hit points count."""
     traits = traits_of(rules, sheet)
     if traits.powers or traits.regenerate or any(blow.riders for blow in traits.routine):
         return 2
@@ -102,7 +105,7 @@ def _is_hard(fight: Scene, side: str) -> bool:
 
 
 def is_kept_for_later(fight: Scene, user: Combatant, playable: Playable) -> bool:
-    """By the thrifty. Only the players' side has another fight to think of, and wounds carry on to it."""
+    """Whether a thrifty user saves this power. Only the players' side does, and never healing."""
     if playable.power.kind == "ability" or playable.purpose == "heal":
         return False
     return fight.rules.is_players(user.side) and not _is_hard(fight, user.side)

@@ -40,6 +40,8 @@ class Forecast(NamedTuple):
 
 
 class Totals(Struct):
+    """Sums over many walks, of how the party stands after one room."""
+
     wins: int = 0
     deaths: int = 0
     standing: int = 0
@@ -52,6 +54,8 @@ class Totals(Struct):
 
 
 class RouteResults(Struct):
+    """The totals after each room of a route."""
+
     after: list[Totals]  # each room
     fights: int = 0
     refusals: set[str] = set()  # what the engine refused, which ended someone's turn
@@ -63,6 +67,7 @@ class RouteResults(Struct):
             ours.add(theirs)
 
     def forecasts(self) -> list[Forecast]:
+        """Return the party's means after each room."""
         return [_means(totals, self.fights) for totals in self.after]
 
 
@@ -83,6 +88,8 @@ def _totals(rules: Rulebook, party: Sequence[Combatant], has_won: bool) -> Total
 
 
 class Route(Struct, frozen=True):
+    """A party and the rooms that it fights through, in order."""
+
     party: State
     rooms: tuple[tuple[Group, ...], ...]
     seed: int
@@ -96,7 +103,7 @@ class Route(Struct, frozen=True):
         return RouteResults([Totals() for _ in self.rooms])
 
     def meeting(self, stop: int, counts: Iterable[int]) -> State:
-        """The fresh party, with that many of each of the room's groups."""
+        """Return a fight of the fresh party against that many of each of the room's groups."""
         if self.party.rules.is_players("foes"):
             side = "monsters"
         else:
@@ -106,11 +113,12 @@ class Route(Struct, frozen=True):
         return resolve(self.party, Command("add", entries=entries), SeededDice(1)).state
 
     def one_of_each(self) -> list[State]:
-        """Each room that has a fight, with one of each of its monsters."""
+        """Return a fight for each room that has monsters, with one of each kind."""
         counts = ([int(group.count != "0") for group in groups] for groups in self.rooms)
         return [self.meeting(stop, ones) for stop, ones in enumerate(counts) if any(ones)]
 
     def at_the_start(self) -> Forecast:
+        """Return the party's figures before the first room."""
         return _means(_totals(self.party.rules, list(self.party.combatants.values()), True), 1)
 
 
@@ -122,7 +130,7 @@ def route_for(
     morale: bool = False,
     policy: str = ROUTE_POLICY,
 ) -> Route:
-    """For the members who are alive and present. `powers` are those that the monsters need."""
+    """Plan a route for the members who are alive and present. `powers` are the monsters'."""
     present = [one for one in campaign.party() if can_fight(one)]
     if not any(one.status == "active" for one in present):
         raise AffrayError("No member of the party is present and on their feet.")
@@ -138,6 +146,8 @@ def route_for(
 
 
 class RouteSimulator:
+    """Walks a route many times."""
+
     def __init__(self, route: Route) -> None:
         self._route = route
         self._generator = Random()
@@ -151,7 +161,7 @@ class RouteSimulator:
         return how_many(self._counting, {"count": group.count})
 
     def _simulator(self, stop: int) -> Simulator:
-        """For that room, with its counts rolled."""
+        """Roll a room's numbers of monsters, and return the simulator of that fight."""
         route = self._route
         counts = [self._count(group) for group in route.rooms[stop]]
         key = (stop, *counts)
@@ -186,6 +196,7 @@ class RouteSimulator:
         results.fights += 1
 
     def run(self, numbers: range) -> RouteResults:
+        """Return the results of the walks with these numbers."""
         results = self._route.no_results()
         for number in numbers:
             self._walk(number, results)

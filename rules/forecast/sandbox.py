@@ -21,6 +21,7 @@ from affray.rules.model.state import State
 
 
 def has_hook(game: Referee, name: str) -> bool:
+    """Whether the game overrides this method of `Referee`."""
     return getattr(type(game), name) is not getattr(Referee, name)
 
 
@@ -36,7 +37,7 @@ def _refuse(*_: object) -> NoReturn:
 
 
 class _Unknown:
-    """Python itself refuses any other use of it, such as a sum or a look-up."""
+    """A value that the sandbox hides. Using it, as in a sum or a look-up, raises an error."""
 
     __bool__ = __eq__ = __ne__ = __hash__ = _refuse
 
@@ -47,7 +48,7 @@ class _UnknownButNotZero(_Unknown):
 
 
 class _RosterById(dict[int, Combatant]):
-    """It can't be searched or counted, as the rest of the roster is missing from it."""
+    """A part of the roster, which can be looked up by id but not searched or counted."""
 
     __iter__ = __len__ = __contains__ = keys = values = items = _refuse
 
@@ -97,7 +98,7 @@ class _Sandbox(Scene):
 
 
 class _BlowSandbox(_Sandbox):
-    """It shows two sheets and tallies, and notes the blow's harm without dealing it."""
+    """A sandbox that shows two sheets and tallies, and notes a blow's harm without dealing it."""
 
     def __init__(
         self, rules: Rulebook, attacker: Combatant, target: Combatant, dice: QuickDice, excess: int
@@ -167,7 +168,7 @@ def _only_tally_changed(before: Combatant, after: Combatant) -> bool:
 def try_blow(
     rules: Rulebook, verb: str, attacker: Combatant, target: Combatant, dice: QuickDice, drawn: Sequence[int]
 ) -> tuple[list[tuple[Request, int]], Blow | None]:
-    """The rolls of a blow that begins with `drawn`, and what it does, or None if that takes the engine."""
+    """Return the rolls and the result of a blow that begins with `drawn`, or None if it needs the engine."""
     command = Command(verb, (attacker.id,), (target.id,))
     for excess in (_UNKNOWN, 0):
         dice.fallen = list(reversed(drawn))
@@ -180,7 +181,7 @@ def try_blow(
 
 
 def try_asking(question: Callable[[Rulebook, Combatant], str], rules: Rulebook, one: Combatant) -> str | None:
-    """The answer, or None if it depends on more of them than a blow is shown."""
+    """Ask the rules about a combatant. Return None if that needs more than a blow is shown."""
     try:
         return question(rules, changed(one, **_HIDDEN_IN_A_BLOW))
     except _SIGNS_OF_THE_UNSEEN:
@@ -188,7 +189,7 @@ def try_asking(question: Callable[[Rulebook, Combatant], str], rules: Rulebook, 
 
 
 def try_wound(rules: Rulebook, victim: Combatant, harm: Harm) -> Combatant | None:
-    """The victim afterwards, or None if that takes the engine."""
+    """Return the victim after the harm, or None if that needs the engine."""
     sandbox = _Sandbox(rules, _RosterById({victim.id: victim}))
     if not sandbox.completes(lambda: sandbox.harm(victim.id, harm.damage, slay=harm.slay, types=harm.types)):
         return None
@@ -199,7 +200,7 @@ def try_wound(rules: Rulebook, victim: Combatant, harm: Harm) -> Combatant | Non
 
 
 def try_round_end(rules: Rulebook, group: Sequence[Combatant]) -> list[Combatant] | None:
-    """Each of them afterwards, or None if that takes the engine."""
+    """Return each of them after the round's end, or None if that needs the engine."""
     sandbox = _Sandbox(rules, {one.id: one for one in group})
     if not sandbox.completes(lambda: close_round(sandbox)) or sandbox.wounds or sandbox.standing_changed:
         return None

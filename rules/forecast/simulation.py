@@ -32,6 +32,8 @@ ROUND_CAP = 200
 
 
 class Plan(Struct, frozen=True):
+    """A fight to simulate, and how to play it."""
+
     state: State
     seed: int
     policy: str = "random"
@@ -47,6 +49,8 @@ class Plan(Struct, frozen=True):
 
 
 class Results(Struct):
+    """Counts over many simulated fights."""
+
     fights: int = 0
     draws: int = 0
     stalemates: int = 0  # the draws that reached the cap; in the others nobody was left
@@ -61,6 +65,7 @@ class Results(Struct):
     refusals: Counter[str] = field(default_factory=Counter)  # the turns that ended so, by what was refused
 
     def merge(self, other: "Results") -> None:
+        """Add another batch's counts to these."""
         self.fights += other.fights
         self.draws += other.draws
         self.stalemates += other.stalemates
@@ -76,7 +81,7 @@ class Results(Struct):
 
 
 def interval(count: int, out_of: int) -> tuple[float, float]:
-    """Wilson's 95% interval for a proportion."""
+    """Return Wilson's 95% interval for a proportion."""
     z = 1.959964
     centre = count + z * z / 2
     spread = z * sqrt(count * (out_of - count) / out_of + z * z / 4)
@@ -84,12 +89,13 @@ def interval(count: int, out_of: int) -> tuple[float, float]:
 
 
 def check_plan(plan: Plan) -> None:
+    """Raise AffrayError unless at least two sides are standing."""
     if len(plan.state.sides_standing()) < 2:
         raise AffrayError("There is no fight to simulate: it takes two sides still standing.")
 
 
 class Simulator:
-    """Keep one for many batches: it gets quicker as it remembers blows."""
+    """Fights one plan many times. It gets quicker as it remembers blows, so keep it between batches."""
 
     def __init__(self, plan: Plan, remembering: bool = True) -> None:
         self._plan = plan
@@ -124,7 +130,7 @@ class Simulator:
         return self._results.refusals
 
     def _simulated(self, one: Combatant) -> Combatant:
-        """Nobody is asked for dice. Equal sheets are shared, so a blow learnt of one serves all."""
+        """Ready a combatant: no real dice, and equal sheets shared so that one learnt blow serves all."""
         return changed(one, real_dice=False, sheet=self._sheets.setdefault(repr(one.sheet), one.sheet))
 
     def _begin(self, worn: Iterable[Combatant]) -> Scene:
@@ -153,7 +159,7 @@ class Simulator:
         fight.standing_changed = False
 
     def _give(self, fight: Scene, command: Command) -> bool:
-        """Returns whether their turn may go on."""
+        """Perform a command, and return whether the turn may go on."""
         try:
             perform(fight, command)
         except AffrayError as refusal:  # at a limit, such as on effects or dice
@@ -168,7 +174,7 @@ class Simulator:
         self._take_stock(fight)
 
     def _use_powers(self, fight: Scene, who: int) -> bool:
-        """Returns whether their turn may go on."""
+        """Use the powers that the tactics choose, and return whether the turn may go on."""
         results = self._results
         for _ in range(_MOST_COMMANDS):
             command = self._tactics.choose_power(fight, who)
@@ -183,7 +189,7 @@ class Simulator:
         return True
 
     def _strike(self, fight: Scene, who: int) -> None:
-        """The rest of their blows, after any that `_take_turns` has made."""
+        """Make the rest of their blows, after any that `_take_turns` has made."""
         tactics = self._tactics
         if who in tactics.behind:
             blows = self._from_the_rear
@@ -197,7 +203,7 @@ class Simulator:
                 return
 
     def _take_turns(self, fight: Scene) -> None:
-        """The present turn, and the next in the round for as long as each ends with a remembered blow."""
+        """Play this turn, and the round's next turns for as long as each ends with a remembered blow."""
         tactics = self._tactics
         while True:
             who = fight.turn
@@ -222,7 +228,7 @@ class Simulator:
                     return
 
     def _play_plain_rounds(self, fight: Scene, cap: int) -> tuple[int, bool]:
-        """Returns the last round that had a turn, and whether the present turn may go on."""
+        """Play the shortcut. Return the last round that had a turn, and whether this turn may go on."""
         last = self._plain.play(fight, cap, bool(self._morale))
         if not last:
             self._in_melee.allowance += 1
@@ -292,7 +298,7 @@ class Simulator:
                 largest[who] = damage
 
     def fight(self, number: int, worn: Iterable[Combatant] = ()) -> Scene:
-        """Each has its own seed, so it doesn't matter which core runs it.
+        """Play one fight. Each number has its own seed, so it doesn't matter which core runs it.
 
         The `worn` take the places of the plan's combatants, as an earlier fight has left them.
         """
@@ -303,7 +309,7 @@ class Simulator:
         return fight
 
     def run(self, numbers: range) -> Results:
-        """The results of the fights with these numbers."""
+        """Return the results of the fights with these numbers."""
         self._results = Results()
         for number in numbers:
             self.fight(number)
@@ -311,4 +317,5 @@ class Simulator:
 
 
 def simulate(plan: Plan, numbers: range) -> Results:
+    """Return the results of the plan's fights with these numbers."""
     return Simulator(plan).run(numbers)

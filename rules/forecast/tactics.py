@@ -32,7 +32,7 @@ class Moves:
         self.usual = verbs[0] if verbs else ""
 
     def next_verb(self, rules: Rulebook, one: Combatant) -> str:
-        """Empty when they have nothing left to do this round."""
+        """Return the verb of their next blow, or "" if they have none left this round."""
         for verb, barred in self._bars:
             if not barred(rules, one):
                 return verb
@@ -40,12 +40,12 @@ class Moves:
 
 
 def _special_actions(rules: Rulebook, one: Combatant) -> list[Action]:
-    """Such as turning undead."""
+    """List the actions that only some can take, such as turning undead, that they can."""
     return [action for action in game_of(rules).actions if action.is_for and action.is_for(rules, one)]
 
 
 class Tactics:
-    """A turn is any special actions and powers, and then any blows."""
+    """Chooses each turn's commands: any special actions and powers, and then any blows."""
 
     def __init__(self, policy: str, dice: QuickDice, state: State) -> None:
         rules = state.rules
@@ -66,6 +66,7 @@ class Tactics:
         self.foes: dict[str, list[int]] = {}  # for each side that stands, those within reach
 
     def begin_fight(self) -> None:
+        """Make everyone's special actions available again."""
         self._untried = {who: actions.copy() for who, actions in self._specials.items() if actions}
 
     def note_standing(self, fight: Scene) -> None:
@@ -81,7 +82,7 @@ class Tactics:
                     foes.append(one.id)
 
     def note_fall(self, fight: Scene, fallen: Combatant) -> None:
-        """As `note_standing`, when nothing has changed but that one has fallen."""
+        """Do as `note_standing` does, more quickly, when all that has changed is that one has fallen."""
         if self.rear_rank or len(self.foes) != 2:
             return self.note_standing(fight)
         self._standing.remove(fallen.id)
@@ -93,12 +94,13 @@ class Tactics:
                 return None
 
     def pick(self, fight: Scene, among: Sequence[int]) -> int:
+        """Pick a target: the weakest if the policy is to focus, or else one at random."""
         if self.focused:
             return min(among, key=lambda one: fight.roster[one].hp)
         return among[int(self._dice.random() * len(among))]
 
     def _subjects(self, fight: Scene, user: Combatant, playable: Playable) -> list[int]:
-        """Those worth using it on, the likeliest first."""
+        """List those that the power is worth using on, the likeliest first."""
         power = playable.power
         purpose = playable.purpose
         side = user.side
@@ -144,7 +146,7 @@ class Tactics:
         return None
 
     def declarations(self, fight: Scene) -> list[Command]:
-        """As a round opens, each caster declares the spell that they would cast now."""
+        """Return a declaration, for each caster, of the spell that they would cast now."""
         if not fight.rules.options["declared_spells"]:
             return []
         commands = []
@@ -158,7 +160,7 @@ class Tactics:
         return commands
 
     def choose_power(self, fight: Scene, who: int) -> Command | None:
-        """The next special action or power of their turn, if there is one."""
+        """Return the next special action or power of their turn, if there is one."""
         one = fight.roster[who]
         if one.status != "active":
             return None
@@ -186,7 +188,7 @@ class Tactics:
         return None
 
     def choose_blow(self, fight: Scene, who: int) -> Command | None:
-        """The next blow or shot of their turn, if there is one."""
+        """Return the next blow or shot of their turn, if there is one."""
         one = fight.roster[who]
         moves = self.from_the_rear if who in self.behind else self.in_melee
         if one.status == "active":
@@ -197,7 +199,7 @@ class Tactics:
 
 
 def morale_checks(fight: Scene, morale: Morale, checked: dict[str, int]) -> Iterator[Command]:
-    """For each band that has fallen to a mark since it last checked, bar the players'."""
+    """Yield a morale check for each band of foes that has fallen to a mark since its last."""
     for counter, _, left in morale_groups(fight.roster, fight.removed):
         mark = fight.counters.get(counter, 0)
         if mark > checked.get(counter, 0):

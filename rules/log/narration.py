@@ -15,6 +15,8 @@ STAND_IN_LEGEND = f"{STAND_IN_MARK} rests on a stand-in table or ruling, not the
 
 
 class Phrase(Struct):
+    """A part of a line of the log, with its tone and its kind of event."""
+
     text: str
     tone: Tone
     kind: str
@@ -31,6 +33,7 @@ def _term_text(term: Term) -> str:
 
 
 def terms_text(terms: Sum, labels: bool = False) -> str:
+    """Write the terms of a sum, with their labels if `labels` is set."""
     parts = []
     for index, term in enumerate(terms):
         text = _term_text(term)
@@ -43,7 +46,7 @@ def terms_text(terms: Sum, labels: bool = False) -> str:
 
 
 def _needed_text(terms: Sum, labels: bool) -> str:
-    """The figure to reach, and then how it comes about."""
+    """Write the figure to reach, and then how it comes about."""
     if len(terms) == 1:
         return terms_text(terms, labels)
     first = terms[0] if labels else Term(terms[0].value)
@@ -51,6 +54,7 @@ def _needed_text(terms: Sum, labels: bool) -> str:
 
 
 def sum_text(terms: Sum, labels: bool = False) -> str:
+    """Write a sum's terms and its total."""
     text = terms_text(terms, labels)
     if len(terms) > 1 or terms[0].dice:
         return f"{text} = {total(terms)}"
@@ -58,6 +62,7 @@ def sum_text(terms: Sum, labels: bool = False) -> str:
 
 
 def worded(template: str, event: Event, game: GameData, who: str, target: str, labels: bool = False) -> str:
+    """Fill in a template from an event."""
     if event.kind == kinds.ROUND.name:
         clock = game.clock(event.numbers[0])
     else:
@@ -78,12 +83,14 @@ def worded(template: str, event: Event, game: GameData, who: str, target: str, l
 
 
 def sentence(event: Event, state: State, labels: bool = False) -> str:
+    """Word one event for the GM."""
     game = state.rules.game
     who, target = (state.anyone(one).name if one else "" for one in (event.who, event.target))
     return worded(game.kinds[event.kind].gm, event, game, who, target, labels)
 
 
 def lines_of(sentences: Iterable[tuple[EventKind, str]]) -> list[Line]:
+    """Join sentences into lines. Some kinds of event carry on the line before."""
     lines: list[Line] = []
     for kind, text in sentences:
         if not text:
@@ -99,14 +106,14 @@ def lines_of(sentences: Iterable[tuple[EventKind, str]]) -> list[Line]:
 
 
 def _gathered(events: Iterable[Event]) -> Iterator[list[Event]]:
-    """The same effect on several in a row is told once."""
+    """Group the events, so that one effect on several in a row is told once."""
     for key, run in groupby(events, lambda one: one.is_a(kinds.EFFECT) and (one.words, one.stand_in)):
         alike = list(run)
         yield from [alike] if key else ([event] for event in alike)
 
 
 def narrate(events: Iterable[Event], state: State, labels: bool = False) -> list[Line]:
-    """The GM's lines. `state` supplies the names, and `labels` names each term of a sum."""
+    """Word events as the GM's lines. `state` supplies the names, and `labels` names a sum's terms."""
     return lines_of(
         (
             state.rules.game.kinds[last.kind],
@@ -117,11 +124,12 @@ def narrate(events: Iterable[Event], state: State, labels: bool = False) -> list
 
 
 def plain(line: Line) -> str:
+    """Return a line's text without its tones."""
     return "".join(phrase.text for phrase in line)
 
 
 def gist(events: Iterable[Event], state: State, most: int = 200) -> str:
-    """A step in a line."""
+    """Sum up a step in at most `most` characters."""
     events = [event for event in events if not event.is_a(kinds.AMENDED, kinds.REROLLED)]
     deeds = [event for event in events if not event.is_a(kinds.TURN)]
     lines = narrate((deeds or events)[:20], state)

@@ -55,7 +55,7 @@ class Seen(Struct, frozen=True):
 
     @property
     def gauge(self) -> tuple[int, int]:
-        """How full their bar is: for a foe, in thirds."""
+        """How full their bar is, as a part and a whole. A foe's is in thirds."""
         if self.max_hp:
             return (self.hp or 0, self.max_hp)
         return (HEALTH_WORDS.index(self.health), 3)
@@ -79,6 +79,8 @@ class RollCall(Struct, frozen=True):
 
 
 class PlayerView(Struct, frozen=True):
+    """All that the players may know of one state."""
+
     round: int
     round_title: str
     round_word: str
@@ -104,12 +106,13 @@ class Sighting(Struct, frozen=True):
 
 
 def _key(combatant: Combatant) -> str:
-    """From the first name that they had. Their id would tell how many are hidden."""
+    """Make a lasting key from the first name that they had. Their id would tell how many are hidden."""
     first_name = next(iter(combatant.former_names), combatant.name)
     return f"{zlib.crc32(first_name.encode()):08x}".translate(_DIGITS_AS_LETTERS)
 
 
 def seen(rules: Rulebook, combatant: Combatant, card: bool = False) -> Seen:
+    """Return a combatant as the players see them."""
     hp = combatant.hp
     max_hp = combatant.max_hp
     own = rules.is_players(combatant.true_side)
@@ -171,7 +174,7 @@ def _lights(known: State) -> tuple[Light, ...]:
 
 
 def _seems_to_be_up(known: State, latest_events: Iterable[Event]) -> int:
-    """A gap would betray a hidden turn, so the turn before it goes on, or else the next one begins."""
+    """Say who seems to be up during a hidden turn: whoever was last, or else whoever is next."""
     for event in latest_events:
         if event.is_a(kinds.ROUND):
             break
@@ -183,7 +186,7 @@ def _seems_to_be_up(known: State, latest_events: Iterable[Event]) -> int:
 
 
 def player_view(state: State, latest_events: Iterable[Event] = (), cards: bool = False) -> PlayerView:
-    """`latest_events` led to the state, and run backwards. They are read only while someone unseen is up."""
+    """Return what the players may know of a state. `latest_events` led to it, the latest first."""
     known = as_known(state)
     turn = known.turn
     if state.turn and not turn:
@@ -203,7 +206,7 @@ def player_view(state: State, latest_events: Iterable[Event] = (), cards: bool =
 
 
 def party_view(state: State, cards: bool = False) -> PlayerView:
-    """The party alone: between fights, and while the GM may be preparing one."""
+    """Return a view of the party alone, for between fights and while the GM prepares one."""
     if state.campaign and state.campaign.present:  # nothing may show that it has begun
         members = {one.id: one for one in state.party()}
         campaign = replace(state.campaign, present=None)
@@ -214,7 +217,7 @@ def party_view(state: State, cards: bool = False) -> PlayerView:
 
 
 def roll_call(state: State, needed: RollNeeded) -> RollCall | None:
-    """None if the die is not a player's, or if the GM may prefer to roll it unnoticed."""
+    """Return the die to ask the players for, or None if it is not theirs or may be secret."""
     request = needed.request
     rules = state.rules
     if needed.secret or not request.pool:
@@ -236,7 +239,7 @@ def roll_call(state: State, needed: RollNeeded) -> RollCall | None:
 def witnessed(
     events: Iterable[Event], state: State, never_met: Collection[int] = ()
 ) -> Iterator[tuple[Event, Sighting]]:
-    """What the players see of one step, which left that state. Nothing that happens later changes it.
+    """Yield what the players see of the step that left this state. Nothing later changes it.
 
     They see nothing of a secret power, and no event that involves someone hidden. An event that carries on a
     line involves everyone in that line so far. Only what befalls someone in plain sight shows all the same,
@@ -273,7 +276,7 @@ def witnessed(
 
 
 def _should_show(rules: Rulebook, use: Event) -> bool:
-    """Whether it is a use of a power whose result the players would look for."""
+    """Whether the event is the use of a power whose result the players would look for."""
     if use.is_a(kinds.USES_UNIDENTIFIED):  # what sort of result it has is part of the secret
         return True
     if use.is_a(kinds.CASTS, kinds.USES):
@@ -284,7 +287,7 @@ def _should_show(rules: Rulebook, use: Event) -> bool:
 
 
 def sightings(events: Iterable[Event], state: State, never_met: Collection[int] = ()) -> list[Sighting]:
-    """A power with no result in sight is told the same way, whether it failed or worked unseen."""
+    """List what the players see of a step. A power that failed reads like one that worked unseen."""
     pairs = list(witnessed(events, state, never_met))
     sighted = [sighting for _, sighting in pairs]
     if pairs and _should_show(state.rules, pairs[-1][0]):

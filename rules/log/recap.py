@@ -18,6 +18,8 @@ from affray.rules.text import listed, plural
 
 
 class Score(Struct, frozen=True):
+    """One combatant's line of a recap."""
+
     name: str
     side: str
     status: str
@@ -29,13 +31,15 @@ class Score(Struct, frozen=True):
 
 
 class Recap(Struct, frozen=True):
+    """A fight's outcome, its turning points and everyone's score."""
+
     outcome: str
     turning_points: dict[int, list[str]]  # by round
     scores: list[Score]
 
 
 class _Tally:
-    """Combatants go by id. Damage is the hit points really lost."""
+    """Running totals for a recap, by combatant id. Damage is the hit points really lost."""
 
     def __init__(self, game: GameData) -> None:
         self._game = game
@@ -46,6 +50,7 @@ class _Tally:
         self.points: dict[int, list[str]] = {}
 
     def count(self, kind: str, who: int, target: int, number: int) -> None:
+        """Add one event to the totals."""
         if kind == kinds.ROUND.name:
             self.round = number
         elif kind in (kinds.HARM.name, kinds.LAST_HARM.name):
@@ -57,6 +62,7 @@ class _Tally:
             self.felled_by[target] = who
 
     def turning_point(self, kind: str, text: str, who: str, target: str) -> None:
+        """Note a turning point of the present round."""
         if kind in (kinds.JOINS.name, kinds.JOINS_MORE.name):
             text = f"{target} arrives."
         told = f"{text[:-1]}, at the hands of {who}." if who else text
@@ -66,6 +72,7 @@ class _Tally:
         return max(1, max(self.points, default=self.round))
 
     def outcome(self, sides: Sequence[str]) -> str:
+        """Say how the fight stands, given the sides that are left."""
         word = self._game.round_word.lower()
         if not self.round:
             return "The fight has not started."
@@ -89,7 +96,7 @@ def _everyone(state: State) -> list[Combatant]:
 
 
 def recap_of(events: Iterable[Event], state: State) -> Recap:
-    """`state` is how the fight stands after the events."""
+    """Sum up a fight for the GM. `state` is how it stands after the events."""
     game = game_of(state.rules)
     tally = _Tally(game)
     for event in events:
@@ -117,7 +124,7 @@ def recap_of(events: Iterable[Event], state: State) -> Recap:
 
 
 def players_recap(sighted: Iterable[tuple[Event, Sighting]], known: State) -> Recap:
-    """`known` is how the fight stands at the end, with only what the players know of."""
+    """Sum up a fight for the players. `known` is its last state, as far as they know it."""
     game = known.rules.game
     tally = _Tally(game)
     for event, sighting in sighted:

@@ -65,7 +65,7 @@ def _effect_predicate(one: Sighting) -> str:
 
 
 def _predicate(one: Sighting) -> str:
-    """What is said of its subject, or nothing if it is not worded that way."""
+    """Return what a sighting says of its subject, or "" if it is not worded that way."""
     if one.kind in _PREDICATES:
         return _PREDICATES[one.kind]
     if one.kind in (kinds.EFFECT.name, kinds.EFFECT_ENDS.name):
@@ -143,7 +143,7 @@ def _causes(beat: _Beat, game: GameData) -> Iterator[Phrase]:
 
 
 def _fate(results: Sequence[Sighting]) -> tuple[str, ...]:
-    """All that befell one subject, less what goes without saying."""
+    """List what befell one subject, leaving out what goes without saying."""
     wounds = [one for one in results if one.kind in _WOUNDS]
     falls = any(one.kind in _FALLS for one in results)
     last_of_each_effect = {one.word: one for one in results}
@@ -185,7 +185,7 @@ def _line(phrases: Sequence[Phrase]) -> Line:
 
 
 def story_of(sighted: Iterable[Sighting], game: GameData) -> list[Line]:
-    """The lines of one step, less whose turn it is."""
+    """Tell one step as lines for the players, leaving out whose turn it is."""
     told = [one for one in sighted if one.kind != kinds.TURN.name]
     lines: list[Line] = []
     for _, part in groupby(told, lambda one: one.kind == kinds.ROUND.name):  # a heading stands alone

@@ -58,6 +58,7 @@ _ADJECTIVES = re.compile(
 
 
 def all_of(items: Sequence[str]) -> str:
+    """Join items with commas and a last "and"."""
     if len(items) < 2:
         return "".join(items)
     comma = "," if any(" and " in item for item in items) else ""
@@ -75,7 +76,7 @@ def _numbered(kind: str, numbers: Sequence[int]) -> str:
 
 
 def names_text(names: Sequence[str]) -> str:
-    """As in `Orcs 1 to 5 and 7, and Ogre`."""
+    """Join names briefly, as in `Orcs 1 to 5 and 7, and Ogre`."""
     by_kind: dict[tuple[str, bool], list[str]] = {}
     for name in names:
         kind = without_number(name)
@@ -91,7 +92,7 @@ def names_text(names: Sequence[str]) -> str:
 
 
 def plural_verb(predicate: str) -> str:
-    """`misses Ana` becomes `miss Ana`."""
+    """Make a predicate's verb plural: `misses Ana` becomes `miss Ana`."""
     verb, space, rest = predicate.partition(" ")
     verb = _IRREGULAR_VERBS.get(verb) or re.sub("(?<=ss|ch|sh)es$|s$", "", verb)
     return verb + space + rest

@@ -18,7 +18,7 @@ def _parts(name: str) -> tuple[str, int]:
 def aliases_for(
     rules: Rulebook, everyone: Collection[Combatant], appearing: Collection[int]
 ) -> dict[int, str]:
-    """`known_as` for those who now come into sight for the first time."""
+    """Choose `known_as` for those who now come into sight for the first time."""
     if not any(rules.is_hidden(one) or one.known_as for one in everyone):
         return {}
     unseen: defaultdict[str, list[int]] = defaultdict(list)
@@ -60,7 +60,7 @@ def aliases_for(
 def introduced(
     rules: Rulebook, roster: Mapping[int, Combatant], removed: Iterable[Combatant] = ()
 ) -> dict[int, Combatant]:
-    """A roster that the players have yet to see, with their names for it."""
+    """Give the players' names to a roster that they have yet to see."""
     visible = {who for who, one in roster.items() if not rules.is_hidden(one)}
     # Whoever was struck off in hiding before the start is as unknown to them as the hidden.
     unknown = (changed(one, known_as="") for one in (*removed, *roster.values()) if rules.is_hidden(one))

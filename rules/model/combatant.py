@@ -21,7 +21,7 @@ HELPLESS = ("asleep", "paralysed", "held", "petrified")
 
 
 class Effect(Struct, frozen=True, array_like=True):
-    """Sessions store these by position: add fields only at the end, with defaults."""
+    """An effect on a combatant. Sessions store these by position: add fields last, with defaults."""
 
     name: str
     rounds: int = 0  # left; 0 is open-ended
@@ -47,25 +47,27 @@ class Effect(Struct, frozen=True, array_like=True):
     ends_as: str = ""  # what a power must name to end it, if not its label
 
     def modifiers(self) -> dict[str, Any]:
-        """Whatever it has besides a name and a duration."""
+        """Return whatever it has besides a name and a duration."""
         timing = ("name", "rounds", "mid_turn", "lasts")
         values = {name: getattr(self, name) for name in self.__struct_fields__ if name not in timing}
         return {name: value for name, value in values.items() if value}
 
     def is_a(self, *conditions: str) -> bool:
+        """Whether it is one of these conditions."""
         return keyword(self.name) in conditions
 
     def is_ended_by(self, names: Iterable[str]) -> bool:
-        """Whether a power that ends these ends it."""
+        """Whether a power that ends effects of these names ends this one."""
         return keyword(self.ends_as or self.name) in map(keyword, names)
 
     def time_left(self, round_word: str, rounds_per_turn: int = 0) -> str:
-        """In turns or hours, given `rounds_per_turn`. In a fight it is told in rounds."""
+        """Say how long it has left: in turns or hours given `rounds_per_turn`, or else in rounds."""
         if rounds_per_turn:
             return turns_text(self.rounds, rounds_per_turn, round_word)
         return plural(self.rounds, round_word)
 
     def described(self, round_word: str = "round", rounds_per_turn: int = 0) -> str:
+        """Describe it in a few words, with its modifiers and its duration."""
         numbers = {"attack": self.attack, "defense": self.defense, "damage": self.damage, "saves": self.saves}
         parts = [f"{name} {value:+}" for name, value in numbers.items() if value]
         others = (
@@ -90,6 +92,8 @@ class Effect(Struct, frozen=True, array_like=True):
 
 
 class Combatant(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """One character or monster, as they stand now."""
+
     id: int
     name: str
     side: str
@@ -115,14 +119,16 @@ class Combatant(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     felled_by_item: bool = False
 
     def has(self, name: str) -> bool:
+        """Whether they bear an effect of exactly this name."""
         return bool(self.effects) and any(effect.name == name for effect in self.effects)
 
     @property
     def true_side(self) -> str:
+        """The side that they belong to, even while they fight for another."""
         return self.home_side or self.side
 
     def helpless(self) -> str:
-        """The effect that makes them so, if any."""
+        """Return the name of the effect that makes them helpless, or ""."""
         for effect in self.effects:
             if keyword(effect.name) in HELPLESS:
                 return effect.name

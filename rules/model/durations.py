@@ -27,6 +27,8 @@ _MOST_TURNS_TOLD = 24  # a lantern's flask; anything longer is told in hours
 
 
 class Duration(Struct, frozen=True):
+    """A length of time, as dice and a unit."""
+
     dice: DiceSum
     unit: Unit
 
@@ -35,7 +37,7 @@ class Duration(Struct, frozen=True):
 
 
 def parse_duration(raw: object, usual_unit: Unit | None = None) -> Duration:
-    """`2d4 rounds`, `3 turns` or `an hour`. A bare number needs a `usual_unit`."""
+    """Read `2d4 rounds`, `3 turns` or `an hour`. A bare number needs a `usual_unit`."""
     text = plain_text(raw).lower()
     found = _AMOUNT_AND_UNIT.fullmatch(text)
     if found:
@@ -61,32 +63,33 @@ def parse_duration(raw: object, usual_unit: Unit | None = None) -> Duration:
 
 
 def rounds_in(count: int, unit: Unit, rounds_per_turn: int) -> int:
-    """Part of a round counts as a whole one."""
+    """Convert a length of time to rounds, rounding up."""
     if unit == "round":
         return count
     return -(-count * _SECONDS[unit] * rounds_per_turn // TURN)
 
 
 def seconds_in(count: int, unit: Unit, rounds_per_turn: int) -> int:
+    """Convert a length of time to seconds, rounding up."""
     if unit == "round":
         return -(-count * TURN // rounds_per_turn)
     return count * _SECONDS[unit]
 
 
 def minutes_in(rounds: int, rounds_per_turn: int) -> int:
-    """Rounded up, so that whatever still runs has a minute left."""
+    """Convert rounds to minutes, rounding up so that whatever still runs has a minute left."""
     return -(-seconds_in(rounds, "round", rounds_per_turn) // MINUTE)
 
 
 def time_text(seconds: int) -> str:
-    """As in `2 days 1 h 10 min`."""
+    """Write seconds as in `2 days 1 h 10 min`."""
     counts = (seconds % DAY // HOUR, "h"), (seconds % HOUR // MINUTE, "min"), (seconds % MINUTE, "s")
     days = [plural(seconds // DAY, "day")] if seconds >= DAY else []
     return " ".join([*days, *(f"{count} {unit}" for count, unit in counts if count)]) or "0 min"
 
 
 def turns_text(rounds: int, rounds_per_turn: int, round_word: str) -> str:
-    """A number of rounds as a GM counts it between fights."""
+    """Write a number of rounds as a GM counts it between fights: in turns, or in hours if long."""
     turns, odd_rounds = divmod(rounds, rounds_per_turn)
     if turns > _MOST_TURNS_TOLD:
         return time_text(minutes_in(rounds, rounds_per_turn) * MINUTE)

@@ -27,6 +27,7 @@ CONDITIONS = (*HELPLESS, CONTROLLED, *SPELLBOUND)
 
 
 def read_factor(raw: object, example: str = "2 for haste, or 0.5 for slow") -> float:
+    """Read a factor from 0.1 to 10, written as a decimal or a fraction."""
     with suppress(ValueError, ZeroDivisionError):
         text = str(raw).replace(",", ".").replace("½", "1/2")
         if re.fullmatch(r"[0-9./]{1,20}", text):
@@ -70,6 +71,7 @@ _NAME = Field("name", "name")
 
 
 def effect_from(name: str, values: Mapping[str, Any]) -> Effect:
+    """Make an effect from its name and the values of its fields."""
     given = {field.name: values[field.name] for field in _MODIFIER_FIELDS if field.name in values}
     if "rounds" in values and "for" in values:
         raise AffrayError("for: its rounds are given too. Say how long it lasts just once.")
@@ -80,7 +82,7 @@ def effect_from(name: str, values: Mapping[str, Any]) -> Effect:
 
 
 def _setting(words: list[str]) -> tuple[str, str] | None:
-    """A field's name and the value after it, if these words are that."""
+    """Read words as a field's name and its value, or return None."""
     known = by_keyword(EFFECT_FIELDS)
     for count in (2, 1):
         if count < len(words):
@@ -91,7 +93,7 @@ def _setting(words: list[str]) -> tuple[str, str] | None:
 
 
 def read_effect(raw: object) -> Effect:
-    """A label, a table, or a label with settings after it: `blessed attack=1` or `blessed; attack 1`."""
+    """Read a label, a table, or a label with settings: `blessed attack=1` or `blessed; attack 1`."""
     if isinstance(raw, str) and "=" in raw:
         label, *settings = re.split(r"\s+(\w+)\s*=\s*", plain_text(raw, limits.TEXT_LENGTH))
         raw = {"name": label, **dict(zip(settings[::2], settings[1::2], strict=True))}
@@ -111,7 +113,7 @@ def read_effects(raw: object) -> tuple[Effect, ...]:
 
 
 def effect_table(effect: Effect) -> dict[str, Any]:
-    """As `read_effect` takes it."""
+    """Turn an effect into a table that `read_effect` takes."""
     given = {"name": effect.name, "rounds": effect.rounds, "for": str(effect.lasts)}
     given |= {field.name: getattr(effect, field.name) for field in _MODIFIER_FIELDS}
     return {name: value for name, value in given.items() if value}
@@ -126,7 +128,7 @@ def _merged(earlier: Effect, later: Effect) -> Effect:
 
 
 def in_force(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
-    """One effect of each name, with today's modifiers and the longest duration."""
+    """Merge the effects of each name into one, with the present modifiers and the longest duration."""
     if len(effects) < 2:
         return effects
     named: dict[str, Effect] = {}
@@ -139,12 +141,12 @@ def in_force(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
 
 
 def in_the_open(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
-    """The layers that the players know of."""
+    """Return the effects that are not secret."""
     return tuple(effect for effect in effects if not effect.secret)
 
 
 def with_placed(effects: tuple[Effect, ...], new: Effect) -> tuple[Effect, ...]:
-    """The open layers come out just as they would if there were no secret ones."""
+    """Add an effect. The open ones come out just as they would if there were no secret ones."""
     namesakes = [held for held in effects if held.is_a(keyword(new.name))]
     if new.secret:
         spelling = next((held.name for held in namesakes), new.name)

@@ -22,6 +22,7 @@ Sum = tuple[Term, ...]
 
 
 def total(terms: Sum) -> int:
+    """Add up the terms of a sum."""
     result = 0
     for term in terms:
         result += term.value
@@ -47,11 +48,12 @@ class EventKind(Struct, frozen=True):
 
 
 def declared_in(namespace: Mapping[str, object]) -> dict[str, EventKind]:
+    """Collect the kinds of event in a namespace, by name."""
     return {kind.name: kind for kind in namespace.values() if isinstance(kind, EventKind)}
 
 
 class Event(Struct, frozen=True, array_like=True):
-    """`who` and `target` are combatant ids or 0. The EventKind says what the other fields mean."""
+    """One thing that happened. `who` and `target` are ids or 0, and its kind explains the rest."""
 
     kind: str
     who: int = 0
@@ -64,6 +66,7 @@ class Event(Struct, frozen=True, array_like=True):
     secret: bool = False  # part of a power that the players mustn't learn of
 
     def is_a(self, *kinds: EventKind) -> bool:
+        """Whether it is of one of these kinds."""
         return any(self.kind == kind.name for kind in kinds)
 
 

@@ -70,16 +70,18 @@ class Field(Struct, frozen=True):
 
     @property
     def title(self) -> str:
+        """The field's name as it is shown on screen."""
         words = self.label or " ".join(_SPELT_OUT.get(word, word) for word in self.name.split("_"))
         return words[0].upper() + words[1:]
 
     def read_bare(self, raw: object) -> Any:
-        """A problem doesn't name the field."""
+        """Read a value as `read` does, but without naming the field in an error."""
         if self.reader:
             return self.reader(raw)
         return _READERS[self.kind](self, raw)
 
     def read(self, raw: object) -> Any:
+        """Check and convert a value. Raises AffrayError, which names the field."""
         try:
             return self.read_bare(raw)
         except AffrayError as error:
@@ -176,7 +178,7 @@ def _read_dice(_: Field, raw: object) -> str:
 
 
 def read_multiplied(raw: object) -> str:
-    """The reader of a field of dice that may be multiplied."""
+    """Read dice that may be multiplied, and return them as tidy text."""
     multiplied = parse_multiplied(_text(_whole(raw), limits.TEXT_LENGTH))
     check_modifier(multiplied.dice)
     return str(multiplied)
@@ -196,7 +198,7 @@ def _read_hit_dice(_: Field, raw: object) -> str:
 
 
 def items_of(raw: object, most: int = limits.LIST_LENGTH) -> list[Any]:
-    """A list, or text with commas between its items."""
+    """Return the items of a list, or of text with commas or semicolons between them."""
     items = raw
     if isinstance(raw, str):
         items = [part for part in re.split("[,;]", raw) if part.strip()]
@@ -212,7 +214,7 @@ def _read_words(field: Field, raw: object) -> tuple[str, ...]:
 
 
 def plain_text(raw: object, most: int = limits.NAME_LENGTH) -> str:
-    """One line of text, for a field's own reader to take apart."""
+    """Read one line of text, for a field's own reader to take apart."""
     text = _text(_whole(raw), most)
     _refuse_controls(text)
     return " ".join(text.split())
@@ -236,13 +238,14 @@ _READERS: dict[FieldKind, Callable[[Field, object], Any]] = {
 
 
 def by_keyword(fields: Iterable[Field]) -> dict[str, Field]:
+    """Index fields by their names and aliases."""
     return {keyword(name): field for field in fields for name in (field.name, *field.aliases)}
 
 
 def read_each(
     fields: Iterable[Field], raw: Mapping[str, object], problems: list[str], noun: str = "key"
 ) -> dict[str, Any]:
-    """The values that can be read, under their declared names. The rest add to `problems`."""
+    """Return the values that can be read, under their declared names. The rest add to `problems`."""
     known = by_keyword(fields)
     values: dict[str, Any] = {}
     spellings: dict[str, str] = {}
@@ -264,6 +267,7 @@ def read_each(
 
 
 def read_all(fields: Iterable[Field], raw: Mapping[str, object], noun: str = "key") -> dict[str, Any]:
+    """Read every value by its field. Raises AffrayError with all the problems."""
     problems: list[str] = []
     values = read_each(fields, raw, problems, noun)
     if problems:

@@ -11,6 +11,7 @@ from affray.rules.text import fold, in_quotes, listed, suggestion
 
 
 def split_number(folded: str) -> tuple[str, str]:
+    """Split a folded name into its stem and its trailing digits."""
     stem = folded.rstrip("0123456789")
     return stem, folded[len(stem) :]
 
@@ -28,7 +29,7 @@ def starts_like(name: str, typed: str) -> bool:
 
 
 def index_named(names: Sequence[str], typed: str) -> int | None:
-    """A whole name wins, then the one name that `typed` abbreviates. Several are refused."""
+    """Find the name that `typed` is, or else abbreviates. Raises AffrayError if several fit."""
     found = [index for index, name in enumerate(names) if fold(name) == fold(typed)]
     found = found or [index for index, name in enumerate(names) if starts_like(name, typed)]
     if len(found) > 1:
@@ -39,7 +40,7 @@ def index_named(names: Sequence[str], typed: str) -> int | None:
 
 
 def search_rank(name: str, typed: str) -> int | None:
-    """How well a name answers a search as you type: lower is better, and None is not at all."""
+    """Rank how well a name answers a search: lower is better, and None is not at all."""
     if fold(name) == fold(typed):
         return 0
     if starts_like(name, typed):
@@ -49,7 +50,7 @@ def search_rank(name: str, typed: str) -> int | None:
 
 
 def name_parts(name: str) -> tuple[str, int]:
-    """The folded name without its number, and the number. A lone Orc counts as Orc 1."""
+    """Return the folded name without its number, and the number. A lone Orc counts as Orc 1."""
     found = re.fullmatch(r"(.+) ([0-9]{1,6})", name)
     if found:
         return fold(found[1]), int(found[2])
@@ -57,7 +58,7 @@ def name_parts(name: str) -> tuple[str, int]:
 
 
 class Finder:
-    """It notes in `named` whom it finds. A name that is there already means the same people as before."""
+    """Finds combatants by name, and notes them in `named`. A name already there keeps its meaning."""
 
     def __init__(self, state: State, named: Named | None = None) -> None:
         self._roster = state.combatants
@@ -73,10 +74,11 @@ class Finder:
         return self._whole.get(fold(typed))
 
     def is_name(self, typed: str) -> bool:
+        """Whether this is someone's whole name."""
         return self._whole_name(typed) is not None
 
     def one(self, typed: str) -> Combatant:
-        """The one whom that is the name of, or the start of it. Raises AffrayError for none or several."""
+        """Find someone by their name or its start. Raises AffrayError for none or several."""
         whole = self._whole_name(typed)
         if whole:
             found = [whole]
@@ -90,7 +92,7 @@ class Finder:
         return found[0]
 
     def several(self, typed: str) -> list[Combatant] | None:
-        """Those that a pattern (`ssu*`) or a side (`@party`) names; None if it is just one name."""
+        """Find those that a pattern (`ssu*`) or a side (`@party`) names. Return None for one name."""
         if self.is_name(typed):
             return None
         side = [c for c in self._everyone if fold(c.side) == fold(typed.removeprefix("@"))]
@@ -136,7 +138,7 @@ class Namer:
         return [f"{name} {number}" for number in range(first, first + count)]
 
     def as_listed(self, name: str, count: int, numbered: bool = False) -> list[str]:
-        """Names for an entry of a file, where a clash is a mistake."""
+        """Name the combatants of a file's entry. Raises AffrayError if a name is taken."""
         if count > 1 or numbered:
             names = self._numbered(name, count)
         else:
@@ -149,7 +151,7 @@ class Namer:
         return [self._take(one) for one in names]
 
     def for_newcomers(self, name: str, count: int) -> list[str]:
-        """Names for arrivals: only a lone first one goes without a number."""
+        """Name arrivals. Only a lone first one of its name goes without a number."""
         if count == 1 and fold(name) not in self._used and fold(name) not in self._highest:
             return [self._take(name)]
         if fold(name) in self._used:

@@ -59,29 +59,30 @@ class GameData:
         return self.recipe or "GAME"  # another process imports its own
 
     def text(self, name: str) -> str:
-        """One of its files, or "". A GM's game takes any that it lacks from the game that it is based on."""
+        """Read one of its files, or return "". A GM's game takes any that it lacks from its base."""
         if not self.based_on:
             return _text(self.folder / name)
         return self.as_its_own(self.own_files[name] if name in self.own_files else self.based_on.text(name))
 
     def as_its_own(self, text: str) -> str:
-        """A file of its folder is for this game, even if the folder has been renamed or copied."""
+        """Make a file's `ruleset` name this game, even if its folder was renamed or copied."""
         return _RULESET.sub(lambda _: f'ruleset = "{self.id}"', text, count=1)
 
     def data(self, name: str) -> dict[str, Any]:
+        """Parse one of its TOML files."""
         return tomli.loads(self.text(name))
 
     def class_tables(self) -> dict[str, Table]:
-        """Those that come with its classes, in a game whose classes are data."""
+        """Return the tables that come with its classes, in a game whose classes are data."""
         return {}
 
     def class_spellings(self) -> dict[str, tuple[str, ...]]:
-        """What stat lines may call each class, in such a game."""
+        """Return what stat lines may call each class, in a game whose classes are data."""
         return {}
 
     @cached_property
     def tables(self) -> dict[str, Table]:
-        """A game may give a table that all have its own origin or rows."""
+        """Its built-in tables. It may give a table that all games share its own origin or rows."""
         own = self.data("tables.toml")
         common = tomli.loads(_text(_COMMON / "tables.toml"))
         listed = {name: built_in_table(common.get(name, {}) | own.get(name, {})) for name in own | common}
@@ -104,17 +105,19 @@ class GameData:
 
     @cached_property
     def kinds(self) -> dict[str, EventKind]:
+        """Every kind of event in this game, by name."""
         return {**KINDS, **self.own_kinds}
 
     def with_defaults(self, sheet: Sheet) -> dict[str, Any]:
+        """Fill out a sheet with the default of each field that it lacks."""
         return {field.name: sheet.get(field.name, field.default) for field in self.fields}
 
     def level(self, sheet: Sheet) -> int | None:
-        """A character's."""
+        """Return a character's level, or None for a creature."""
         return None
 
     def hit_dice(self, sheet: Sheet) -> HitDice:
-        """What powers measure them by: a creature's hit dice, or a character's level."""
+        """Return what powers measure them by: a creature's hit dice, or a character's level."""
         return HitDice(self.level(sheet) or 1)
 
     def is_creature(self, sheet: Sheet) -> bool:
@@ -122,40 +125,45 @@ class GameData:
         return False
 
     def spelt_out(self, rules: "Rulebook", part: str) -> str:
-        """A part of a character's line, with any shorthand of the game's written in full."""
+        """Write out in full any of the game's shorthand in a part of a character's line."""
         return part
 
     def drained(self, sheet: Sheet) -> Sheet:
-        """The sheet with one level or hit die less. It has more than one."""
+        """Return the sheet with one level or hit die less. It must have more than one."""
         raise NotImplementedError
 
     def natural_tags(self, sheet: Sheet) -> tuple[str, ...]:
+        """Return the tags that a sheet has without listing them."""
         return () if self.level(sheet) is None else ("person",)
 
     def profile(self, rules: "Rulebook", sheet: Sheet) -> object:
-        """Whatever the game works out from a sheet. Raises AffrayError for a sheet that is no good."""
+        """Work out the game's figures from a sheet. Raises AffrayError for a bad sheet."""
         raise NotImplementedError
 
     def warnings(self, rules: "Rulebook", sheet: Sheet) -> list[str]:
+        """List whatever is allowed on a sheet but probably a mistake."""
         return []
 
     def import_doubts(self, entries: Sequence[Entry]) -> list[str]:
-        """Signs that a list was written for another game."""
+        """List any signs that imported entries were written for another game."""
         return []
 
     def table_problems(self, rules: "Rulebook") -> list[str]:
+        """List whatever makes these rules' tables unplayable."""
         return []
 
     def hp_dice(self, rules: "Rulebook", sheet: Sheet) -> DiceSum | None:
-        """What to roll when `hp` is left out, or None if it is required."""
+        """Return the dice to roll when `hp` is left out, or None if it is required."""
         return None
 
     def clock(self, round_number: int) -> str:
-        """The time elapsed when that round starts, in a game that keeps it."""
+        """Return the time elapsed when that round starts, in a game that keeps it."""
         return ""
 
 
 class Rulebook:
+    """A game with the options, tables and powers in force."""
+
     def __init__(
         self,
         game: GameData,
@@ -181,13 +189,15 @@ class Rulebook:
         return int(self.options["rounds_per_turn"])
 
     def is_players(self, side: str) -> bool:
+        """Whether this is the players' side."""
         return fold(side) == fold(self.options["players_side"])
 
     def is_hidden(self, one: Combatant) -> bool:
-        """From the players. The party sees its own, even those who hide from its foes."""
+        """Whether they are hidden from the players, who always see their own side."""
         return one.hidden and not self.is_players(one.true_side)
 
     def find_power(self, name: str) -> Power | None:
+        """Look a power up among the GM's own, the built-in ones and scrolls, or return None."""
         own = self.powers.get(keyword(name))
         if own:
             return own
@@ -203,7 +213,7 @@ class Rulebook:
         return None
 
     def find_thing(self, name: str) -> Power | None:
-        """What a piece of gear does, if the rules know it."""
+        """Return the power of a piece of gear, if the rules know it."""
         found = (self.find_power(spelling) for spelling in dict.fromkeys((name, singular(name))))
         return next((power for power in found if power and power.kind == "item"), None)
 
@@ -212,6 +222,7 @@ class Rulebook:
         return list((built_in | {key: power.name for key, power in self.powers.items()}).values())
 
     def power(self, name: str) -> Power:
+        """Look a power up. Raises AffrayError, with a suggestion, if there is none."""
         power = self.find_power(name)
         if power is None:
             advice = suggestion(name, self.power_names())
@@ -224,6 +235,7 @@ class Rulebook:
         return power
 
     def with_powers(self, powers: Iterable[Power]) -> "Rulebook":
+        """Return these rules with the powers added, in place of any of the same names."""
         merged = {**self.powers, **{keyword(power.name): power for power in powers}}
         if len(merged) > limits.POWERS:
             raise AffrayError(f"{len(merged):,} powers is over the limit of {limits.POWERS:,}.")
@@ -232,7 +244,7 @@ class Rulebook:
         return Rulebook(self.game, self.options, self.tables, merged)
 
     def stocked(self, names: Iterable[str], shelf: Iterable[Power] = ()) -> "Rulebook":
-        """With a copy of each of these powers that it lacks: from the `shelf`, or else the built-in one."""
+        """Return these rules with a copy of each named power: from the `shelf`, or else built in."""
         lacking = [name for name in names if keyword(name) not in self.powers]
         if not lacking:
             return self
@@ -246,17 +258,19 @@ class Rulebook:
         return self.with_powers(filter(None, found))
 
     def suggestions(self, field: Field) -> tuple[str, ...]:
+        """Return the values to offer for a field."""
         if field.table:
             return tuple(self.tables[field.table].rows)
         return field.choices
 
     def option_origin(self, option: Field) -> Origin:
+        """Return where an option's value comes from: `house` if it has been changed."""
         if self.options[option.name] == option.default:
             return option.origin
         return "house"
 
     def amended(self, options: Mapping[str, object], tables: Mapping[str, object] = {}) -> "Rulebook":
-        """These rules with a GM's options and tables laid over them. Raises with every problem."""
+        """Lay a GM's options and tables over these rules. Raises AffrayError with every problem."""
         problems: list[str] = []
         values = read_each(self.game.options, options, problems, "option")
         names = {keyword(name): name for name in self.tables}
@@ -279,7 +293,7 @@ class Rulebook:
         return rules
 
     def change_to(self, other: "Rulebook") -> RulesChange | None:
-        """What would turn these rules into the other ones, or None if they are the same."""
+        """Return the change that turns these rules into the others, or None if they are the same."""
         if other is self:
             return None
         powers = (power for key, power in other.powers.items() if power != self.powers.get(key))
@@ -292,7 +306,7 @@ class Rulebook:
         return None if change == RulesChange() else change
 
     def changed_by(self, change: RulesChange | None) -> "Rulebook":
-        """These rules after a change that `change_to` gave."""
+        """Return these rules after a change that `change_to` gave."""
         if change is None or change == RulesChange():
             return self
         tables = {name: table_from(plain, self.game.tables[name]) for name, plain in change.tables.items()}
@@ -302,7 +316,7 @@ class Rulebook:
 
 
 def per_sheet(work_out: Callable[[Rulebook, Sheet], Worked]) -> Callable[[Rulebook, Sheet], Worked]:
-    """Work it out once for each sheet under each rulebook."""
+    """Cache a function's result for each sheet under each rulebook."""
 
     def remembered(rules: Rulebook, sheet: Sheet) -> Worked:
         try:

@@ -10,12 +10,16 @@ from affray.rules.model.tables import Row, Table
 
 
 class PlainTable(Struct, frozen=True, forbid_unknown_fields=True):
+    """A table's origin, column names and rows, as plain values."""
+
     origin: Origin
     columns: tuple[str, ...]
     rows: Mapping[str, Row]
 
 
 class RulesChange(Struct, frozen=True, omit_defaults=True):
+    """The options, tables and powers that a step changed."""
+
     options: Mapping[str, Any] = {}
     tables: Mapping[str, PlainTable] = {}
     powers: tuple[Mapping[str, Any], ...] = ()  # new or changed, each as `read_power` takes it
@@ -27,7 +31,7 @@ def plain_table(table: Table) -> PlainTable:
 
 
 def table_from(plain: PlainTable, built_in: Table) -> Table:
-    """The table that `plain` holds. Rows that the game has gained since keep their own figures."""
+    """Rebuild the table that `plain` holds. Rows that it lacks keep the built-in figures."""
     if plain_table(built_in).columns != plain.columns or built_in.rows != plain.rows:
         rows = {label: dict(zip(plain.columns, row, strict=True)) for label, row in plain.rows.items()}
         whole = built_in.shape.covers or built_in.shape.open
@@ -36,7 +40,7 @@ def table_from(plain: PlainTable, built_in: Table) -> Table:
 
 
 def with_tuples(value: Any) -> Any:
-    """The value with each list in it made a tuple. Sheets, rows and entries hold tuples, and files lists."""
+    """Turn each list in a value into a tuple, as sheets, rows and entries hold them."""
     if isinstance(value, list | tuple):
         return tuple(map(with_tuples, value))
     if isinstance(value, dict):

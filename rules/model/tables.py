@@ -55,6 +55,8 @@ def _label(low: int, high: int) -> str:
 
 
 class Table:
+    """A rule table's rows, with its shape and its origin."""
+
     def __init__(self, shape: Shape, origin: Origin, rows: Mapping[str, Row]) -> None:
         self.shape = shape
         self.origin = origin
@@ -71,17 +73,19 @@ class Table:
 
     @property
     def stand_in(self) -> bool:
+        """Whether its figures stand in for the rulebook's."""
         return self.origin == "stand-in"
 
     @property
     def dice(self) -> DiceSum:
-        """Those that give each number that the rows cover, and no other."""
+        """The dice that give each number that the rows cover, and no other."""
         low = _range(next(iter(self.rows)))[0]
         if low == self.top:
             return DiceSum(plus=low)
         return parse_dice(f"{low}-{self.top}")
 
     def ranges(self) -> list[tuple[int, int]]:
+        """Return each row's lowest and highest number."""
         return [_range(label) for label in self.rows]
 
     @property
@@ -90,24 +94,26 @@ class Table:
         return _range(next(reversed(self.rows)))[1]
 
     def index(self, number: int) -> int:
-        """Which ranged row holds the number; beyond either end, the nearest."""
+        """Return the index of the row that holds the number, or the nearest row beyond either end."""
         return max(0, bisect_right(self._starts, number) - 1)
 
     def at(self, number: int) -> Row:
+        """Return the cells of the row that holds the number."""
         return self.cells[self.index(number)]
 
     def label(self, name: str) -> str | None:
-        """A named row's own spelling, if there is such a row."""
+        """Return a named row's own spelling, or None if there is no such row."""
         return self._labels.get(keyword(name))
 
     def named(self, name: str) -> Row:
+        """Return the cells of a named row. Raises AffrayError if there is none."""
         label = self.label(name)
         if label is None:
             raise AffrayError(f"{in_quotes(name)} is unknown. {suggestion(name, self.rows)}")
         return self.rows[label]
 
     def amended(self, raw: object) -> "Table":
-        """The table with a GM's rows or cells laid over it, or in its place given `replace = true`."""
+        """Lay a GM's rows or cells over the table, or replace it given `replace = true`."""
         if not isinstance(raw, dict) or len(raw) > limits.TABLE_ROWS:
             raise AffrayError(f"expected a [tables.NAME] section of up to {limits.TABLE_ROWS:,} rows.")
         given = {key: value for key, value in raw.items() if keyword(key) != "replace"}
@@ -192,7 +198,7 @@ class Table:
 
 
 def built_in_table(raw: dict[str, Any]) -> Table:
-    """A table from a game's tables.toml, where `cell` holds what its columns have in common."""
+    """Read a table of a game's tables.toml, where `cell` holds what its columns have in common."""
     common = {"kind": "number", **raw.get("cell", {})}
     columns = [
         common | (column if isinstance(column, dict) else {"name": column}) for column in raw["columns"]

@@ -31,15 +31,17 @@ def _word(value: Value) -> str:
 
 
 def line_of(verb: str, *slots: Value, args: Mapping[str, Value] = {}) -> str:
+    """Write a command line, quoting each value as it needs."""
     pairs = (f"{name if name.isidentifier() else quote(name)}={_word(value)}" for name, value in args.items())
     return " ".join([verb, *map(_word, slots), *pairs])
 
 
 def forced(line: str) -> str:
+    """Add `force` to a command line."""
     return f"{line} {FORCE.name}"
 
 
 def group_word(state: State, group: Sequence[Combatant]) -> Value:
-    """Several combatants: their side, if they are all of it that stands."""
+    """Name several combatants: by their side, if they are all of it that stands."""
     side = [one for one in state.combatants.values() if one.side == group[0].side and one.status == "active"]
     return f"@{group[0].side}" if side == list(group) else group

@@ -26,11 +26,13 @@ def _names(state: State) -> list[str]:
 
 
 def effect_labels(state: State) -> list[str]:
+    """List the effects to suggest: the game's, the conditions, and any that someone bears."""
     held = (effect.name for one in state.combatants.values() for effect in one.effects)
     return list(dict.fromkeys((*state.rules.game.effects, *CONDITIONS, *held)))
 
 
 def kinds_standing(state: State) -> list[str]:
+    """List each kind of combatant that is still active."""
     return list(dict.fromkeys(one.kind for one in state.combatants.values() if one.status == "active"))
 
 
@@ -79,7 +81,7 @@ def _placed(action: Action, state: State, position: int, recruits: Iterable[str]
 
 
 def completions(line: str, state: State, recruits: Iterable[str] = ()) -> tuple[int, list[str]]:
-    """Where the unfinished word starts, and what it could be."""
+    """Return where the unfinished word starts, and what it could be."""
     words = _WORD.findall(line)
     current = words.pop() if words and line.endswith(words[-1]) else ""
     found = _LAST_PART.search(current[-200:])

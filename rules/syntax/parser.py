@@ -25,6 +25,7 @@ NAMING_ROLES = ("actor", "subjects", "target")
 
 
 def clean_line(line: str) -> str:
+    """Trim a command line. Raises AffrayError if it is too long or has control characters."""
     if len(line) > limits.COMMAND_LENGTH:
         raise AffrayError(f"That command is over the limit of {limits.COMMAND_LENGTH:,} characters.")
     line = line.replace("\t", " ").strip()
@@ -37,7 +38,7 @@ def clean_line(line: str) -> str:
 
 
 def rolls_of(action: Action, state: State) -> tuple[NamedRoll, ...]:
-    """The rolls that this action might make now."""
+    """Return the rolls that this action might make now."""
     if action.may_end_round:
         return (*action.rolls, *game_of(state.rules).round_rolls, *ROUND_ROLLS, INITIATIVE_ROLL, OFTEN_ROLL)
     if action.starts_fight and not (state.round or state.between_fights):
@@ -46,14 +47,14 @@ def rolls_of(action: Action, state: State) -> tuple[NamedRoll, ...]:
 
 
 def unquoted(text: str) -> str:
-    """A character's line without the quotes that may be round it."""
+    """Remove any quotes round a character's line."""
     if ";" in text and text[0] == text[-1] == '"':
         return text[1:-1]
     return text
 
 
 def parse_command(line: str, state: State, named: Named | None = None) -> Command:
-    """A line as a command. Raises AffrayError if it can't be read, or could mean two things.
+    """Read a line as a command. Raises AffrayError if it can't be read, or could mean two things.
 
     `named` gives whom its names stood for, if it has been read before.
     """
@@ -143,7 +144,7 @@ class _Reader:
         )
 
     def _text_length(self, slot: Slot, placed: list[Word]) -> int:
-        """Text runs to the end, unless names may follow it and it is in quotes or one word before a name."""
+        """Count the words of a text slot: all the rest, unless a name may follow it."""
         if slot is self.action.slots[-1]:
             return len(placed)
         if slot.role == "power":
@@ -154,7 +155,7 @@ class _Reader:
         return len(placed)
 
     def _power_length(self, placed: list[Word]) -> int:
-        """It may be typed with its spaces: it is the most words that run on in some power's name."""
+        """Count the words of a power's name: the most that occur together in a known name."""
         gear = (text for one in self.state.combatants.values() for text in one.sheet.get("gear", ()))
         names = [
             f" {' '.join(map(keyword, name.split()))} " for name in (*self.state.rules.power_names(), *gear)

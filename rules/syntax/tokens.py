@@ -17,6 +17,8 @@ class Part(Struct):
 
 
 class Word(Struct):
+    """One word of a command line, perhaps with a key before an equals sign."""
+
     parts: list[Part]
     key: str | None = None  # what came before an equals sign
 
@@ -26,10 +28,12 @@ class Word(Struct):
 
     @property
     def bare(self) -> bool:
+        """Whether it has no commas and no quotes."""
         return len(self.parts) == 1 and not self.parts[0].quoted
 
 
 def split_words(line: str) -> list[Word]:
+    """Split a line into words. Raises AffrayError for an unclosed quote."""
     words: list[Word] = []
     word = None
     for quoted, plain, mark, space, stray in (token.groups() for token in _TOKEN.finditer(line)):

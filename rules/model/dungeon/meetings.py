@@ -29,12 +29,14 @@ class Band(Struct, frozen=True, omit_defaults=True):
 
 
 def fight_title(kinds: Iterable[str]) -> str:
-    """From the kind of each of its monsters."""
+    """Make a fight's title from the kind of each of its monsters."""
     bands = (str(Band(*one)) for one in Counter(kinds).items())
     return listed(bands, 3)[: limits.NAME_LENGTH] or "A fight"
 
 
 class Meeting(Struct, frozen=True, omit_defaults=True):
+    """Monsters that the party has met, and how matters stand with them."""
+
     monsters: tuple[Band, ...]
     distance: int = 0  # in feet, if it is known
     surprised: tuple[str, ...] = ()  # sides
@@ -48,6 +50,8 @@ class Meeting(Struct, frozen=True, omit_defaults=True):
 
 
 class RoomMemory(Struct, frozen=True, omit_defaults=True):
+    """What has happened in a room that the party has entered."""
+
     ending: Ending = ""  # of the last meeting there
     looted: bool = False
     survivors: tuple[Band, ...] = ()  # if they differ from the key's monsters

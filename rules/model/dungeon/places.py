@@ -20,7 +20,7 @@ class Group(Struct, frozen=True, omit_defaults=True):
     hit_points: tuple[int, ...] = ()  # one for each, where they differ
 
     def entries(self) -> tuple[Mapping[str, Any], ...]:
-        """For `add`. If the count has been changed, those beyond the listed hit points roll their own."""
+        """The entries for `add`. Any monsters beyond the listed hit points roll their own."""
         entry = {**self.entry, "name": self.name}
         if not self.count.isdigit():
             return ({**entry, "count": self.count},)
@@ -90,6 +90,8 @@ class RollTable(Struct, frozen=True, omit_defaults=True):
 
 
 class Room(Struct, frozen=True, omit_defaults=True):
+    """One numbered room of a dungeon key."""
+
     number: str
     title: str = ""
     text: str = ""
