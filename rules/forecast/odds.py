@@ -168,7 +168,7 @@ def endings(
         yield fight, ways, out_of
 
 
-def _rank(one: Combatant) -> dict[str, object]:
+def _sheet_without_gear(one: Combatant) -> dict[str, object]:
     """Return their sheet without its gear, which using a thing changes."""
     return {name: value for name, value in one.sheet.items() if name != "gear"}
 
@@ -177,7 +177,11 @@ def _results(before: Combatant, after: Combatant) -> tuple[str, ...]:
     gained = [
         effect.name for effect in after.effects if not before.has(effect.name) and effect.name != RISING
     ]
-    gained += ["drained"] if after.sheet is not before.sheet and _rank(after) != _rank(before) else []
+    gained += (
+        ["drained"]
+        if after.sheet is not before.sheet and _sheet_without_gear(after) != _sheet_without_gear(before)
+        else []
+    )
     gained += [after.status] if after.status not in (before.status, *FELLED) else []
     return tuple(dict.fromkeys(gained))
 

@@ -53,7 +53,7 @@ def run_commands(session: Session, commands: list[str]) -> None:
     say([STAND_IN_LEGEND] if marked else [])
 
 
-def _belongs_in_a_campaign(fight: Session) -> str:
+def _campaign_warning(fight: Session) -> str:
     """Return a warning if the campaign last played is in a fight of the same title."""
     latest = Path(load_memory().showing)
     if is_campaign(latest):
@@ -71,7 +71,7 @@ def do(args: Namespace) -> None:
         if session.stale:
             session.notices.append(with_advice_to_start_afresh(session.stale))
         if not session.state.campaign:
-            session.notices += filter(None, [_belongs_in_a_campaign(session)])
+            session.notices += filter(None, [_campaign_warning(session)])
         run_commands(session, args.commands)
 
 

@@ -106,9 +106,9 @@ class View:
     def settings_problems(self) -> list[str]:
         """List the problems in the settings file, including those of its keys."""
         problems = self._bound[1]
-        strangers = [id for id in self.host.settings.keys if id not in self.keys]
-        if strangers:
-            problems = problems + self.host.unknown_actions(strangers)
+        unbound = [id for id in self.host.settings.keys if id not in self.keys]
+        if unbound:
+            problems = problems + self.host.unknown_actions(unbound)
         return [*self.host.settings.problems, *(f"settings.toml: {problem}" for problem in problems)]
 
     @cached_property

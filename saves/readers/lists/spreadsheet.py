@@ -22,7 +22,7 @@ from affray.saves.readers.stat_lines.doubts import (
 )
 from affray.saves.readers.stat_lines.finishing import finished
 from affray.saves.readers.stat_lines.grammar.specials import Specials
-from affray.saves.readers.stat_lines.imported import Choices, Roster, checked_roster, noted
+from affray.saves.readers.stat_lines.imported import Choices, Roster, checked_roster, notes_with
 from affray.saves.readers.stat_lines.markup import plain_cell
 from affray.saves.readers.stat_lines.notation import notation_of
 from affray.saves.readers.stat_lines.pieces import Piece, unread_in
@@ -180,7 +180,7 @@ def _translated(
                 draft.raw[field.meaning] = field.value.text
     for field in fields:
         if field.meaning == "special":  # its figures, as in "Poison (4)", make sense only beside its words
-            draft.raw["notes"] = noted(draft.raw, f"{field.label.text} {field.value.text}")
+            draft.raw["notes"] = notes_with(draft.raw, f"{field.label.text} {field.value.text}")
     if specials:
         if "count" in given:
             draft.raw["count"] = COUNT.read(plain_cell(given["count"]))
@@ -197,7 +197,7 @@ def _ascends(columns: Mapping[int, Field], body: Rows, worst: int) -> bool:
     return all(int(found[0]) > worst for found in numbers if found)
 
 
-def _tidied(
+def _without_totals(
     header: list[str], body: Rows, columns: dict[int, Field], notes: list[str]
 ) -> tuple[Rows, set[int]]:
     """Return the body without its rows of totals, and the columns that only number the rows."""
@@ -223,7 +223,7 @@ def _tidied(
     return body, numbering
 
 
-def _told_apart(cells: Mapping[str, str], taken: set[str]) -> str:
+def _unique_name(cells: Mapping[str, str], taken: set[str]) -> str:
     """Return the row's name, made unique. Lists often repeat a name, with a row for each size."""
     name = cells["name"]
     if fold(name) in taken and not re.fullmatch(r"0*[2-9]|[1-9][0-9]+", cells.get("count", "")):
@@ -285,7 +285,7 @@ def read_rows(rows: Rows, header_at: int, rules: Rulebook, title: str, choices: 
         notes = [f"Above the header, not used: {listed(map(in_quotes, above))}."]
     else:
         notes = []
-    body, numbering = _tidied(header, body, columns, notes)
+    body, numbering = _without_totals(header, body, columns, notes)
     filled = Counter(
         index for _, row in body for index, cell in enumerate(row) if cell.lower() not in _BLANKS
     )
@@ -317,7 +317,7 @@ def read_rows(rows: Rows, header_at: int, rules: Rulebook, title: str, choices: 
             _check_row(number, row, len(header), columns)
             if "name" not in cells:
                 raise AffrayError("name: it is missing. Fill it in, or delete the row.")
-            name = _told_apart(cells, taken)
+            name = _unique_name(cells, taken)
             draft, fields = _draft_of(number, name, _filled_cells(row, headings, columns, bool(notation)))
             if name != cells["name"]:
                 draft.remark("several rows have its name, so the later ones are told apart.")

@@ -13,7 +13,7 @@ from affray.rules.model.rulebook import GameData
 from affray.rules.text import as_typed, in_quotes, listed
 from affray.saves.readers.stat_lines.creature import Creature, Draft
 from affray.saves.readers.stat_lines.grammar import figures
-from affray.saves.readers.stat_lines.imported import noted
+from affray.saves.readers.stat_lines.imported import notes_with
 from affray.saves.readers.stat_lines.likeness import blows_over, laid_over
 from affray.saves.readers.stat_lines.notation import notation_of
 from affray.saves.readers.stat_lines.pieces import Cursor, Piece, unread_in
@@ -114,7 +114,7 @@ def finished(draft: Draft, game: GameData, corrections: Mapping[str, str], base:
         draft.remark(f"the {draft.shot} for a shot is not used, since a blow has no dice of its own.")
     missing = [words for words in left if words not in raw.get("notes", "")]
     if missing:
-        raw["notes"] = noted(raw, *missing)
+        raw["notes"] = notes_with(raw, *missing)
     entry = read_all(entry_fields(game), raw)
     if base:
         entry = laid_over(game, base, entry, any(blow.dice for blow in draft.blows))

@@ -152,10 +152,10 @@ def _number_as_a_note(entry: Entry) -> Entry:
     if not isinstance(count, str):
         return entry
     return {key: value for key, value in entry.items() if key != "count"} | {
-        "notes": noted(entry, f"Number appearing {count}")
+        "notes": notes_with(entry, f"Number appearing {count}")
     }
 
 
-def noted(entry: Entry, *more: str) -> str:
+def notes_with(entry: Entry, *more: str) -> str:
     """Return the entry's notes with more added."""
     return "; ".join(filter(None, (entry.get("notes", ""), *more)))[: limits.TEXT_LENGTH]

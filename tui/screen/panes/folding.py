@@ -95,7 +95,7 @@ def leading_spans(
     ]
 
 
-def shares(standing: Sequence[Member], labels: Callable[[Member], Iterable[str]]) -> list[str]:
+def label_counts(standing: Sequence[Member], labels: Callable[[Member], Iterable[str]]) -> list[str]:
     """Say how many of a folded group have each label, and which of them."""
     bearers: dict[str, list[str]] = {}
     for one in standing:

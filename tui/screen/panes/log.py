@@ -50,7 +50,7 @@ class Log:
             self._drawn[number] = self._rows_of(lines, width) if lines else []
         return self._drawn[number]
 
-    def _made_from(self, playback: Playback, width: int) -> tuple[object, ...]:
+    def _cache_key(self, playback: Playback, width: int) -> tuple[object, ...]:
         """Return all that the drawn steps depend on. When it changes, they are drawn again."""
         earliest = min(min(self._drawn, default=playback.end), playback.end)
         return playback.history, playback.history.edition(earliest), width, self.labels, playback.names()
@@ -59,7 +59,7 @@ class Log:
         self, playback: Playback, upto: int, width: int, height: int, pending: Sequence[Line] = ()
     ) -> list[Row]:
         """Draw the log as far as step `upto`, and then any step that is still being rolled."""
-        if self._drawn_for != self._made_from(playback, width):
+        if self._drawn_for != self._cache_key(playback, width):
             self._drawn = {}
         self.height = height
         backwards = self._rows_of([line for line in pending if line[0].kind != kinds.TURN.name], width)[::-1]
@@ -67,7 +67,7 @@ class Log:
             if len(backwards) >= height + self.scrolled:
                 break
             backwards += self._step(playback, number, width)[::-1]
-        self._drawn_for = self._made_from(playback, width)
+        self._drawn_for = self._cache_key(playback, width)
         self.scrolled = max(0, min(self.scrolled, len(backwards) - height))
         rows = backwards[self.scrolled : self.scrolled + height][::-1]
         if self.scrolled:

@@ -10,8 +10,8 @@ from affray.tui.screen.panes.folding import (
     folded,
     heading_row,
     in_view,
+    label_counts,
     leading_spans,
-    shares,
     widths_for,
 )
 
@@ -45,7 +45,7 @@ def _row(group: list[Seen], turn: str | None, selected: str, widths: Widths) -> 
             f"{sum(member.standing for member in group)} up",
             *(f"{hurt[word]} {word}" for word in HEALTH_WORDS[1:3] if hurt[word]),
         ]
-        notes += shares(standing, lambda member: member.effects)
+        notes += label_counts(standing, lambda member: member.effects)
     note = Span("  " + ", ".join(notes), "notice" if standing else "quiet")
     return [*leading_spans(group, signs, f"{colour} bold", gauge, health, widths), note]
 

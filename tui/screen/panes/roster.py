@@ -17,8 +17,8 @@ from affray.tui.screen.panes.folding import (
     folded,
     heading_row,
     in_view,
+    label_counts,
     leading_spans,
-    shares,
     widths_for,
 )
 
@@ -54,7 +54,7 @@ def _group_notes(standing: list[Combatant], marked: Collection[int]) -> str:
         effects = dict.fromkeys(effect.name for effect in one.effects)
         return [*(["marked"] if one.id in marked else []), *effects, *(["hidden"] if one.hidden else [])]
 
-    notes = ", ".join([f"{len(standing)} up", *shares(standing, labels)])
+    notes = ", ".join([f"{len(standing)} up", *label_counts(standing, labels)])
     return notes + (": " if standing else "") + " ".join(str(one.hp) for one in standing[:30])
 
 

@@ -35,7 +35,7 @@ class StatLine(NamedTuple):
     plain: Piece
 
 
-def _share_starts(text: str, previous_end: int, heading: int) -> int:
+def _start_of_its_text(text: str, previous_end: int, heading: int) -> int:
     """Find where a creature's text starts: at its heading's own paragraph or line."""
     for mark in ("\n\n", "\n"):
         found = text.rfind(mark, previous_end, heading)
@@ -66,7 +66,10 @@ def stat_lines_in(source: str) -> list[StatLine]:
     ends = [block.end for _, block in found]
     starts = [
         0,
-        *(_share_starts(text.text, end, one.start) for end, (one, _) in zip(ends, found[1:], strict=False)),
+        *(
+            _start_of_its_text(text.text, end, one.start)
+            for end, (one, _) in zip(ends, found[1:], strict=False)
+        ),
     ]
     return [
         StatLine(heading, block, Piece(source).cut(start, end), text.cut(start, end))
@@ -141,7 +144,7 @@ class StatLineReader:
         return replace(creature, known_as=known.name if known else "", built_on=source.name if source else "")
 
 
-def _carried_on(creature: Creature, highest: Counter[str]) -> Creature:
+def _numbered_on(creature: Creature, highest: Counter[str]) -> Creature:
     """Number a creature on from the highest number that an earlier line gave its name."""
     entries = creature.entries
     kind = creature.name
@@ -165,7 +168,7 @@ def read_stat_lines(lines: list[StatLine], rules: Rulebook, title: str, choices:
     for number, line in enumerate(lines, 1):
         place = f"stat line {number} ({in_quotes(line.heading.words or _UNNAMED)})"
         try:
-            placed.append((place, _carried_on(reader.creature(number, line), highest)))
+            placed.append((place, _numbered_on(reader.creature(number, line), highest)))
             count += len(placed[-1][1].entries)
         except Unclear as question:
             if not choices.skip_bad:

@@ -29,7 +29,7 @@ _EXPORT_FORMS = [
 ]
 
 
-def beside(view: Controller, name: str = "") -> str:
+def path_beside_session(view: Controller, name: str = "") -> str:
     """Write a path in the session's folder as briefly as possible."""
     folder = view.session.path.parent
     with suppress(OSError):  # the working folder may have been deleted
@@ -68,7 +68,7 @@ def ask_to_export(view: Controller, label: str, stem: str, lines: Callable[[bool
                 "Export to",
                 lambda path: write_file(view, path, text),
                 (".md", ".txt"),
-                beside(view, name),
+                path_beside_session(view, name),
                 name,
             )
         )
@@ -102,7 +102,11 @@ def save_encounter(view: Controller) -> None:
 
     view.ask(
         file_line(
-            "Save the roster as it stands to", accept, (".toml",), beside(view), folders.file_stem(title)
+            "Save the roster as it stands to",
+            accept,
+            (".toml",),
+            path_beside_session(view),
+            folders.file_stem(title),
         )
     )
 

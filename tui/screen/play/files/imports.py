@@ -14,7 +14,7 @@ from affray.saves.readers.stat_lines.creature import Creature
 from affray.saves.readers.stat_lines.imported import Choices, Roster
 from affray.saves.readers.stat_lines.prose.blocks import holds_stat_lines
 from affray.tui.screen.play.controller import Controller
-from affray.tui.screen.play.files.exports import beside, write_file
+from affray.tui.screen.play.files.exports import path_beside_session, write_file
 from affray.tui.screen.prompts.import_preview import correction_form, understood_rows
 from affray.tui.screen.prompts.importing import Reading, ask_for_a_column, ask_until_read
 from affray.tui.screen.prompts.lines import file_line
@@ -79,7 +79,7 @@ def from_file(view: Controller) -> None:
     def accept(path: Path) -> None:
         _bring_in(view, partial(read_import, path, view.state.rules))
 
-    view.ask(file_line("Import", accept, SUFFIXES, beside(view)))
+    view.ask(file_line("Import", accept, SUFFIXES, path_beside_session(view)))
 
 
 def is_more_than_a_name(text: str) -> bool:

@@ -186,7 +186,7 @@ def cast_power(view: Controller, only_things: bool = False) -> None:
     view.ask(Question(label, lambda choice: _ask_targets(view, *choice), narrowing(usable_first), hint=hint))
 
 
-def _typed(value: object) -> object:
+def _as_form_text(value: object) -> object:
     """Write a table in a power's definition as it would be typed in a form."""
     if not isinstance(value, dict):
         return value
@@ -208,7 +208,7 @@ def _define(
     fields = [
         field for field in power_fields(view.state.rules.game.saves) if field.name not in ("origin", "ruling")
     ]
-    named, *inputs = (Input(field, _typed(values.get(field.name))) for field in fields)
+    named, *inputs = (Input(field, _as_form_text(values.get(field.name))) for field in fields)
 
     def accept() -> None:
         renamed = named.value != named.initial
