@@ -20,12 +20,21 @@ def _is_checkpoint(number: int, roster_size: int) -> bool:
     return number % max(_STEPS_BETWEEN_CHECKPOINTS, roster_size // _COMBATANTS_A_STEP) == 0
 
 
+def _highest_id(start: State) -> int:
+    """A campaign that was made of a lone fight has kept ids for the members who join in its steps."""
+    ids = [0, *start.combatants, *start.aside]
+    if start.campaign and start.campaign.present:
+        ids += start.campaign.present.members
+    return max(ids)
+
+
 class History:
     def __init__(self, start: State, drawn: int, steps: StepList, position: int = 0) -> None:
         """`drawn` is how many dice the start has taken from the seed."""
         self.start = start
         self.start_drawn = drawn
         self.steps = steps
+        self._reserved_id = _highest_id(start)
         self._stood = {0: start}  # checkpoints, as they stood
         self._told: dict[int, State] = {}  # and as they are told
         self._told_edition = 0
@@ -36,24 +45,20 @@ class History:
         return len(self.steps)
 
     def counts(self, position: int) -> Counts:
-        if position:
-            return self.steps.counts(position)
-        members = (
-            self.start.campaign.present.members if self.start.campaign and self.start.campaign.present else ()
-        )
-        return Counts(self.start_drawn, max([0, *self.start.combatants, *self.start.aside, *members]))
+        """The dice drawn, the highest id and the real time at that position."""
+        counts = self.steps.counts(position) if position else Counts(self.start_drawn)
+        if counts.last_id < self._reserved_id:
+            return counts._replace(last_id=self._reserved_id)
+        return counts
 
-    def corrections_after(self, position: int, upto: int | None = None) -> list[int]:
-        """The numbers of those in force, or of those among the first `upto` steps. The latest is first."""
-        last = self.position if upto is None else upto
-        return [number for number in self.steps.corrections_after(position) if number <= last]
+    def corrections_after(self, position: int) -> list[int]:
+        """The numbers of the later corrections that are in force. The latest is first."""
+        return [number for number in self.steps.corrections_after(position) if number <= self.position]
 
     def corrected_by(self, number: int, upto: int | None = None) -> int:
         """The latest correction that has a version of the step, or 0."""
-        for correction in self.corrections_after(number, upto):
-            if number in self.steps.revised_by(correction):
-                return correction
-        return 0
+        last = self.position if upto is None else upto
+        return max((one for one in self.steps.corrections_of(number) if one <= last), default=0)
 
     def step(self, number: int, upto: int | None = None) -> Step:
         """As corrected by the first `upto` steps, or else by those in force."""
@@ -70,8 +75,8 @@ class History:
 
     def versions(self, number: int) -> list[Step]:
         """The step as it was played, and then as each correction in force has left it."""
-        corrections = [one for one in self.corrections_after(number) if number in self.steps.revised_by(one)]
-        return [self.steps.step(number, correction) for correction in (0, *reversed(corrections))]
+        corrections = sorted(one for one in self.steps.corrections_of(number) if one <= self.position)
+        return [self.steps.step(number, correction) for correction in (0, *corrections)]
 
     def steps_with(self, kind: EventKind) -> dict[int, tuple[Event, ...]]:
         """The events of each step in force that has one of this kind, by its number. Few others are read."""

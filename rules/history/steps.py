@@ -71,6 +71,9 @@ class StepList(Protocol):
     def corrections_after(self, position: int) -> Sequence[int]:
         """Their numbers, the latest first."""
 
+    def corrections_of(self, number: int) -> Collection[int]:
+        """The numbers of the corrections that have a version of that step."""
+
     def revised_by(self, correction: int) -> Collection[int]:
         """The numbers of the steps that it has versions of, in order. Any other step has none."""
 

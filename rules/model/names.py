@@ -82,6 +82,8 @@ class Finder:
         whole = self._whole_name(typed)
         if whole:
             found = [whole]
+        elif fold(typed) in self.named:  # they are gone, and Ana's steps must not fall on Anabel
+            found = []
         else:
             found = [c for c in self._everyone if fold(typed) and starts_like(c.name, typed)]
         if len(found) > 1:

@@ -1,6 +1,7 @@
 """All of a file's steps, as the text that is saved. A step is found and read only when it is asked for."""
 
 import zlib
+from bisect import bisect_right
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from affray.rules import limits
@@ -28,8 +29,10 @@ class StepText:
         self.room = limits.SESSION_BYTES  # how many bytes the steps may take
         self._ends = {count: len(self._data)}  # of the steps that have been found
         self._earliest_found = count
-        self._corrections: list[int] = []  # among the steps after that one, the latest first
-        self._versions: dict[int, dict[int, bytes]] = {}  # by correction, of those that have been read
+        self._corrections: list[int] = []  # among the steps after that one, in order
+        self._unread: set[int] = set()  # those of them whose versions are not in the next two yet
+        self._versions: dict[int, dict[int, bytes]] = {}  # by correction, and then by the step's number
+        self._corrections_of: dict[int, set[int]] = {}  # by the number of a step that they have revised
 
     def __len__(self) -> int:
         return self._count
@@ -41,7 +44,8 @@ class StepText:
             end = self._ends[number]
             start = self._ends[number - 1] = self._data.rindex(MARKER, self._first, end)
             if self._data.find(REVISED, start, end) >= 0:
-                self._corrections.append(number)
+                self._corrections.insert(0, number)
+                self._unread.add(number)
             self._earliest_found -= 1
         return self._ends[position]
 
@@ -51,9 +55,14 @@ class StepText:
         return bytes(self._data[self._end(number - 1) : self._ends[number]])
 
     def _versions_in(self, correction: int) -> dict[int, bytes]:
-        if correction not in self._versions:
+        """The text of each version that the step holds. A step that is no correction has none."""
+        self._end(correction - 1)
+        if correction in self._unread:
             self._versions[correction] = step_format.revised_in(self._block(correction))
-        return self._versions[correction]
+            self._unread.remove(correction)
+            for number in self._versions[correction]:
+                self._corrections_of.setdefault(number, set()).add(correction)
+        return self._versions.get(correction, {})
 
     def _number_at(self, offset: int) -> int:
         """Of the step that holds that byte."""
@@ -88,11 +97,16 @@ class StepText:
 
     def corrections_after(self, position: int) -> Sequence[int]:
         self._end(position)
-        return [number for number in self._corrections if number > position]
+        return self._corrections[bisect_right(self._corrections, position) :][::-1]
+
+    def corrections_of(self, number: int) -> Collection[int]:
+        self._end(number)
+        for correction in [one for one in self._unread if one > number]:
+            self._versions_in(correction)
+        return self._corrections_of.get(number, ())
 
     def revised_by(self, correction: int) -> Collection[int]:
-        self._end(correction - 1)
-        return self._versions_in(correction).keys() if correction in self._corrections else ()
+        return self._versions_in(correction).keys()
 
     def numbers_with(self, kind: EventKind) -> set[int]:
         wanted, numbers = f'["{kind.name}",'.encode(), set[int]()
@@ -145,11 +159,14 @@ class StepText:
         del self._data[self._end(position) :]
         for number in range(position + 1, self._count + 1):
             del self._ends[number]
-            self._versions.pop(number, None)
-        self._corrections = [number for number in self._corrections if number <= position]
+            self._unread.discard(number)
+            for revised in self._versions.pop(number, {}):
+                self._corrections_of[revised].remove(number)
+        del self._corrections[bisect_right(self._corrections, position) :]
         for number, block in enumerate(blocks, position + 1):
             self._data += block
             self._ends[number] = len(self._data)
             if REVISED in block:
-                self._corrections.insert(0, number)
+                self._corrections.append(number)
+                self._unread.add(number)
         self._count = position + len(blocks)

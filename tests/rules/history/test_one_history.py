@@ -9,6 +9,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.history.audit import differences
 from affray.rules.history.changes import after_changes, changes_between
 from affray.rules.history.playback import playback_for
+from affray.saves.journal.step_text import StepText
 from affray.saves.sessions.following import Follower
 from affray.saves.sessions.opening import open_campaign
 from affray.saves.sessions.reading import read_campaign
@@ -218,3 +219,20 @@ def test_nothing_shows_the_players_that_a_fight_is_being_prepared(camp):
     before = display_json(follower.display)
     camp.do("fight", "add Guide side=party hd=1", "damage orc1 99")
     assert follower.poll() and display_json(follower.display) == before
+
+
+@pytest.mark.parametrize("line", ["damage ana 5", "damage ana,bor 5"])
+def test_the_steps_of_someone_who_is_struck_out_do_not_fall_on_a_longer_name(expedition, line):
+    trip = expedition("Ana", "Anabel", "Bor")
+    assert "No longer happens" in trip.do(line, "drop 1")
+    assert trip["Anabel"].hp == 20
+
+
+def test_reading_a_step_does_not_look_through_every_correction(camp, monkeypatch):
+    camp.begin("odnd", warrior())
+    for number in range(1, 60, 2):
+        camp.do("note first", f"amend {number} note second")
+    history, asked, revised_by = read_campaign(camp.file)[0].history, [], StepText.revised_by
+    monkeypatch.setattr(StepText, "revised_by", lambda *call: asked.append(call) or revised_by(*call))
+    assert {history.step(number).command for number in range(1, 60, 2)} == {"note second"}
+    assert len(asked) <= 60
