@@ -60,6 +60,7 @@ def _take_unbroken(history: History, blocks: dict[int, bytes]) -> None:
 def _take_the_rest(history: History, blocks: dict[int, bytes]) -> list[tuple[int, int]]:
     """Go on from each whole snapshot after a gap. Returns the first and the last step of each gap."""
     gaps: list[tuple[int, int]] = []
+    last_result = 0  # the latest step of which only the result is kept
     for number in sorted(number for number in blocks if number > len(history)):
         block = blocks[number]
         counts = step_format.place_in(block).counts
@@ -68,10 +69,12 @@ def _take_the_rest(history: History, blocks: dict[int, bytes]) -> list[tuple[int
             step = step_format.decode_step(block)
             state = after_changes(history.state, step.changes)
             revised = {n: step_format.decode_step(one) for n, one in step_format.revised_in(block).items()}
-            if revised and min(revised) <= gaps[-1][1]:  # what it corrected is lost, but its result is not
+            if revised and min(revised) <= last_result:  # its versions follow from steps that are lost
                 step, revised = replace(step, command="", events=_LOST.events), {}
+                last_result = number
         elif SNAPSHOT in block:
             gaps.append((len(history) + 1, number))
+            last_result = number
             while len(history) < number - 1:
                 history.record(len(history), _LOST, history.state, history.counts(len(history)))
             state = after_changes(history.start, step_format.snapshot_in(block))
@@ -104,11 +107,9 @@ def salvage(path: Path, data: bytes) -> Saved:
         gaps = _take_the_rest(history, blocks)
     except KeyError as error:  # the steps are of someone whom the header lacks
         raise beyond_recovery(path, AffrayError(f"its steps name {error}, and its header doesn't")) from None
-    told = (
-        []
-        if is_sound
-        else [f"{path} is damaged: its header fails its checksum, so check the roster and the rules."]
-    )
+    told = []
+    if not is_sound:
+        told.append(f"{path} is damaged: its header fails its checksum, so check the roster and the rules.")
     losses = [f"{lost_steps(*gap)} lost, but their result is kept" for gap in gaps]
     if len(history) < expected:
         losses.append(f"{lost_steps(len(history) + 1, expected)} dropped")
@@ -116,4 +117,5 @@ def salvage(path: Path, data: bytes) -> Saved:
         recovered = len(history) - sum(last - first + 1 for first, last in gaps)
         told.append(f"{path} is damaged: {plural(recovered, 'whole step')} recovered; {listed(losses)}.")
     history.seek(min(header.position, len(history)))
-    return Saved(path, header.heading(), history, " ".join(told))
+    heading = replace(header.heading(), fixed=min(header.fixed, len(history)))
+    return Saved(path, heading, history, " ".join(told))

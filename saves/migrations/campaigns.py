@@ -31,6 +31,21 @@ def _link_in(old: OldState) -> FightLink | None:
     return old.campaign.present if old.campaign else None
 
 
+def _present_began(old: OldFile) -> int:
+    """The number of the old step that began the present fight, once the corrections count, or 0."""
+    told = dict(enumerate(old.steps[: old.position], 1))
+    for step in old.steps[: old.position]:
+        told |= step.revised
+    state, began = old.start, 0
+    for number, step in told.items():
+        state = step.after(state)
+        if _link_in(state) is None:
+            began = 0
+        elif not began:
+            began = number
+    return began
+
+
 def _between_fights(old: OldState, before: State | None) -> State:
     """Those who were removed before the last fight are forgotten."""
     assert old.campaign
@@ -68,6 +83,8 @@ class Splicer:
         self._ends = [0]  # the new position after each old step
         self._chapters: dict[int, Chapter] = {}  # by the number of the old step that began them
         self._without_steps: list[str] = []  # the titles of fights of which only the result is known
+        self._damage: list[str] = []  # to the file of a fight that is not settled
+        self._present_began = _present_began(old)
         self._position = 0
         self.history = new_history(_between_fights(old.start, None), old.drawn)
 
@@ -76,34 +93,42 @@ class Splicer:
 
     def _read_fight(self, link: FightLink) -> OldFile | None:
         path = self._finder.find(link)
+        if path is None:
+            return None
         try:
-            fight = read_old_file(path, read_bytes(path, limits.SESSION_BYTES)) if path else None
+            fight = read_old_file(path, read_bytes(path, limits.SESSION_BYTES))
         except AffrayError:
             return None
-        return (
-            fight if fight and fight.start.state.rules.game.id == self.history.start.rules.game.id else None
-        )
+        if fight.start.state.rules.game.id != self.history.start.rules.game.id:
+            return None
+        return fight
 
     def _is_unsettled(self, number: int) -> bool:
-        """Whether the fight that this old step began is the present one, at the campaign's position."""
+        """Whether this old step is in force, and no step in force after it has settled a fight."""
         later = self._old.steps[number : self._old.position]
         return number <= self._old.position and not any(map(_settles, later))
 
     def _add_fight(self, number: int, link: FightLink) -> bool:
-        """Returns whether the old steps after this one still follow from the fight."""
+        """Add the fight that an old step began. Returns whether the later old steps still follow from it."""
         fight, drawn = self._read_fight(link), self._old.steps[number - 1].drawn
         is_settled_later = any(map(_settles, self._old.steps[number:]))
         is_as_settled = (
             fight is not None and is_settled_later and self._checksums.get(link.id) in (0, fight.checksum)
         )
-        is_open = not is_settled_later or (self._is_unsettled(number) and not is_as_settled)
+        is_present = number == self._present_began
+        is_open = not is_settled_later or (is_present and not is_as_settled)
         if fight is None or not (is_open or is_as_settled):
             self._without_steps.append(link.title)
             if not is_open:
                 return True
         party = self.history.state
-        steps = fight_history(fight) if fight else new_history(_party_alone(party))
-        carried = fight.carried if fight else tuple(one.name for one in steps.start.combatants.values())
+        if fight:
+            steps, carried = fight_history(fight), fight.carried
+            if fight.damage:
+                self._damage.append(fight.damage)
+        else:
+            steps = new_history(_party_alone(party))
+            carried = tuple(one.name for one in steps.start.combatants.values())
         chapter = self._chapters[number] = Chapter(
             link, steps, carried, party, len(self.history) + 1, self._last_id
         )
@@ -114,7 +139,7 @@ class Splicer:
             revised = {chapter.began + one: chapter.step(one, own) for one in steps.steps.revised_by(own)}
             # Each fight had a seed of its own, and its steps now take dice from the campaign's.
             self._record(step, after_changes(self.history.state, step.changes), drawn, revised)
-        if number == self._old.position or self._is_unsettled(number):
+        if self._is_unsettled(number) or (is_present and is_open):
             self._position = chapter.began + steps.position
         return not is_open or not is_settled_later
 
@@ -132,8 +157,11 @@ class Splicer:
         numbers, chapter = range(first, self._ends[number] + 1), self._chapters.get(number)
         if not numbers or old.revised:
             return {}, state
-        if chapter is None or not _link_in(self._told[number]):
+        begins_a_fight = _link_in(self._told[number]) and not _link_in(self._told[number - 1])
+        if chapter is None or not begins_a_fight:
             step, state = self._converted(old, state, self._told[number])
+            if step.is_set_aside():  # it keeps what it would need if a later correction brought it back
+                step = replace(self.history.step(first), events=step.events, changes=step.changes)
             steps = {first: step}
             for inner in numbers[1:]:
                 steps[inner] = self._left_out(inner)
@@ -191,7 +219,7 @@ class Splicer:
             if not goes_on:
                 break
         self.history.seek(self._position)
-        warnings = []
+        warnings = list(self._damage)
         if self._without_steps:
             warnings.append(
                 f"These fights' files are missing or have changed, so their blows can't be replayed: "

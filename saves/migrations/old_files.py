@@ -129,7 +129,7 @@ def read_old_file(path: Path, data: bytes) -> OldFile:
         told.append(f"{path} is damaged: {plural(len(steps), 'whole step')} recovered; {dropped} dropped.")
     position = min(header.position, len(steps))
     return OldFile(
-        Heading(printable(header.title), header.seed, header.sources, header.fixed),
+        Heading(printable(header.title), header.seed, header.sources, min(header.fixed, len(steps))),
         start,
         header.start.drawn,
         steps,

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from affray.rules.history.changes import after_changes
 from affray.saves.journal import backups, step_format
 from affray.saves.sessions.opening import open_campaign
 from affray.saves.sessions.reading import read_campaign
@@ -118,3 +119,13 @@ def test_opening_reads_only_the_latest_steps_and_the_dead_do_not_pile_up(played,
     monkeypatch.setattr(step_format, "changes_in", lambda block: read.append(block) or changes_in(block))
     state = read_campaign(played.file)[0].history.state
     assert state == session.state and len(read) < 20 and (len(state.combatants), len(state.removed)) == (1, 0)
+
+
+def test_a_correction_that_runs_through_a_lost_one_keeps_its_result(played):
+    played.do("amend 5 damage ana 100", "amend 11 damage ana 10")
+    garble(played.file, 3)
+    history = read_campaign(played.file)[0].history
+    told = history.start
+    for number in range(1, len(history) + 1):
+        told = after_changes(told, history.changes(number))
+    assert told == history.state and played["Ana"]["hp"] == 789

@@ -199,3 +199,33 @@ def test_a_full_disk_during_the_conversion_leaves_the_old_file(cli, monkeypatch)
 
     monkeypatch.setattr("affray.saves.disk.atomic.sync", full)
     assert "No space left" in camp.do("note x", expect=1).err and camp.file.read_bytes() == original
+
+
+@pytest.mark.parametrize("played_on", [False, True])
+def test_a_fight_whose_settlement_was_struck_out_is_still_the_present_one(cli, played_on):
+    camp = copied(cli, "campaign-2-reopened")
+    if played_on:
+        shutil.copy("played-on.txt", "band-fights/orc.session.toml")
+    assert released_keys(camp.now, then := released("band.json")) == then
+    roster = json.loads(cli("show", camp.file, "--json").out)["combatants"]
+    assert {one["name"]: one["hp"] for one in roster} == {"Ana": 14 if played_on else 15, "Orc": 0}
+
+
+def test_old_steps_that_were_left_out_come_back_with_their_settlement(cli):
+    camp = copied(cli, "campaign-2-reopened")
+    camp.do("amend 7 settle treasure=10")
+    assert (camp["fights"], camp["adventure"], camp["Ana"]["hp"]) == (["Orc", "Goblin"], "pit.md", 12)
+
+
+def test_damage_to_the_file_of_the_present_fight_is_told(cli):
+    camp, fight = copied(cli, "campaign-2"), Path("band-fights/ogre.session.toml")
+    fight.write_bytes(fight.read_bytes()[:-40])
+    assert "ogre.session.toml is damaged" in camp("show").err
+
+
+def test_play_can_be_undone_after_the_fixed_steps_have_been_cut_short(cli):
+    camp = copied(cli, "campaign-1-in-a-fight")
+    camp.do("note converted")
+    data = camp.file.read_bytes()
+    camp.file.write_bytes(data[: data.index(b"[[step]]") + 20])
+    assert "Undone" in camp.do("note on", "undo").out
