@@ -36,14 +36,16 @@ def _without_plain_names(state: State) -> State:
 
 
 def _differing(recorded: State, now: State) -> list[str]:
-    """Reminders, aliases and the plain names of finds are no part of an outcome."""
+    """The names of the fields that differ, apart from reminders, aliases and the plain names of finds."""
     recorded, now = _without_plain_names(recorded), _without_plain_names(now)
-    changes = changes_between(recorded, now) if now != recorded else []
-    return list(
-        dict.fromkeys(
-            name for who, name, _ in changes if name != "known_as" and (who, name) != (0, "counters")
-        )
-    )
+    if now.campaign and now.campaign.present and not now.campaign.present.began:
+        # It was a lone fight, and its campaign began with the rules that all of its steps had led to.
+        now = replace(now, usual_rules=recorded.usual_rules)
+    if now == recorded:
+        return []
+    changes = changes_between(recorded, now)
+    names = (name for who, name, _ in changes if name != "known_as" and (who, name) != (0, "counters"))
+    return list(dict.fromkeys(names))
 
 
 def _told(events: Iterable[Event], state: State) -> str:

@@ -10,6 +10,7 @@ from affray.rules.campaign.beginning import present_fight
 from affray.rules.combat.scene import SUMMONED
 from affray.rules.combat.traits import powers_of
 from affray.rules.errors import AffrayError
+from affray.rules.history.chapters import prepared_at
 from affray.rules.history.history import History
 from affray.rules.model.campaign import Campaign
 from affray.rules.model.combatant import Combatant, changed
@@ -78,7 +79,9 @@ def new_campaign(path: Path, title: str, source: State, side: str) -> None:
 def campaign_in_a_fight(path: Path, title: str, fight: Session, side: str) -> None:
     """A campaign whose first chapter is a lone fight. It has the same steps, and is still to be settled."""
     history, members = fight.history, side_of(fight.state, side)
-    present = present_fight(fight.state.rules, fight.heading.title, 0, members)
+    ready = history.state_at(prepared_at(history, history.state, history.position))
+    as_they_went_in = [ready.find(one.id) or one for one in members]
+    present = present_fight(fight.state.rules, fight.heading.title, 0, as_they_went_in)
     campaign = Campaign(members[0].true_side, present=present)
     start = replace(history.start, campaign=campaign, usual_rules=_rules_for(members, fight.state))
     with text_of(history).text() as text:

@@ -17,7 +17,13 @@ from affray.saves.content.house_rules import default_rules
 from affray.saves.disk import atomic
 from affray.saves.journal.header import is_session
 from affray.saves.journal.saved import Saved
-from affray.saves.sessions.reading import encounter_path, read_saved, session_path, stale_warning
+from affray.saves.sessions.reading import (
+    check_is_no_campaign,
+    encounter_path,
+    read_saved,
+    session_path,
+    stale_warning,
+)
 
 
 def _check_game(path: Path, theirs: Rulebook, rules: Rulebook) -> None:
@@ -54,7 +60,9 @@ def _session_of(path: Path) -> Saved | None:
 
 def read_prepared(path: Path, rules: Rulebook, seed: int, notices: list[str]) -> Prepared:
     """The fight before its start: as it was made ready in the app, or else as its encounter has it."""
-    saved, source = _session_of(path), None if is_session(path) else path
+    check_is_no_campaign(path)
+    saved = _session_of(path)
+    source = None if is_session(path) else path
     if saved:
         history = saved.history
         source = source or encounter_path(saved.path, saved.heading)

@@ -132,10 +132,14 @@ def read_any(path: Path, players: bool = False) -> tuple[Saved, list[str]]:
     return saved, [saved.damage] if saved.damage and not saved.history.start.campaign else []
 
 
-def read_fight(path: Path, game: GameData | None = None) -> tuple[Saved, list[str]]:
-    """As `read_any`, but a campaign is refused. `game` is that of the session which wants it, if any."""
+def check_is_no_campaign(path: Path) -> None:
     if is_campaign(path):
         raise AffrayError(f"{path}: it is a campaign, not a fight. See affray campaign --help.")
+
+
+def read_fight(path: Path, game: GameData | None = None) -> tuple[Saved, list[str]]:
+    """As `read_any`, but a campaign is refused. `game` is that of the session which wants it, if any."""
+    check_is_no_campaign(path)
     return _read(path, game)
 
 
