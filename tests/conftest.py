@@ -1,4 +1,6 @@
 import gc
+import itertools
+import os
 from typing import NamedTuple
 
 import pytest
@@ -14,6 +16,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+_folder_numbers = itertools.count()
+
 
 def pytest_configure():
     """At its usual pace, the garbage collector takes a seventh of the tests' time."""
@@ -28,6 +32,19 @@ def pytest_itemcollected(item):
     """Every test that uses a browser is slow."""
     if "browser" in item.fixturenames:
         item.add_marker(pytest.mark.slow)
+
+
+@pytest.fixture
+def tmp_path(tmp_path_factory):
+    """As pytest's own, which lists every earlier test's folder to choose the next number."""
+    return tmp_path_factory.mktemp(f"test{next(_folder_numbers)}", numbered=False)
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(request, monkeypatch):
+    """Only the tests in saves/journal wait for their files to reach the disk."""
+    if request.path.parent.name != "journal":
+        monkeypatch.setattr(os, "fsync", lambda handle: None)
 
 
 @pytest.fixture(autouse=True)

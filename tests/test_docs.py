@@ -23,6 +23,7 @@ from tests.terminal import AFFRAY, Terminal
 
 ALIKE_IN_EVERY_GAME = ("players_side", "initiative_die", "ties", "declared_spells")  # see rulings.md
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+LONG_SIMULATIONS = ("martin", "odds")
 BLOCK = re.compile(r"^```(toml|csv|text|console|python)\n(.*?)^```", re.M | re.S)
 
 
@@ -57,7 +58,12 @@ def run_command(cli, line, expected):
 
 
 @pytest.mark.parametrize(
-    "path", [one for one in PAGES if BLOCK.search(one.read_text("utf-8"))], ids=lambda one: one.stem
+    "path",
+    [
+        pytest.param(one, id=one.stem, marks=[pytest.mark.slow] if one.stem in LONG_SIMULATIONS else [])
+        for one in PAGES
+        if BLOCK.search(one.read_text("utf-8"))
+    ],
 )
 def test_examples(cli, home, path):
     shutil.copytree(ROOT / "examples", "examples", ignore=shutil.ignore_patterns("*.session.toml"))
@@ -114,6 +120,7 @@ def test_every_key_and_command_is_listed():
     assert [action.verb for action in COMMON_ACTIONS if f"`{action.usage()}`" not in page("commands")] == []
 
 
+@pytest.mark.slow
 def test_the_exact_duels_on_martins_page():
     assert 1 - first_dies(22, 22, 0, 0, False) == pytest.approx(0.539865, abs=1e-6)
     off, on = (first_dies(36, 33, 3, 8, fatigue) * 10_000 for fatigue in (False, True))

@@ -15,6 +15,7 @@ from affray.rules.registry import GAMES, game_named
 from affray.saves.content.encounter import load_encounter
 from tests import fourth_game
 from tests.fights import RULESETS, WR, creature, hero, orc, warrior
+from tests.pace import first_quick
 
 POWERS = [
     {"name": "Sting", "damage": "d3"},
@@ -95,12 +96,13 @@ def random_plan(fight, ruleset, seed):
     return Plan(state, seed, random.choice(POLICIES), 8, hp_unrolled=True, morale=random.random() < 0.5)
 
 
+@pytest.mark.parametrize("seeds", first_quick([range(8), range(8, 25)]), ids=str)
 @pytest.mark.parametrize("ruleset", RULESETS)
-def test_random_encounters_full_of_powers(fight, monkeypatch, ruleset):
+def test_random_encounters_full_of_powers(fight, monkeypatch, ruleset, seeds):
     held = (["Puff"], ["2 Lull"], ["Hex", "1 Mend"], ["1 Lure", "Puff"])
     traits = [{"powers": powers, "rear": rear} for powers in held for rear in (False, True)]
     monkeypatch.setitem(globals(), "TRAITS", [*TRAITS, *traits])
-    for seed in range(25):
+    for seed in seeds:
         both_ways(random_plan(fight, ruleset, seed), 6)
 
 
@@ -111,7 +113,7 @@ def test_the_demos(ruleset):
     assert share < 0.4 or ruleset == WR
 
 
-@pytest.mark.parametrize("ruleset", [*RULESETS, "pillows"])
+@pytest.mark.parametrize("ruleset", first_quick([*RULESETS, "pillows"]))
 def test_random_encounters(fight, no_turn_hooks, ruleset):
     shares = [both_ways(random_plan(fight, ruleset, seed), 6)[1] for seed in range(40)]
     assert sum(share < 0.5 for share in shares) >= 8, "the shortcut was hardly used"

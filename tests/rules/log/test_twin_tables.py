@@ -20,9 +20,10 @@ from affray.tui.reports.recap import recap_lines
 from affray.tui.screen.panes.players_roster import players_roster_rows
 from affray.tui.web.server import display_json
 from tests.fights import RULESETS, WR, creature, hero, orc, warrior, write, write_encounter
+from tests.pace import first_quick
 from tests.random_play import random_line
 
-SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))]
+SEEDS = first_quick(range(3))
 SECRET_EFFECTS = [
     "effect {a} {effect} secret",
     "effect {a} {effect} secret rounds={n}",
@@ -142,7 +143,7 @@ def told(session):
     return playback.view, sighted, playback.recap()
 
 
-@pytest.mark.parametrize("hidden_take_turns", [False, True])
+@pytest.mark.parametrize("hidden_take_turns", first_quick([False, True]))
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_in_a_fight(fight, shake, ruleset, seed, hidden_take_turns):

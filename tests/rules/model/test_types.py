@@ -61,6 +61,7 @@ def slips(fight: Scene) -> None:
 @pytest.mark.skipif(
     os.name == "nt", reason="types are the same everywhere, and mypy doesn't start under Wine"
 )
+@pytest.mark.slow
 def test_mypy_catches_each_slip():
     shutil.copytree(ROOT / "rules", "affray/rules")
     write("slips.py", MISTAKES)

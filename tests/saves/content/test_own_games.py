@@ -12,6 +12,7 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.registry import game_named
 from affray.saves.content.games.finding import find_game
 from tests.fights import RULESETS, SAMPLES, write
+from tests.pace import first_quick
 from tests.tui.screen.playing import playing
 
 ENCOUNTER = """ruleset = "lanterns"
@@ -61,11 +62,12 @@ def test_what_the_gm_changes_is_marked_as_theirs(cli, home):
     assert [one.origin for one in origins] == ["house", "house", "transcribed", "transcribed"]
 
 
-def test_play_odds_and_simulation_follow(cli, folder):
+@pytest.mark.parametrize("fights", first_quick([200, 3000]))
+def test_play_odds_and_simulation_follow(cli, folder, fights):
     assert not cli("games").err
     assert "35.0% to hurt" in cli("odds", "fight.toml", "ana", "moth").out
     alone, shared = (
-        json.loads(cli("sim", "fight.toml", "--fights", 3000, "--seed", 1, "--jobs", jobs, "--json").out)[
+        json.loads(cli("sim", "fight.toml", "--fights", fights, "--seed", 1, "--jobs", jobs, "--json").out)[
             "wins"
         ]
         for jobs in (1, 2)

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from affray.rules.history.audit import differences
+from tests.pace import first_quick
 from tests.tui.screen.playing import playing
 
 PLAYERS = ("Ana", "Bor", "Cai", "Dun", "Eli")
@@ -22,7 +23,7 @@ async def let_affray_roll_the_rest(screen):
         assert (screen.view.prompt, screen.steps) != before, screen.text
 
 
-@pytest.mark.parametrize("ruleset", EVENINGS)
+@pytest.mark.parametrize("ruleset", first_quick(EVENINGS))
 async def test_an_evening(ruleset, monkeypatch):
     monkeypatch.setattr("affray.saves.sessions.reading.fresh_seed", lambda: 1)
     game, sheet, monster, blow, save = EVENINGS[ruleset]

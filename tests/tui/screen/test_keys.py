@@ -5,6 +5,7 @@ import pytest
 from rich.cells import cell_len
 
 from tests.fights import RULESETS, WR, creature, hero, orc, seeded_demo, warrior, write, write_encounter
+from tests.pace import first_quick
 from tests.tui.screen.playing import playing
 
 
@@ -47,7 +48,7 @@ async def test_key_budgets(path):
         assert screen.state == left
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", first_quick(RULESETS))
 async def test_a_demo_is_fought_to_the_end_by_keys_alone(ruleset):
     async with playing(seeded_demo(ruleset)) as screen:
         await screen.pilot.press("space", "a", "enter", "space")

@@ -14,6 +14,7 @@ from affray.saves.sessions.following import Follower
 from affray.saves.sessions.opening import open_campaign
 from affray.tui.web.server import display_json
 from tests.fights import WR, creature, hero, orc, warrior, write, write_encounter
+from tests.pace import first_quick
 
 SECRET = re.compile(rb"(?i)zz|777|speed|wandering|check|\xe2\x80\xa0")
 KEY = """# Zztitle
@@ -92,7 +93,7 @@ class Evening:
                 assert self.message() == before, line
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", first_quick(range(2)))
 @pytest.mark.parametrize("ruleset", GAMES)
 def test_no_secret_reaches_the_page_in_what_it_is_sent_or_when(cli, ruleset, seed, monkeypatch):
     monkeypatch.setattr("affray.saves.sessions.campaigns.fresh_seed", lambda: seed)

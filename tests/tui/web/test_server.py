@@ -24,6 +24,7 @@ from affray.tui.screen.play.flows.players_page import qr_rows
 from affray.tui.web import address, idle, server
 from affray.tui.web.server import Page, display_json
 from tests.fights import creature, seeded_demo, warrior, write, write_encounter
+from tests.pace import first_quick
 from tests.random_play import random_line
 from tests.terminal import PYTHON_AFFRAY
 from tests.tui.screen.playing import playing
@@ -198,7 +199,7 @@ def test_the_wifi_address_comes_before_a_vpn(monkeypatch):
     assert address.network_addresses() == ["10.0.0.5", "192.168.64.1", "192.168.9.2", "172.17.0.1"]
 
 
-@pytest.mark.parametrize("ruleset", GAMES)
+@pytest.mark.parametrize("ruleset", first_quick(GAMES))
 def test_the_bytes_hold_no_secret(ruleset):
     random, sent = Random(2), set()
     with open_session(seeded_demo(ruleset)) as session:
