@@ -177,11 +177,8 @@ def _results(before: Combatant, after: Combatant) -> tuple[str, ...]:
     gained = [
         effect.name for effect in after.effects if not before.has(effect.name) and effect.name != RISING
     ]
-    gained += (
-        ["drained"]
-        if after.sheet is not before.sheet and _sheet_without_gear(after) != _sheet_without_gear(before)
-        else []
-    )
+    if after.sheet is not before.sheet and _sheet_without_gear(after) != _sheet_without_gear(before):
+        gained.append("drained")
     gained += [after.status] if after.status not in (before.status, *FELLED) else []
     return tuple(dict.fromkeys(gained))
 
