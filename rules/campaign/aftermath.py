@@ -11,7 +11,7 @@ _ENDURING = (HOLDING, LASTING, SUMMONED)  # the counters that outlast a fight
 
 
 def out_of_the_fight(one: Combatant, companions: Collection[int]) -> Combatant:
-    """Without the fight's counts, and without whatever anyone but their `companions` held them by."""
+    """The combatant less the fight's counts, and less any effect that needs someone outside `companions`."""
     effects = tuple(
         effect if effect.source in companions else replace(effect, source=0)
         for effect in one.effects
@@ -43,7 +43,7 @@ def back_with_the_party(one: Combatant, companions: Collection[int]) -> Combatan
 
 
 def rounds_later(one: Combatant, rounds: int) -> Combatant:
-    """With their effects run down by so many rounds that nobody played. One that ends may fell them."""
+    """The combatant after so many rounds that nobody played. An effect that ends may fell them."""
     lasting = []
     for effect in one.effects:
         if not effect.rounds:

@@ -29,6 +29,7 @@ NO_MEETING = "There is no meeting to fight. Name an encounter, or roll for wande
 
 
 def can_fight(member: Combatant) -> bool:
+    """Whether the member is alive and at the table."""
     return member.status != "dead" and not is_absent(member)
 
 
@@ -81,7 +82,7 @@ def _bring_the_meeting(scene: Scene, meeting: Meeting, command: Command) -> None
 
 
 def _entry(group: Group, index: int) -> dict[str, object]:
-    """For the group's monster at that place."""
+    """The entry for the group's monster at that index."""
     entry = {**group.entry, "name": group.name, "kind": group.name, "side": FOES}
     if index < len(group.hit_points):
         entry["hp"] = group.hit_points[index]
@@ -89,7 +90,7 @@ def _entry(group: Group, index: int) -> dict[str, object]:
 
 
 def _bring_the_encounter(scene: Scene, encounter: Prepared) -> None:
-    """Any member whom the encounter lists too is already here."""
+    """Take on the encounter's rules and combatants. A member whom it lists too is not brought twice."""
     side, pace = campaign_of(scene).side, scene.rules.rounds_per_turn
     scene.rules = scene.rules.changed_by(encounter.rules)
     keep_time_left(scene, pace, scene.rules.rounds_per_turn)
@@ -112,7 +113,7 @@ def _bring_the_encounter(scene: Scene, encounter: Prepared) -> None:
 
 
 def begin_fight(scene: Scene, command: Command, light: int) -> None:
-    """Against the command's encounter, or else against the meeting."""
+    """Take the party into a fight with the command's encounter, or else with the meeting."""
     campaign = campaign_of(scene)
     party = [scene.roster[who] for who in scene.order]
     fighters = {one.id: one for one in party if can_fight(one)}
@@ -141,7 +142,7 @@ def begin_fight(scene: Scene, command: Command, light: int) -> None:
 
 
 def step_in(scene: Scene, member: Combatant) -> None:
-    """A member who took no part comes into the fight."""
+    """Bring a member who took no part into the fight."""
     assert scene.usual_rules
     sheet = {name: value for name, value in member.sheet.items() if name != "absent"}
     member = at_pace(member, scene.usual_rules.rounds_per_turn, scene.rules.rounds_per_turn)

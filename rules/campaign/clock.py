@@ -39,14 +39,15 @@ def _date_the_losses(scene: Scene, first_event: int, rounds_passed: int) -> None
 
 
 def pass_rounds(scene: Scene, rounds: int) -> None:
-    """It leaps from one effect's end to the next, so a year takes no longer than a turn."""
+    """Run effects down. It leaps from one effect's end to the next, so a year is as quick as a turn."""
     absent = {who: one for who, one in scene.roster.items() if is_absent(one)}
     for who, one in absent.items():  # their effects wait for them
         scene.roster[who] = changed(one, effects=())
     passed = 0
     while passed < rounds:
         first_event = len(scene.events)
-        if rolling := _rolling_each_round(scene):
+        rolling = _rolling_each_round(scene)
+        if rolling:
             scene.rounds_rolled += 1
             if scene.rounds_rolled > limits.ROLLED_ROUNDS:
                 raise AffrayError(
@@ -82,16 +83,18 @@ def _send_off_the_summoned(scene: Scene) -> None:
 
 
 def pass_seconds(scene: Scene, seconds: int) -> None:
+    """Move the clock on, and run everyone's effects down by as much."""
     campaign, pace = campaign_of(scene), scene.rules.rounds_per_turn
     pass_rounds(scene, (campaign.clock + seconds) * pace // TURN - campaign.clock * pace // TURN)
     scene.campaign = replace(campaign, clock=campaign.clock + seconds)
 
 
 def at_pace(one: Combatant, was: int, now: int) -> Combatant:
-    """With the same time left on their effects, when a turn has `now` rounds instead of `was`."""
+    """The combatant with the same time left on each effect, when a turn has `now` rounds, not `was`."""
     effects = (replace(effect, rounds=-(-effect.rounds * now // was)) for effect in one.effects)
     return one if was == now else changed(one, effects=tuple(effects))
 
 
 def keep_time_left(scene: Scene, was: int, now: int) -> None:
+    """Recount everyone's effects, when a turn has `now` rounds instead of `was`."""
     scene.roster = {who: at_pace(one, was, now) for who, one in scene.roster.items()}

@@ -53,11 +53,9 @@ def _sentence(state: State, side: str) -> str:
     if result == "broken off":
         return f"Broken off after {rounds}."
     winners = [side] if result == "won" else state.sides_standing()
-    return (
-        f"Won by {listed(winners)} after {rounds}."
-        if winners
-        else f"Nobody was left standing after {rounds}."
-    )
+    if not winners:
+        return f"Nobody was left standing after {rounds}."
+    return f"Won by {listed(winners)} after {rounds}."
 
 
 def _count_of(names: Sequence[str]) -> str:
@@ -92,7 +90,7 @@ class FightOutcome:
 
     @property
     def turns(self) -> int:
-        """A fight lasts its rounds, rounded up to a whole turn."""
+        """How many turns the fight took: its rounds, rounded up to a whole turn."""
         return -(-self.state.round // self.state.rules.rounds_per_turn)
 
     def has_turn_to_come(self, member: Combatant) -> bool:
@@ -100,7 +98,7 @@ class FightOutcome:
         return member.id == self.state.turn or member.last_round < self.state.round
 
     def words(self) -> tuple[str, ...]:
-        """As `kinds.SETTLED` takes them."""
+        """The words of a `kinds.SETTLED` event: the title and the result, for the GM and for the players."""
         title, side = self.fight.title, self.campaign.side
         for_players = _sentence(as_known(self.state), side)
         their_title = title_for_players(title, self.state, self.foes)

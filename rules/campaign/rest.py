@@ -16,7 +16,7 @@ from affray.rules.text import plural
 
 
 def _heal(scene: Scene, one: Combatant, times: int) -> None:
-    """No dice are rolled if even the lowest would heal every wound."""
+    """Give the daily healing so many times. No dice are rolled if the lowest would heal every wound."""
     dice, wounds = campaign_rules(scene.rules).daily_healing(scene.rules), one.max_hp - one.hp
     healed = times * (span(dice.pool)[0] + dice.plus)
     if dice.pool and healed < wounds:
@@ -30,7 +30,7 @@ def _heal(scene: Scene, one: Combatant, times: int) -> None:
 
 
 def rest(scene: Scene, days: int) -> None:
-    """Whatever they bear runs its course first. Odd days of rest add up until the next fight."""
+    """Pass the days, and then heal and restore daily uses. Odd days add up until the next fight."""
     before, pace = campaign_of(scene), campaign_rules(scene.rules).days_a_point
     scene.emit(kinds.RESTED, numbers=(before.day + days,), words=(plural(days, "day"),))
     pass_seconds(scene, days * DAY)
@@ -46,9 +46,8 @@ def rest(scene: Scene, days: int) -> None:
 
 
 def days_to_heal(party: State) -> int:
-    pace, rested = (
-        campaign_rules(party.rules).days_a_point,
-        party.campaign.days_rested if party.campaign else 0,
-    )
+    """How many days of rest would heal every living member, at one point for each healing."""
+    pace = campaign_rules(party.rules).days_a_point
+    rested = party.campaign.days_rested if party.campaign else 0
     worst = max((one.max_hp - one.hp for one in party.combatants.values() if one.status != "dead"), default=0)
     return max(1, worst * pace - rested % pace)

@@ -59,7 +59,7 @@ def rules_after(usual: Rulebook, of_the_fight: Rulebook, sheets: Iterable[Sheet]
 
 
 def leave_the_field(scene: Scene, outcome: FightOutcome) -> None:
-    """Only the party is left, under the campaign's rules. Effects still count the fight's rounds."""
+    """Leave only the party, under the campaign's rules. Effects still count the fight's rounds."""
     assert scene.usual_rules
     party, own_rules, usual = outcome.state.party(), scene.rules, scene.usual_rules
     survivors = (one for band in outcome.survivors() for one in band.survivors)
@@ -90,14 +90,14 @@ def leave_the_field(scene: Scene, outcome: FightOutcome) -> None:
 
 
 def usual_awards(scene: Scene, outcome: FightOutcome, treasure: int) -> dict[int, Award]:
-    """By the game's rules, once the party has left the field."""
+    """Each member's award by the game's rules. The party must have left the field."""
     earned = outcome.earned()
     shares = [(scene.roster[one.id], earned.get(one.id, Fraction())) for one in outcome.fighters]
     return awards(scene.rules, shares, treasure)
 
 
 def _rest_of_the_turn(outcome: FightOutcome) -> int:
-    """In the fight's rounds."""
+    """How many of the fight's rounds are left of its last turn."""
     return outcome.turns * outcome.state.rules.rounds_per_turn - outcome.state.round
 
 
@@ -120,6 +120,7 @@ def _finish_the_turn(scene: Scene, outcome: FightOutcome) -> None:
 
 
 def settle(scene: Scene, outcome: FightOutcome, terms: Terms) -> None:
+    """End the fight: give out its treasure and experience, and play out the rest of its last turn."""
     scene.emit(kinds.SETTLED, numbers=(outcome.campaign.day,), words=outcome.words())
     if any(outcome.fallen()):
         scene.emit(kinds.FALLEN_FOES, words=outcome.fallen())
@@ -155,6 +156,7 @@ class Settlement:
         self.members = list(scene.roster.values())
 
     def awards(self, treasure: int) -> Mapping[int, Award]:
+        """Each member's award, given that much treasure."""
         return usual_awards(self._scene, self.outcome, treasure)
 
     def _before_the_turn_ends(self) -> tuple[list[str], list[str]]:
@@ -178,16 +180,20 @@ class Settlement:
         return grave, slight
 
     def is_dangerous(self) -> bool:
+        """Whether an effect will harm or fell a member before the turn is out."""
         return bool(self._before_the_turn_ends()[0])
 
     def warnings(self) -> list[str]:
+        """What effects will do before the turn is out, the gravest first."""
         grave, slight = self._before_the_turn_ends()
         return [*grave, f"Running out before the turn ends: {listed(slight)}."] if slight else grave
 
     def notes(self) -> list[str]:
+        """Tells of any allies who will stay behind."""
         strangers = [one.name for one in self.outcome.strangers()]
         return [f"Not members, so they stay behind: {listed(strangers)}."] if strangers else []
 
     def found(self) -> str:
+        """The gear that there will be to share out, in words."""
         texts = (*self.outcome.found(), *(self.room.gear if self.room else ()))
         return things_text(self.rules, things_in(self.rules, texts))

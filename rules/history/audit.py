@@ -21,7 +21,7 @@ _NOT_COMPARED = (kinds.REROLLED, kinds.MORALE_DUE, kinds.NOT_NEEDED, kinds.REVEA
 
 
 def _gist(events: Iterable[Event], state: State) -> list[tuple[str, list[str]]]:
-    """An earlier release may have told it in other words, but not in another tone or other figures."""
+    """Each event's tone and figures. An earlier release may have told them in other words."""
     told = (event for event in events if not event.is_a(*_NOT_COMPARED))
     return [
         (state.rules.game.kinds[event.kind].tone, _FIGURES.findall(sentence(event, state))) for event in told

@@ -103,6 +103,7 @@ def changes_between(before: State, after: State) -> list[Change]:
 
 
 def newcomers_in(changes: Iterable[Change]) -> list[Combatant]:
+    """Those whom the changes bring in for the first time."""
     return [value for _, name, value in changes if name == "new"]
 
 
@@ -128,7 +129,12 @@ class Replayer:
         if name == "new":
             self.roster[who] = value
             return
-        group = self.roster if who in self.roster else self._aside if who in self._aside else self._removed
+        if who in self.roster:
+            group = self.roster
+        elif who in self._aside:
+            group = self._aside
+        else:
+            group = self._removed
         if name == "place":
             places = {"roster": self.roster, "aside": self._aside, "removed": self._removed, "gone": {}}
             places[value][who] = group.pop(who)
@@ -152,6 +158,7 @@ class Replayer:
             self.campaign = replace(self.campaign, **{name: value})
 
     def state(self) -> State:
+        """The state after the changes so far."""
         return State(
             self.rules,
             dict(self.roster),
@@ -176,6 +183,7 @@ def _with_memory(campaign: Campaign, key: str, number: str, memory: RoomMemory |
 
 
 def after_changes(state: State, changes: Iterable[Change]) -> State:
+    """The state that the changes lead to."""
     replayer = Replayer(state)
     replayer.play(changes)
     return replayer.state()

@@ -18,6 +18,7 @@ class SettledFight(NamedTuple):
 
 
 def settled_fights(history: History) -> list[SettledFight]:
+    """Each fight that a step in force has settled, in order."""
     return [
         SettledFight(number, event.words[0], event.numbers[0], event.words[1])
         for number, events in history.steps_with(kinds.SETTLED).items()
@@ -41,6 +42,7 @@ def prepared_at(history: History, state: State, position: int) -> int:
 
 
 def begins_an_evening(history: History, number: int) -> bool:
+    """Whether the step is the first, or came after a long gap in real time."""
     return number == 1 or history.counts(number).time - history.counts(number - 1).time >= EVENING_GAP
 
 

@@ -42,6 +42,8 @@ _FOR_THE_GM = (
 
 
 class ChronicleEntry(Struct, frozen=True):
+    """One fight, or else a day's news between fights."""
+
     day: int
     title: str  # of a fight
     lines: list[str]
@@ -97,7 +99,7 @@ def _by_day(events: Sequence[Event], day: int) -> tuple[dict[int, list[Event]], 
 
 
 def _fight_entry(events: Sequence[Event], notes: list[str], players: bool) -> ChronicleEntry | None:
-    """For a step that settles a fight, unless the players never knew of it."""
+    """The entry for a step that settles a fight, or None for the players if they never knew of it."""
     settled = next(event for event in events if event.is_a(kinds.SETTLED))
     title, _, _, result, title_for_players = settled.words
     if players and result == "not fought":
@@ -107,7 +109,7 @@ def _fight_entry(events: Sequence[Event], notes: list[str], players: bool) -> Ch
 
 
 def chronicle_of(history: History, players: bool, after: int = 0) -> list[ChronicleEntry]:
-    """Of the steps after that position: each fight, and between them what the party did and found."""
+    """The chronicle of the steps after that position: each fight, and what the party did between them."""
     state = history.state_at(after)
     assert state.campaign
     day, replayer, entries = state.campaign.day, Replayer(state), list[ChronicleEntry]()

@@ -11,7 +11,7 @@ from affray.rules.model.state import State
 
 
 class _Fates:
-    """Of one telling of the steps that a correction changes."""
+    """Who dies and what each earns, in one telling of the steps that a correction changes."""
 
     def __init__(self, steps: Iterable[tuple[Step, State]]) -> None:
         self.names: dict[int, str] = {}
@@ -44,9 +44,6 @@ def consequences(history: History, made: Correction) -> list[Event]:
     for who, name in names.items():
         more = now.awards.get(who, 0) - was.awards.get(who, 0)
         if more:
-            events.append(
-                Event(
-                    kinds.NOW_EARNS.name, numbers=(abs(more),), words=(name, "more" if more > 0 else "less")
-                )
-            )
+            direction = "more" if more > 0 else "less"
+            events.append(Event(kinds.NOW_EARNS.name, numbers=(abs(more),), words=(name, direction)))
     return events

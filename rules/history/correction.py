@@ -31,6 +31,8 @@ Supply = Callable[[Command, State], Command]
 
 
 class Correction(Struct, frozen=True):
+    """What correcting step `number` would do: the final state, what to tell, and the steps that change."""
+
     number: int
     state: State
     events: tuple[Event, ...]
@@ -55,11 +57,13 @@ def _read(line: str, history: History) -> tuple[int, str]:
 
 
 def _set_aside(step: Step, state: State, kind: EventKind, *why: str) -> Step:
+    """The step with no changes, and with one event that says what it was and why it is out."""
     told = step.events[0].words[0] if step.is_set_aside() else gist(step.events, state)
     return replace(step, events=(Event(kind.name, words=(told, *why)),), changes=[])
 
 
 def _gets_a_turn(state: State, who: int) -> bool:
+    """Whether they are in the fight and able to act."""
     one = state.combatants.get(who)
     return one is not None and one.status == "active" and not one.helpless()
 
@@ -115,7 +119,7 @@ class _Rerun:
         self._last_id = history.counts(history.position).last_id
 
     def move_to(self, number: int) -> Step:
-        """The next step, as it is told until now."""
+        """Go on to the next step, and return it as it is told until now."""
         self._number, self._versions = number, self._history.versions(number)
         self._played_before, self._played = self._played, next(self._played_states)
         if number not in self._corrections:
@@ -170,7 +174,7 @@ class _Rerun:
         return Step(line, outcome.rolls, marks + outcome.events, changes, given_to(command))
 
     def _repeated(self, line: str, command: Command, marks: tuple[Event, ...]) -> Step:
-        """A line that this step has had before."""
+        """Run a line that this step has had before, with the dice that it had then."""
         earlier = self._earlier(line)
         same = [one for one in earlier if one.command == line]
         command = rerun.without_spent_dice(command, rerun.rolls_kept(same))
@@ -186,10 +190,8 @@ class _Rerun:
         command, old = parse_command(line, self.now), Command("")
         with suppress(AffrayError):
             old = self._recorded(self._versions[-1])
-        if (old.verb, old.text) == (
-            command.verb,
-            command.text,
-        ):  # it keeps what it first took from the library
+        if old.verb == command.verb and old.text == command.text:
+            # It keeps what it first took from the library.
             command = replace(command, entries=old.entries, powers=old.powers)
         command, earlier = self._supply(command, self.now), self._earlier(line)
         rolls = _for_new_line(rerun.rolls_kept(earlier), old, command)
@@ -199,7 +201,7 @@ class _Rerun:
         return self._run(line, replace(command, typed=typed, earlier_targets=dealt), rolls, (_AMENDED,))
 
     def _why_not_passed(self) -> str:
-        """Nobody passes the turn of someone who has been put out of the fight since."""
+        """Why a `next` or a `skip` is left out, if the one whose turn it ended is now out of the fight."""
         first, holder = self._versions[0], self._played_before.turn
         if first.is_set_aside():  # a branch begins with its corrections worked in
             return first.events[0].words[-1]
@@ -209,7 +211,7 @@ class _Rerun:
         return ""
 
     def _why_out_of_place(self) -> str:
-        """A step never strays into another fight, or out of its own."""
+        """Why the step can't happen, if it would now fall in another fight or outside its own."""
         fight = _fight_of(self.now)
         if fight == _fight_of(self._played_before):
             return ""

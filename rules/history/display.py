@@ -23,7 +23,7 @@ class PlayersDisplay(Struct, frozen=True):
     playback: PlayersPlayback | None = None
 
     def latest_lines(self) -> list[str]:
-        """Of as many whole steps as fit, and always of the last."""
+        """The lines of as many of the latest steps as fit whole, and always those of the last."""
         lines: list[str] = []
         for step in reversed(self.story):
             if lines and len(lines) + len(step) > _LOG_LINES:
@@ -40,22 +40,24 @@ def _is_only_a_wait(lines: list[Line]) -> bool:
 
 
 def _latest_story(playback: PlayersPlayback) -> Story:
-    """Only steps that were seen count towards its length, or an unseen one would show by shortening it."""
+    """The latest steps that the players saw. An unseen one doesn't count, or it would shorten the story."""
     steps: list[tuple[str, ...]] = []
     length, waited = 0, False
     for number in range(playback.end, playback.first, -1):
-        if not (lines := playback.lines(number)):
+        lines = playback.lines(number)
+        if not lines:
             continue
         waited_after, waited = waited, _is_only_a_wait(lines)
         if not (waited and waited_after):  # of several waits in a row, the last tells the time
             steps.append(tuple(map(plain, lines)))
-        if (length := length + len(lines)) >= _STORY_LINES:
+        length += len(lines)
+        if length >= _STORY_LINES:
             break
     return tuple(reversed(steps))
 
 
 def display_of(title: str, history: History) -> PlayersDisplay:
-    """Until a fight starts the GM may be preparing it, so only the party shows."""
+    """What the players see now. Until a fight starts the GM may be preparing it, so only the party shows."""
     state = history.state
     if not (state.round or state.campaign):
         return PlayersDisplay("The party", party_view(state, cards=True))

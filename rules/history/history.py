@@ -29,6 +29,8 @@ def _highest_id(start: State) -> int:
 
 
 class History:
+    """A starting state, the steps after it, and how many of those are in force."""
+
     def __init__(self, start: State, drawn: int, steps: StepList, position: int = 0) -> None:
         """`drawn` is how many dice the start has taken from the seed."""
         self.start = start
@@ -61,14 +63,15 @@ class History:
         return max((one for one in self.steps.corrections_of(number) if one <= last), default=0)
 
     def step(self, number: int, upto: int | None = None) -> Step:
-        """As corrected by the first `upto` steps, or else by those in force."""
+        """The step as the corrections among the first `upto` steps tell it, or else those in force."""
         return self.steps.step(number, self.corrected_by(number, upto))
 
     def events(self, number: int) -> tuple[Event, ...]:
+        """The step's events, as the corrections in force tell it."""
         return self.steps.events(number, self.corrected_by(number))
 
     def changes(self, number: int, upto: int | None = None) -> list[Change]:
-        """As told. A correction then has none, since they are in the steps that it has revised."""
+        """The step's changes, as `step` tells them. A correction's are in the steps that it revised."""
         if self.steps.revised_by(number):
             return []
         return self.steps.changes(number, self.corrected_by(number, upto))
@@ -87,7 +90,7 @@ class History:
     def _replayed(
         self, known: dict[int, State], base: int, position: int, changes: Callable[[int], list[Change]]
     ) -> State:
-        """From the checkpoint `base` to the position, leaving checkpoints on the way."""
+        """Replay from the checkpoint `base` to the position, leaving checkpoints in `known` on the way."""
         if base == position:
             return known[base]
         replayer = Replayer(known[base])
@@ -144,10 +147,11 @@ class History:
         return self._replayed(self._told, base, position, self.changes)
 
     def seek(self, position: int) -> None:
+        """Undo or redo until that many steps are in force."""
         self.state, self.position = self.as_it_stood(position), position
 
     def forget_after(self, position: int) -> None:
-        """The steps after that position have been dropped, or replaced."""
+        """Forget the checkpoints after that position, whose steps have been dropped or replaced."""
         self._stood = {number: state for number, state in self._stood.items() if number <= position}
 
     def record(

@@ -74,7 +74,7 @@ class Playback:
         return self._final.fight_title(title)
 
     def names(self) -> list[str]:
-        """The lines stay the same while these do."""
+        """The names on the roster. Lines that have been drawn stay good until these change."""
         raise NotImplementedError
 
     def lines(self, number: int, labels: bool = False) -> list[Line]:
@@ -82,7 +82,7 @@ class Playback:
         raise NotImplementedError
 
     def recap(self) -> Recap:
-        """Of the present fight."""
+        """The recap of the present fight."""
         raise NotImplementedError
 
     def _kinds(self, number: int) -> set[str] | None:
@@ -106,17 +106,20 @@ class Playback:
 
     @cached_property
     def timeline(self) -> Timeline:
+        """The stops of a replay, and each side's strength at them. It reads every step."""
         timeline, replayer = Timeline([], [], [], [], [], {}, {}), Replayer(self.history.state_at(self.first))
         counted: dict[int, tuple[str, int]] = {}
         totals: dict[str, int] = {}
         fight = None
         for number in range(self.first, self.end + 1):
             later = number > self.first
-            changes = self.history.changes(number) if later else []
-            replayer.play(changes)
-            for who in (
-                {who for who, name, _ in changes if name in _STRENGTH_FIELDS} if later else replayer.roster
-            ):
+            if later:
+                changes = self.history.changes(number)
+                replayer.play(changes)
+                to_count = list({who for who, name, _ in changes if name in _STRENGTH_FIELDS})
+            else:
+                to_count = list(replayer.roster)
+            for who in to_count:
                 if who in counted:
                     side, strength = counted.pop(who)
                     totals[side] -= strength
@@ -134,8 +137,10 @@ class Playback:
                 if side not in timeline.strength:
                     timeline.strength[side] = [0] * len(timeline.stops)
                 timeline.strength[side].append(strength)
-            timeline.rounds += [len(timeline.stops)] if kinds.ROUND.name in happened else []
-            timeline.deaths += [len(timeline.stops)] if happened.intersection(FELLED) else []
+            if kinds.ROUND.name in happened:
+                timeline.rounds.append(len(timeline.stops))
+            if happened.intersection(FELLED):
+                timeline.deaths.append(len(timeline.stops))
             fight_before, fight = fight, replayer.campaign and replayer.campaign.present
             if fight and fight != fight_before:
                 timeline.fights.append(len(timeline.stops))
@@ -151,7 +156,7 @@ class GMPlayback(Playback):
         return [one.name for one in self._final.combatants.values()]
 
     def state_for(self, number: int, events: Iterable[Event]) -> State:
-        """One that has the latest name of everyone in these events of that step."""
+        """A state in which to tell these events of that step, with everyone's latest name."""
         named = (who for event in events for who in (event.who, event.target) if who)
         if all(map(self._final.find, named)):
             return self._final
@@ -199,7 +204,7 @@ class PlayersPlayback(Playback):
         return ()
 
     def _state_after(self, number: int) -> State:
-        """A step is told as it was seen at the time. Neighbouring steps are worked out together."""
+        """The state after the step, in which to tell it. Neighbouring steps are worked out together."""
         if number <= self.first:
             return self.history.start if self._final.campaign else self.prepared
         if number == self.end:
@@ -218,6 +223,7 @@ class PlayersPlayback(Playback):
             yield from reversed(self.history.events(number))
 
     def view_at(self, position: int) -> PlayerView:
+        """What the players saw at that position."""
         state = self._state_after(position)
         if state.campaign and not state.round:
             return party_view(state)
@@ -225,6 +231,7 @@ class PlayersPlayback(Playback):
 
     @cached_property
     def view(self) -> PlayerView:
+        """What they see at the end, with their own characters' cards."""
         return player_view(self._final, self._events_back_from(self.end), cards=True)
 
     @cached_property
@@ -240,6 +247,7 @@ class PlayersPlayback(Playback):
         return title_for_players(title, self._final, (*at_first, *self.prepared.combatants.values()))
 
     def sightings(self, number: int) -> list[Sighting]:
+        """What they saw of that step."""
         state = self._state_after(number)
         return sightings(self.history.events(number), state, self._never_met(state))
 
@@ -272,4 +280,5 @@ class PlayersPlayback(Playback):
 
 
 def playback_for(history: History, players: bool) -> Playback:
+    """The history as the players saw it, or else as the GM did."""
     return PlayersPlayback(history) if players else GMPlayback(history)

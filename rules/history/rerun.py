@@ -19,7 +19,7 @@ from affray.rules.model.names import name_parts
 from affray.rules.model.state import State
 from affray.rules.syntax.parser import parse_command
 
-_GROUP_FIGURES = 5  # in a group's event, before the ids of its blows
+GROUP_FIGURES = 5  # in a group's event, before the ids of its blows
 
 
 def recorded_command(step: Step, state: State, *afterwards: State) -> Command:
@@ -34,7 +34,7 @@ def recorded_command(step: Step, state: State, *afterwards: State) -> Command:
 
 
 def ids_given(versions: Sequence[Step], command: Command) -> dict[tuple[str, int], int]:
-    """As `Command.earlier_ids`. If the command now names others in their place, those take their ids."""
+    """The ids that the step's newcomers had, by `name_parts`. A newcomer in another's place takes theirs."""
     ids: dict[tuple[str, int], int] = {}
     for step in reversed(versions):
         ids |= {name_parts(one.name): one.id for one in newcomers_in(step.changes)}
@@ -45,10 +45,8 @@ def ids_given(versions: Sequence[Step], command: Command) -> dict[tuple[str, int
     names += [one.name for one in command.encounter.combatants] if command.encounter else []
     wanted = dict.fromkeys(name_parts(name)[0] for name in names)
     had = dict.fromkeys(stem for stem, _ in ids)
-    unwanted, lacking = (
-        (stem for stem in had if stem not in wanted),
-        (stem for stem in wanted if stem not in had),
-    )
+    unwanted = [stem for stem in had if stem not in wanted]
+    lacking = [stem for stem in wanted if stem not in had]
     heirs = dict(zip(unwanted, lacking, strict=False))
     return {(heirs.get(stem, stem), number): who for (stem, number), who in ids.items()}
 
@@ -59,17 +57,17 @@ def rolls_typed_under(key: str) -> tuple[str, ...]:
 
 
 def without_spent_dice(command: Command, rolls: Iterable[Roll]) -> Command:
-    """Dice that were typed and used are on record with their owners. A list would be dealt out anew."""
+    """The command less the typed dice that it used, which are on record with their owners."""
     spent = {roll.name for roll in rolls if roll.source == "typed" and roll.name != REACTION}
     unspent = {key: typed for key, typed in command.typed.items() if spent.isdisjoint(rolls_typed_under(key))}
     return replace(command, typed=unspent)
 
 
 def targets_dealt(versions: Iterable[Step]) -> dict[tuple[int, int], tuple[int, ...]]:
-    """As `Command.earlier_targets`."""
+    """Whom each blow of a group's attack was dealt to, for `Command.earlier_targets`."""
     targets: defaultdict[tuple[int, int], tuple[int, ...]] = defaultdict(tuple)
     for event in (event for step in versions for event in step.events if event.kind == kinds.GROUP.name):
-        made, ids = Counter[int](), event.numbers[_GROUP_FIGURES:]
+        made, ids = Counter[int](), event.numbers[GROUP_FIGURES:]
         for attacker, target in zip(ids[::2], ids[1::2], strict=True):
             targets[attacker, made[attacker]] += (target,)
             made[attacker] += 1

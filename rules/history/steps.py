@@ -25,6 +25,7 @@ class Given(Struct, frozen=True, omit_defaults=True):
 
 
 def given_to(command: Command) -> Given:
+    """What a step must record of the command besides its line."""
     return Given(*(getattr(command, name) for name in Given.__struct_fields__))
 
 
@@ -37,6 +38,8 @@ class Counts(NamedTuple):
 
 
 class Step(Struct, frozen=True):
+    """One command, with its dice, what it told and what it changed."""
+
     command: str  # empty if only its result is known
     rolls: tuple[Roll, ...]
     events: tuple[Event, ...]
@@ -45,6 +48,7 @@ class Step(Struct, frozen=True):
     rebuilt: bool = False  # from other records, so it is not audited, and any later version's dice come first
 
     def opens_with(self, *wanted: EventKind) -> bool:
+        """Whether its first event is of one of these kinds."""
         return bool(self.events) and self.events[0].is_a(*wanted)
 
     def is_set_aside(self) -> bool:
@@ -66,10 +70,10 @@ class StepList(Protocol):
     def counts(self, number: int) -> Counts: ...
 
     def checksum_at(self, position: int) -> int:
-        """Of the steps as far as that."""
+        """The checksum of the steps up to that position."""
 
     def corrections_after(self, position: int) -> Sequence[int]:
-        """Their numbers, the latest first."""
+        """The numbers of the corrections after that position, the latest first."""
 
     def corrections_of(self, number: int) -> Collection[int]:
         """The numbers of the corrections that have a version of that step."""

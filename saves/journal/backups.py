@@ -15,13 +15,13 @@ KEPT = 5  # days
 
 
 def _folder_for(campaign: Path) -> Path:
-    """Campaigns of one name in different folders each have their own."""
+    """The folder of its backups. Campaigns of one name in different folders each have their own."""
     place = zlib.crc32(os.fsencode(os.path.realpath(campaign)))
     return folders.backups_folder() / f"{folders.file_stem(campaign.stem)}-{place:08x}"
 
 
 def backups_of(campaign: Path) -> list[Path]:
-    """The latest is last."""
+    """The campaign's backups, the latest last."""
     with suppress(OSError, ValueError):
         return sorted(_folder_for(campaign).glob("[0-9]*.toml"))
     return []
@@ -44,15 +44,15 @@ def back_up(campaign: Path, chunks: Iterable[bytes | memoryview], size: int) -> 
 
 
 def backup_advice(campaign: Path) -> str:
-    """For a campaign that is damaged. Empty if it has no backup."""
+    """How to go back to a damaged campaign's latest backup. Empty if it has none."""
     backups = backups_of(campaign)
-    return (
-        f"Its latest backup is {backups[-1]}. To go back to that, copy it over this file." if backups else ""
-    )
+    if not backups:
+        return ""
+    return f"Its latest backup is {backups[-1]}. To go back to that, copy it over this file."
 
 
 def conflicts_warning(path: Path) -> str:
-    """Dropbox, Nextcloud and Syncthing put "conflict" in the name of a copy that they couldn't merge."""
+    """Names any copy beside it with "conflict" in its name, as Dropbox, Nextcloud and Syncthing make."""
     stem = path.name.partition(".")[0]
     try:
         beside = [name for name in os.listdir(path.parent) if name != path.name and name.startswith(stem)]  # noqa: PTH208

@@ -44,6 +44,8 @@ class NotInstalled(AffrayError):
 
 
 class Heading(Struct, frozen=True):
+    """What a file says of itself, besides its rules, its roster and its steps."""
+
     title: str
     seed: int
     sources: dict[str, int] = {}  # as Encounter.sources, the encounter first
@@ -51,10 +53,13 @@ class Heading(Struct, frozen=True):
     folder: str = ""  # that the paths of a campaign's keys start from, if it is not the campaign's own
 
     def keys_folder(self, campaign: Path) -> Path:
+        """The folder that the paths of the campaign's keys start from."""
         return Path(os.path.normpath(atomic.real_path(campaign.parent) / self.folder))
 
 
 class HeaderText(NamedTuple):
+    """A header as it is written, from the end of the opening to the first step."""
+
     data: bytes
     checksum: int  # of its values, so that it survives another program's layout
     of_campaign: bool
@@ -82,6 +87,7 @@ class Opening(NamedTuple):
 
 
 def opening_at_the_start_of(data: bytes | bytearray) -> Opening | None:
+    """The file's opening, or None if it is not just as Affray writes one."""
     found = _OPENING.match(data)
     return Opening(int(found[1]), int(found[2]), int(found[3], 16)) if found else None
 
@@ -94,6 +100,8 @@ class Start(Struct, forbid_unknown_fields=True, omit_defaults=True):
 
 
 class RulesAtTheStart(Struct, kw_only=True):
+    """The part of a header that holds the rules. Every format has it."""
+
     ruleset: str
     options: dict[str, Any]
     tables: dict[str, PlainTable]
@@ -101,6 +109,7 @@ class RulesAtTheStart(Struct, kw_only=True):
     game: dict[str, str] = {}  # the files of a GM's own game
 
     def rulebook(self) -> Rulebook:
+        """The rules that it holds. Raises NotInstalled if their game is missing."""
         if not self.game and keyword(self.ruleset) not in map(keyword, GAMES):
             raise NotInstalled(
                 f"its game, {in_quotes(self.ruleset)}, isn't installed. "
@@ -115,6 +124,8 @@ class RulesAtTheStart(Struct, kw_only=True):
 
 
 class Header(RulesAtTheStart, kw_only=True, forbid_unknown_fields=True):
+    """All that comes before a file's steps, as TOML reads it."""
+
     format: int
     steps: int
     position: int
@@ -133,6 +144,7 @@ class Header(RulesAtTheStart, kw_only=True, forbid_unknown_fields=True):
         return Heading(printable(self.title), self.seed, self.sources, self.fixed, self.folder)
 
     def state(self) -> State:
+        """The starting state. Raises AffrayError if it makes no sense."""
         rules, usual = self.rulebook(), self.start.usual_rules
         roster = checked_roster(rules, self.start.combatants)
         usual_rules = rules.changed_by(with_tuples(usual)) if usual else None
@@ -159,6 +171,7 @@ def checked_roster(rules: Rulebook, combatants: list[Combatant]) -> dict[int, Co
 
 
 def format_of(data: bytes | bytearray) -> int | None:
+    """The number of the file's format, or None if its first lines give none."""
     found = _FORMAT_LINE.match(opening_in(bytes(data[:4096])))
     return int(found[1]) if found else None
 
@@ -170,15 +183,18 @@ def is_session(path: Path) -> bool:
 
 
 def checksum_of(document: Mapping[str, Any]) -> int:
+    """The checksum of a header's values, apart from those that change with each step."""
     values = {key: value for key, value in document.items() if key not in (*_OPENING_KEYS, "step")}
     return zlib.crc32(msgspec.json.encode(values, order="sorted"))
 
 
 def check_of(version: int, steps: int, position: int, header_checksum: int) -> str:
+    """The opening's `check`, which covers the header and these three numbers."""
     return f"{zlib.crc32(f'{version} {steps} {position}'.encode(), header_checksum):08x}"
 
 
 def header_text(heading: Heading, history: History) -> HeaderText:
+    """The header for a file of this history."""
     start, rules = history.start, history.start.rules
     usual = (rules.change_to(start.usual_rules) or RulesChange()) if start.usual_rules else None
     values = {

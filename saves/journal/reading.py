@@ -14,7 +14,7 @@ from affray.saves.journal.step_text import StepText
 
 
 def read_intact(path: Path, data: bytearray) -> Saved | None:
-    """None if any byte is amiss. Otherwise the history keeps `data`, and goes on writing its steps there."""
+    """The file's history, which keeps `data` and adds its steps there. None if any byte is amiss."""
     opening, header_end = opening_at_the_start_of(data), data.find(HEADER_END)
     if opening is None or header_end < 0:
         return None

@@ -47,7 +47,7 @@ def _parts(data: bytes) -> tuple[dict[str, Any], list[bytes]]:
 
 
 def _take_unbroken(history: History, blocks: dict[int, bytes]) -> None:
-    """The steps from the first on, as long as each follows the one before it."""
+    """Add the steps from the first on, as long as each follows the one before it."""
     steps = text_of(history)
     while len(steps) + 1 in blocks:
         block = blocks[len(steps) + 1]
@@ -86,7 +86,7 @@ def _take_the_rest(history: History, blocks: dict[int, bytes]) -> list[tuple[int
 
 
 def salvage(path: Path, data: bytes) -> Saved:
-    """Raises AffrayError if the header can't be read."""
+    """All that is whole of the file, with what was lost. Raises AffrayError if the header can't be read."""
     if data.count(MARKER) > limits.STEPS:
         raise AffrayError(f"{path}: it is over the limit of {limits.STEPS:,} steps.")
     try:

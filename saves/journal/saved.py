@@ -24,10 +24,12 @@ class Saved(Struct):
 
 
 def new_history(start: State, drawn: int = 0) -> History:
+    """A history of no steps. `drawn` is how many dice the start took from the seed."""
     return History(start, drawn, StepText())
 
 
 def text_of(history: History) -> StepText:
+    """The history's steps, as the text that is saved."""
     assert isinstance(history.steps, StepText)
     return history.steps
 
@@ -44,4 +46,5 @@ def beyond_recovery(path: Path, error: Exception) -> AffrayError:
 
 
 def lost_steps(first: int, last: int) -> str:
+    """The start of a sentence about those steps, such as "steps 3 to 7 were"."""
     return f"step {first:,} was" if first == last else f"steps {first:,} to {last:,} were"

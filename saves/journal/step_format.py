@@ -174,6 +174,7 @@ def _given(json: bytes | Raw) -> Given:
 
 
 def place_in(block: bytes) -> Place:
+    """The step's number, the checksum of the steps before it, and its counts."""
     number, checksum, *counts = _decode_counts(_value(block, b"\ncounts = "))
     return Place(number, checksum, Counts(*counts))
 
@@ -191,6 +192,7 @@ def events_in(block: bytes) -> tuple[Event, ...]:
 
 
 def decode_step(block: bytes) -> Step:
+    """The step that the text holds. It must have passed its checksum."""
     return Step(
         msgspec.json.decode(_value(block, b"\ncommand = ")),
         _decode_rolls(_value(block, b"\nrolls = ", b"[]")),

@@ -65,7 +65,7 @@ class StepText:
         return self._versions.get(correction, {})
 
     def _number_at(self, offset: int) -> int:
-        """Of the step that holds that byte."""
+        """The number of the step that holds that byte."""
         start = self._data.index(b"\ncounts = ", self._data.rindex(MARKER, self._first, offset))
         return step_format.place_in(bytes(self._data[start : start + 100])).number
 
@@ -74,7 +74,7 @@ class StepText:
         return self._end(position) - self._first if position else 0
 
     def text(self, after: int = 0) -> memoryview:
-        """Of the steps after that position. Release it before the steps next change."""
+        """The text of the steps after that position. Release it before the steps next change."""
         return memoryview(self._data)[self._first + self.length(after) :]
 
     def step(self, number: int, correction: int = 0) -> Step:

@@ -31,6 +31,8 @@ class _Fingerprint(NamedTuple):
 
 
 class Store:
+    """Keeps a file up with a history. It appends where that is safe, and otherwise replaces the file."""
+
     def __init__(self, path: Path, header: HeaderText, history: History) -> None:
         self.path = path.absolute()  # the working folder may not last
         self.lock: BaseFileLock | None = None
@@ -38,10 +40,8 @@ class Store:
         self._header = header
         self._history, self._steps = history, text_of(history)
         self._signature: tuple[int, ...] | None = None  # the file's, when it was last read or written
-        self._on_disk: Opening | None = (
-            None  # if the file is as Affray wrote it, so that it can be appended to
-        )
-        self._foreign: _Fingerprint | None = None  # or else, if it was read
+        self._on_disk: Opening | None = None  # if the file is in Affray's layout, and can be appended to
+        self._foreign: _Fingerprint | None = None  # if it was read in any other layout
         self._good_steps = 0  # of those on disk, how many are still in the history
         self._copies: dict[Path, tuple[bytes, str]] = {}  # to be kept before the file is next changed
         self._wants_backup = False
@@ -52,17 +52,21 @@ class Store:
     def _opening(self, steps: int, position: int) -> Opening:
         return Opening(steps, position, self._steps.checksum_at(steps))
 
+    def _head(self, position: int) -> bytes:
+        """All that comes before the steps, with that many in force."""
+        return self._opening(len(self._history), position).text(self._header) + self._header.data
+
     def holds_the_history(self, signature: tuple[int, ...] | None) -> None:
-        """The file is just what a save would write."""
+        """Note that the file is just what a save would write."""
         self._on_disk, self._foreign = self._opening(len(self._history), self._history.position), None
         self._signature, self._good_steps, self.unsaved = signature, len(self._history), False
 
     def was_read_from(self, data: bytes | bytearray, signature: tuple[int, ...] | None) -> None:
-        """The file holds the history in another layout, so its next save writes it whole."""
+        """Note that the file holds the history in another layout, so that the next save writes it whole."""
         self._signature, self._foreign, self.unsaved = signature, _Fingerprint(0, 0, zlib.crc32(data)), False
 
     def changed(self, good_steps: int) -> None:
-        """The history has changed after its first `good_steps`, if only in its position."""
+        """Note that the history has changed after its first `good_steps`, if only in its position."""
         self.unsaved, self._good_steps = True, min(self._good_steps, good_steps)
 
     def keep(self, data: bytes, what: str) -> None:
@@ -71,9 +75,8 @@ class Store:
 
     def whole_text(self, position: int) -> bytes:
         """The file, as it would be with that many steps in force."""
-        opening = self._opening(len(self._history), position).text(self._header)
         with self._steps.text() as steps:
-            return b"".join((opening, self._header.data, steps))
+            return b"".join((self._head(position), steps))
 
     def _fingerprint(self) -> _Fingerprint | None:
         if self._on_disk is None:
@@ -82,18 +85,18 @@ class Store:
         return _Fingerprint(len(head), zlib.crc32(head), self._on_disk.steps_check)
 
     def _look_at_the_file(self) -> None:
-        """Someone else may have deleted it, or put another in its place."""
+        """Notice if someone else has deleted the file or put another in its place, which is then kept."""
         found = atomic.signature(self.path)
         if found == self._signature:
             return
-        data, ours = read_bytes(self.path, limits.SESSION_BYTES) if found else None, self._fingerprint()
+        data = read_bytes(self.path, limits.SESSION_BYTES) if found else None
+        ours = self._fingerprint()
         if data is None or ours is None or not ours.fits(data):
             self.unsaved, self._on_disk = True, None
-            if data is not None:
-                self.keep(
-                    data,
-                    "The file that had been changed outside Affray" if ours else "The session that was there",
-                )
+            if data is not None and ours:
+                self.keep(data, "The file that had been changed outside Affray")
+            elif data is not None:
+                self.keep(data, "The session that was there")
         self._signature = found
 
     def _append(self, on_disk: Opening) -> None:
@@ -126,12 +129,11 @@ class Store:
             with suppress(OSError):  # writing it whole may still work, and says why if it doesn't
                 return self._append(on_disk)
             self._signature = atomic.signature(self.path)
-        opening = self._opening(len(self._history), self._history.position).text(self._header)
         with self._steps.text() as steps:
-            return atomic.write_atomically(self.path, (opening, self._header.data, steps))
+            return atomic.write_atomically(self.path, (self._head(self._history.position), steps))
 
     def save(self, notices: list[str]) -> None:
-        """Raises NotSaved or InUse, leaving the last good file as it was."""
+        """Save any change. Raises NotSaved or InUse, leaving the last good file as it was."""
         if not self.unsaved and atomic.signature(self.path) == self._signature:
             return
         self.unsaved |= not self.lock
@@ -151,9 +153,7 @@ class Store:
                 self._back_up()
 
     def _back_up(self) -> None:
-        head = (
-            self._opening(len(self._history), self._history.position).text(self._header) + self._header.data
-        )
+        head = self._head(self._history.position)
         with self._steps.text() as steps:
             backups.back_up(self.path, (head, steps), len(head) + len(steps))
 
@@ -174,6 +174,7 @@ class Store:
         return moved
 
     def close(self) -> None:
+        """Back up a campaign that has changed, and let another writer in."""
         if self._wants_backup:
             self._wants_backup = False
             self._back_up()

@@ -14,7 +14,7 @@ from affray.saves.journal.step_format import MARKER
 
 
 def _catch_up(saved: Saved) -> bool:
-    """False if the file must be read whole: its header has changed, or it is not as Affray writes it."""
+    """Read the new steps into the history. False if its header or its layout calls for a whole reading."""
     history, steps = saved.history, text_of(saved.history)
     with suppress(OSError), saved.path.open("rb") as file:
         first_lines = file.read(OPENING_BYTES)
@@ -41,7 +41,7 @@ def _catch_up(saved: Saved) -> bool:
 
 
 class Tail:
-    """Its history is changed in place, so it is only for showing."""
+    """Follows one file. The history that it returns is changed in place, so it is only for showing."""
 
     def __init__(self, path: Path, read_whole: Callable[[Path], Saved]) -> None:
         self.path = path
@@ -55,10 +55,11 @@ class Tail:
         return {path: (atomic.signature(path), opening_of(path, OPENING_BYTES)) for path in paths}
 
     def has_changed(self) -> bool:
+        """Whether the file may have changed since it was last read."""
         return self._signatures() != self._seen
 
     def read(self) -> Saved:
-        """Raises AffrayError if the file can't be read."""
+        """The file as it is now. Raises AffrayError if it can't be read."""
         before, self._seen = self._seen, self._signatures()
         saved, self._saved = self._saved, None
         if saved is None or (self._seen != before and not _catch_up(saved)):

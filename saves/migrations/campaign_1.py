@@ -7,7 +7,7 @@ nothing and can't be undone.
 
 import zlib
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -99,7 +99,8 @@ def _read(path: Path, data: bytes, warnings: list[str]) -> tuple[Encounter, dict
     try:
         encounter, values = parse_with(path, data, _FIELDS)
     except AffrayError:
-        if (repaired := mended(path, data, warnings)) is None:
+        repaired = mended(path, data, warnings)
+        if repaired is None:
             raise
         encounter, values = parse_with(path, repaired, _FIELDS)
     return encounter, {field.name: field.default for field in _FIELDS} | values
@@ -114,10 +115,11 @@ def _state(copy: _Copy, chronicle: Sequence[_Entry], latest: Rulebook, before: S
     party, values = copy.encounter.start(0)[0], copy.values
     fights = sum(bool(entry.session) for entry in chronicle[: copy.entries])
     was = before or State(party.rules)
-    ids, free = {one.name: one.id for one in was.combatants.values()}, len(was.combatants) + len(was.removed)
+    ids = {one.name: one.id for one in was.combatants.values()}
+    new_ids = count(len(was.combatants) + len(was.removed) + 1)
     roster = {}
     for one in party.combatants.values():
-        who = ids.get(one.name) or (free := free + 1)
+        who = ids.get(one.name) or next(new_ids)
         roster[who] = changed(one, id=who, side=values["side"], hp_dice="", known_as="")
     removed = {**was.removed, **{who: one for who, one in was.combatants.items() if who not in roster}}
     present = _link(values["present_title"], values["present"]) if values["present"] else None
@@ -154,7 +156,7 @@ def _events(entry: _Entry) -> Iterator[Event]:
 
 
 def read_campaign_1(path: Path, data: bytes, warnings: list[str]) -> OldFile:
-    """Its steps have no commands. Raises with all of its problems."""
+    """The campaign as steps that have no commands. Raises AffrayError with all of its problems."""
     if len(data) > limits.INPUT_BYTES:
         raise AffrayError(
             f"{path}: {len(data):,} bytes is over the limit of {limits.INPUT_BYTES // 2**20} MiB."

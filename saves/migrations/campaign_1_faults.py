@@ -16,7 +16,8 @@ from affray.saves.migrations.old_files import read_old_file
 def _rename_twins(document: dict[str, Any]) -> list[str]:
     told, names = [], set()
     for member in sorted(document["combatant"], key=lambda one: one.get("status") == "dead"):
-        if fold(name := member["name"]) in names:
+        name = member["name"]
+        if fold(name) in names:
             member["name"] = f"{name} (the other)"
             told.append(f"Two members were called {name}, so one is now {member['name']}.")
         names.add(fold(member["name"]))
@@ -24,7 +25,7 @@ def _rename_twins(document: dict[str, Any]) -> list[str]:
 
 
 def _fetch_rows(path: Path, document: dict[str, Any]) -> list[str]:
-    """Gear from a table of the last fight's own."""
+    """Copy in the rows that members' gear needs from the last fight's own tables, and say so."""
     told: list[str] = []
     game = game_named(document["ruleset"])
     last = next(entry["session"] for entry in reversed(document["chronicle"]) if "session" in entry)
@@ -35,15 +36,14 @@ def _fetch_rows(path: Path, document: dict[str, Any]) -> list[str]:
             label = theirs[field.table].label(str(member[field.name]))
             own = document.get("tables", {}).get(field.table, game.tables[field.table].rows)
             if label and keyword(label) not in map(keyword, own):
-                document.setdefault("tables", {}).setdefault(field.table, {})[label] = theirs[
-                    field.table
-                ].rows[label]
+                rows = document.setdefault("tables", {}).setdefault(field.table, {})
+                rows[label] = theirs[field.table].rows[label]
                 told.append(f"The figures for {member['name']}'s {label} are taken from {last}.")
     return told
 
 
 def mended(path: Path, data: bytes, warnings: list[str]) -> bytes | None:
-    """None if it has neither fault. Whatever else is wrong with it is for the reader to name."""
+    """The file with both faults put right, or None if it has neither. The reader names any other."""
     told: list[str] = []
     with suppress(AffrayError, KeyError, TypeError, AttributeError, StopIteration):
         document = parse_toml(decode(data).text)

@@ -47,7 +47,7 @@ def _present_began(old: OldFile) -> int:
 
 
 def _between_fights(old: OldState, before: State | None) -> State:
-    """Those who were removed before the last fight are forgotten."""
+    """The old state as today's. Those who were removed before the last fight are forgotten."""
     assert old.campaign
     removed = {who: one for who, one in old.state.removed.items() if before and before.find(who)}
     return replace(
@@ -56,7 +56,7 @@ def _between_fights(old: OldState, before: State | None) -> State:
 
 
 def _last_id(old: OldFile) -> int:
-    """The highest that any member has had."""
+    """The highest id that any member has had."""
     versions = [version for step in old.steps for version in (step, *step.revised.values())]
     ids = [who for step in versions for who, _, _ in step.changes]
     ids += [who for step in versions if step.result for who in step.result.state.combatants]
@@ -64,7 +64,7 @@ def _last_id(old: OldFile) -> int:
 
 
 def _settled_checksums(old: OldFile) -> dict[str, int]:
-    """Of each fight's steps when it was last settled, by its id. It is 0 where that was not recorded."""
+    """The checksum of each fight's steps when it was last settled, by its id, or 0 if none was recorded."""
     checksums: dict[str, int] = {}
     for number, step in enumerate(old.steps, 1):
         for version in (step, *(step.revised.values() if number <= old.position else ())):

@@ -13,6 +13,7 @@ from affray.rules.delve.turns import light_left
 from affray.rules.history.changes import Change, changes_between, newcomers_in
 from affray.rules.history.chapters import prepared_at
 from affray.rules.history.history import History
+from affray.rules.history.rerun import GROUP_FIGURES
 from affray.rules.history.steps import Given, Step
 from affray.rules.model import kinds
 from affray.rules.model.combatant import Combatant
@@ -23,11 +24,9 @@ from affray.rules.model.state import State
 from affray.rules.text import fold
 from affray.saves.migrations.old_states import FightLink
 
-_GROUP_FIGURES = 5
-
 
 class Chapter:
-    """`began` is the number of the step that begins it. Those who are no members get ids above `last_id`."""
+    """A fight that begins at step `began`. Those in it who are no members get ids above `last_id`."""
 
     def __init__(
         self,
@@ -54,7 +53,7 @@ class Chapter:
         return {ids[fold(one.name)]: one.id for one in living if fold(one.name) in ids}
 
     def _id(self, who: Any) -> Any:
-        """Anything that is no id, such as 0 or the name of a side, stays as it is."""
+        """The campaign's id for one of the fight's. 0 and the name of a side stay as they are."""
         if not (who and isinstance(who, int)):
             return who
         return self._members.get(who) or self._last_id + who
@@ -63,7 +62,7 @@ class Chapter:
         return tuple(map(self._id, ids))
 
     def _value(self, name: str, value: Any) -> Any:
-        """Of a combatant's field or of a change, with the campaign's ids."""
+        """The value of a combatant's field or of a change, with the campaign's ids."""
         if name in ("id", "turn", "last_target", "felled_by"):
             return self._id(value)
         if name in ("order", "usual_order", "listing"):
@@ -89,7 +88,7 @@ class Chapter:
     def _event(self, event: Event) -> Event:
         numbers = event.numbers
         if event.is_a(kinds.GROUP):
-            numbers = (*numbers[:_GROUP_FIGURES], *self._ids(numbers[_GROUP_FIGURES:]))
+            numbers = (*numbers[:GROUP_FIGURES], *self._ids(numbers[GROUP_FIGURES:]))
         elif event.is_a(kinds.CORRECTION):
             numbers = (self.began + numbers[0],)
         who, target, unseen = self._id(event.who), self._id(event.target), self._ids(event.unseen)

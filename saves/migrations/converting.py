@@ -26,6 +26,7 @@ def _is_campaign_1(path: Path, data: bytes) -> bool:
 
 
 def is_old(path: Path, data: bytes) -> bool:
+    """Whether the file is of a format that has to be converted."""
     return _is_campaign_1(path, data) or 0 < (format_of(data) or 0) <= NEWEST_OLD_FORMAT
 
 
@@ -66,7 +67,7 @@ def _fight(path: Path, old: OldFile) -> Saved:
 
 
 def converted(path: Path, data: bytes) -> Saved:
-    """Raises AffrayError if none of it can be read."""
+    """The old file as one of today's. Raises AffrayError if none of it can be read."""
     warnings: list[str] = []
     old = read_campaign_1(path, data, warnings) if _is_campaign_1(path, data) else read_old_file(path, data)
     try:

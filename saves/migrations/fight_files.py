@@ -15,20 +15,21 @@ _ID = re.compile(r'(?m)^id = "([0-9a-f]+)"')
 
 
 def id_by_name(session: Path) -> str:
-    """A session of format 1 or 2 holds no id, so its file's name stands for one."""
+    """The id of a session of format 1 or 2. It holds none, so its file's name stands for one."""
     return f"{zlib.crc32(os.fsencode(session.name)):08x}"
 
 
 def id_of(session: Path) -> str:
-    """Empty if there is no such file."""
+    """The id by which its campaign knew the session. Empty if there is no such file."""
     opening = opening_of(session)
-    if found := _ID.search(opening):
+    found = _ID.search(opening)
+    if found:
         return found[1]
     return id_by_name(session) if opening else ""
 
 
 class FightFinder:
-    """It looks through the folders only once, so make a new one for each task."""
+    """Finds one campaign's fights. It lists each folder only once, so make a new one for each task."""
 
     def __init__(self, campaign: Path) -> None:
         self._folder = campaign.absolute().parent
@@ -40,7 +41,7 @@ class FightFinder:
         return self._folder.resolve()
 
     def _in(self, folder: Path) -> dict[str, Path]:
-        """Where copies share an id, the latest that is no kept copy counts."""
+        """The folder's sessions by id. Where copies share one, the latest that is no kept copy counts."""
         if folder not in self._listed:
             sessions: list[Path] = []
             with suppress(OSError, ValueError):
@@ -50,8 +51,10 @@ class FightFinder:
         return self._listed[folder]
 
     def find(self, link: FightLink) -> Path | None:
+        """The fight's file, where it was last seen or else in the campaign's usual folders."""
         for folder in (self._real_folder, self._folder):  # format 1 made its paths without following links
-            if id_of(last_seen := Path(os.path.normpath(folder / link.session))) == link.id:
+            last_seen = Path(os.path.normpath(folder / link.session))
+            if id_of(last_seen) == link.id:
                 return last_seen
         found = (self._in(folder).get(link.id) for folder in (last_seen.parent, *self._usual))
         return next(filter(None, found), None)

@@ -17,7 +17,7 @@ from affray.saves.migrations.steps import todays_step
 
 
 def _after(step: OldStep, before: State) -> State:
-    """Who felled whom was in the events alone."""
+    """The state after the step, with who felled whom, which old formats held only in the events."""
     state = step.after(OldState(before, None)).state
     roster = dict(state.combatants)
     for event in step.events:
@@ -42,7 +42,7 @@ def _dealt_anew(old: OldFile) -> dict[int, int]:
 
 
 def fight_history(old: OldFile) -> History:
-    """With the same steps under the same numbers, and the same position."""
+    """The session's history, with the same steps under the same numbers, and the same position."""
     history = new_history(old.start.state, old.drawn)
     dealt_anew = _dealt_anew(old)
     for number, step in enumerate(old.steps, 1):

@@ -59,6 +59,8 @@ class _Header(RulesAtTheStart, kw_only=True, forbid_unknown_fields=True):
 
 
 class OldFile(Struct):
+    """An old session or campaign, read but not yet converted."""
+
     heading: Heading
     start: OldState
     drawn: int
@@ -107,7 +109,7 @@ def _start(header: _Header) -> OldState:
 
 
 def read_old_file(path: Path, data: bytes) -> OldFile:
-    """Raises AffrayError if its header can't be read."""
+    """The header and the whole steps. Raises AffrayError if the header can't be read."""
     if data.count(MARKER) > limits.STEPS:
         raise AffrayError(f"{path}: it is over the limit of {limits.STEPS:,} steps.")
     try:

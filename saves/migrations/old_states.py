@@ -21,7 +21,7 @@ OldChange = tuple[int, str, Any]
 
 
 class FightLink(Struct, frozen=True):
-    """By which a campaign knew the file of one of its fights."""
+    """How a campaign knew the file of one of its fights."""
 
     id: str
     title: str
@@ -78,7 +78,7 @@ class OldState(NamedTuple):
 
 
 def played(old: OldState, changes: Iterable[OldChange]) -> OldState:
-    """After a step's recorded changes."""
+    """The old state after a step's recorded changes."""
     replayer, campaign = Replayer(old.state), old.campaign
     for who, name, value in changes:
         rules = replayer.rules
@@ -116,7 +116,7 @@ def _bands(old: tuple[_Band, ...], rounds_per_turn: int) -> tuple[Band, ...]:
 
 
 def todays_campaign(old: OldCampaign, rounds_per_turn: int) -> Campaign:
-    """As it is between fights."""
+    """The old campaign as today's, with no fight under way."""
     memories = {
         key: {
             number: RoomMemory(one.ending, one.looted, _bands(one.survivors, rounds_per_turn))

@@ -42,6 +42,7 @@ class OldStep(Struct, frozen=True):
     result: Any = None  # in a campaign of format 1, the whole OldState after it
 
     def after(self, before: OldState) -> OldState:
+        """The old state that the step led to."""
         return self.result or played(before, self.changes)
 
 
@@ -68,15 +69,13 @@ def whole_part(number: int, block: bytes) -> bytes:
     if found is None:
         return b""
     outcome = zlib.crc32(found[2], number)  # format 1 leaves the command out of the checksum
-    return (
-        found[0].removesuffix(b"\n") + b"\n"
-        if int(found[9]) in (outcome, zlib.crc32(found[1], outcome))
-        else b""
-    )
+    if int(found[9]) not in (outcome, zlib.crc32(found[1], outcome)):
+        return b""
+    return found[0].removesuffix(b"\n") + b"\n"
 
 
 def decode_step(block: bytes) -> OldStep:
-    """Raises ValueError for one that makes no sense."""
+    """The step that the text holds. Raises ValueError if it makes no sense."""
     found = _LAYOUT.match(block)
     assert found
     texts = (found[1], found[4] or b"[]", found[5], found[6], found[7], found[8])

@@ -21,6 +21,7 @@ def _same(value: Any) -> Any:
 
 
 def read_open(value: Any) -> Any:
+    """A value whose type is open, such as one of a sheet."""
     if not isinstance(value, list):
         return value
     if not (value and isinstance(value[-1], list)):
@@ -41,6 +42,7 @@ def _struct_reader(kind: type[Struct]) -> Reader:
 
 @cache
 def reader_for(kind: Any) -> Reader:
+    """A function that makes a value of that type from its plain lists."""
     if kind is Any:
         return read_open
     if kind == Duration | Literal[""]:  # format 2 holds dice of rounds here, with no unit

@@ -66,12 +66,11 @@ def _with_owners(step: Step, before: State, after: State) -> Step:
         outcome = run_again(0, step, before, after)
         if [replace(roll, owner="", target=0) for roll in outcome.rolls] == list(step.rolls):
             blows = [event for event in outcome.events if event.is_a(kinds.GROUP)]
-            events = (
-                replace(event, numbers=(*event.numbers, *blows[0].numbers[len(event.numbers) :]))
-                if blows and event.is_a(kinds.GROUP)
-                else event
-                for event in step.events
-            )
+            events = []
+            for event in step.events:
+                if blows and event.is_a(kinds.GROUP):
+                    event = replace(event, numbers=(*event.numbers, *blows[0].numbers[len(event.numbers) :]))
+                events.append(event)
             return replace(step, rolls=outcome.rolls, events=tuple(events))
     return step
 

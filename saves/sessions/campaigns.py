@@ -45,6 +45,7 @@ def _rules_for(members: list[Combatant], source: State) -> Rulebook:
 
 
 def unused_campaign_path(folder: Path, title: str) -> Path:
+    """A path in the folder for a new campaign of that title."""
     stems = (folders.file_stem(title) + (f"-{number}" if number > 1 else "") for number in count(1))
     paths = (folder / f"{stem}.campaign.toml" for stem in stems)
     return next(path for path in paths if not atomic.exists(path))
@@ -61,15 +62,14 @@ def _write(path: Path, heading: Heading, history: History) -> None:
 
 
 def new_campaign(path: Path, title: str, source: State, side: str) -> None:
-    """With that side of the source as it stands, if it has anyone."""
+    """Write a campaign whose party is that side of the source as it stands. The source may be empty."""
     members = side_of(source, side) if source.combatants else []
     ids = {one.id: number for number, one in enumerate(members, 1)}
     roster = {}
     for member in members:
         one = renumbered(back_with_the_party(member, ids), ids)
-        effects = tuple(
-            replace(effect, mid_turn=False) for effect in one.effects
-        )  # it is nobody's turn any more
+        # It is nobody's turn any more.
+        effects = tuple(replace(effect, mid_turn=False) for effect in one.effects)
         roster[one.id] = changed(one, effects=effects)
     campaign = Campaign(members[0].true_side if members else side)
     start = State(_rules_for(members, source), roster, order=tuple(roster), campaign=campaign)
@@ -77,7 +77,7 @@ def new_campaign(path: Path, title: str, source: State, side: str) -> None:
 
 
 def campaign_in_a_fight(path: Path, title: str, fight: Session, side: str) -> None:
-    """A campaign whose first chapter is a lone fight. It has the same steps, and is still to be settled."""
+    """Write a campaign whose first chapter is a lone fight, with the same steps and still unsettled."""
     history, members = fight.history, side_of(fight.state, side)
     ready = history.state_at(prepared_at(history, history.state, history.position))
     as_they_went_in = [ready.find(one.id) or one for one in members]

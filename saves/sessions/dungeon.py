@@ -32,7 +32,7 @@ def _names_only(groups: tuple[Group, ...]) -> tuple[Group, ...]:
 
 
 def without_text(room: Room) -> Room:
-    """As much of it as a step records."""
+    """As much of the room as a step records."""
     return Room(room.number, room.title, "", _names_only(room.monsters), room.treasure, room.gear, room.depth)
 
 
@@ -42,13 +42,15 @@ def _campaign(state: State) -> Campaign:
 
 
 class Dungeon:
+    """Reads a campaign's keys and the library's tables, and finds the figures for its monsters."""
+
     def __init__(self, folder: Path, library: Library) -> None:
         self.folder = folder  # that the paths of its keys start from
         self.library = library
         self._read: dict[Path, tuple[object, Adventure]] = {}
 
     def read(self, path: Path, rules: Rulebook) -> "Adventure":
-        """It is read again only when it has changed."""
+        """The key at that path. It is read again only when it has changed."""
         from affray.saves.readers.keys.adventure import read_adventure  # slow to import
 
         signature = atomic.signature(path)
@@ -57,23 +59,29 @@ class Dungeon:
         return self._read[path][1]
 
     def missing_key(self, state: State) -> str:
-        """What to tell the GM, if it is missing."""
+        """What to tell the GM if the present key's file is missing, or else nothing."""
         key = _campaign(state).adventure
         if key and not atomic.exists(self.folder / key):
             return f"The adventure's key is missing: it was {key}. Open it from its new place to go on."
         return ""
 
     def adventure(self, state: State) -> "Adventure":
-        if not (key := _campaign(state).adventure):
+        """The present key. Raises AffrayError if there is none, or it can't be read."""
+        key = _campaign(state).adventure
+        if not key:
             raise AffrayError("This campaign has no adventure yet. Open its key first.")
-        if missing := self.missing_key(state):
+        missing = self.missing_key(state)
+        if missing:
             raise AffrayError(missing)
         return self.read(self.folder / key, state.rules)
 
     def present_room(self, state: State) -> Room | None:
-        """None too if the key can't be read just now, or has lost that room."""
+        """The room that the party is in. None too if the key can't be read just now, or has lost it."""
+        number = _campaign(state).room
+        if not number:
+            return None
         try:
-            return self.adventure(state).room(number) if (number := _campaign(state).room) else None
+            return self.adventure(state).room(number)
         except AffrayError:
             return None
 
@@ -95,7 +103,7 @@ class Dungeon:
         return found
 
     def tables(self, state: State, problems: list[str]) -> tuple[RollTable, ...]:
-        """While the key can't be read, the campaign's copy of its tables serves."""
+        """The GM's own tables. While the key can't be read, the campaign's copy of them serves."""
         campaign, before = _campaign(state), len(problems)
         sources = self._sources(state, problems)
         has_own_lists = any(
@@ -117,7 +125,8 @@ class Dungeon:
 
     def _group_for(self, band: Band, nth: int, here: tuple[Group, ...], sources: list["Adventure"]) -> Group:
         names = names_meant(band.name)
-        if alike := [group for group in here if fold(group.name) in names]:
+        alike = [group for group in here if fold(group.name) in names]
+        if alike:
             return alike[min(nth, len(alike) - 1)]
         rows = (row for source in sources for table in source.tables for row in table.rows)
         rooms = (room for source in sources for room in source.rooms)
@@ -125,8 +134,9 @@ class Dungeon:
             if fold(group.name) in names:
                 return replace(group, hit_points=())
         shelved = [one for one in self.library.sources() if not one.party]
-        if source := next((one for one in shelved if fold(one.name) in names), None):
-            return Group(source.name, entry=self.library.resolved(source.entries[0]))
+        for source in shelved:
+            if fold(source.name) in names:
+                return Group(source.name, entry=self.library.resolved(source.entries[0]))
         advice = suggestion(singular(band.name), (one.name for one in shelved))
         raise AffrayError(f"{in_quotes(band.name)} is no monster of the adventure or the library. {advice}")
 
@@ -149,7 +159,7 @@ class Dungeon:
         return groups
 
     def powers(self, state: State) -> tuple[Power, ...]:
-        """Those of the library, and then those that the key's monsters need."""
+        """The library's powers, and then those that the key's monsters need."""
         keyed = (one for source in self._sources(state, []) for one in source.powers)
         return (*self.library.powers(), *keyed)
 

@@ -34,7 +34,7 @@ class Files:
         self._earlier: dict[Path, Tail] = {}
 
     def begin_again(self) -> None:
-        """A file that the next display has no need of is forgotten."""
+        """Start on a new display. A file that it doesn't read is forgotten."""
         self._earlier, self._tails = self._tails, {}
 
     def have_changed(self) -> bool:
@@ -46,7 +46,7 @@ class Files:
         return self._tails[path].read()
 
     def on_show(self, saved: Saved, memory: Memory) -> Saved:
-        """For what the GM has open. While a fight is being prepared, the campaign stays on show."""
+        """What to show when the GM has `saved` open. While a fight is being prepared, the campaign."""
         state = saved.history.state
         if memory.campaign and not (state.campaign or state.round):
             with suppress(AffrayError):
@@ -57,7 +57,7 @@ class Files:
 
 
 class Follower:
-    """Of one file, or with none of whichever fight or campaign the GM last played."""
+    """Follows one file, or with no path whichever fight or campaign the GM last played."""
 
     def __init__(self, path: Path | None) -> None:
         self._asked = path
@@ -74,18 +74,22 @@ class Follower:
         self._files.begin_again()
         opened = self._files.read(path)
         shown = opened if self._asked else self._files.on_show(opened, self._memory)
-        return replace(display_of(shown.heading.title, shown.history), roll=posted_call([shown]))
+        return replace(display_of(shown.heading.title, shown.history), roll=posted_call(shown))
 
     def poll(self) -> bool:
-        """Whether anything may have changed."""
+        """Bring the display up to date. Returns whether it may have changed."""
         changed = self._files.have_changed()
-        if not self._asked and (seen := atomic.signature(folders.memory_file())) != self._memory_seen:
-            self._memory_seen, self._memory, changed = seen, load_memory(), True
-        if (seen := atomic.signature(roll_call_file())) != self._call_seen:
-            self._call_seen, changed = seen, True
+        if not self._asked:
+            memory_now = atomic.signature(folders.memory_file())
+            if memory_now != self._memory_seen:
+                self._memory_seen, self._memory, changed = memory_now, load_memory(), True
+        call_now = atomic.signature(roll_call_file())
+        if call_now != self._call_seen:
+            self._call_seen, changed = call_now, True
         if self.display.roll and not is_anyone_waiting():
             self.display, changed = replace(self.display, roll=None), True
-        if not (changed and (path := self._asked or self._memory.showing)):
+        path = self._asked or self._memory.showing
+        if not (changed and path):
             return False
         try:
             self.display, self.notice = self._display(Path(path)), ""

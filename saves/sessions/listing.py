@@ -43,7 +43,7 @@ def _listed(path: Path, game: GameData | None) -> Listed | None:
 
 
 def fights_in(places: Iterable[Path], game: GameData | None = None) -> list[Listed]:
-    """The prepared come first."""
+    """The fights in those folders, of one game if it is given. The prepared come first."""
     paths: dict[Path, Path] = {}
     for folder in places:
         with suppress(OSError):
@@ -58,7 +58,7 @@ def fights_in(places: Iterable[Path], game: GameData | None = None) -> list[List
 
 
 def campaigns_in(places: Iterable[Path]) -> dict[Path, str]:
-    """Each one's title, the latest to be played first."""
+    """The title of each campaign in those folders, by its path. The latest to be played is first."""
     paths: set[Path] = set()
     for folder in places:
         with suppress(OSError):

@@ -40,7 +40,7 @@ class _PlayedElsewhere(Exception):
 
 
 def with_lock(path: Path, make: Callable[[], Session]) -> Session:
-    """Read only once the lock is held. A folder that can't be written doesn't stop play."""
+    """Take the file's lock, and then make its session. A folder that can't be written doesn't stop play."""
     try:
         lock = atomic.take_lock(path)
     except atomic.NotSaved:
@@ -55,7 +55,7 @@ def with_lock(path: Path, make: Callable[[], Session]) -> Session:
 
 
 def _resume(path: Path) -> Session:
-    """A file that is damaged, or of an earlier format, is kept when the session is next saved."""
+    """Open a saved file. One that is damaged, or of an earlier format, is kept at the next save."""
     signature, data = atomic.signature(path), read_buffer(path, limits.SESSION_BYTES)
     saved = parse_saved(path, data)
     if saved.campaign and saved.is_present_fight:
@@ -76,7 +76,7 @@ def _resume(path: Path) -> Session:
 
 
 def first_steps(history: History, count: int) -> History:
-    """A history of its own, with any corrections worked into the steps that they revised."""
+    """A new history of the first steps, with any corrections worked into the steps that they revised."""
     copy = new_history(history.start, history.start_drawn)
     for number in range(1, count + 1):
         step = history.step(number)
@@ -121,6 +121,7 @@ def open_session(path: str | os.PathLike[str], fresh: bool = False) -> Session:
 
 
 def open_campaign(path: Path) -> Session:
+    """As `open_session`, but anything that is no campaign is refused."""
     check_is_campaign(path)
     return open_session(path)
 

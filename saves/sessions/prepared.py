@@ -34,7 +34,7 @@ def _check_game(path: Path, theirs: Rulebook, rules: Rulebook) -> None:
 def _prepared(
     title: str, state: State, base: Rulebook, rules: Rulebook, notes: tuple[str, ...] = ()
 ) -> Prepared:
-    """Its own rules are those in which it differs from `base`. The campaign's powers stay as they are."""
+    """The state as an encounter, with the rules in which it differs from `base`, less copied powers."""
     own = base.change_to(state.rules)
     if own:
         copies = {

@@ -81,7 +81,7 @@ def _not_intact(path: Path, data: bytes) -> Saved:
 
 
 def _way_out(path: Path) -> str:
-    """Of a file that is damaged."""
+    """What the GM can do about a file that is damaged beyond recovery."""
     advice = backup_advice(path)
     if not advice and is_session(path) and not is_campaign(path):
         return "--fresh on its encounter keeps it and starts again."
@@ -89,7 +89,7 @@ def _way_out(path: Path) -> str:
 
 
 def parse_saved(path: Path, data: bytearray) -> Saved:
-    """Raises AffrayError if none of it can be read."""
+    """The history in a file of any format, salvaged if need be. Raises AffrayError if none can be read."""
     try:
         saved = read_intact(path, data) or _not_intact(path, bytes(data))
     except NotInstalled:
@@ -106,7 +106,7 @@ def parse_saved(path: Path, data: bytearray) -> Saved:
 
 
 def read_saved(path: Path) -> Saved:
-    """A session's or a campaign's own file."""
+    """Read a session's or a campaign's own file."""
     before = atomic.signature(path)
     saved = parse_saved(path, read_buffer(path, limits.SESSION_BYTES))
     if saved.damage and atomic.signature(path) != before:  # it was caught in the middle of a save
@@ -133,6 +133,7 @@ def read_any(path: Path, players: bool = False) -> tuple[Saved, list[str]]:
 
 
 def check_is_no_campaign(path: Path) -> None:
+    """Raise AffrayError if the file is a campaign."""
     if is_campaign(path):
         raise AffrayError(f"{path}: it is a campaign, not a fight. See affray campaign --help.")
 
@@ -144,6 +145,7 @@ def read_fight(path: Path, game: GameData | None = None) -> tuple[Saved, list[st
 
 
 def check_is_campaign(path: Path) -> None:
+    """Raise AffrayError unless the file is a campaign."""
     if not is_campaign(path):
         read_bytes(path, limits.SESSION_BYTES)  # a mistyped name gets its own message
         advice = backup_advice(path) or "Make one with: affray campaign new"
@@ -157,7 +159,7 @@ def read_campaign(path: Path, players: bool = False) -> tuple[Saved, list[str]]:
 
 
 def for_players(read: Callable[[Path], Read], path: Path) -> Read:
-    """A file's problems may name someone hidden, so the players are not told them."""
+    """Call `read`, but keep the file's problems from the players, since they may name someone hidden."""
     try:
         return read(path)
     except AffrayError:

@@ -1,6 +1,5 @@
 """The die that the GM's screen is waiting for, left in a file for `affray watch` to find."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,12 +33,13 @@ def _posted(call: RollCall, saved: Saved) -> _Posted:
 
 
 class Caller:
-    """It holds a lock while it waits for a die, so that its call ends with its process."""
+    """Posts calls. It holds a lock while it waits for a die, so that its call ends with its process."""
 
     def __init__(self) -> None:
         self._lock: BaseFileLock | None = None
 
     def post(self, call: RollCall | None, saved: Saved) -> None:
+        """Leave the call for `affray watch`, or with None take it down."""
         with suppress(AffrayError, OSError):  # the GM can ask aloud
             if call:
                 self._lock = self._lock or atomic.take_lock(roll_call_file())
@@ -51,6 +51,7 @@ class Caller:
 
 
 def is_anyone_waiting() -> bool:
+    """Whether a running Affray is waiting for a die."""
     try:
         atomic.release_lock(atomic.take_lock(roll_call_file()))
     except AffrayError as error:
@@ -58,12 +59,12 @@ def is_anyone_waiting() -> bool:
     return False
 
 
-def posted_call(sessions: Iterable[Saved]) -> RollCall | None:
-    """If it is for one of these."""
+def posted_call(saved: Saved) -> RollCall | None:
+    """The die that the GM's screen is waiting for, if it is for the next step of this session."""
     try:
         posted = msgspec.json.decode(read_bytes(roll_call_file()), type=_Posted)
     except (AffrayError, msgspec.DecodeError):
         return None
-    if any(posted == _posted(posted.call, saved) for saved in sessions) and is_anyone_waiting():
+    if posted == _posted(posted.call, saved) and is_anyone_waiting():
         return posted.call
     return None

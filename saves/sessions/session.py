@@ -82,7 +82,7 @@ class Session:
 
     @property
     def campaign(self) -> Campaign:
-        """Only for a session that is one."""
+        """The state's campaign. A lone fight must not ask for it."""
         assert self.state.campaign
         return self.state.campaign
 
@@ -143,7 +143,7 @@ class Session:
         return counted(working_copy, parse_treasure(between_fights.rules, treasure))
 
     def treasure_text(self, treasure: str) -> str:
-        """Its sum, or why it has none."""
+        """The treasure's sum in words, or why it has none."""
         try:
             worth, working, things = self.worth_of(treasure)
         except AffrayError as error:
@@ -182,6 +182,7 @@ class Session:
         return (said, *events) if verb == "redo" else (said,)
 
     def undo_to(self, position: int) -> None:
+        """Undo or redo to that position, but never past the steps that came with the file."""
         self.history.seek(max(position, self.heading.fixed))
         self._changed(len(self.history))
 
@@ -229,7 +230,7 @@ class Session:
         return step.events
 
     def save(self) -> None:
-        """Raises NotSaved or InUse, leaving the last good file as it was. Play may go on."""
+        """Save any change. Raises NotSaved or InUse, leaving the last good file as it was. Play may go on."""
         self.store.save(self.notices)
 
     def save_as(self, path: Path) -> None:
@@ -243,6 +244,7 @@ class Session:
         self.heading = heading
 
     def close(self) -> None:
+        """Let another writer in. It doesn't save."""
         self.store.close()
 
     def __enter__(self) -> Self:

@@ -30,7 +30,7 @@ def _campaign(state: State) -> Campaign:
 
 
 class Supplies:
-    """What the GM should hear of is added to `notices`."""
+    """Fills in commands. Whatever the GM should hear of is added to `notices`."""
 
     def __init__(self, folder: Path, library: Library, notices: list[str]) -> None:
         self.library = library
@@ -97,7 +97,7 @@ class Supplies:
         return replace(command, room=without_text(self.dungeon.adventure(state).room(number)))
 
     def room_of_the_fight(self, state: State) -> Room | None:
-        """The one that the monsters of the campaign's present fight live in, if the key can be read."""
+        """The room that the present fight's monsters live in, if it has one and the key can be read."""
         if state.campaign and state.campaign.present and state.campaign.present.room:
             with suppress(AffrayError):
                 return without_text(self.dungeon.adventure(state).room(state.campaign.present.room))
