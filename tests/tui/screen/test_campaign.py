@@ -150,7 +150,7 @@ def two_fights_after_a_wrong_death(cli):
     path = Path("band.toml")
     cli("campaign", "new", path, "--ruleset", "odnd")
     cli(
-        "do", path, "add Ana: fighter 3; hp 17", "add Bor: cleric 1; hp 5", "meeting 2 orcs", "fight", "start"
+        "do", path, "add Ana: fighter 3; hp 90", "add Bor: cleric 1; hp 5", "meeting 2 orcs", "fight", "start"
     )
     cli("do", path, "attack orc1 bor hit=19 damage=6", "attack ana orc1 hit=2", "note a trapdoor")
     for then in (
@@ -163,7 +163,7 @@ def two_fights_after_a_wrong_death(cli):
             path,
             "attack @foes ana",
             "damage @foes 99 by=ana",
-            "heal ana 17",
+            "heal ana 90",
             "settle treasure=40",
             *then,
         )
