@@ -128,8 +128,9 @@ def begin_fight(scene: Scene, command: Command, light: int) -> None:
         present = replace(present, title=command.encounter.title)
     elif campaign.meeting:
         _bring_the_meeting(scene, campaign.meeting, command)
-        foes = (one for one in scene.roster.values() if one.id not in fighters and not one.hidden)
-        title = fight_title(one.kind for one in foes)
+        foes = [one for one in scene.roster.values() if one.id not in fighters]
+        in_sight = [one for one in foes if not one.hidden]
+        title = fight_title(one.kind for one in in_sight or foes)
         present = replace(present, title=title, of_the_meeting=True, room=campaign.meeting.room)
         catch_unready(scene, campaign.meeting.surprised)
     else:

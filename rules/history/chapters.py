@@ -1,5 +1,6 @@
 """The stretches of a history: its fights, and its evenings at the table."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from affray.rules.history.history import History
@@ -8,6 +9,7 @@ from affray.rules.model.durations import HOUR
 from affray.rules.model.state import State
 
 EVENING_GAP = 6 * HOUR  # of real time between two steps
+_NO_PLAY = (kinds.NOTE, kinds.ROLL, kinds.TABLE_ROLL, kinds.TURN, kinds.AMENDED, kinds.REROLLED)
 
 
 class SettledFight(NamedTuple):
@@ -41,11 +43,25 @@ def prepared_at(history: History, state: State, position: int) -> int:
     return position
 
 
-def begins_an_evening(history: History, number: int) -> bool:
-    """Whether the step is the first, or came after a long gap in real time."""
-    return number == 1 or history.counts(number).time - history.counts(number - 1).time >= EVENING_GAP
+def _is_play(history: History, number: int) -> bool:
+    """Whether the step is more than a correction, a roll, a note or the passing of someone's turn."""
+    events = history.events(number)
+    if events and events[0].is_a(kinds.CORRECTION, kinds.STRUCK_OUT, kinds.LEFT_OUT):
+        return False
+    return not all(event.is_a(*_NO_PLAY) for event in events)
+
+
+def evenings_back_from(history: History, position: int) -> Iterator[int]:
+    """The position just before each evening, the latest first. A run of steps with no play is no evening."""
+    has_play = False
+    for number in range(position, 0, -1):
+        has_play = has_play or _is_play(history, number)
+        gap = history.counts(number).time - history.counts(number - 1).time
+        if has_play and (number == 1 or gap >= EVENING_GAP):
+            yield number - 1
+            has_play = False
 
 
 def evening_began(history: History, position: int) -> int:
-    """The position just before the first step of the evening that this one is in."""
-    return next((n for n in range(position, 0, -1) if begins_an_evening(history, n)), 1) - 1
+    """The position just before the latest evening up to this one."""
+    return next(evenings_back_from(history, position), 0)

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from affray.rules.combat.sight import public_name
+from affray.rules.combat.sight import is_unseen, public_name
 from affray.rules.history.changes import Replayer
 from affray.rules.history.history import History
 from affray.rules.log.narration import narrate, plain
@@ -28,8 +29,7 @@ _NEWS = {
     kinds.ACTIVE.name: "is back among them",
     kinds.DEAD.name: "dies",
 }
-
-
+_GAP = "Some steps were lost here, when the file was damaged."
 _FOR_THE_GM = (
     kinds.NOTE,
     kinds.TALKED_PAST,
@@ -108,6 +108,27 @@ def _fight_entry(events: Sequence[Event], notes: list[str], players: bool) -> Ch
     return ChronicleEntry(settled.numbers[0], title_for_players if players else title, lines)
 
 
+def _known_to_players(events: Sequence[Event], state: State) -> tuple[Event, ...]:
+    """The events of the step that left this state, less those about anyone who is hidden or absent."""
+    known: list[Event] = []
+    for event in events:
+        involved = filter(None, map(state.find, (event.who, event.target)))
+        if event.unseen or event.secret or any(is_unseen(state.rules, one) for one in involved):
+            continue
+        if event.is_a(kinds.AWARD_MORE) and not any(one.is_a(kinds.AWARD) for one in known):
+            event = replace(event, kind=kinds.AWARD.name)  # it now begins the line
+        known.append(event)
+    return tuple(known)
+
+
+def _add_news(entries: list[ChronicleEntry], day: int, news: list[str]) -> None:
+    if not news:
+        return
+    if not entries or (entries[-1].day, entries[-1].title) != (day, ""):
+        entries.append(ChronicleEntry(day, "", []))
+    entries[-1].lines.extend(news)
+
+
 def chronicle_of(history: History, players: bool, after: int = 0) -> list[ChronicleEntry]:
     """The chronicle of the steps after that position: each fight, and what the party did between them."""
     state = history.state_at(after)
@@ -117,11 +138,17 @@ def chronicle_of(history: History, players: bool, after: int = 0) -> list[Chroni
     for number in range(after + 1, history.position + 1):
         replayer.play(history.changes(number))
         events = history.events(number)
-        if players:
-            events = tuple(one for one in events if not one.unseen)
+        if events and events[0].is_a(kinds.LOST):
+            if not entries or entries[-1].lines[-1:] != [_GAP]:
+                _add_news(entries, day, [*notes, _GAP])
+            assert replayer.campaign
+            day, notes = replayer.campaign.day, []
+            continue
         if replayer.campaign and replayer.campaign.present:
             notes += [f"Note: {one.words[0]}" for one in events if one.is_a(kinds.NOTE) and not players]
             continue
+        if players:
+            events = _known_to_players(events, replayer.state())
         settles = any(event.is_a(kinds.SETTLED) for event in events)
         fight = _fight_entry(events, notes, players) if settles else None
         if fight:
@@ -130,11 +157,7 @@ def chronicle_of(history: History, players: bool, after: int = 0) -> list[Chroni
         days, day = _by_day(events, day)
         for its_day in sorted(days):
             news = _news(days[its_day], replayer.state(), players, of_a_settlement=bool(fight))
-            if not news:
-                continue
-            if not entries or (entries[-1].day, entries[-1].title) != (its_day, ""):
-                entries.append(ChronicleEntry(its_day, "", []))
-            entries[-1].lines.extend(news)
+            _add_news(entries, its_day, news)
     present = history.state.campaign and history.state.campaign.present
     if present and not players:
         entries.append(ChronicleEntry(day, present.title, [*notes, "It is not settled yet."]))

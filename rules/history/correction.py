@@ -10,11 +10,14 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
+from affray.rules.combat.readiness import unable
 from affray.rules.dice.sources import Dice, RecordedDice, Roll
 from affray.rules.engine import RollNeeded, resolve
-from affray.rules.errors import AffrayError
+from affray.rules.errors import AffrayError, Forbidden
+from affray.rules.game import game_of
 from affray.rules.history import rerun
 from affray.rules.history.changes import Replayer, after_changes, changes_between, newcomers_in
+from affray.rules.history.flights import changed_flight
 from affray.rules.history.history import History
 from affray.rules.history.steps import Step, given_to
 from affray.rules.log.narration import gist
@@ -22,7 +25,7 @@ from affray.rules.model import kinds
 from affray.rules.model.command import Command
 from affray.rules.model.events import Event, EventKind
 from affray.rules.model.state import State
-from affray.rules.syntax.parser import CORRECTIONS, parse_command
+from affray.rules.syntax.parser import CORRECTIONS, HISTORY_VERBS, parse_command
 from affray.rules.text import plural
 
 _PASSING = ("next", "skip")
@@ -53,6 +56,9 @@ def _read(line: str, history: History) -> tuple[int, str]:
         raise AffrayError(f"Step {number} is itself a correction. Correct the step that it names.")
     if not step.command:
         raise AffrayError(f"Step {number} holds only its result, so it can be undone but not corrected.")
+    new_verb = command.lower().partition(" ")[0]
+    if new_verb in (*HISTORY_VERBS, *CORRECTIONS):
+        raise AffrayError(f"A step can't be changed to {new_verb}. To strike it out, write: drop {number}")
     return int(number), command
 
 
@@ -210,6 +216,21 @@ class _Rerun:
             return f"{self._played_before.combatants[holder].name} has no turn"
         return ""
 
+    def _why_not_forced(self, line: str, command: Command) -> str:
+        """Why a forced deed is left out, if its doer is unable for a reason that was never overruled."""
+        action = game_of(self.now.rules).verbs[command.verb]
+        is_a_deed = action.barred or any(slot.role == "actor" for slot in action.slots)
+        if not (command.args.get("force") and is_a_deed and command.who):
+            return ""
+        given = next(one for one in self._versions if one.command == line)
+        overruled = [event.words[0] for event in given.events if event.is_a(kinds.FORCED)]
+        for who in command.who:
+            why, then = unable(self.now.combatants[who]), self._played_before.find(who)
+            if not why or (then and unable(then) == why) or any(one.endswith(why) for one in overruled):
+                return ""
+        first = self.now.combatants[command.who[0]]
+        return f"{first.name} {unable(first)}"
+
     def _why_out_of_place(self) -> str:
         """Why the step can't happen, if it would now fall in another fight or outside its own."""
         fight = _fight_of(self.now)
@@ -241,17 +262,31 @@ class _Rerun:
             self.now = self._played
             return first
         marks = [_AMENDED] if amended else [one for one in first.events[:1] if one.is_a(kinds.REROLLED)]
-        reason = self._why_out_of_place()
         try:
-            if not reason:
-                command = self._recorded(told)
-                if command.verb in _PASSING and told.command == first.command:
-                    reason = self._why_not_passed()
-                if not reason:
-                    return self._repeated(told.command, command, tuple(marks))
+            return self._happening_again(amended, tuple(marks))
         except AffrayError as refusal:
-            reason = refusal.reason
-        return _set_aside(told, self.told, kinds.LEFT_OUT, reason)
+            return _set_aside(told, self.told, kinds.LEFT_OUT, refusal.reason)
+
+    def _happening_again(self, amended: bool, marks: tuple[Event, ...]) -> Step:
+        """Run this step's line again. Raises AffrayError if it no longer happens."""
+        first, told = self._versions[0], self._versions[-1]
+        reason = self._why_out_of_place()
+        if reason:
+            raise Forbidden(reason)
+        if amended:
+            flight = changed_flight(told, self._told_before, self.now)
+        else:
+            flight = changed_flight(first, self._played_before, self.now)
+        if flight:  # its line alone no longer gives its result, so it can't be audited
+            return replace(self._repeated(told.command, flight, marks), rebuilt=True)
+        command = self._recorded(told)
+        if command.verb in _PASSING and told.command == first.command:
+            reason = self._why_not_passed()
+        else:
+            reason = self._why_not_forced(told.command, command)
+        if reason:
+            raise Forbidden(reason)
+        return self._repeated(told.command, command, marks)
 
 
 def corrected(history: History, line: str, dice: Dice, supply: Supply) -> Correction:

@@ -8,8 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.rules.combat.sight import as_known, is_unseen, title_for_players
+from affray.rules.errors import WrongTime
 from affray.rules.history.changes import Replayer
-from affray.rules.history.chapters import begins_an_evening, fight_began, prepared_at
+from affray.rules.history.chapters import evenings_back_from, fight_began, prepared_at
 from affray.rules.history.history import History
 from affray.rules.log.narration import Line, gist, narrate, plain
 from affray.rules.log.player_view import (
@@ -27,7 +28,7 @@ from affray.rules.model import kinds
 from affray.rules.model.combatant import FELLED, Combatant
 from affray.rules.model.events import Event
 from affray.rules.model.state import State
-from affray.rules.text import fold
+from affray.rules.text import fold, plural
 
 _STRENGTH_FIELDS = frozenset(("hp", "max_hp", "status", "side", "hidden", "sheet", "new", "place"))
 _STATES_AT_ONCE = 32
@@ -43,6 +44,14 @@ class Timeline(Struct):
     evenings: list[int]  # just before each one's first step
     strength: dict[str, list[int]]  # each side's hit points in the fight at each stop
     peaks: dict[str, int]
+
+
+def _with_left_out_counted(events: list[Event]) -> list[Event]:
+    """A correction's events for the log, where each step that it left out says so in its own place."""
+    kept = [event for event in events if not event.is_a(kinds.LEFT_OUT)]
+    if len(kept) < len(events):
+        kept.append(Event(kinds.LEFT_OUT_IN_ALL.name, words=(plural(len(events) - len(kept), "later step"),)))
+    return kept
 
 
 class Playback:
@@ -82,7 +91,12 @@ class Playback:
         raise NotImplementedError
 
     def recap(self) -> Recap:
-        """The recap of the present fight."""
+        """The recap of the present fight. Raises WrongTime if there is none."""
+        if self._final.between_fights:
+            raise WrongTime("A recap is of a fight, and the party is between fights.")
+        return self._recap()
+
+    def _recap(self) -> Recap:
         raise NotImplementedError
 
     def _kinds(self, number: int) -> set[str] | None:
@@ -111,6 +125,7 @@ class Playback:
         counted: dict[int, tuple[str, int]] = {}
         totals: dict[str, int] = {}
         fight = None
+        evenings = set(evenings_back_from(self.history, self.end) if self._final.campaign else ())
         for number in range(self.first, self.end + 1):
             later = number > self.first
             if later:
@@ -128,7 +143,7 @@ class Playback:
                 if strength:
                     counted[who] = (side, strength)
                     totals[side] = totals.get(side, 0) + strength
-            if later and replayer.campaign and begins_an_evening(self.history, number):
+            if number - 1 in evenings:
                 timeline.evenings.append(len(timeline.stops) - 1)
             happened = self._kinds(number) if later else set()
             if happened is None:
@@ -165,6 +180,8 @@ class GMPlayback(Playback):
 
     def lines(self, number: int, labels: bool = False) -> list[Line]:
         events = [event for event in self.history.events(number) if event.kind != kinds.TURN.name]
+        if events and events[0].is_a(kinds.CORRECTION):
+            events = _with_left_out_counted(events)
         return narrate(events, self.state_for(number, events), labels)
 
     def gist(self, number: int, most: int = 200) -> str:
@@ -172,7 +189,7 @@ class GMPlayback(Playback):
         events = self.history.events(number)
         return gist(events, self.state_for(number, events), most)
 
-    def recap(self) -> Recap:
+    def _recap(self) -> Recap:
         numbers = range(self.began + 1, self.end + 1)
         return recap_of((event for number in numbers for event in self.history.events(number)), self._final)
 
@@ -260,7 +277,7 @@ class PlayersPlayback(Playback):
             return []  # the page may have to look back over thousands of these
         return story_of(self.sightings(number), self.game)
 
-    def recap(self) -> Recap:
+    def _recap(self) -> Recap:
         steps = (
             witnessed(self.history.events(number), self._state_after(number), self.prepared.removed)
             for number in range(self.began + 1, self.end + 1)

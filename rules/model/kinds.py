@@ -56,6 +56,8 @@ TURN_UNUSED = EventKind(
 CORRECTION = EventKind("correction", "The GM corrected step {n[0]}, which was: {w[0]}", tone="notice")
 NOW_DIES = EventKind("now_dies", "{w[0]} now dies.", tone="grave")
 NOW_LIVES = EventKind("now_lives", "{w[0]} no longer dies.", tone="good")
+NOW_ENDS = EventKind("now_ends", "{w[0]} now ends differently: {w[1]}", tone="notice")
+LEFT_OUT_IN_ALL = EventKind("left_out_in_all", "That left out {w[0]}.", tone="quiet")  # only the log has it
 NOW_EARNS = EventKind("now_earns", "{w[0]} now earns {n[0]:,} experience {w[1]}.", tone="notice")
 FORCED = EventKind("forced", "Forced, although {w[0]}.", tone="notice")
 NOT_NEEDED = EventKind("not_needed", "(The {w[0]} roll of {w[1]} was not needed.)", tone="quiet", joins=".")

@@ -62,6 +62,7 @@ class Finder:
 
     def __init__(self, state: State, named: Named | None = None) -> None:
         self._roster = state.combatants
+        self._aside = state.aside
         self._everyone = list(state.combatants.values())
         self._between_fights = state.between_fights
         self._whole = {fold(combatant.name): combatant for combatant in self._everyone}
@@ -89,9 +90,18 @@ class Finder:
         if len(found) > 1:
             raise AffrayError(f"{in_quotes(typed)} could be {listed(c.name for c in found)}. Say which.")
         if not found:
+            self._check_not_aside(typed)
             raise AffrayError(f"Nobody is called {in_quotes(typed)}. {suggestion(typed, self._names())}")
         self.named[fold(typed)] = (found[0].id,)
         return found[0]
+
+    def _check_not_aside(self, typed: str) -> None:
+        """Raise AffrayError if the name is that of a member who takes no part in the fight."""
+        meant = self.named.get(fold(typed))
+        for one in self._aside.values():
+            if one.id in meant if meant else fold(typed) and starts_like(one.name, typed):
+                why = "dead" if one.status == "dead" else "absent"
+                raise AffrayError(f"{one.name} is {why}, and takes no part in this fight.")
 
     def several(self, typed: str) -> list[Combatant] | None:
         """Find those that a pattern (`ssu*`) or a side (`@party`) names. Return None for one name."""

@@ -3,13 +3,14 @@
 import datetime
 import os
 import zlib
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from affray.rules.errors import AffrayError
 from affray.rules.text import listed
 from affray.saves.disk import atomic, folders
+from affray.saves.disk.paths import is_campaign
 
 KEPT = 5  # days
 
@@ -51,6 +52,18 @@ def backup_advice(campaign: Path) -> str:
     return f"Its latest backup is {backups[-1]}. To go back to that, copy it over this file."
 
 
+@contextmanager
+def advising_if_lost(path: Path) -> Iterator[None]:
+    """Add the advice to an error, if the path has backups and is no longer a campaign at all."""
+    try:
+        yield
+    except AffrayError as error:
+        advice = backup_advice(path)
+        if not advice or is_campaign(path) or any(advice in problem for problem in error.problems):
+            raise
+        raise AffrayError([*error.problems, advice]) from None
+
+
 def conflicts_warning(path: Path) -> str:
     """Names any copy beside it with "conflict" in its name, as Dropbox, Nextcloud and Syncthing make."""
     stem = path.name.partition(".")[0]
@@ -66,4 +79,6 @@ def conflicts_warning(path: Path) -> str:
     )
     if not copies:
         return ""
-    return f"Beside it is {listed(copies)}, which may hold other steps. Open that to compare them."
+    if len(copies) > 1:
+        return f"Beside it are {listed(copies)}, which may hold other steps. Open those to compare them."
+    return f"Beside it is {copies[0]}, which may hold other steps. Open that to compare them."

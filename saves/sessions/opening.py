@@ -18,6 +18,7 @@ from affray.saves.content.games.finding import game_ids, sample_text
 from affray.saves.disk import atomic, folders
 from affray.saves.disk.paths import is_campaign, session_beside, unused_name
 from affray.saves.disk.read import read_buffer, read_bytes
+from affray.saves.journal.backups import advising_if_lost
 from affray.saves.journal.header import Heading
 from affray.saves.journal.saved import new_history
 from affray.saves.sessions.reading import (
@@ -108,10 +109,11 @@ def open_session(path: str | os.PathLike[str], fresh: bool = False) -> Session:
     """Resume a campaign or a fight, or begin the fight. `fresh` begins it again, and keeps the old one."""
     given = Path(path)
     target = session_path(given)
-    if not atomic.exists(target):
-        read_bytes(given)  # a mistyped name gets its message before any lock file is made
-    if not atomic.exists(target) or (fresh and not is_campaign(target)):
-        return with_lock(target, lambda: _afresh(given, target))
+    with advising_if_lost(given):
+        if not atomic.exists(target):
+            read_bytes(given)  # a mistyped name gets its message before any lock file is made
+        if not atomic.exists(target) or (fresh and not is_campaign(target)):
+            return with_lock(target, lambda: _afresh(given, target))
     try:
         return with_lock(target, lambda: _resume(target))
     except _PlayedElsewhere as elsewhere:

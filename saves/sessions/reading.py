@@ -13,7 +13,7 @@ from affray.saves.content.encounter import Encounter, load_encounter
 from affray.saves.disk import atomic
 from affray.saves.disk.paths import is_campaign, session_beside, stem_of
 from affray.saves.disk.read import read_buffer, read_bytes
-from affray.saves.journal.backups import backup_advice, conflicts_warning
+from affray.saves.journal.backups import advising_if_lost, backup_advice, conflicts_warning
 from affray.saves.journal.header import FORMAT, Heading, NotInstalled, format_of, is_session
 from affray.saves.journal.reading import read_intact
 from affray.saves.journal.saved import Saved, new_history
@@ -116,7 +116,8 @@ def read_saved(path: Path) -> Saved:
 
 def _read(path: Path, game: GameData | None = None) -> tuple[Saved, list[str]]:
     if session_path(path) != path and not atomic.exists(session_beside(path)):
-        saved = begin(load_encounter(path, game))
+        with advising_if_lost(path):
+            saved = begin(load_encounter(path, game))
         return saved, saved.warnings
     saved = read_saved(session_path(path))
     stale = stale_warning(saved.path, saved.heading)
@@ -147,7 +148,8 @@ def read_fight(path: Path, game: GameData | None = None) -> tuple[Saved, list[st
 def check_is_campaign(path: Path) -> None:
     """Raise AffrayError unless the file is a campaign."""
     if not is_campaign(path):
-        read_bytes(path, limits.SESSION_BYTES)  # a mistyped name gets its own message
+        with advising_if_lost(path):
+            read_bytes(path, limits.SESSION_BYTES)  # a mistyped name gets its own message
         advice = backup_advice(path) or "Make one with: affray campaign new"
         raise AffrayError(f"{path}: it is not a campaign. {advice}")
 

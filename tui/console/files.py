@@ -15,6 +15,7 @@ from affray.saves.content.encounter import load_encounter
 from affray.saves.content.games.finding import find_game
 from affray.saves.disk import folders
 from affray.saves.disk.paths import is_campaign
+from affray.saves.journal.backups import advising_if_lost
 from affray.saves.journal.header import is_session
 from affray.saves.journal.saved import Saved
 from affray.saves.sessions.reading import read_campaign, read_saved, stale_warning
@@ -50,7 +51,8 @@ def check(args: Namespace) -> int:
         saved = read_saved(args.file)
         warn(*filter(None, [saved.damage, stale_warning(args.file, saved.heading)]))
         return _audit(saved)
-    encounter = load_encounter(args.file)
+    with advising_if_lost(args.file):
+        encounter = load_encounter(args.file)
     warn(*(f"Warning: {warning}" for warning in encounter.warnings))
     count = sum(map(most_of, encounter.entries))
     if any(isinstance(entry.get("count"), str) for entry in encounter.entries):

@@ -1,5 +1,6 @@
 """The party and the chronicle, as text, Markdown and JSON."""
 
+from affray.rules.combat.sight import is_unseen
 from affray.rules.combat.traits import is_absent, uses_left
 from affray.rules.delve.meetings import meeting_text
 from affray.rules.errors import AffrayError
@@ -123,6 +124,12 @@ def campaign_json(saved: Saved, dungeon: Dungeon) -> dict[str, object]:
     }
 
 
+def _status(member: Combatant) -> str:
+    if not is_absent(member):
+        return member.status
+    return "absent" if member.status == "active" else f"{member.status}, absent"
+
+
 def chronicle_lines(title: str, history: History, markdown: bool, players: bool, after: int = 0) -> list[str]:
     """Of the steps after that position."""
     state = history.state
@@ -135,8 +142,9 @@ def chronicle_lines(title: str, history: History, markdown: bool, players: bool,
             lines += ["", entry.heading, *(f"  {line}" for line in entry.lines)]
     rows = [("Name", "Rank", rules.game.hp_word, "Experience", "Status")]
     rows += [
-        (one.name, rank_of(rules, one), f"{one.hp}/{one.max_hp}", f"{xp_of(one):,}", one.status)
+        (one.name, rank_of(rules, one), f"{one.hp}/{one.max_hp}", f"{xp_of(one):,}", _status(one))
         for one in state.party()
+        if not (players and is_unseen(rules, one))
     ]
     if not markdown:
         return [*lines, "", *aligned(rows, left=(0, 1, 4))]

@@ -218,7 +218,7 @@ class AffrayApp(App[None]):
 
         self._show(StartView(self))
 
-    def show_replay(self) -> None:
+    def show_replay(self, position: int | None = None) -> None:
         from affray.tui.screen.replay import ReplayView
 
         assert isinstance(self.view, PlayView)
@@ -226,7 +226,9 @@ class AffrayApp(App[None]):
         replay = ReplayView(
             self, session.path, session.heading, GMPlayback(session.history), behind=self.view
         )
-        if session.state.between_fights:
+        if position is not None:
+            replay.go_to_step(position)
+        elif session.state.between_fights:
             replay.go_to_the_last_evening()
         elif session.state.campaign:
             replay.go_to_step(replay.playback.prepared_at)

@@ -29,7 +29,7 @@ class Host(Protocol):
 
     def show_start(self) -> None: ...
 
-    def show_replay(self) -> None:
+    def show_replay(self, position: int | None = None) -> None:
         """Replay the fight or the campaign on screen. The present view waits behind the replay."""
 
     def go_back(self) -> None:

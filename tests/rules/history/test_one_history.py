@@ -200,7 +200,7 @@ def test_an_evening_ends_with_a_gap_of_six_hours(camp, monkeypatch, gap, told):
     camp("new", "--ruleset", "odnd")
     for now, note in ((10**9, "first"), (10**9 + gap, "second")):
         monkeypatch.setattr("time.time", lambda now=now: now)
-        camp.do(f"note {note}")
+        camp.do(f"note {note}", "treasure 1")
     assert [line.split()[-1] for line in camp("log", "--last").out.splitlines() if "Note" in line] == told
 
 

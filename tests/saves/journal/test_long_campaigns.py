@@ -129,3 +129,19 @@ def test_a_correction_that_runs_through_a_lost_one_keeps_its_result(played):
     for number in range(1, len(history) + 1):
         told = after_changes(told, history.changes(number))
     assert told == history.state and played["Ana"]["hp"] == 789
+
+
+@pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_bytes(b"")])
+@pytest.mark.parametrize("command", [("do", "note x"), ("show",), ("log",), ("check",), ("play",)])
+def test_a_campaign_that_is_emptied_or_deleted_names_its_backup(cli, played, lose, command):
+    (backup,) = backups.backups_of(played.file)
+    lose(played.file)
+    told = cli(command[0], played.file, *command[1:], expect=None)
+    assert (told.out + told.err).count(str(backup)) == 1
+
+
+def test_two_conflicted_copies_are_told_in_the_plural(played):
+    for who in ("Al", "Jo"):
+        shutil.copy(played.file, f"camp ({who}'s conflicted copy).toml")
+    told = played("show").err
+    assert "Beside it are" in told and "Open those" in told

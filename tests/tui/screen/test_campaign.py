@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from affray.rules.errors import Forbidden
 from affray.saves.sessions.reading import read_campaign
 from tests.fights import RULESETS, WR, creature, hero, orc, warrior, write, write_encounter
 from tests.tui.screen.playing import playing
@@ -172,7 +173,7 @@ def two_fights_after_a_wrong_death(cli):
 
 async def test_a_blow_of_two_fights_ago_is_put_right_in_twenty_keys_and_taken_back_in_one(cli):
     async with playing(two_fights_after_a_wrong_death(cli)) as screen:
-        keys = "<bor di⏎⏎↑↑3⏎"
+        keys = "<bor di⏎⏎3⏎"
         await screen.press(keys)
         preview = screen.text
         await screen.press("⏎")
@@ -194,6 +195,29 @@ async def test_a_campaign_that_is_opened_again_offers_what_happened_last_time(cl
         )
         await screen.press("⏎]]")
         assert "Replay · Goblin ×3" in screen.text
+
+
+async def test_last_time_is_replayed_from_its_start_although_a_fight_is_on(cli, monkeypatch):
+    path = campaign_of(cli)
+    for now, lines in ((10**9, ["rest 1"]), (2 * 10**9, ["wait", "fight cave.toml", "start"])):
+        monkeypatch.setattr("time.time", lambda now=now: now)
+        cli("do", path, *lines)
+    async with playing(path) as screen:
+        await screen.press(",h⏎")
+        assert "step 1 of 4" in screen.text
+
+
+async def test_a_prepared_fight_is_kept_while_a_die_is_asked_for(cli, monkeypatch):
+    async with playing(campaign_of(cli, real_dice=True)) as screen:
+        view, given = screen.app.view, []
+        run = view.session.run
+        monkeypatch.setattr(view.session, "run", lambda *call: given.append(call[3]) or run(*call[:3]))
+        view.submit("save ana poison", encounter="the cave")
+        await screen.press("3⏎")
+        with pytest.raises(Forbidden):
+            view.submit("advance ana", encounter="the cave")
+        view.force()
+        assert given == ["the cave"] * 4
 
 
 async def test_a_campaigns_fight_is_started_afresh_by_undoing_its_steps(cli):

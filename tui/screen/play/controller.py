@@ -173,13 +173,13 @@ class Controller(View):
         except RollNeeded as needed:
 
             def answer(roll: Roll | None) -> None:
-                self.submit(line, [*answers, roll], entries=entries, then=then)
+                self.submit(line, [*answers, roll], entries=entries, encounter=encounter, then=then)
 
             pending = narrate(needed.events, before, self.log.labels)
             self.ask(DiceQuestion(needed.request, pending, answer, roll_call(before, needed)))
             return
         except Forbidden:
-            self.force = lambda: self.submit(forced(line), entries=entries, then=then)
+            self.force = lambda: self.submit(forced(line), entries=entries, encounter=encounter, then=then)
             raise
         self.follow(before, events)
         self.save()

@@ -70,7 +70,8 @@ def last_time(view: Controller) -> None:
     if not view.state.campaign:
         raise AffrayError("This fight is in no campaign.")
     history = view.session.history
-    entries = chronicle_of(history, False, evening_began(history, min(view.opened_at, history.position)))
+    began = evening_began(history, min(view.opened_at, history.position))
+    entries = chronicle_of(history, False, began)
 
     def rows(width: int) -> list[Row]:
         lines: list[Row] = []
@@ -79,12 +80,12 @@ def last_time(view: Controller) -> None:
             lines += [row for line in entry.lines for row in wrapped([Span(line)], width, 2)]
         return lines[1:] or [[Span("Nothing has happened that the chronicle tells of.")]]
 
-    view.ask(Reader("Last time", cache(rows), extra={"enter": ("Replay it", lambda: _replay(view))}))
+    view.ask(Reader("Last time", cache(rows), extra={"enter": ("Replay it", lambda: _replay(view, began))}))
 
 
-def _replay(view: Controller) -> None:
+def _replay(view: Controller, position: int) -> None:
     view.ask(None)
-    view.host.show_replay()
+    view.host.show_replay(position)
 
 
 def export_chronicle(view: Controller) -> None:

@@ -145,7 +145,7 @@ def _change(view: Controller, number: int) -> None:
     if not inputs:
         raise AffrayError("That step has nothing to change. It can only be struck out.")
     form = Form(view.playback.gist(number, 72), inputs, accept)
-    form.focus = next((n for n, one in enumerate(inputs) if one.field.name == "mod"), max(0, len(slots) - 1))
+    form.focus = len(slots) if typed or fallen else max(0, len(slots) - 1)
     view.ask(form)
 
 
