@@ -191,6 +191,7 @@ def _parser(with_campaign: bool = True) -> tuple[ArgumentParser, list[str]]:
     add = command("adventure", "console.adventures:adventure", "read a dungeon key, and forecast it", "")
     add("file", nargs="?", type=Path, metavar="KEY", help="default: the game's own small adventure")
     add("--ruleset", metavar="R", help=f"{_RULESETS}; default: the party's")
+    add("--outline", choices=("headings", "paragraphs"), help="which are the rooms, where both are numbered")
     add("--party", type=Path, metavar="CAMPAIGN", help="add each room's chance and deaths for this party")
     add("--route", metavar="1,2,5", help="fight these rooms in a row")
     add("--policy", choices=_POLICIES, help="default: thrifty along the route, and random for one room")

@@ -95,7 +95,9 @@ def adventure(args: Namespace) -> int:
         rules = party.rules
     else:
         rules = default_rules(find_game(args.ruleset))
-    found = read_adventure(args.file or built_in_adventure(rules.game), rules, Library(rules.game))
+    found = read_adventure(
+        args.file or built_in_adventure(rules.game), rules, Library(rules.game), args.outline
+    )
     warn(*found.warnings)
     if party:
         return _forecast(args, party, found)

@@ -6,7 +6,7 @@ from typing import Any
 
 from affray.rules.forecast.caveats import Caveats, caveats_of
 from affray.rules.forecast.route import Forecast, Route, RouteResults
-from affray.rules.model.dungeon.places import Group, RollTable, Room, Unread
+from affray.rules.model.dungeon.places import Group, Proposal, RollTable, Room, Unread
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.treasure import Part, mean_worth, parse_treasure
 from affray.rules.text import plural
@@ -53,6 +53,10 @@ def _room_json(rules: Rulebook, room: Room, forecast: Forecast | None) -> dict[s
         "remarks": room.remarks,
         "guesses": room.guesses,
         "sure": room.sure,
+        "proposals": [
+            {"kind": one.kind, "line": one.line, "text": one.text, "ticked": one.ticked, "reason": one.reason}
+            for one in room.proposals
+        ],
         **_unread_json(room.unread),
         **({"wins": forecast.wins, "deaths": forecast.deaths} if forecast else {}),
     }
@@ -77,6 +81,10 @@ def adventure_json(
         "rooms": [_room_json(rules, room, forecasts.get(room.number)) for room in adventure.rooms],
         "tables": [_table_json(table) for table in adventure.tables],
         "warnings": adventure.warnings,
+        "outlines": [
+            {"rooms_are": one.rooms_are, "rooms": one.rooms, "used": one.is_used}
+            for one in adventure.outlines
+        ],
     }
 
 
@@ -97,6 +105,20 @@ def _unread_lines(unread: Iterable[Unread]) -> list[str]:
     return [f'    Unread: "{one.text}". {one.reason}' for one in unread]
 
 
+def _guess_line(proposal: Proposal) -> str:
+    tick = "[x]" if proposal.ticked else "[ ]"
+    return f'    Guess: {tick} {proposal.line}, from "{proposal.text}". {proposal.reason}'.rstrip()
+
+
+def _outline_lines(adventure: Adventure) -> list[str]:
+    used = [choice for choice in adventure.outlines if choice.is_used]
+    return [
+        f"Its rooms are taken to be its {used[0]}. For its {other}, add --outline {other.rooms_are}."
+        for other in adventure.outlines
+        if not other.is_used
+    ]
+
+
 def _table_lines(table: RollTable) -> list[str]:
     if table.depths:
         levels = f", on level {', '.join(map(str, table.depths))}"
@@ -115,7 +137,7 @@ def _table_lines(table: RollTable) -> list[str]:
 def adventure_lines(adventure: Adventure) -> list[str]:
     """Describe each room and table of a dungeon key."""
     counts = f"{plural(len(adventure.rooms), 'room')} and {plural(len(adventure.tables), 'table')}"
-    lines = [f"{adventure.title}: {counts}", ""]
+    lines = [f"{adventure.title}: {counts}", *_outline_lines(adventure), ""]
     for room in adventure.rooms:
         found = {
             "Monsters": monsters_text(room.monsters),
@@ -123,6 +145,7 @@ def adventure_lines(adventure: Adventure) -> list[str]:
             "Gear": ", ".join(room.gear),
         }
         lines += [_heading(room), *(f"    {label}: {text}" for label, text in found.items() if text)]
+        lines += map(_guess_line, room.proposals)
         lines += [*(f"    {remark}" for remark in room.remarks), *_unread_lines(room.unread)]
     return [*lines, *(line for table in adventure.tables for line in _table_lines(table))]
 

@@ -62,6 +62,7 @@ class Bestiary:
         for source in library.sources():
             if not source.party and source.entries[0].get("side") != "party":
                 self._learn(Kind(source.name, source.entries[0]))
+        self._library_names = frozenset(self._kinds)
 
     def _learn(self, kind: Kind) -> None:
         for spelling in _spellings(kind.name):
@@ -88,6 +89,10 @@ class Bestiary:
             if group.count != "1" and isinstance(entry.get("hp"), int) and room:
                 del entry["hp"]  # those were that room's own
             self._learn(Kind(group.name, entry, room))
+
+    def is_in_library(self, name: str) -> bool:
+        """Whether the library has a monster of this name, in the singular or the plural."""
+        return _key(name) in self._library_names
 
     def name_for(self, written: str, several: bool) -> str:
         """In the singular, with a capital."""
@@ -136,6 +141,11 @@ class Bestiary:
             starting_hp(self.rules, group.entry)
             self._powers[key] = powers_of(self.rules, group.entry)
         return self._powers[key]
+
+
+def line_for(group: Group) -> str:
+    """As the GM would type it."""
+    return f"{group.count} {group.name}"
 
 
 def with_points(group: Group, points: list[int]) -> Group:

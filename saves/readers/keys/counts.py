@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from affray.rules.english import GROUPS, IN_WORDS, in_figures, number_of
+from affray.rules.english import GROUPS, IN_WORDS, in_figures, number_of, plurals
 from affray.saves.readers.keys.passage import Passage
-from affray.saves.readers.keys.words import DEEDS, DICE, MEASURES, PLACES, SMALL, VERBS, is_number
+from affray.saves.readers.keys.words import DICE, MEASURES, PLACES, SMALL, VERBS
 
 _FIGURE = re.compile(rf"(?:{DICE}|[1-9][0-9]{{0,3}}(?:-[0-9]{{1,3}})?)(?: ?x ?[0-9]{{1,3}})?")
 _NOT_A_COUNT = frozenset(
@@ -15,10 +15,6 @@ _NOT_A_COUNT = frozenset(
 _GROUP_IN_WORDS = re.compile(rf"{IN_WORDS}|dozen|(?:pair|couple|brace|trio) of")
 _LONGEST_NUMBER = 8  # words
 _MOST_ADJECTIVES = 3
-_LIMIT = re.compile(
-    r"\b(?:up to|at least|at most|(?:more|less|fewer) than|as (?:many|much) as|over|nearly|almost"
-    r"|between \S+(?: \S+)? and)$"
-)
 
 
 class Count(NamedTuple):
@@ -57,7 +53,8 @@ def _group_ending_at(passage: Passage, index: int) -> tuple[str, int] | None:
     return ("", index) if word in ("hundred", "thousand") else None
 
 
-def _count_ending_at(passage: Passage, index: int) -> tuple[str, int] | None:
+def count_ending_at(passage: Passage, index: int) -> tuple[str, int] | None:
+    """The number whose last word this is, with its first word. It is empty if it is too vague to use."""
     word, previous = passage.at(index), passage.at(index - 1)
     if word in ("a", "an", "another"):
         return "1", index
@@ -82,7 +79,7 @@ def count_before(passage: Passage, name: int) -> Count:
     index = name - 1
     while True:
         adjectives = tuple(word for word in passage.texts[index + 1 : name] if word != ",")
-        if found := _count_ending_at(passage, index):
+        if found := count_ending_at(passage, index):
             return Count(*found, adjectives)
         word = passage.at(index)
         parts_adjectives = word == "," and bool(adjectives) and name - index <= _MOST_ADJECTIVES
@@ -113,13 +110,15 @@ def count_after(passage: Passage, name_end: int) -> tuple[str, int] | None:
     return None
 
 
-def flag_limits(passage: Passage) -> None:
-    """`Up to 6 orcs` are taken as six, which the GM should know."""
-    for mark in passage.marks:
-        index = passage.index_at(mark.start)
-        is_a_place = passage.at(index - 1) == "over" and passage.at(index - 2) in DEEDS  # "crouch over 20 gp"
-        if is_a_place or not is_number(passage.at(index)):
+def count_of_each(passage: Passage, index: int) -> str:
+    """How many niches there are, where this word follows `Each niche holds` and the passage counts them."""
+    first = passage.sentence_start(index)
+    for each in range(first, index - 1):
+        if passage.texts[each] not in ("each", "every") or ";" in passage.texts[each:index]:
             continue
-        if limit := _LIMIT.search(" ".join(passage.texts[max(0, index - 4) : index])):
-            first = passage.words[index - len(limit[0].split())]
-            passage.doubt(first.start, mark.end, "The key gives only a limit, which is used as the number.")
+        several = set(plurals(passage.texts[each + 1]))
+        for noun in passage.free_among(several.__contains__):
+            count = count_before(passage, noun).text
+            if count not in ("", "1"):
+                return count
+    return ""

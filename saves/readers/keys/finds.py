@@ -1,8 +1,9 @@
-"""The potions, scrolls, magic arms and other known things that lie in a room."""
+"""The potions, scrolls, magic arms and other known things that a passage names."""
 
 import re
 from functools import cache, partial
 
+from affray.rules import limits
 from affray.rules.english import singular, singulars
 from affray.rules.errors import AffrayError
 from affray.rules.model.rulebook import Rulebook
@@ -10,17 +11,23 @@ from affray.rules.text import keyword
 from affray.rules.things.thing import Thing, parse_thing, recognised
 from affray.saves.readers.keys import words
 from affray.saves.readers.keys.counts import count_after, count_before
-from affray.saves.readers.keys.passage import Passage
-from affray.saves.readers.keys.treasure import why_not_here
+from affray.saves.readers.keys.exact import LOOT_LABELS
+from affray.saves.readers.keys.objections import against_loot
+from affray.saves.readers.keys.passage import STOPS, Finding, Passage
 
 _LONGEST_NAME = 8  # words
 _CHARGES = re.compile(r"(?i) *(?:\(|with |, )([0-9]{1,4}) charges?(?: left| remaining)?\)?")
 _NOT_MAGIC = ("to", "hit", "damage", "bonus", "on", "(")
-_LABELS = ("treasure", "loot")
-_LOOSE_WORDS = words.ALWAYS_MAGIC | words.OFTEN_MAGIC | {*_LABELS, "magic", "magical", "enchanted"}
+_MAGIC = ("magic", "magical", "enchanted")
+_LOOSE_WORDS = words.ALWAYS_MAGIC | words.OFTEN_MAGIC | LOOT_LABELS | set(_MAGIC)
+_SIZES = ("short", "long", "broad", "great", "battle", "war", "hand", "two-handed", "morning", "cursed")
+_ENDS_AN_ITEM = (*STOPS, ",", ";", "and", ")")
+_NOT_AN_ITEM = ("none", "nil", "nothing", "no", "in", "under", "hidden", "see", "as")
 
 
-class Gear:
+class Things:
+    """Adds each to the passage's findings, as a line that `parse_thing` reads."""
+
     def __init__(self, rules: Rulebook) -> None:
         game = rules.game
         self._arms = {word for sort in game.common_gear["arms"].values() for word in sort}
@@ -33,6 +40,7 @@ class Gear:
 
         self._find_thing = cache(rules.find_thing)
         self._recognised = cache(partial(recognised, rules))
+        self._may_be_supplies = cache(self._is_supplies)
         self._may_open = cache(self._opens_a_thing)
 
     def _opens_a_thing(self, word: str) -> bool:
@@ -107,90 +115,129 @@ class Gear:
         if not found:
             return None
         name, last = max(found, key=lambda one: one[1])
-        if name in self._everyday and words.HOLDING.isdisjoint(passage.before(index)):
-            return None  # a torch on the wall is scenery
         return name, index, last
 
-    def _take(self, passage: Passage, name: str, first: int, last: int) -> str:
+    def _finding(self, passage: Passage, name: str, first: int, last: int) -> Finding | None:
+        """Raises AffrayError if it is no thing that a sheet could hold."""
         count = count_before(passage, first)
-        number, first = count.text, count.first if count.text else first
-        if after := count_after(passage, last):
+        number, opening = count.text, count.first if count.text else first
+        after = count_after(passage, last)
+        if after:
             number, last = after
-        if name in self._everyday and (not number or passage.at(first - 1) in ("inside", "in", "by", "of")):
-            return ""
+        is_everyday = name in self._everyday
+        if is_everyday and (not number or (number == "1" and not _is_stored(passage, opening, opening))):
+            return None  # a torch on the wall is scenery
         charges = _CHARGES.match(passage.plain, passage.words[last].end)
-        try:
-            if reason := why_not_here(passage, first, last):
-                raise AffrayError(reason)
-            if number and not number.isdigit():
-                raise AffrayError("How many is still to be rolled, so it is left out.")
-            thing = self._recognised(Thing(name))
-            text = str(thing._replace(number=int(number or 1), left=int(charges[1]) if charges else None))
-            parse_thing(text)
-        except AffrayError as error:
-            passage.doubt_words(first, last, error.problems[0])
-            return ""
-        passage.mark(
-            passage.words[first].start, charges.end() if charges else passage.words[last].end, "gear"
-        )
-        return text
+        thing = self._recognised(Thing(name))
+        left = int(charges[1]) if charges else None
+        line = str(thing._replace(number=int(number) if number.isdigit() else 1, left=left))
+        parse_thing(line)
+        end = charges.end() if charges else passage.words[last].end
+        finding = Finding("thing", line, passage.words[opening].start, end)
+        finding.objection = against_loot(passage, opening, last)
+        if number and not number.isdigit():
+            finding.caution = f"How many is still to be rolled, on {number}."
+        if is_everyday and not _is_stored(passage, opening, last):
+            finding.objection = finding.objection or "It may be only scenery."
+        is_known = bool(self._find_thing(name)) or name[-1].isdigit()
+        finding.is_plain_under_a_label = is_known and not (count.text and count.adjectives)
+        finding.is_plain = finding.is_plain_under_a_label and not is_everyday
+        return finding
 
-    def read(self, passage: Passage) -> tuple[str, ...]:
-        things: list[str] = []
+    def read_known(self, passage: Passage) -> None:
+        """Find the things that the game knows, and those that are plainly magic."""
+        lines: list[str] = []
         for index in passage.free_among(self._may_open):
-            if found := self._thing_at(passage, index):
-                is_told_again = passage.at(found[1] - 1) == "the" and any(found[0] in one for one in things)
-                if is_told_again:
-                    passage.mark_words(*found[1:], "gear")
-                elif text := self._take(passage, *found):
-                    if text in things:
-                        passage.doubt_words(*found[1:], "The same thing stands twice, and both are counted.")
-                    things.append(text)
+            found = self._thing_at(passage, index)
+            if not found:
+                continue
+            name, first, last = found
+            if passage.at(first - 1) == "the" and any(name in line for line in lines):
+                passage.mark_words(first, last, "gear")
+                continue
+            try:
+                finding = self._finding(passage, name, first, last)
+            except AffrayError as error:
+                passage.flag_words(first, last, error.problems[0])
+                continue
+            if finding:
+                if finding.line in lines:
+                    finding.caution = "The same thing stands twice."
+                lines.append(finding.line)
+                passage.add(finding)
+
+    def _is_supplies(self, word: str) -> bool:
+        return word != singular(word) and (self._is_arm(word) or word in words.SUPPLIES)
+
+    def read_the_rest(self, passage: Passage) -> None:
+        """After the treasure, propose counted supplies, the rest of a list of loot, and vague magic."""
+        for index in passage.free_among(self._may_be_supplies):
+            count = count_before(passage, index)
+            if count.text.isdigit() and count.text != "1":
+                objection = "" if _is_stored(passage, count.first, index) else "It may be only scenery."
+                name = passage.written(index - len(count.adjectives), index)
+                _propose(passage, f"{count.text} {singular(name)}", count.first, index, objection)
         for index in passage.free_among(_LOOSE_WORDS.__contains__):
-            if passage.texts[index] not in _LABELS:
-                _flag_if_magic(passage, index)
+            if passage.texts[index] not in LOOT_LABELS:
+                _propose_if_magic(passage, index)
             elif passage.at(index + 1) == ":":
-                _flag_the_rest_of_the_list(passage, index + 2)
-        return tuple(things)
+                _propose_the_rest_of_the_list(passage, index + 2)
 
 
-_SIZES = ("short", "long", "broad", "great", "battle", "war", "hand", "two-handed", "morning", "cursed")
+def _is_stored(passage: Passage, first: int, last: int) -> bool:
+    """Whether something holds these words' thing, or it is an item in a list."""
+    if not words.HOLDING.isdisjoint(passage.before(first)):
+        return True
+    return (
+        last > first
+        and passage.at(last + 1) in _ENDS_AN_ITEM
+        and passage.at(first - 1) in (*_ENDS_AN_ITEM, ":")
+    )
+
+
+def _propose(passage: Passage, written: str, first: int, last: int, objection: str = "") -> None:
+    try:
+        thing = parse_thing(written)
+    except AffrayError as error:
+        passage.flag_words(first, last, error.problems[0])
+        return
+    line = str(thing._replace(name=thing.name[0].upper() + thing.name[1:]))
+    objection = objection or against_loot(passage, first, last)
+    passage.add(Finding("thing", line, passage.words[first].start, passage.words[last].end, None, objection))
 
 
 def _ends_a_name(word: str) -> bool:
     return word in words.SMALL or word in words.VERBS or word in ("hidden", "worth") or word.endswith("ed")
 
 
-def _flag_if_magic(passage: Passage, index: int) -> None:
+def _propose_if_magic(passage: Passage, index: int) -> None:
     """`2 potions`, `a ring of warmth` or `a magic sword`."""
     word, following, count = passage.texts[index], passage.at(index + 1), count_before(passage, index)
-    first, last = count.first if count.text else index, index
+    last = index
     if word in words.ALWAYS_MAGIC:
         is_magic = bool(count.text) or following == "(" or passage.written(index, index)[0].isupper()
     elif word in words.OFTEN_MAGIC:
         last, what = index + 2, passage.at(index + 2)
-        is_magic = following in ("of", "(") and what.isalpha() and passage.is_free(last) and word != "bag"
-        is_magic = is_magic and what not in words.OBJECTS and what not in words.SMALL
+        is_magic = following == "of" and what.isalpha() and word not in ("bag", "rope")
+        is_magic = is_magic and what not in words.SCENERY and what not in words.SMALL
     else:
-        last, is_magic = index + 1, following in words.OBJECTS and passage.is_free(index + 1)
-    if is_magic:
-        passage.doubt_words(first, last, "It may be magic, but it doesn't say plainly what it is.")
+        last, is_magic = index + 1, bool(count.text) and following.isalpha() and following not in words.SMALL
+    if is_magic and passage.is_free(last):
+        number = count.text if count.text.isdigit() else "1"
+        written = f"{number} {singular(passage.written(index, last))}"
+        first = count.first if count.text else index
+        _propose(passage, written, first, last, "It may be magic, but it doesn't say plainly what it is.")
 
 
-def _flag_the_rest_of_the_list(passage: Passage, first: int) -> None:
-    """After `Treasure:`, every item should have been understood."""
+def _propose_the_rest_of_the_list(passage: Passage, first: int) -> None:
+    """After `Treasure:`, an item that is no sum is a thing."""
     end = passage.sentence_end(first - 1) + 1
     for index in range(first, end + 1):
         if index == end or passage.texts[index] in (",", ";"):
+            first += passage.at(first) == "and"
             is_unread = index > first and all(map(passage.is_free, range(first, index)))
-            if is_unread and passage.at(first) not in (
-                "none",
-                "nil",
-                "nothing",
-                "no",
-                "in",
-                "under",
-                "hidden",
-            ):
-                passage.doubt_words(first, index - 1, "It is not a sum, or a thing that the game knows.")
+            if is_unread and passage.at(first) not in _NOT_AN_ITEM:
+                written = " ".join(passage.written(first, index - 1).split()[:_LONGEST_NAME])
+                objection = "It may not name a thing." if index - first > 4 else ""
+                _propose(passage, written[: limits.NAME_LENGTH], first, index - 1, objection)
             first = index + 1

@@ -6,14 +6,12 @@ from typing import NamedTuple
 
 from affray.rules import limits
 from affray.rules.english import NUMBERS
+from affray.saves.readers.keys.markdown import marked_lines
 from affray.saves.readers.keys.words import PLACES
 from affray.saves.readers.stat_lines.markup import plain
 
-_FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.{0,5000}?\n---\n", re.S)
-_COMMENT = re.compile(r"<!--(?:(?!<!--).){0,5000}?-->|%%[^%]{1,5000}%%", re.S)
-_HEADING = re.compile(r" {0,3}(#{1,6})(?: |(?=[0-9]+\.))")
 _RULE = re.compile(r" {0,3}([-=*_~])(?>(?: ?\1){2,}) *")
-_MAY_BE_MARKUP = re.compile(r"""[^A-Za-z0-9 .,;:!?'"()/%#\n+-]""")
+_MAY_BE_MARKUP = re.compile(r"""[^A-Za-z0-9 .,;:!?'"()%#\n+-]""")
 _OPENS_WITH_MARKUP = re.compile(r"^ *+[-+#]|# *+$", re.M)
 _BULLET = re.compile(r"\s*[-*+•]\s")
 _LONGEST_TITLE = 10  # words
@@ -34,6 +32,10 @@ _START = re.compile(
     rf" *+(?:(?P<word>(?i:{PLACES})) *+#?|[#(\[])?(?P<number>{_NUMBER}|(?<=[a-zA-Z] )[A-Z])(?![\w'\"%/,+])"
     r"(?P<gap> *+)(?P<mark>[.):\]]{1,2}(?![0-9])|-{1,2}(?= )|—)?[ :—-]*+"
 )
+# "Tin Mine, Room 7", where the name of the place stands before every number.
+_PLACE_FIRST = re.compile(
+    rf" *+[A-Z][^,:.0-9]{{1,40}}(?:[,:]| -+|—) *+(?=(?i:{PLACES}) #?[0-9]+\w? *(?:$|[:—-]))"
+)
 
 
 class Line(NamedTuple):
@@ -41,6 +43,8 @@ class Line(NamedTuple):
     plain: str  # its opening, without markup, each character in its place
     heading: int  # its Markdown level, or 0
     after_gap: bool
+    is_fenced: bool = False
+    is_nested: bool = False  # in a numbered list that is inside another
 
     @property
     def words(self) -> str:
@@ -70,25 +74,22 @@ def unmarked(text: str) -> str:
     return plain(text) if _MAY_BE_MARKUP.search(text) or _OPENS_WITH_MARKUP.search(text) else text
 
 
-def _blanked(found: re.Match[str]) -> str:
-    return re.sub(r"[^\n]", " ", found[0])
-
-
 def lines_of(text: str) -> list[Line]:
-    text = _COMMENT.sub(_blanked, _FRONT_MATTER.sub("", text))
-    written = [line.rstrip() for line in text.split("\n")]
+    """The lines of a key. A title that is underlined is a heading, even where it opens with a number."""
     lines: list[Line] = []
-    for line in written:
+    for line, heading, is_fenced, is_nested in marked_lines(text):
         after_gap = not lines or lines[-1].is_blank
-        if rule := _RULE.fullmatch(line):
+        rule = _RULE.fullmatch(line)
+        if rule and not is_fenced:
             if not after_gap and rule[1] in "=-" and lines[-1].after_gap and lines[-1].is_title:
                 lines[-1] = lines[-1]._replace(heading=lines[-1].heading or (1 if rule[1] == "=" else 2))
             lines.append(Line("", "", 0, after_gap))
-        elif heading := _HEADING.match(line):
-            opening = " " * heading.end() + plain(line[heading.end() : _OPENING])
-            lines.append(Line(line, opening, len(heading[1]), after_gap))
+        elif heading:
+            opening = line.index("#") + heading + 1
+            words = " " * opening + plain(line[opening:_OPENING])
+            lines.append(Line(line, words, heading, after_gap))
         else:
-            lines.append(Line(line, unmarked(line[:_OPENING]), 0, after_gap))
+            lines.append(Line(line, unmarked(line[:_OPENING]), 0, after_gap, is_fenced, is_nested))
     return lines
 
 
@@ -148,7 +149,13 @@ BARE, LISTED, BOLD, NAMED, BARE_HEADING, HEADING = range(6)
 
 
 def start_of(place: int, line: Line) -> RoomStart | None:
-    if not (found := _START.match(line.plain)):
+    """The room that this line would begin, if it opens with a number."""
+    found = _START.match(line.plain)
+    if not found:
+        name = _PLACE_FIRST.match(line.plain)
+        if name and line.is_title and (line.after_gap or line.heading):
+            found = _START.match(line.plain, name.end())
+    if not found:
         return None
     rest, after_number = line.plain[found.end() :], line.text[found.end("number") :]
     is_bold = line.text[: found.start("number")].rstrip("#([").endswith(("**", "__"))

@@ -1,8 +1,10 @@
 """Which of a level's numbered lines are rooms, and which are lists inside a room or wrapped sentences."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from affray.saves.readers.keys.lines import BARE, BARE_HEADING, LISTED, Line, RoomStart
 from affray.saves.readers.keys.words import PLACES, SMALL
@@ -44,14 +46,36 @@ def run_length(starts: Sequence[RoomStart], first: int) -> int:
     return end - first
 
 
+def numbered_paragraphs(starts: Sequence[RoomStart]) -> list[RoomStart]:
+    """Those that could be the rooms of a key whose headings are numbered too, if there are more of them."""
+    headings = [one for one in starts if one.style[0]]
+    paragraphs = [one for one in starts if not one.style[0] and one.strength > BARE]
+    if not headings or len(paragraphs) <= len(headings):
+        return []
+    strength = usual_kind(paragraphs)[0]
+    return [one for one in paragraphs if one.strength == strength]
+
+
+def run_on_past_headings(paragraphs: Sequence[RoomStart], starts: Sequence[RoomStart]) -> bool:
+    """Whether their numbers go on from one heading to the next, as rooms do and a room's own list doesn't."""
+    headings = [one.place for one in starts if one.style[0]]
+    going_on = [
+        before.order < after.order
+        for before, after in pairwise(paragraphs)
+        if bisect(headings, before.place) != bisect(headings, after.place)
+    ]
+    return 2 * sum(going_on) > len(going_on)
+
+
 class Numbering:
     def __init__(self, lines: Sequence[Line], starts: Sequence[RoomStart]) -> None:
         self._lines = lines
         self._kind = usual_kind(starts)
         self._starts = [one for one in starts if one.strength != BARE or self._kind[0] == BARE]
         usual = [one for one in self._starts if self._is_usual(one)]
-        if len(usual) > 2 and all(one.number == "1" for one in usual):  # Markdown numbers these itself
-            self._starts = [one._replace(number=str(number)) for number, one in enumerate(usual, 1)]
+        outer = [one for one in usual if not lines[one.place].is_nested]
+        if len(outer) > 1 and all(one.number == "1" for one in outer):  # Markdown numbers these itself
+            self._starts = [one._replace(number=str(number)) for number, one in enumerate(outer, 1)]
         self._claimed = {one.order for one in usual}
 
     def _is_usual(self, start: RoomStart) -> bool:
@@ -81,6 +105,9 @@ class Numbering:
     def _is_wrapped(self, index: int, room: RoomStart) -> bool:
         """Whether its number only ends the sentence on the line above."""
         start, above = self._starts[index], self._line_above(self._starts[index])
+        is_a_reference = self._lines[start.place].text.lstrip().startswith("#") and not start.style[0]
+        if is_a_reference and start.order <= room.order and not self._lines[room.place].text.startswith("#"):
+            return True
         if start.style[0] or self._lines[start.place].after_gap or above.endswith((".", "!", "?", ")", '"')):
             return False
         ahead = self._starts[index + 1 : index + _LOOK_AHEAD]

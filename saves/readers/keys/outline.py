@@ -5,13 +5,21 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from affray.rules import limits
 from affray.rules.errors import AffrayError
-from affray.rules.text import in_quotes
+from affray.rules.text import in_quotes, plural
+from affray.saves.readers.keys.grids import written_out
 from affray.saves.readers.keys.lines import BARE, LISTED, Line, RoomStart, level_begun_by, lines_of, start_of
-from affray.saves.readers.keys.numbering import Numbering, run_length, usual_kind
+from affray.saves.readers.keys.numbering import (
+    Numbering,
+    numbered_paragraphs,
+    run_length,
+    run_on_past_headings,
+    usual_kind,
+)
+from affray.saves.readers.keys.pasted import as_written
 from affray.saves.readers.keys.tables import WANDERING, Grid, TableFinder, WrittenTable
 from affray.saves.readers.keys.words import SMALL, titled
 from affray.saves.readers.stat_lines.markup import plain
@@ -28,7 +36,22 @@ _PREFACE = re.compile(
 _PART_OF_A_ROOM = re.compile(r"(?i)(?:treasure|loot|traps?|tactics|exits?|doors?|features?|development)\b")
 _TITLE_END = re.compile(r"[.:!](?=\s|$)|\s-+\s|—|$")
 _SHARED_NUMBERS = re.compile(r" *[0-9]{1,4}(?: ?(?:,|&|and|/) ?[0-9]{1,4})+[.):] ")
+_LETTERED = re.compile(r"[A-Z][.)] +[^a-z]{3,}")
 _LONGEST_TITLE = 6  # words, where it shares its line with the room's text
+
+
+RoomsAre = Literal["headings", "paragraphs"]
+
+
+class OutlineChoice(NamedTuple):
+    """One of two likely ways to cut a key into rooms."""
+
+    rooms_are: RoomsAre
+    rooms: int  # how many that gives
+    is_used: bool
+
+    def __str__(self) -> str:
+        return plural(self.rooms, "heading" if self.rooms_are == "headings" else "numbered paragraph")
 
 
 class Keyed(NamedTuple):
@@ -50,6 +73,7 @@ class Outline(NamedTuple):
     grids: list[str]  # the text of each table that is not rolled on
     outside: list[tuple[str, bool]]  # each stretch in no room, and whether it stands among the rooms
     warnings: list[str]
+    choices: tuple[OutlineChoice, ...] = ()  # none, or two
 
 
 def _title_end(text: str, words_begin: int) -> int:
@@ -77,14 +101,21 @@ def _title_of(line: Line, column: int, has_more: bool) -> tuple[str, int]:
 
 
 class _Cutter:
-    def __init__(self, lines: Sequence[Line], parts: Sequence[WrittenTable | Grid]) -> None:
+    def __init__(
+        self, lines: Sequence[Line], parts: Sequence[WrittenTable | Grid], rooms_are: RoomsAre | None = None
+    ) -> None:
         self._lines, self._parts = lines, parts
         self._part_at = {place: part for part in parts for place in range(part.first, part.end)}
         self._warnings: list[str] = []
         free = [
-            (place, line) for place, line in enumerate(lines) if line.plain and place not in self._part_at
+            (place, line)
+            for place, line in enumerate(lines)
+            if line.plain and place not in self._part_at and not line.is_fenced
         ]
         self._starts = {place: start for place, line in free if (start := start_of(place, line))}
+        if rooms_are:
+            are_headings = rooms_are == "headings"
+            self._starts = {at: one for at, one in self._starts.items() if bool(one.style[0]) == are_headings}
         self._titles = {place: line.words.strip(" :=-") for place, line in free if line.is_title}
         self._repeated = Counter(title.lower() for title in self._titles.values())
         self._levels = {
@@ -93,6 +124,9 @@ class _Cutter:
             if place not in self._starts and (depth := level_begun_by(line)) is not None
         }
         self._level_places = list(self._levels)
+        # "B. GNOLL DEN" begins a part of the dungeon, if "A." stands above the first room.
+        lettered = [place for place, title in self._titles.items() if _LETTERED.fullmatch(title)]
+        self._lairs = set(lettered) if lettered and lettered[0] < min(self._starts, default=0) else set()
         for place, line in free:
             if _SHARED_NUMBERS.match(line.plain) and (line.after_gap or lines[place - 1].text.endswith(".")):
                 self._warn(place, "has several numbers, and is not read as a room. Give each its own line.")
@@ -151,7 +185,7 @@ class _Cutter:
 
     def _ends_room(self, place: int, room: RoomStart, is_last: bool) -> bool:
         line = self._lines[place]
-        if place in self._levels:
+        if place in self._levels or place in self._lairs:
             return True
         part = self._part_at.get(place)
         if isinstance(part, Grid) and part.rooms:
@@ -166,13 +200,37 @@ class _Cutter:
         is_appendix = _APPENDIX.fullmatch(title) or _PREFACE.fullmatch(title) or WANDERING.search(title)
         return bool(line.heading or (is_last and line.after_gap and is_appendix and not room.style[0]))
 
+    def _text_of(self, grid: Grid) -> str:
+        return "\n".join(line.text.strip() for line in self._lines[grid.first : grid.end])
+
+    def _with_depths(self, rooms: list[Keyed]) -> list[Keyed]:
+        """Where room 4-1 stands under Level 4, room 4-6 is on that level wherever it stands."""
+        rooms = [room._replace(depth=self._depth_at(room.place)) for room in rooms]
+        prefixes = [re.fullmatch(r"([0-9]{1,2})[-.][0-9]+\w?", room.number) for room in rooms]
+        agreeing = [
+            int(prefix[1]) == room.depth
+            for room, prefix in zip(rooms, prefixes, strict=True)
+            if prefix and self._level_above(room.place) is not None
+        ]
+        if not any(agreeing):
+            return rooms
+        return [
+            room._replace(depth=int(prefix[1])) if prefix else room
+            for room, prefix in zip(rooms, prefixes, strict=True)
+        ]
+
     def _keyed(self, room: RoomStart, end: int) -> Keyed:
         first, below = self._lines[room.place], self._lines[room.place + 1 : end]
         if len(first.text) + sum(len(line.text) + 1 for line in below) > limits.ROOM_LENGTH:
             raise AffrayError(f"room {room.number} is over the limit of {limits.ROOM_LENGTH:,} characters.")
         text, unseen = first.text[room.column :], []
         for place, line in enumerate(below, room.place + 1):
-            if place in self._part_at:
+            part = self._part_at.get(place)
+            if isinstance(part, Grid):
+                if place == part.first:
+                    text += "\n" + written_out(self._text_of(part))
+                continue
+            if part:
                 unseen.append((len(text) + 1, len(text) + 1 + len(line.text)))
             text += "\n" + line.text
         title, title_end = _title_of(first, room.column, any(line.text for line in below))
@@ -246,6 +304,14 @@ class _Cutter:
                 kept = (self._lines[place].text for place in places if not self._is_a_section(place))
                 yield "\n".join(kept), is_amid
 
+    def likely_rooms(self) -> RoomsAre | None:
+        """Which are likelier to be the rooms, if both the headings and the paragraphs could be."""
+        starts = list(self._starts.values())
+        paragraphs = numbered_paragraphs(starts)
+        if not paragraphs:
+            return None
+        return "paragraphs" if run_on_past_headings(paragraphs, starts) else "headings"
+
     def outline(self) -> Outline:
         starts = self._room_starts()
         grids = [part for part in self._parts if isinstance(part, Grid)]
@@ -265,8 +331,7 @@ class _Cutter:
             end = next(ends, limit)
             owners |= dict.fromkeys(range(start.place, end), start.place)
             rooms.append(self._keyed(start, end))
-        rooms = [room._replace(depth=self._depth_at(room.place)) for room in sorted(rooms)]
-        rooms = list(self._numbered_apart(rooms))
+        rooms = list(self._numbered_apart(self._with_depths(sorted(rooms))))
         tables = list(self._placed_tables(rooms, owners))
         if not any(WANDERING.search(table.name) for table in tables):
             for place, line in enumerate(self._lines):
@@ -276,22 +341,36 @@ class _Cutter:
             self._title(rooms[0].place if rooms else len(self._lines)),
             rooms,
             tables,
-            [
-                "\n".join(line.text for line in self._lines[one.first : one.end])
-                for one in grids
-                if not one.rooms
-            ],
+            [self._text_of(one) for one in grids if not one.rooms and one.first not in owners],
             list(self._outside(owners)),
             self._warnings,
         )
 
 
-def outline_of(text: str) -> Outline:
+def _cut(lines: list[Line], parts: list[WrittenTable | Grid], rooms_are: RoomsAre | None) -> Outline:
+    cutter = _Cutter(lines, parts)
+    likely = cutter.likely_rooms()
+    if likely is None:
+        return cutter.outline()
+    by_headings = (cutter if likely == "headings" else _Cutter(lines, parts, "headings")).outline()
+    by_paragraphs = _Cutter(lines, parts, "paragraphs").outline()
+    if len(by_paragraphs.rooms) <= len(by_headings.rooms):
+        return by_headings
+    outlines: dict[RoomsAre, Outline] = {"headings": by_headings, "paragraphs": by_paragraphs}
+    used = rooms_are or likely
+    choices = (OutlineChoice(name, len(one.rooms), name == used) for name, one in outlines.items())
+    return outlines[used]._replace(choices=tuple(choices))
+
+
+def outline_of(text: str, rooms_are: RoomsAre | None = None) -> Outline:
+    """Cut a key up. `rooms_are` picks between two likely outlines, and is ignored where there is one."""
     if text.count("\n") > limits.KEY_LINES:
         raise AffrayError(f"it is over the limit of {limits.KEY_LINES:,} lines.")
-    lines = lines_of(text)
+    lines = lines_of(as_written(text))
+    if not any(start_of(0, line) for line in lines if not line.is_fenced):  # the whole key is in a fence
+        lines = [line._replace(is_fenced=False) for line in lines]
     parts = list(TableFinder(lines).found())
-    outline = _Cutter(lines, parts).outline()
+    outline = _cut(lines, parts, rooms_are)
     lists = [one for one in parts if isinstance(one, WrittenTable) and one.is_a_list and not one.dice]
     if outline.rooms or not lists:
         return outline
@@ -299,5 +378,5 @@ def outline_of(text: str) -> Outline:
     longest = max(lists, key=lambda table: len(table.rows))
     if sum(len(text.split()) for _, text in longest.rows) <= _LONGEST_TITLE * len(longest.rows):
         return outline
-    other = _Cutter(lines, [one for one in parts if one is not longest]).outline()
+    other = _cut(lines, [one for one in parts if one is not longest], rooms_are)
     return other if other.rooms else outline

@@ -1,4 +1,4 @@
-"""The text of one room or row as it is being read: its words, what is understood, and what is in doubt."""
+"""The text of one room or row as it is being read: its words, what is found in them, and what is flagged."""
 
 import re
 from bisect import bisect_left
@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from affray.rules.model.dungeon.places import Mark, Unread
+from affray.rules.model.dungeon.places import ContentKind, Group, Mark, Unread
 from affray.saves.readers.keys.lines import unmarked
 from affray.saves.readers.keys.words import DICE, PLACES
 
@@ -16,6 +16,7 @@ _WORD = re.compile(
     rf"(?:{DICE}|[0-9]++(?>(?:[-,.][0-9]++)*))(?: ?[xX] ?[0-9]++(?>(?:,[0-9]{{3}})*))?(?:st|nd|rd|th|['\"%])?"
     r"|[^\W\d_]++(?>(?:['-][^\W\d_]++|[\u0300-\u036f]++[^\W\d_]*+)*)|\n *+\n|\S|\n"
 )
+_TIMES = re.compile(r"(?<=[0-9] )\*(?= [0-9])")
 _STRUCK = re.compile(r"~~[^~]{1,2000}~~")
 _NEW_ITEM = re.compile(r"[ \t>]*+(?:[-+•#]|\* |[0-9]{1,2}[.)] |\**[A-Z][a-z]+\**:)")
 _ELSEWHERE = re.compile(rf"\b(?:in|from|at|of|inside) +(?:(?:{PLACES})s? +#?|#)([a-z]?[0-9][0-9a-z-]*)", re.I)
@@ -23,6 +24,8 @@ _SHORTEST_WRAPPED = 40  # characters in a line that goes on below
 _REACH = 40  # words
 _LONGEST_QUOTE = 120
 STOPS = frozenset(".!?")
+Meaning = Literal["monster", "treasure", "gear"]
+_MEANINGS: dict[ContentKind, Meaning] = {"monsters": "monster", "treasure": "treasure", "thing": "gear"}
 
 
 class Word(Struct, gc=False):
@@ -31,7 +34,24 @@ class Word(Struct, gc=False):
     end: int
 
 
-def _blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+class Finding(Struct, eq=False):
+    """A phrase that names monsters, a sum or a thing. Its sentence decides whether it is exact."""
+
+    kind: ContentKind
+    line: str  # as the GM would type it
+    start: int
+    end: int
+    group: Group | None = None
+    objection: str = ""  # why it starts unticked
+    caution: str = ""  # why it may be wrong, although it starts ticked
+    is_plain: bool = False  # every word of the phrase has its part
+    is_plain_under_a_label: bool = False
+    is_counted: bool = True
+    defines_its_name: bool = False  # its figures serve wherever else the key names it
+
+
+def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """The text with spaces in place of these stretches."""
     parts, reached = [], 0
     for start, end in sorted(spans):
         if start >= reached:
@@ -45,12 +65,15 @@ class Passage:
         self, text: str, number: str = "", unseen: Iterable[tuple[int, int]] = (), title_end: int = 0
     ) -> None:
         self.number = number  # of its room
-        self.source = _blanked(text, [*unseen, *(found.span() for found in _STRUCK.finditer(text))])
-        self.plain = unmarked(self.source)
+        self.source = blanked(text, [*unseen, *(found.span() for found in _STRUCK.finditer(text))])
+        self.plain = unmarked(_TIMES.sub("x", self.source))
         self.title_end = title_end
         self._names_a_room = bool(number and _ELSEWHERE.search(self.plain))
         self.marks: list[Mark] = []
-        self._doubts: list[tuple[int, Unread]] = []
+        self.findings: list[Finding] = []
+        self.remarks: list[str] = []
+        self.beside_figures: list[tuple[int, int]] = []  # the stretches of its stat lines that gave nothing
+        self._flags: list[Unread] = []
         self._claimed = bytearray(len(text) + 1)
         self.words = self._words()
         self.texts = [word.text for word in self.words]
@@ -76,7 +99,8 @@ class Passage:
             return False
         line = self.plain[self.plain.rfind("\n", 0, place) + 1 : place].rstrip()
         goes_on = self.plain[place + 1 : place + 40].lstrip()[:1].islower()
-        return goes_on or len(line) >= _SHORTEST_WRAPPED or line[-1:].isdigit() or line.endswith(",")
+        ends_in_a_count = line[-1:].isdigit() and not line.strip().isdigit()
+        return goes_on or len(line) >= _SHORTEST_WRAPPED or ends_in_a_count or line.endswith(",")
 
     def at(self, index: int) -> str:
         """That word, or a full stop beyond either end."""
@@ -133,9 +157,6 @@ class Passage:
         found = compress(count(), map(wanted, self.texts))
         return (index for index in found if not self._claimed[self._starts[index]])
 
-    def without_title(self) -> str:
-        return " " * self.title_end + self.source[self.title_end :]
-
     def claim(self, start: int, end: int) -> None:
         """Keep these characters from being read as anything else."""
         self._claimed[start:end] = b"\1" * (end - start)
@@ -143,24 +164,43 @@ class Passage:
     def is_claimed(self, start: int, end: int) -> bool:
         return any(self._claimed[start:end])
 
-    def mark(self, start: int, end: int, meaning: Literal["monster", "treasure", "gear"]) -> None:
+    def is_marked(self, place: int, meaning: Meaning | None = None) -> bool:
+        """Whether this character was understood, as that or as anything."""
+        return any(mark.start <= place < mark.end and meaning in (None, mark.meaning) for mark in self.marks)
+
+    def mark(self, start: int, end: int, meaning: Meaning) -> None:
         self.claim(start, end)
         self.marks.append(Mark(start, end, meaning))
 
-    def mark_words(self, first: int, last: int, meaning: Literal["monster", "treasure", "gear"]) -> None:
+    def mark_words(self, first: int, last: int, meaning: Meaning) -> None:
         self.mark(self.words[first].start, self.words[last].end, meaning)
 
-    def doubt(self, start: int, end: int, reason: str) -> None:
-        text = " ".join(self.plain[start:end].split())[:_LONGEST_QUOTE]
-        self._doubts.append((start, Unread(text, reason)))
+    def add(self, finding: Finding) -> None:
+        """Take its words, and mark them unless it starts unticked."""
+        self.findings.append(finding)
+        if finding.objection:
+            self.claim(finding.start, finding.end)
+        else:
+            self.mark(finding.start, finding.end, _MEANINGS[finding.kind])
 
-    def doubt_words(self, first: int, last: int, reason: str) -> None:
-        start, end = self.words[first].start, self.words[last].end
+    def quote(self, start: int, end: int) -> str:
+        """These characters on one line, with no markup."""
+        return " ".join(self.plain[start:end].split())[:_LONGEST_QUOTE]
+
+    def flag(self, start: int, end: int, reason: str) -> None:
+        """Take these characters, and list them as unread."""
         self.claim(start, end)
-        self.doubt(start, end, reason)
+        self._flags.append(Unread(self.quote(start, end), reason, start, end))
+
+    def flag_words(self, first: int, last: int, reason: str) -> None:
+        self.flag(self.words[first].start, self.words[last].end, reason)
 
     def unread(self) -> tuple[Unread, ...]:
-        return tuple(dict.fromkeys(one for _, one in sorted(self._doubts, key=lambda pair: pair[0])))
+        """In order, and the same words only once."""
+        by_words: dict[tuple[str, str], Unread] = {}
+        for one in sorted(self._flags, key=lambda flag: flag.start):
+            by_words.setdefault((one.text, one.reason), one)
+        return tuple(by_words.values())
 
     def joined_marks(self) -> list[Mark]:
         """In order, with those of one meaning joined where only punctuation parts them."""

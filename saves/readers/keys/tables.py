@@ -24,7 +24,7 @@ _ROLL_COLUMN = re.compile(rf"(?i)roll\b.*|die|dice\b.*|{DIE}(?!\w).*")
 _ROOM_COLUMN = re.compile(rf"(?i)(?:{PLACES}|key)s?(?: ?(?:#|no\.?|number))?")
 _NUMBER_COLUMN = re.compile(r"(?i)#|no\.?|number|")
 _COUNT_COLUMN = re.compile(r"(?i)#|no\.?|na|qty|count|how many|(?:number|no\.?|#)(?: ?(?:app|enc)\w*\.?)?")
-_PROSE_LINES = 10  # between a caption and its table
+_PROSE_LINES = 14  # between a caption and its table
 
 
 class WrittenTable(NamedTuple):
@@ -182,6 +182,18 @@ class TableFinder:
         texts = (line.text.strip()[1:].strip() for line in self._lines[first:end])
         return [(RowRoll(number, number), text) for number, text in enumerate(texts, 1)], end
 
+    def _is_above_rolls(self, end: int) -> bool:
+        """Whether a table with rolls follows these bullets, which then only introduce it."""
+        for place in range(end, min(len(self._lines), end + _PROSE_LINES)):
+            line, row = self._lines[place], self._row_at(place)
+            if self._opens_a_grid(place):
+                return bool(_ROLL_COLUMN.fullmatch(line.words.strip("| ").partition("|")[0].strip()))
+            if row:
+                return row[0].low != row[0].high or start_of(place, line) is None
+            if line.is_title and not line.words.endswith(":"):
+                return False
+        return False
+
     def _list_under(self, place: int) -> WrittenTable | None:
         line = self._lines[place]
         caption, is_room = line.words, start_of(place, line) is not None
@@ -200,6 +212,8 @@ class TableFinder:
                     rows, end = self._bullets_from(first)
             elif below.is_bullet and (dice or WANDERING.search(caption)):
                 rows, end = self._bullets_from(first)
+                if self._is_above_rolls(end):
+                    continue
                 if dice and len(rows) != covers_to(dice)[1] and not WANDERING.search(caption):
                     return None
             elif (start := start_of(first, below)) and start.strength:

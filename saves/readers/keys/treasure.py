@@ -1,19 +1,19 @@
-"""The coins and valuables that lie in a room. A price, a rumour or a doubtful sum is left to the GM."""
+"""The coins and valuables that a passage names, and whether they seem to lie in the room."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from affray.rules.dice.notation import parse_dice
 from affray.rules.english import GROUPS, number_of, plural_of, plurals, singular
 from affray.rules.errors import AffrayError
-from affray.rules.model.dungeon.places import Group
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.treasure import coins_of, parse_treasure
 from affray.rules.text import fold, keyword
 from affray.saves.readers.keys import words
-from affray.saves.readers.keys.counts import count_before
-from affray.saves.readers.keys.passage import Passage
+from affray.saves.readers.keys.counts import count_before, count_ending_at, count_of_each
+from affray.saves.readers.keys.objections import against_loot
+from affray.saves.readers.keys.passage import Finding, Passage
 
 _AMOUNT = re.compile(
     rf"(?:{words.DICE}|[0-9]{{1,6}}-[0-9]{{1,6}}|[0-9]{{1,3}}(?:,[0-9]{{3}})+|[0-9]+)(?: ?x ?[0-9,]+)?"
@@ -22,54 +22,15 @@ _PIECES = ("piece", "pieces", "coin", "coins")
 _EACH = ("each", "apiece", "ea")
 _IN_ALL = ("total", "altogether", "together", "all", "set", "lot")
 _WORTH = ("worth", "value", "valued", "at", "@")
-_LINKS = ("is", "are", "of", "about", "each", "a", "total", "(", ",", ":", "-", "with", "that", "which")
+_LINKS = ("is", "are", "of", "about", "each", "a", "total", "(", ",", ":", "-", "with", "that", "which", "~")
 _NO_NOUNS = words.SMALL | words.VERBS
 _BEFORE_A_SUBJECT = ("each", "every", "all", "both", "of", "the", "these", "-", "also")
+_ANY_MONSTER = ("creature", "guard", "guards", "monster", "one", "them", "they", "is", "with", "keeps")
 _SOME_OF_THEM = re.compile(r"(?<!\beach)(?<!\ball)(?<!\bboth)(?<!each one) of (?:them|whom|which|these)\b")
-_HAS = words.HOLDING | {"is", "with", "keeps", "owns", "possesses", "wears"}
 _FEW = 5
-_SCALES = {"k", *(form for word, size in GROUPS.items() if size > 10 for form in (word, plural_of(word)))}
-
-
-def why_not_here(passage: Passage, first: int, last: int) -> str:
-    """The reason, if these words may not tell of something to be found in the room."""
-    before, after = passage.before(first), passage.after(last, 4)
-    clause = before[len(before) - before[::-1].index(";") :] if ";" in before else before
-    if not words.PRICES.isdisjoint((*clause, *after[:2])) or before[-1:] == ["for"] or "per" in after[:1]:
-        return "It looks like a price, so it is left out."
-    if not words.HEARSAY.isdisjoint(before) or not words.HEARSAY.isdisjoint(set(after) - {"once"}):
-        return "It looks like hearsay, so it is left out."
-    is_a_chance = "chance" in before or any(word.endswith("%") for word in before)
-    is_gone = not words.GONE.isdisjoint(after) or not {"no", "stole", "fake", "lost"}.isdisjoint(before[-3:])
-    if (
-        is_a_chance
-        or is_gone
-        or not words.DEPICTING.isdisjoint(before[-3:])
-        or passage.is_elsewhere(first, last)
-    ):
-        return "It may or may not be here, so it is left out."
-    return ""
-
-
-def _is_said_of_all(passage: Passage, first: int, owner: Group, is_named_here: bool) -> bool:
-    """Of the sum at this word. Not so after `two of them have`, `the rest have` or `each chest holds`."""
-    start = passage.sentence_start(first)
-    if not words.OBJECTS.isdisjoint(passage.before(first)[-4:]):
-        return False
-    if _SOME_OF_THEM.search(" ".join(passage.texts[start:first])):
-        return False
-    if is_named_here:
-        return True
-    clause = " ".join(passage.texts[start:first]).rpartition(":")[2].split()  # after any label
-    subject = next((word for word in clause if word not in _BEFORE_A_SUBJECT), "they")
-    names = (fold(form) for part in owner.name.split() for form in (part, *plurals(part)))
-    is_its_count = str(number_of(subject) or subject) == owner.count
-    return is_its_count or subject in words.ANY_MONSTER or subject in _HAS or fold(subject) in names
-
-
-def _are_several_containers(passage: Passage, index: int) -> bool:
-    """As in `4 bags of 50 gp`."""
-    return passage.at(index) in words.CONTAINERS and count_before(passage, index).text not in ("", "1")
+_SCALES = {form for word, size in GROUPS.items() if size > 10 for form in (word, plural_of(word))}
+_UNCLEAR = "The number is unclear. Write it like 1,200 gp."
+_HOW_MANY = "It doesn't say plainly how many have so much."
 
 
 @lru_cache(maxsize=32_768)
@@ -77,13 +38,68 @@ def _may_be_an_amount(word: str) -> bool:
     return word in _SCALES or words.is_number(word)
 
 
+def _clause_start(passage: Passage, index: int) -> int:
+    first = passage.sentence_start(index)
+    return max((one + 1 for one in range(first, index) if passage.texts[one] == ";"), default=first)
+
+
+def _owners(passage: Passage, first: int) -> str:
+    """How many monsters have the sum at this word, if it is plain that all of one group have."""
+    opening = _clause_start(passage, first)
+    before = " ".join(passage.texts[opening:first])
+    if _SOME_OF_THEM.search(before):
+        return ""
+    held = [one for one in passage.findings if one.group and not one.objection]
+    start, end = passage.words[opening].start, passage.words[first].start
+    named_here = [one for one in held if start <= one.start < end or one.start <= end < one.end]
+    if named_here:
+        nearest = max(named_here, key=lambda one: one.start)
+        assert nearest.group
+        return nearest.group.count
+    subject = next((one for one in before.rpartition(":")[2].split() if one not in _BEFORE_A_SUBJECT), "they")
+    groups = [one.group for one in held if one.group]
+    named = [
+        group
+        for group in groups
+        if fold(subject) in (fold(form) for part in group.name.split() for form in (part, *plurals(part)))
+        or str(number_of(subject) or subject) == group.count
+    ]
+    if not named and (subject in _ANY_MONSTER or subject in words.HOLDING):
+        named = [group for group in groups if group.count != "1"]
+    return named[0].count if len(named) == 1 else ""
+
+
+def _times(amount: str, count: str) -> str:
+    """Empty if both are dice."""
+    if count.isdigit():
+        return str(parse_dice(amount.replace(",", "")).times(int(count)))
+    return f"{count}x{amount}" if count and amount.replace(",", "").isdigit() else ""
+
+
+def _counted_earlier(passage: Passage, index: int) -> int | None:
+    """The first plural with a count in this word's sentence, as in `8 spoons, painted (5 gp each)`."""
+    for noun in range(passage.sentence_start(index), index):
+        word = passage.texts[noun]
+        is_plural = word.isalpha() and singular(word) != word and word not in words.SMALL
+        is_a_thing = is_plural and word not in words.MEASURES and passage.is_free(noun)
+        if is_a_thing and count_before(passage, noun).text not in ("", "1"):
+            return noun
+    return None
+
+
 class Treasure:
-    def __init__(self, rules: Rulebook) -> None:
+    """Adds each sum to the passage's findings, as a line that `parse_treasure` reads."""
+
+    def __init__(self, rules: Rulebook, room_numbers: Iterable[str]) -> None:
         self._rules = rules
+        self._room_numbers = {number.lower() for number in room_numbers}
         self._coins = coins_of(rules)
         short = (coin for coin in (*self._coins, *words.FOREIGN_COINS) if len(coin) == 2)
         self._loose_words = words.VALUABLES | {"treasure", *short}
         self._is_coin = cache(self._names_a_coin)
+
+    def _names_a_coin(self, word: str) -> bool:
+        return keyword(word) in self._coins or word in words.FOREIGN_COINS
 
     def _coin_at(self, passage: Passage, index: int) -> tuple[str, int] | None:
         """The word for a coin, and the last word of its name. `3 gold rings` has none."""
@@ -98,119 +114,80 @@ class Treasure:
         following = passage.at(index + 1)
         if following in _PIECES:
             return coin, index + 1
-        is_a_metal = len(coin) != 2 and following[0].isalpha() and following not in _NO_NOUNS
+        is_a_metal = len(coin) > 2 and following[0].isalpha() and following not in _NO_NOUNS
         is_a_letter = len(coin) == 1 and passage.words[index - 1].end < passage.words[index].start
         is_a_score = following == ":" or following[0].isdigit()  # the C of "W 9 C 11"
         if is_a_letter and (is_a_score or passage.written(index, index).islower()):
             return None
-        if (
-            is_a_metal
-            and coin.isascii()
-            and following not in _EACH
-            and not following.endswith(("ed", "en", "ing"))
-        ):
+        is_described = following in _EACH or following.endswith(("ed", "en", "ing"))
+        if is_a_metal and word == singular(word) and coin.isascii() and not is_described:
             return None
+        if len(coin) == 1:
+            return passage.written(index, index), index
         return (coin if coin.isascii() else coin.capitalize()), index
 
-    def _names_a_coin(self, word: str) -> bool:
-        return keyword(word) in self._coins or word in words.FOREIGN_COINS
+    def _amount_at(self, passage: Passage, index: int) -> tuple[str, int]:
+        """The number that ends at this word, and the word with which it begins."""
+        word, previous = passage.texts[index], passage.at(index - 1)
+        if word.isalpha():
+            counted = count_ending_at(passage, index)
+            if not counted or not counted[0]:
+                raise AffrayError(_UNCLEAR)
+            return counted
+        is_split = previous.isdigit() and len(word) == 3 and passage.is_free(index - 1)
+        is_a_range = previous in ("/", "to", "x", "-") and passage.at(index - 2)[0].isdigit()
+        if not _AMOUNT.fullmatch(word) or is_split or (is_a_range and passage.is_free(index - 2)):
+            raise AffrayError(_UNCLEAR)
+        return word, index
 
-    def _for_each(self, passage: Passage, first: int, amount: str, groups: Mapping[int, Group]) -> str:
-        """The sum, when every monster has so much."""
-        start, end = passage.words[passage.sentence_start(first)].start, passage.words[first].start
-        named_here = [group for place, group in groups.items() if start <= place < end]
-        owners = named_here or [group for place, group in groups.items() if place < end]
-        if len(owners) != 1 or not _is_said_of_all(passage, first, owners[0], bool(named_here)):
-            raise AffrayError("It doesn't say plainly how many have so much, so it is left out.")
-        count = owners[0].count
-        if count.isdigit():
-            return str(parse_dice(amount.replace(",", "")).times(int(count)))
-        if not amount.replace(",", "").isdigit():
-            raise AffrayError("Both the number and the sum are dice, so it is left out.")
-        return f"{count}x{amount}"
-
-    def _valuable(self, passage: Passage, first: int, last: int) -> tuple[int, int, int] | None:
-        """The word for the thing that this sum is the worth of, and the ends of the whole phrase."""
+    def _valued_noun(self, passage: Passage, first: int, last: int) -> int | None:
+        """The word for the thing that this sum is the worth of."""
         if passage.at(last + 1) in words.VALUABLES:
-            return last + 1, first, last + 1
+            return last + 1
         index, is_worth = first - 1, passage.at(first - 1) == "("
         while first - index < 6 and passage.at(index) in (*_WORTH, *_LINKS):
             is_worth = is_worth or passage.at(index) in _WORTH
             index -= 1
         word = passage.at(index)
         if word in words.VALUABLES and passage.at(index - 1) == "(" and index > 1:  # "garnet (gem, 50 gp)"
-            return index - 2, index - 2, last
-        if not (is_worth or word in words.VALUABLES) or not word[0].isalpha():
-            return None
-        says_worth = not {"worth", "value", "valued"}.isdisjoint(passage.texts[index:first])
-        if word in words.VALUABLES and not is_worth and passage.at(first - 1) not in (":", "-", "of"):
-            return None
-        if not says_worth and (word in words.CONTAINERS or not passage.is_free(index)):
-            return None
-        return index, index, last
+            return index - 2
+        says_worth = not {"worth", "value", "valued"}.isdisjoint(passage.texts[max(0, index) : first])
+        if says_worth or passage.at(last + 1) == "value":
+            return max(0, index)
+        if word in words.VALUABLES:
+            is_its_price = passage.at(first - 1) in (":", "-", "of") or passage.at(last + 1) in _EACH
+            return index if is_worth or is_its_price else None
+        if is_worth and word[0].isalpha() and word not in words.CONTAINERS and passage.is_free(index):
+            return index
+        return None
 
-    def _worth(self, passage: Passage, noun: int, first: int, last: int, value: str) -> tuple[str, int]:
-        count = count_before(passage, first)
-        if not count.text and passage.at(count.first - 1) in ("of", "with", "in") and noun == first:
-            count = count._replace(text="1")  # "a ring set with rubies"
-        near = {*passage.texts[first : last + 1], *passage.after(last, 3)}
+    def _valuable(self, passage: Passage, noun: int, value: str, first: int, last: int) -> Finding:
+        near = {*passage.texts[min(noun, first) : last + 1], *passage.after(last, 3)}
+        is_each = noun > last or not near.isdisjoint(_EACH) or passage.at(noun) in ("each", "every")
+        count = count_before(passage, first if noun > last else noun)
+        if is_each and count.text in ("", "1") and noun < first:
+            earlier = _counted_earlier(passage, noun)
+            if earlier is not None:
+                noun, count = earlier, count_before(passage, earlier)
         name = passage.written(noun, noun)
-        name = "valuables" if self._is_coin(name.lower()) or name.lower() in words.SMALL else name
-        if noun < last and near.isdisjoint(_EACH):
+        if not name.isalpha() or self._is_coin(name.lower()) or name.lower() in words.SMALL | set(_WORTH):
+            name = "valuables"
+        opening = count.first if count.text else min(noun, first)
+        if not all(map(passage.is_free, range(opening, first))):
+            opening = first
+        finding = Finding("treasure", "", passage.words[opening].start, passage.words[max(noun, last)].end)
+        if is_each:
+            finding.line = f"{count.text or 1} {name} at {value}"
+            if not count.text and singular(name) != name:
+                finding.caution = "It doesn't say how many."
+        else:
+            finding.line = f"{name} at {value}"
             if count.text not in ("", "1") and near.isdisjoint(_IN_ALL):
-                raise AffrayError("That could be for each or for all. Add each, or in all.")
-            return f"{name} at {value}", count.first if count.text else first
-        if not count.text and name.lower().endswith("s"):
-            raise AffrayError("It doesn't say how many.")
-        return f"{count.text or 1} {name} at {value}", count.first if count.text else first
-
-    def _sum_at(self, passage: Passage, index: int, groups: Mapping[int, Group]) -> str:
-        """As `parse_treasure` reads it, or nothing if no sum that counts begins with this word."""
-        word, previous = passage.texts[index], passage.at(index - 1)
-        coin = self._coin_at(passage, index + 1 + (passage.at(index + 1) in ("in", "of", "k")))
-        if coin is None and previous in _WORTH and passage.at(index - 2) in words.VALUABLES:
-            coin = ("", index)
-        if coin is None or previous in words.PLACES.split("|"):
-            return ""
-        first, last, amount = index, coin[1], str(number_of(word) or word)
-        try:
-            is_split = previous.isdigit() and len(word) == 3 and passage.is_free(index - 1)
-            is_in_words = word.isalpha() and (previous in _SCALES or number_of(previous))
-            is_a_range = previous in ("/", "to", "x") or (
-                previous == "-" and passage.at(index - 2)[0].isdigit()
-            )
-            if not _AMOUNT.fullmatch(amount) or is_split or is_in_words or is_a_range:
-                first -= bool(index) and previous != "."
-                raise AffrayError("The number is unclear. Write it like 1,200 gp.")
-            if coin[0] == "coins" or (passage.at(index + 1) == "k" and last > index + 1):
-                raise AffrayError("It doesn't say plainly how many of which coin.")
-            if reason := why_not_here(passage, first, last):
-                raise AffrayError(reason)
-            if valuable := self._valuable(passage, first, last):
-                noun, start, last = valuable
-                text, first = self._worth(passage, noun, start, last, f"{amount} {coin[0]}".strip())
-            elif previous in ("the", "those", "these") or {"total", "totalling"} & {
-                *passage.before(first)[:2]
-            }:
-                raise AffrayError("It may repeat another sum, so it is left out.")
-            elif previous == "of" and _are_several_containers(passage, index - 2):
-                raise AffrayError("That could be for each or for all, so it is left out.")
-            else:
-                if self._is_for_each(passage, first, last):
-                    amount = self._for_each(passage, first, amount, groups)
-                text = f"{amount} {coin[0]}"
-            if not (
-                amount.isdigit()
-                and len(amount) < 7
-                and text == f"{amount} {coin[0]}"
-                and coin[0] in self._coins
-            ):
-                parse_treasure(self._rules, text)
-        except AffrayError as error:
-            passage.doubt_words(first, last, error.problems[0])
-            return ""
-        passage.mark_words(first, last + (passage.at(last + 1) in _EACH), "treasure")
-        return text
+                finding.caution = "That could be for each or for all. It is taken to be for all."
+        between = passage.texts[noun + 1 : first]
+        is_linked = all(word in _WORTH or word in ("(", "each") for word in between)
+        finding.is_plain = passage.at(noun) in words.VALUABLES and is_linked and not count.adjectives
+        return finding
 
     def _is_for_each(self, passage: Passage, first: int, last: int) -> bool:
         """`Each has 3 sp`, or `3 sp and 5 cp each`."""
@@ -218,38 +195,107 @@ class Treasure:
         while passage.at(following) in (",", "and") and self._coin_at(passage, following + 2):
             following += 3
         following += passage.at(following) == "in"
-        return passage.at(following) in _EACH or not {"each", "every"}.isdisjoint(passage.before(first))
+        clause = passage.texts[_clause_start(passage, first) : first]
+        opens_with_each = any(
+            word in ("each", "every") and not passage.is_marked(passage.words[index].start - 2, "treasure")
+            for index, word in enumerate(clause, first - len(clause))
+            if passage.is_free(index)
+        )
+        return passage.at(following) in _EACH or opens_with_each
 
-    def read(self, passage: Passage, groups: Mapping[int, Group]) -> str:
-        sums: dict[str, int] = {}  # where each one's sentence begins
-        parts = []
-        for index in passage.free_among(_may_be_an_amount):
-            if text := self._sum_at(passage, index, groups):
-                if sums.setdefault(text, passage.sentence_start(index)) != passage.sentence_start(index):
-                    passage.doubt_words(index, index + 1, "The same sum stands twice, and both are counted.")
-                parts.append(text)
-        whole = ", ".join(parts)
+    def _sum_of_coins(self, passage: Passage, amount: str, coin: str, first: int, last: int) -> Finding:
+        finding = Finding("treasure", f"{amount} {coin}", passage.words[first].start, passage.words[last].end)
+        previous, before = passage.at(first - 1), passage.before(first)
+        holder = _counted_earlier(passage, first)
+        holders = count_before(passage, holder).text if holder is not None else ""
+        if previous in ("the", "those", "these") or {"total", "totalling"} & {*before[:2]}:
+            finding.objection = "It may repeat another sum."
+        elif self._is_for_each(passage, first, last):
+            is_held = holder is not None and passage.at(holder) in words.CONTAINERS | words.SCENERY
+            count = count_of_each(passage, first) or (is_held and holders) or _owners(passage, first)
+            total = _times(amount, count)
+            if total:
+                finding.line = f"{total} {coin}"
+            else:
+                finding.objection = _HOW_MANY
+        elif previous == "of" and holder == first - 2:
+            finding.line = f"{_times(amount, holders) or amount} {coin}"
+            finding.caution = "That could be for each or for all. It is taken to be for each."
+        else:
+            finding.is_plain = True
+        return finding
+
+    def _read_sum(self, passage: Passage, index: int) -> Finding | None:
+        """The sum whose number ends at this word, if there is one."""
+        previous, following = passage.at(index - 1), passage.at(index + 1)
+        is_thousands = following == "k" and self._coin_at(passage, index + 2) is not None
+        coin = self._coin_at(passage, index + 1 + (following in ("in", "of") or is_thousands))
+        if coin is None and previous in _WORTH and passage.at(index - 2) in words.VALUABLES:
+            coin = ("", index)
+        if coin is None or previous in words.PLACES.split("|"):
+            return None
+        if passage.written(index, coin[1]).lower() in self._room_numbers:  # room 9C is no sum of copper
+            return None
+        first, last = index, coin[1]
         try:
-            if len(parts) > _FEW or (len(parts) > 1 and re.search("[0-9,]{7}|x|d[0-9]| at ", whole)):
-                parse_treasure(self._rules, whole)  # together they may pass a limit
+            amount, first = self._amount_at(passage, index)
+            if coin[0] == "coins" or is_thousands:
+                raise AffrayError("It doesn't say plainly how many of which coin.")
+            noun = self._valued_noun(passage, first, last)
+            if noun is None:
+                finding = self._sum_of_coins(passage, amount, coin[0], first, last)
+            else:
+                finding = self._valuable(passage, noun, f"{amount} {coin[0]}".strip(), first, last)
+                if passage.at(last + 1) in _EACH:
+                    finding.end = passage.words[last + 1].end
+            if not (re.fullmatch(r"[0-9]{1,6} \w+", finding.line) and coin[0] in self._coins):
+                parse_treasure(self._rules, finding.line)
         except AffrayError as error:
-            passage.doubt(0, len(passage.plain), f"Its treasure is left out. {error.problems[0]}")
-            return ""
-        return whole
+            if error.problems[0] == _UNCLEAR and _may_be_an_amount(previous):
+                first -= 1
+            passage.flag_words(first, last, error.problems[0])
+            return None
+        finding.objection = against_loot(passage, first, last) or finding.objection
+        return finding
 
-    def flag_the_rest(self, passage: Passage) -> None:
-        """After the gear is read, since an Excellent Ruby Eye is no gem."""
+    def _check_total(self, passage: Passage, sums: list[Finding]) -> None:
+        """Together they may pass a limit, even with those that start unticked."""
+        whole = ", ".join(finding.line for finding in sums)
+        if len(sums) > _FEW or (len(sums) > 1 and re.search("[0-9,]{7}|x|d[0-9]| at ", whole)):
+            try:
+                parse_treasure(self._rules, whole)
+            except AffrayError as error:
+                passage.findings = [finding for finding in passage.findings if finding.kind != "treasure"]
+                passage.flag(sums[0].start, sums[-1].end, f"Its treasure is left out. {error.problems[0]}")
+
+    def _read_the_rest(self, passage: Passage, has_valuables: bool) -> None:
         for index in passage.free_among(self._loose_words.__contains__):
             word = passage.texts[index]
             if word in words.VALUABLES:
                 count = count_before(passage, index)
-                if count.text:
-                    passage.doubt_words(count.first, index, "It doesn't say what that is worth.")
+                if count.text and not has_valuables:
+                    start, end = passage.words[count.first].start, passage.words[index].end
+                    line = f"{count.text} {singular(word)}"
+                    passage.add(
+                        Finding("thing", line, start, end, None, "It doesn't say what that is worth.")
+                    )
             elif word != "treasure":
-                passage.doubt_words(
-                    max(0, index - 1), index, "The number is unclear. Write it like 1,200 gp."
-                )
+                if passage.at(index - 1)[-1].isdigit() or passage.at(index - 1) in ("k", ")"):
+                    passage.flag_words(index - 1, index, _UNCLEAR)
             elif passage.at(index + 1) == "type":
-                passage.doubt_words(
-                    index, min(index + 2, len(passage.texts) - 1), "It is still to be rolled."
-                )
+                passage.flag_words(index, min(index + 2, len(passage.texts) - 1), "It is still to be rolled.")
+
+    def read(self, passage: Passage) -> None:
+        """Call it after the monsters and things are read, since an Excellent Ruby Eye is no gem."""
+        sums: list[Finding] = []
+        sentences: dict[str, int] = {}  # where each sum first stands
+        for index in passage.free_among(_may_be_an_amount):
+            finding = self._read_sum(passage, index)
+            if finding:
+                sentence = passage.sentence_start(index)
+                if sentences.setdefault(finding.line, sentence) != sentence:
+                    finding.caution = "The same sum stands twice."
+                passage.add(finding)
+                sums.append(finding)
+        self._check_total(passage, sums)
+        self._read_the_rest(passage, any(" at " in finding.line for finding in sums))

@@ -16,6 +16,7 @@ from affray.saves.readers.lists.cells import HEADER_WITHIN, DateCell, ErrorCell,
 from affray.saves.readers.stat_lines.creature import Draft
 from affray.saves.readers.stat_lines.doubts import (
     could_be_a_date,
+    is_a_date_for_damage,
     is_plainly_a_date,
     is_summary,
     numbers_the_rows,
@@ -135,11 +136,18 @@ def _cell_name(column: int, row: int) -> str:
     return (_cell_name(column // 26 - 1, 0) if column > 25 else "") + chr(65 + column % 26) + str(row or "")
 
 
+def _looks_like_a_date(field: Field, cell: str) -> bool:
+    if field.kind == "hit dice":
+        return could_be_a_date(cell)
+    if field.name in ("damage", "count") and is_a_date_for_damage(cell):
+        return True
+    return field.name in ("damage", "count", "hp", "attacks") and is_plainly_a_date(cell)
+
+
 def _check_for_dates(field: Field, cell: str, where: str) -> None:
-    notation_like = field.name in ("damage", "count", "hp", "attacks")
     if isinstance(cell, DateCell) and field.kind != "text":
         found = f"cell {where} is a date ({cell})"
-    elif (field.kind == "hit dice" and could_be_a_date(cell)) or (notation_like and is_plainly_a_date(cell)):
+    elif _looks_like_a_date(field, cell):
         found = f"{in_quotes(cell)} is a date"
     else:
         return

@@ -32,6 +32,12 @@ def could_be_a_date(cell: str) -> bool:
     return bool(_DATE.fullmatch(cell[:100]))
 
 
+def is_a_date_for_damage(cell: str) -> bool:
+    """`1/6/26` is what a spreadsheet makes of 1-6. Three flat blows, such as `1/1/2`, are small."""
+    found = re.fullmatch(r"([0-9]{1,2})[./]([0-9]{1,2})[./]([0-9]{2})", cell)
+    return found is not None and (int(found[3]) > _LARGEST_SIZE or "." in cell or found[3][0] == "0")
+
+
 def is_plainly_a_date(cell: str) -> bool:
     return bool(_SPELT_DATE.fullmatch(cell[:100]))
 

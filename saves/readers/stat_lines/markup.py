@@ -15,6 +15,14 @@ _LINE_BREAK = re.compile(r"<br ?/?>", re.I)
 _TIMES = re.compile(r"(?<=[0-9])\*(?=[0-9])")
 _DASH = re.compile(r"(?<=[0-9])—(?=[0-9])")
 _LOOSE_SIGN = re.compile(r"^([-+–−])\s+(?=[0-9])")  # it would pass for a bullet
+# Some keys part a stat line's fields with slashes, as in "AC5/2HD/60'/1d4". Those of "HD 1/2" stay.
+_SLASHED_LINE = re.compile(
+    r"(?i)(?<![a-z])(?:AC|HD)(?:[^/\n,;a-z]{0,8}/){1,2} ?[0-9+-]{0,5}(?:AC|HD|HP)(?![a-z])[^\n;]*"
+)
+_LABEL = r"(?:A?AC|HD|HP|MV|ML|THAC[0O]|SV|#?ATT?|DMG|DAM)(?![a-z])"
+_FIELD_SLASH = re.compile(
+    rf"(?i)/(?= ?(?:[0-9]+(?:[+-][0-9]+)?)?{_LABEL}| ?[0-9]+')|(?:(?<=HD)|(?<=HP)|(?<=AC0)|(?<=['\"]))/"
+)
 _TYPESET = {
     r"\minus ": "-",
     r"\minus": "-",
@@ -33,6 +41,8 @@ def plain(text: str) -> str:
     text = _FENCE.sub(lambda found: " " * len(found[0]), text)
     text = _TIMES.sub("x", _DASH.sub("-", text.translate(_LOOK_ALIKES)))
     text = _MARKUP.sub(lambda found: " " * len(found[0]), text)
+    if "/" in text:
+        text = _SLASHED_LINE.sub(lambda found: _FIELD_SLASH.sub(",", found[0]), text)
     return _LINE_BREAK.sub(lambda found: "\n".ljust(len(found[0])), text)
 
 

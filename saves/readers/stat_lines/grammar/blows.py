@@ -24,9 +24,11 @@ _AN_ARM = pattern(rf"(?:[a-z-]{{2,12}} )?(?:{_ARMS})s?\b")
 _DAMAGE_WORD = r"(?:points?|pts?|hp|damage|dmg)\b"
 _LINK = r"(?:plus|and|each|or|melee|missile|ranged|vs|per|at|to|if|on|with|then|x)\b"
 # With a gap before it and another word after it, a number belongs to that word: "1d8 + 1 level".
+# Damage that goes on, as in "1d4 + 1d6/round", is no part of the blow.
+_ONCE = r"(?![0-9]*(?: ?(?:hp|damage|dmg))?(?: ?/ ?| (?:per|each|every|a) )(?:rd|rnd|round|turn|day)\b)"
 _MORE = (
-    rf"(?:[+-] ?[0-9]{{1,4}}|\+ ?{DIE}"
-    rf"| (?:[+-] ?[0-9]{{1,4}}|\+ ?{DIE}){END}(?! (?!{_DAMAGE_WORD}|each|plus|and|or)[a-z]))"
+    rf"(?:[+-] ?[0-9]{{1,4}}|\+ ?{DIE}{_ONCE}"
+    rf"| (?:[+-] ?[0-9]{{1,4}}|\+ ?{DIE}){_ONCE}{END}(?! (?!{_DAMAGE_WORD}|each|plus|and|or)[a-z]))"
 )
 _DICE_END = rf"(?:{END}|(?=x ?[0-9]))"
 _RANGE = r"[0-9]{1,4} ?(?:-|to) ?[0-9]{1,4}"
@@ -34,7 +36,8 @@ _ROLL = rf"(?:{DIE}|[0-9]{{1,4}} d ?[0-9]{{1,4}}|{_RANGE}){_MORE}{{0,6}}{_DICE_E
 _DICE = pattern(_ROLL)
 _ONLY_A_RANGE = pattern(_RANGE)
 _FLAT = pattern(
-    rf"([0-9]{{1,3}})(?:[.,]00?)?{_DICE_END}(?= ?(?:$|[(+]|x ?[0-9]+{END}|plus\b|each\b|{_DAMAGE_WORD}))"
+    rf"([0-9]{{1,3}})(?:[.,]00?)?(?:{_DICE_END}|(?=hp\b))"
+    rf"(?= ?(?:$|[(+]|x ?[0-9]+{END}|plus\b|each\b|{_DAMAGE_WORD}))"
 )
 _UNITS = pattern(rf"(?:{_DAMAGE_WORD}(?: of damage| damage)?)? ?(?:each\b|apiece\b)?")
 _TIMES = pattern(r"([0-9]{1,3})(?:[.,]00?)?(?:x| x(?![a-ce-z])|(?= ?(?:$|[(:@+])| [^\W\d]))")
@@ -59,7 +62,14 @@ _LIKE_A_BLOW = rf"[0-9]|{_AN_ARM.pattern}|(?:[a-z]++ ){{0,3}}\(?{_ROLL}"
 _NEXT_BLOW = pattern(
     rf"/(?! ?(?:rd|rnd|round|day|turn)\b)|(?:&|\band\b)(?= ?(?:{_LIKE_A_BLOW}))"
     rf"|\+(?= [0-9]{{1,2}} {_AN_ARM.pattern})"
+    rf"|(?<=\)\s)\+(?= (?:[0-9]{{1,2}} ?x? )?(?:{_AN_ARM.pattern}) ?\(?{_ROLL})"
 )
+# Dice before one of these are no damage.
+_DICE_AND_A_WORD = pattern(
+    rf"{_ROLL}(?: ?/ ?{_ROLL})* (?!(?:[gscep]p|gold|silver|copper|coins?|gems?|rounds?|turns?|hours?|days?"
+    r"|feet|ft|appearing|encountered|total|young|more|others?|hp|hd|xp)$)[a-z]{3,12}"
+)
+_TIMES_A_NAME = pattern(r"[0-9]{1,2} ?x")
 _COMMA = re.compile(",")
 _PLUS = pattern(r"\+|,|&|\bplus\b|\band\b")
 _JOINING_WORD = pattern(r"\b(?:plus|and|or)\b")
@@ -279,7 +289,10 @@ def lone_blow(clause: Piece) -> Part:
 def is_unlabelled_attack(clause: Piece) -> bool:
     """Whether the clause is only dice, perhaps with the name of a weapon or a limb."""
     parts = first_choice(clause, is_damage=False).parts
-    return bool(parts) and all(
-        part.whole and "d" in part.dice and (is_an_arm(part.name) or ("d" in clause.text and not part.name))
-        for part in parts
-    )
+    if "d" in clause.text.partition(" ")[0] and _DICE_AND_A_WORD.fullmatch(clause.text):
+        return True
+    for part in parts:
+        is_named = is_an_arm(part.name) or bool(part.counted and _TIMES_A_NAME.match(clause.text))
+        if not (part.whole and "d" in part.dice and (is_named or ("d" in clause.text and not part.name))):
+            return False
+    return bool(parts)

@@ -23,7 +23,13 @@ _KEYS = {
     "moral": "morale",
 }
 _AFTER_AN_AVERAGE = re.compile(r"\bHit:[*_ ]{1,4}[0-9]{1,3} \(([^()]{1,20})\)")
+_LINK = re.compile(r"\[\[([^\W\d][^\[\]\n]{0,200})\]\]")
 _QUOTE_MARKS = re.compile(r"^(?>(?: *+>)+)", re.M)
+
+
+def _without_links(text: str) -> str:
+    """Obsidian allows `[[links]]` in a value, which YAML would take for lists. The length is kept."""
+    return _LINK.sub(lambda found: f"  {found[1]}  ", text)
 
 
 def _scalar(body: Piece, node: yaml.Node) -> Piece:
@@ -64,7 +70,7 @@ def _read(body: Piece, whole: Piece, line: int) -> tuple[Introduction, Block]:
     if len(body.text) > _LONGEST:
         raise AffrayError(f"line {line}: the statblock is over the limit of {_LONGEST:,} characters.")
     try:
-        keyed = _pairs(body, yaml.compose(body.text, yaml.BaseLoader))
+        keyed = _pairs(body, yaml.compose(_without_links(body.text), yaml.BaseLoader))
     except (yaml.YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", "it can't be read")

@@ -21,3 +21,7 @@ def room(text, ruleset="odnd"):
 
 def unread(place):
     return [one.text for one in place.unread]
+
+
+def unticked(place):
+    return [one.text for one in place.proposals if not one.ticked]

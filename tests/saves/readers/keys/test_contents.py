@@ -1,4 +1,4 @@
-"""What is in a room is understood or flagged, and never silently wrong."""
+"""What is in a room is exact, proposed or flagged, and never silently wrong."""
 
 import pytest
 from hypothesis import given, settings
@@ -10,7 +10,7 @@ from affray.rules.party.treasure import parse_treasure
 from affray.rules.registry import game_named
 from affray.saves.content.library import Library
 from tests.fights import write
-from tests.saves.readers.keys.reading import counts, read, room, unread
+from tests.saves.readers.keys.reading import counts, read, room, unread, unticked
 
 
 @pytest.mark.parametrize(
@@ -57,8 +57,8 @@ def test_monsters_that_are_understood(text, expected):
         ("7 stirges hang from the roof.", "7 stirges"),
         ("A grey zorg hides in the dark.", "A grey zorg"),
         ("3 zorg guard the door.", "3 zorg"),
-        ("A giant spider waits.", "A giant spider"),
         ("A solitary screamer hangs here.", "A solitary screamer"),
+        ("It takes 3 ogres to lift the gate.", "3 ogres"),
         ("Encounter: Sprites (10)", "Sprites (10)"),
         ("Orcs sleep here.", "Orcs"),
         ("If the gong sounds, 6 orcs arrive.", "6 orcs"),
@@ -74,7 +74,6 @@ def test_monsters_that_are_understood(text, expected):
         ("Corpses fill the pit: 3 orcs and 2 goblins.", "3 orcs"),
         ("3 orcs, all dead.", "3 orcs"),
         ("3 orcs (slain).", "3 orcs"),
-        ("A salt wraith waits.", "A salt wraith"),
         ("3 goblin cooks.", "3 goblin cooks"),
         ("The door is AC 5.", "AC 5"),
         ("3 Imps (AC 5, HD 1, hp 3, 4)", "Imps (AC 5"),
@@ -82,31 +81,30 @@ def test_monsters_that_are_understood(text, expected):
         ("9999 orcs.", "9999 orcs"),
     ],
 )
-def test_monsters_in_doubt_are_left_out_and_flagged(text, words):
+def test_monsters_in_doubt_are_left_out_and_shown(text, words):
     found = room(text)
-    assert not found.monsters and words in unread(found)[0]
+    assert not found.monsters and words in [*unread(found), *unticked(found)][0]
 
 
 @pytest.mark.parametrize(
-    ("text", "flagged"),
+    "text",
     [
-        ("Up to 6 orcs sleep here.", "Up to 6 orcs"),
-        ("There are at least four orcs.", "at least four orcs"),
-        ("Nearly 20 goblins live here.", "Nearly 20 goblins"),
-        ("At most 6 Imps (AC 6, HD 2).", "At most 6"),
-        ("The chest holds over 600 gp.", "over 600 gp"),
-        ("The chest holds more than 600 gp.", "more than 600 gp"),
-        ("The chest holds between 200 and 600 gp.", "between 200 and 600 gp"),
+        "Up to 6 orcs.",
+        "Under 10 orcs.",
+        "At most 6 Imps (AC 6, HD 2).",
+        "Over 600 gp.",
+        "Treasure: between 200 and 600 gp.",
+        "A salt wraith.",
     ],
 )
-def test_a_number_that_is_only_a_limit_is_used_and_flagged(text, flagged):
+def test_a_limit_or_a_qualified_name_is_only_a_guess(text):
     found = room(text)
-    assert (found.monsters or found.treasure) and unread(found) == [flagged]
+    assert (found.monsters or found.treasure) and found.guesses and not found.exact
 
 
 def test_some_of_those_counted_are_not_counted_again():
     found = room("Four ghouls feed. One ghoul limps. Six orcs and their chief watch.")
-    assert (counts(found), unread(found)) == ("4 Ghoul, 6 Orc", ["One ghoul", "their chief"])
+    assert (counts(found), unticked(found)) == ("4 Ghoul, 6 Orc", ["One ghoul", "their chief"])
 
 
 def test_figures_come_from_the_key_before_the_library():
@@ -163,8 +161,8 @@ def test_a_repeated_stat_line_reads_as_it_would_alone():
     ]
     together = read("\n".join(f"{n}. Hall. {line}" for n, line in enumerate(lines, 1))).rooms
     alone = [room(line) for line in lines]
-    assert [(one.monsters, one.marks, unread(one)) for one in together] == [
-        (one.monsters, one.marks, ["glows blue"]) for one in alone
+    assert [(one.monsters, one.marks, one.proposals) for one in together] == [
+        (one.monsters, one.marks, one.proposals) for one in alone
     ]
 
 
@@ -184,6 +182,12 @@ def test_a_repeated_stat_line_reads_as_it_would_alone():
         ("2 rubies worth 300 gp in all, and a 50 gp gem.", "rubies at 300 gp, 1 gem at 50 gp"),
         ("Ogre (AC 5, HD 4+1, 200 gp). 1d6 x 10 cp.", "200 gp, 1d6 x 10 cp"),
         ("Bran has S:12 I:10 W:9 C:11, and Wat has W 8 C 14.", ""),
+        ("Two hundred gold pieces.", "200 gold"),
+        ("3 gems worth 150 gp.", "gems at 150 gp"),
+        ("Three sacks, 100 sp in each.", "300 sp"),
+        ("4 bags of 50 gp.", "200 gp"),
+        ("There are two chests. Each chest holds 10 gp.", "20 gp"),
+        ("4 orcs. Each has 2 gp; their chief has 40 gp.", "8 gp, 40 gp"),
         ("3 gold rings and 2 silver daggers.", ""),
     ],
 )
@@ -202,27 +206,22 @@ def test_treasure_that_is_understood(text, expected):
         "The 300 gp in room 2 is his.",
         "1.200 gp.",
         "1 500 sp.",
-        "Two hundred gold pieces.",
         "2k gp.",
         "10 pp.",
-        "3 gems worth 150 gp.",
         "4 gems.",
         "Each chest holds 10 gp.",
         "9 orcs snore. The two biggest have 20 gp each.",
         "9 orcs snore. The rest have 2d6 gp each.",
         "9 orcs, three of whom have 20 gp each.",
         "9 orcs snore. Each prisoner has 10 gp.",
-        "Three sacks, 100 sp in each.",
-        "4 bags of 50 gp.",
-        "Treasure: a silk robe",
         "Treasure type C.",
         "She offers a potion of healing for sale.",
         "2 potions.",
     ],
 )
-def test_treasure_in_doubt_is_left_out_and_flagged(text):
+def test_treasure_in_doubt_is_left_out_and_shown(text):
     found = room(text)
-    assert (found.treasure, found.gear) == ("", ()) and found.unread
+    assert (found.treasure, found.gear) == ("", ()) and (found.unread or unticked(found))
 
 
 @pytest.mark.parametrize(
@@ -258,7 +257,7 @@ def test_marks_and_powers():
         ("a sword +1", "gear"),
         ("Imp (AC 5, HD 1", "monster"),
     ]
-    assert [power.name for power in found.powers] == ["Ghoul's Touch"] and unread(found) == ["glows"]
+    assert [power.name for power in found.powers] == ["Ghoul's Touch"] and not found.unread
 
 
 def test_the_gms_own_library_serves(home):
@@ -352,7 +351,7 @@ def test_any_text_is_read_or_refused(pieces):
     for one in adventure.rooms:
         edges = [0, *(edge for mark in one.marks for edge in (mark.start, mark.end)), len(one.text)]
         assert edges == sorted(edges)
-        parse_treasure(Rulebook(game_named("odnd")), one.treasure)
+        parse_treasure(Rulebook(game_named("odnd")), one.accepting(one.proposals).treasure)
 
 
 @pytest.mark.parametrize("ruleset", ["odnd", "basic"])
@@ -365,10 +364,10 @@ def test_the_librarys_men_are_known_in_the_plural(ruleset):
 
 def test_a_thing_named_after_a_gem_is_no_gem():
     found = room("A jar holds an Excellent Ruby Eye, and a ruby.", "ept")
-    assert (found.gear, unread(found)) == (("Excellent Ruby Eye",), ["a ruby"])
+    assert (found.gear, unticked(found)) == (("Excellent Ruby Eye",), ["a ruby"])
 
 
 @pytest.mark.parametrize("number", ["Two or three dozen", "1d4 dozen", "A few dozen", "Several hundred"])
 def test_part_of_a_number_is_never_taken_for_the_whole(number):
     hall = room(f"{number} orcs sleep here.")
-    assert counts(hall) == "" and unread(hall)
+    assert counts(hall) == "" and not hall.sure

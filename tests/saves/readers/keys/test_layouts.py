@@ -80,7 +80,7 @@ def test_which_numbers_are_rooms(key, expected):
 def test_a_rooms_number_is_never_a_count():
     adventure = read("3. Goblins (AC 6, HD 1)\n4. Orcs\nRoom 5 Kobolds sleep here.\n6. Ogre")
     assert [counts(room) for room in adventure.rooms] == ["1 Goblin", "", "", "1 Ogre"]
-    assert [bool(room.unread) for room in adventure.rooms] == [True, True, True, False]
+    assert [room.sure for room in adventure.rooms] == [False, False, False, True]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,137 @@
+"""What is left of a passage when all that the game knows has been read: unused figures, and strangers."""
+
+import re
+from functools import lru_cache
+
+from affray.rules.english import singular
+from affray.saves.readers.keys import words
+from affray.saves.readers.keys.counts import count_after, count_before, figure_at
+from affray.saves.readers.keys.exact import MONSTER_LABELS
+from affray.saves.readers.keys.monsters import HIT_POINTS, LIST, NO_FIGURES, ends_phrase
+from affray.saves.readers.keys.passage import Finding, Passage
+
+_STAT_LABELS = ("ac", "hd")
+_NOTHING = ("none", "no", "nothing", "nil", "empty", ".")
+_LOOSE_POINTS = re.compile(rf"(?i)\b(?:(?:{HIT_POINTS})[ :]*{LIST}|{LIST} ?(?:{HIT_POINTS})(?!\w))")
+_WOUNDING = re.compile(r"damage|dmg|(?:heal|cur|restor|regain|regenerat|los|tak|deal|drain|inflict|cost)\w*")
+_EMBED = re.compile(r"!\[\[[^\]\n]{1,200}\]\]")
+_ARTICLES = ("a", "an", "the", "their", "several", "some", "many")
+_NO_CREATURES = words.SCENERY | words.MEASURES | words.CONTAINERS
+_LONGEST_PHRASE = 4  # words
+
+
+@lru_cache(maxsize=32_768)
+def _may_open_something(word: str) -> bool:
+    return word in ("(", "x", *_ARTICLES, *MONSTER_LABELS, *_STAT_LABELS) or words.is_number(word)
+
+
+def _flag_labelled(passage: Passage, label: int) -> None:
+    """After `Monsters:`, every item should have been understood."""
+    if passage.at(label + 1) != ":" or passage.at(label + 2) in _NOTHING:
+        return
+    last = min(passage.sentence_end(label + 1), label + 2 + len(passage.after(label + 1, 8)) - 1)
+    if last > label + 1 and all(map(passage.is_free, range(label + 2, last + 1))):
+        counted = count_after(passage, last)
+        passage.flag_words(label + 2, counted[1] if counted else last, NO_FIGURES)
+
+
+def _propose_stranger(passage: Passage, first: int, noun: int, last: int, count: str) -> None:
+    line = f"{count} {singular(passage.written(noun, last))}"
+    start, end = passage.words[first].start, passage.words[last].end
+    passage.add(Finding("monsters", line, start, end, None, NO_FIGURES))
+
+
+def _counted_after(passage: Passage, index: int) -> None:
+    """As in `Sprites (10)`."""
+    word = passage.at(index)
+    if word[0].isalpha() and word not in _NO_CREATURES and passage.is_free(index):
+        after = count_after(passage, index)
+        if after and passage.written(index, index)[0].isupper():
+            _propose_stranger(passage, index, index, index, after[0])
+
+
+def _phrase_end(passage: Passage, opening: int) -> int:
+    last = opening
+    while last - opening < _LONGEST_PHRASE and passage.is_free(last + 1):
+        following = passage.at(last + 1)
+        is_plural = passage.at(last) != singular(passage.at(last)) and not passage.at(last).endswith("us")
+        if ends_phrase(following) or (last > opening and (following in words.VERBS or is_plural)):
+            break
+        last += 1
+    return last
+
+
+def _stranger(passage: Passage, index: int, has_monsters: bool) -> None:
+    """An unknown noun is passed over, unless it is counted, stands out or acts as a creature does."""
+    word, last = passage.texts[index], _phrase_end(passage, index)
+    figure = "" if word in _ARTICLES else figure_at(passage, index)
+    phrase = passage.texts[index + 1 : last + 1]
+    if not (figure or word in _ARTICLES) or not phrase or phrase[0] in words.MEASURES:
+        return
+    if phrase[-1] in _NO_CREATURES or len(phrase[-1]) == 1 or phrase[0] in words.VERBS - words.ROLES:
+        return
+    verb = passage.at(last + 1 + (passage.at(last + 1) in ("will", "who", "which", "that")))
+    acts = verb in words.DEEDS or verb.removesuffix("ing") in words.DEEDS
+    acts = acts or (verb in words.VERBS and passage.at(last + 2) == "here" and word != "the")
+    stands_out = passage.is_emphasised(index + 1, last) or passage.written(last, last)[0].isupper()
+    is_a_leader = (
+        phrase[-1] in words.ROLES and word != "the" and not passage.is_marked(passage.words[last].end + 1)
+    )
+    if figure not in ("", "1") and (acts or "d" in figure) and phrase[-1] not in words.VERBS - words.ROLES:
+        count = count_before(passage, index + 1)
+        if acts:
+            passage.flag_words(count.first, last, NO_FIGURES)
+        else:
+            _propose_stranger(passage, index, index + 1, last, figure)
+    elif word == "the":
+        if acts and not has_monsters:
+            _propose_stranger(passage, index, index + 1, last, "1")
+    elif acts or stands_out or is_a_leader:
+        _propose_stranger(passage, index, index + 1, last, figure or "1")
+    elif figure and (phrase[-1].endswith(("s", "men")) or passage.at(index - 1) == "."):
+        start, end = passage.words[index].start, passage.words[last].end
+        line = f"{figure} {singular(passage.written(index + 1, last))}"
+        passage.add(Finding("thing", line, start, end, None, "It is counted, but the game doesn't know it."))
+
+
+def _flag_loose_points(passage: Passage) -> None:
+    """Hit points that stand apart from a name, as in `3 orcs sit here (hp 4, 5, 6)`."""
+    for found in _LOOSE_POINTS.finditer(passage.plain):
+        first, last = passage.index_at(found.start()), passage.index_at(found.end()) - 1
+        near = (*passage.before(first)[-4:], *passage.after(last, 2))
+        if not passage.is_claimed(*found.span()) and not any(map(_WOUNDING.fullmatch, near)):
+            passage.flag_words(
+                first, last, "These hit points follow no monster's name, so they are not used."
+            )
+
+
+def _flag_stat_label(passage: Passage, index: int) -> None:
+    figure = index + 1 + (passage.at(index + 1) == ":")
+    if passage.at(figure)[0].isdigit():
+        passage.flag_words(index, figure, "It is in no monster's stat line, which needs two figures.")
+    elif (
+        passage.at(index - 1).isdigit() and passage.is_free(index - 1) and passage.at(index - 2) in ("(", ",")
+    ):
+        passage.flag_words(index - 1, index, "It is in no monster's stat line, which needs two figures.")
+
+
+def flag_embeds(passage: Passage) -> None:
+    """A note that is embedded, and whose text was not put in its place, may hold anything."""
+    for found in _EMBED.finditer(passage.source):
+        passage.flag(*found.span(), "The note that it embeds was not read.")
+
+
+def read_leftovers(passage: Passage) -> None:
+    """Flag the figures that went unused, and propose, unticked, whatever may be an unknown creature."""
+    has_monsters = any(finding.kind == "monsters" for finding in passage.findings)
+    _flag_loose_points(passage)
+    for index in passage.free_among(_may_open_something):
+        word = passage.texts[index]
+        if word in MONSTER_LABELS:
+            _flag_labelled(passage, index)
+        elif word in ("(", "x"):
+            _counted_after(passage, index - 1)
+        elif word in _STAT_LABELS:
+            _flag_stat_label(passage, index)
+        else:
+            _stranger(passage, index, has_monsters)
