@@ -17,6 +17,7 @@ from affray.rules.model.campaign import Campaign
 from affray.rules.model.command import Command
 from affray.rules.model.events import Event
 from affray.rules.model.state import State
+from affray.rules.party.load import tell_of_the_pace
 
 
 class Outcome(Struct, frozen=True):
@@ -62,7 +63,10 @@ def perform(scene: Scene, command: Command) -> None:
         check_time(action, scene.campaign)
     if action.starts_fight and not scene.round and not scene.between_fights:
         turns.start(scene)
+    before = scene.state() if action.changes_loads and scene.campaign else None
     action.run(scene, command)
+    if before:
+        tell_of_the_pace(scene, before)
     if scene.campaign and scene.between_fights:
         turns.clear_tallies(scene)  # there are no rounds, so nobody runs out of actions
     while scene.typed:

@@ -16,6 +16,7 @@ from affray.rules.model.events import Sum
 from affray.rules.model.fields import Field, Origin
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.hooks import CampaignRules
+from affray.rules.party.purses import funds_of, wage_of
 from affray.rules.text import as_typed
 from affray.rules.verbs import COMMON_ACTIONS
 from affray.rules.verbs.cast import CAST
@@ -120,6 +121,11 @@ class Game(CampaignRules, Generic[GameProfile]):
 
     def profile(self, rules: Rulebook, sheet: Sheet) -> GameProfile:
         raise NotImplementedError
+
+    def check_purse(self, rules: Rulebook, sheet: Sheet) -> None:
+        if sheet.keys() & {"purse", "savings", "wage"}:
+            funds_of(rules, sheet)
+            wage_of(rules, sheet)
 
     def form_fields(self, rules: Rulebook, character: bool) -> tuple[str, ...]:
         return self.character_form if character else self.monster_form

@@ -14,6 +14,7 @@ CLASSES = 100  # and kinds of saving throw, in one game
 RIDERS = 4  # on one blow
 USES = 10_000
 THINGS = 1_000_000  # of one kind
+PILES = 1_000  # kinds of coin and valuable in one purse
 DURATION = 100_000  # of any one unit of time
 ROUNDS = 10**9  # that an effect has left
 CHECKS = 1_000  # turns in one wait, while wandering monsters are checked for

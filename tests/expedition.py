@@ -5,6 +5,7 @@ Only this file knows how a campaign and its fights are held, so the tests that u
 
 from collections import Counter, deque
 from contextlib import contextmanager
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +25,8 @@ from affray.rules.model.durations import MINUTE, minutes_in
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.party.experience import is_due, share_of, xp_of
+from affray.rules.party.load import load_with, loads_of
+from affray.rules.party.purses import funds_of, money_text
 from affray.rules.registry import game_named
 from affray.rules.things.thing import things_in
 from affray.saves.content.house_rules import read_house_rules
@@ -51,6 +54,10 @@ class Member(NamedTuple):
     powers: dict[str, int | None]  # the uses left of each
     gear: dict[str, int]  # the number of each, by its true name
     charges: dict[str, int]  # of each sort of thing in all, or the minutes of oil in an unlit lantern
+    equipped: list[str]
+    purse: Fraction  # with what they have stashed
+    load: int
+    move: int
 
 
 class Met(NamedTuple):
@@ -145,6 +152,7 @@ class Expedition:
                 charges[thing.name] += thing.left * thing.number
         for effect in sorted(one.effects, key=lambda effect: effect.rounds):
             effects[effect.name] = minutes_in(effect.rounds, rules.rounds_per_turn)
+        load = loads_of(state).get(one.id) or load_with(rules, one)
         return Member(
             hp=one.hp,
             max_hp=one.max_hp,
@@ -159,6 +167,10 @@ class Expedition:
             powers=dict(uses_left(rules, one)),
             gear=dict(gear),
             charges=dict(charges),
+            equipped=[arm.name for arm in traits_of(rules, one.sheet).equipment.in_use],
+            purse=funds_of(rules, one.sheet).worth,
+            load=load.weight,
+            move=load.move,
         )
 
     def each(self, fact):
@@ -180,6 +192,11 @@ class Expedition:
     @property
     def treasure(self):
         return self._campaign.treasure
+
+    @property
+    def coins(self):
+        """The treasure that the party carries, in words."""
+        return money_text(self._session.state.rules, self._campaign.carried)
 
     @property
     def to_share(self):

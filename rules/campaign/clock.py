@@ -18,6 +18,7 @@ from affray.rules.model.combatant import Combatant, changed
 from affray.rules.model.durations import DAY, TURN
 from affray.rules.model.effects import in_force
 from affray.rules.party.hooks import campaign_of
+from affray.rules.party.keep import pass_days
 
 
 def _rolling_each_round(scene: Scene) -> str:
@@ -87,6 +88,7 @@ def pass_seconds(scene: Scene, seconds: int) -> None:
     campaign, pace = campaign_of(scene), scene.rules.rounds_per_turn
     pass_rounds(scene, (campaign.clock + seconds) * pace // TURN - campaign.clock * pace // TURN)
     scene.campaign = replace(campaign, clock=campaign.clock + seconds)
+    pass_days(scene, scene.campaign.day - campaign.day)
 
 
 def at_pace(one: Combatant, was: int, now: int) -> Combatant:

@@ -153,26 +153,33 @@ class FightOutcome:
                 earned[who] = earned.get(who, Fraction()) + points / len(sharing)
         return earned
 
-    def found(self) -> tuple[str, ...]:
-        """What the fallen carried, and those who were overcome and didn't get away."""
-        if self.result in ("fled", "lost"):
-            return ()
-        held = [one for one in self.overcome() if one.status != "fled"]
-        beaten = (one for one in self.foes if one.status in FELLED or one in held)
-        return tuple(text for one in beaten for text in one.sheet.get("gear", ()))
+    def on_the_beaten(self, field: str = "gear") -> tuple[str, ...]:
+        """The `gear` or the `purse` of the fallen, and of those who were overcome and didn't get away."""
+        standing = self._standing()
+        held = [one for one in self.overcome() if one.status != "fled" and one not in standing]
+        beaten = [one for one in self.foes if one.status in FELLED or one in held]
+        return tuple(text for one in beaten for text in one.sheet.get(field, ()))
 
-    def survivors(self) -> tuple[Band, ...]:
+    def found(self, field: str = "gear") -> tuple[str, ...]:
+        """What the party can take from them."""
+        return () if self.result in ("fled", "lost") else self.on_the_beaten(field)
+
+    def _standing(self) -> list[Combatant]:
         """The foes who hold the field. Those who count as beaten would earn their experience twice."""
         if self.result == "won":
-            return ()
-        standing = {
-            one.id: one
+            return []
+        return [
+            one
             for one in self.foes
             if one.id in self.state.combatants
             and one.status == "active"
             and SUMMONED not in one.counters
             and one not in self.defeated
-        }
+        ]
+
+    def survivors(self) -> tuple[Band, ...]:
+        """Those who hold the field, as they are left."""
+        standing = {one.id: one for one in self._standing()}
         assert self.state.usual_rules
         pace = self.state.rules.rounds_per_turn
         by_kind: dict[str, list[Combatant]] = {}

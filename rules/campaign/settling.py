@@ -21,7 +21,9 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.tables import Row
 from affray.rules.party.experience import Award, after_drain, awards
 from affray.rules.party.hooks import campaign_of
+from affray.rules.party.keep import pass_days
 from affray.rules.party.spoils import give_experience, leave_to_be_shared, take_treasure
+from affray.rules.party.treasure import is_coins
 from affray.rules.text import keyword, listed, plural
 from affray.rules.things.thing import things_in, things_text
 
@@ -117,6 +119,7 @@ def _finish_the_turn(scene: Scene, outcome: FightOutcome) -> None:
     pass_rounds(scene, _rest_of_the_turn(outcome))
     keep_time_left(scene, outcome.state.rules.rounds_per_turn, scene.rules.rounds_per_turn)
     scene.campaign = campaign
+    pass_days(scene, campaign.day - outcome.campaign.day)
 
 
 def settle(scene: Scene, outcome: FightOutcome, terms: Terms) -> None:
@@ -125,20 +128,19 @@ def settle(scene: Scene, outcome: FightOutcome, terms: Terms) -> None:
     if any(outcome.fallen()):
         scene.emit(kinds.FALLEN_FOES, words=outcome.fallen())
     leave_the_field(scene, outcome)
-    haul = take_treasure(scene, terms.treasure)
+    on_the_fallen = (*outcome.found(), *terms.gear)
+    coins = [text for text in on_the_fallen if is_coins(scene.rules, text)]
+    things = [text for text in on_the_fallen if text not in coins]
+    haul = take_treasure(scene, terms.treasure, (*coins, *outcome.found("purse")))
     for who, hp in terms.hp.items():
         scene.change(who, max_hp=max(hp, scene.roster[who].max_hp))
         if hp != scene.roster[who].hp:
             scene.set_hp(who, hp, fate="down")
-    give_experience(scene, usual_awards(scene, outcome, haul.worth), terms.awards)
+    give_experience(scene, usual_awards(scene, outcome, int(haul.worth)), terms.awards)
     dead = [one.id for one in outcome.fighters if scene.roster[one.id].status == "dead"]
     for index, who in enumerate(dead):
         scene.emit(kinds.DIED_MORE if index else kinds.DIED, 0, who, words=(scene.roster[who].name,))
-    untaken = things_in(scene.rules, campaign_of(scene).found)
-    if untaken:
-        scene.emit(kinds.GEAR_LEFT, words=(things_text(scene.rules, untaken),))
-    scene.campaign = replace(campaign_of(scene), found=())
-    leave_to_be_shared(scene, (*outcome.found(), *terms.gear, *haul.things))
+    leave_to_be_shared(scene, (*things, *haul.things))
     campaign = campaign_of(scene)
     scene.campaign = replace(campaign, days_rested=0, fights=campaign.fights + 1)
     _finish_the_turn(scene, outcome)

@@ -93,6 +93,7 @@ class Action(Struct, frozen=True):
     preview: Callable[[State, Command], str] | None = None  # what the dice will have to show
     when: When = "in a fight"
     needs: tuple[Need, ...] = ()
+    changes_loads: bool = False  # so the log tells of any change in the party's pace
 
     def suits_the_time(self, between_fights: bool) -> bool:
         return self.when in ("always", "between fights" if between_fights else "in a fight")

@@ -5,6 +5,7 @@ from itertools import chain, cycle, islice
 
 from affray.rules.combat.action import FORCE, Action, Bar, NamedRoll, Slot
 from affray.rules.combat.casting.steps import set_off
+from affray.rules.combat.holdings import spend_a_shot
 from affray.rules.combat.readiness import check_actor, screened
 from affray.rules.combat.scene import Referee, Scene
 from affray.rules.combat.traits import EVERYTHING, Blow, Traits, immunities, keywords, traits_of
@@ -12,10 +13,12 @@ from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.combatant import FELLED, Combatant
 from affray.rules.model.command import Command
+from affray.rules.model.events import Sum
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.text import keyword
+from affray.rules.things.equipment import bane_terms
 
 Strike = Callable[[Scene, Combatant, Combatant, Command], object]
 """One blow or shot. It returns something true for a hit that sets off the routine's riders."""
@@ -39,6 +42,15 @@ TOGETHER = Field(
 def next_blow(game: Referee, rules: Rulebook, attacker: Combatant) -> Blow | None:
     routine = traits_of(rules, attacker.sheet).routine
     return routine[attacker.tally.get(game.blows_tally, 0) % len(routine)] if routine else None
+
+
+def against_this_foe(rules: Rulebook, attacker: Combatant, target: Combatant, shot: bool) -> tuple[Sum, Sum]:
+    """What a weapon such as a Sword +1, +3 vs undead adds to hit and to damage, beyond its usual plus."""
+    equipment = traits_of(rules, attacker.sheet).equipment
+    if not any(arm.banes for arm in equipment.in_use):
+        return (), ()
+    foe_is = [target.kind, *target.kind.split(), target.sheet.get("profession", "")]
+    return bane_terms(equipment, shot, [*foe_is, *traits_of(rules, target.sheet).tags])
 
 
 def _why_harmless(rules: Rulebook, attacker: Combatant, target: Combatant, shot: bool) -> str:
@@ -98,6 +110,8 @@ def strike_once(scene: Scene, command: Command, blow: Strike, barred: Bar, who: 
     if blow(scene, attacker, target, command) and (made := next_blow(scene.game, scene.rules, attacker)):
         for rider in made.riders:
             set_off(scene, who, scene.rules.power(rider), whom)
+    if command.verb == "shoot":
+        spend_a_shot(scene, who)
     scene.involved, scene.facing = (), {}
     if attacker.effects:
         scene.note_attack(who)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from affray.rules.combat.action import MOD, SUBJECTS, Action, NamedRoll, Slot
 from affray.rules.combat.readiness import effect_terms, living
 from affray.rules.combat.scene import Scene, referee_of
+from affray.rules.combat.traits import traits_of
 from affray.rules.dice.notation import D20, Pool, notation
 from affray.rules.model import kinds
 from affray.rules.model.command import Command
@@ -67,6 +68,7 @@ def roll_save(
     against: str = "",
 ) -> bool:
     modifiers += effect_terms(scene.roster[who], "saves")
+    modifiers += traits_of(scene.rules, scene.roster[who].sheet).equipment.ring_terms()
     made, roll, needed = attempt(
         scene, who, check, name, modifiers, each=each, against=against or check.label
     )

@@ -11,13 +11,14 @@ from affray.rules.combat.working_copy import WorkingCopy
 from affray.rules.dice.sources import Dice
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
-from affray.rules.model.combatant import FELLED, Combatant, Effect, Sheet, Status, changed
+from affray.rules.model.combatant import FELLED, LIGHTS, Combatant, Effect, Sheet, Status, changed
 from affray.rules.model.effects import CONTROLLED, in_force, in_the_open, with_placed
 from affray.rules.model.events import Check, Sum
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.model.state import State
 from affray.rules.text import keyword
+from affray.rules.things.arms import Arm
 
 RISING = "rising"  # the effect on one who has fallen and will get up
 HOLDING = "holding"  # a counter: they sustain an effect
@@ -84,6 +85,10 @@ class Referee(GameData):
     def spell_slots(self, rules: Rulebook, sheet: Sheet) -> tuple[str, tuple[int, ...]]:
         """The profession whose spells they choose from, and how many of each level, if the game says."""
         return sheet.get("profession", ""), ()
+
+    def what_is_not_counted(self, rules: Rulebook, sheet: Sheet, arm: Arm) -> str:
+        """What the GM must see to when they take it up, if their sheet keeps it from counting in full."""
+        return ""
 
     def caster_level(self, rules: Rulebook, sheet: Sheet) -> int:
         return traits_of(rules, sheet).hit_dice.whole
@@ -252,9 +257,9 @@ class Scene(WorkingCopy):
         else:
             self.roster[who] = changed(before, status=status)
         if before.effects and status in ("dead", "active"):
-            self.set_effects(
-                who, tuple(one for one in before.effects if status == "active" and one.name != RISING)
-            )
+            # A light burns on beside the dead.
+            lasting = (one for one in before.effects if status == "active" or one.is_a(*LIGHTS))
+            self.set_effects(who, tuple(one for one in lasting if one.name != RISING))
         if status == "active":
             self.seat(who)
         if self.narrated:

@@ -19,7 +19,8 @@ from affray.rules.model.fields import Field, items_of, plain_text
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import Rulebook, per_sheet
 from affray.rules.text import as_typed, in_quotes, keyword, late_pattern, listed
-from affray.rules.things.thing import Arms, Thing, arms_of, parse_thing, read_gear, recognised, with_more
+from affray.rules.things.equipment import Equipment, equipment_of
+from affray.rules.things.thing import Thing, parse_thing, read_gear, recognised, with_more
 
 EVERYTHING = "everything"  # an immunity
 _STATUE_IMMUNITIES = ("drain", "poison", "disease")
@@ -109,6 +110,12 @@ def _read_share(raw: object) -> float:
     return read_factor(raw, "0.5 for half a share, or 0 for none")
 
 
+def _read_purse(raw: object) -> tuple[str, ...]:
+    """Each coin and valuable as treasure is written. Only the game can tell whether it knows them."""
+    sums = raw if isinstance(raw, list | tuple) else [raw]
+    return tuple(plain_text(one, limits.TREASURE_LENGTH) for one in items_of(sums, limits.PILES))
+
+
 TRAIT_FIELDS = (
     Field(
         "powers",
@@ -150,6 +157,19 @@ TRAIT_FIELDS = (
         aliases=("equipment", "items"),
         reader=read_gear,
     ),
+    Field(
+        "equipped",
+        "own",
+        "the things that they have in hand or wear, if not the usual choice",
+        reader=read_gear,
+    ),
+    Field("purse", "own", "their own money, such as 23 gp 5 sp", aliases=("money",), reader=_read_purse),
+    Field("savings", "own", "their own money that is stashed, and weighs nothing", reader=_read_purse),
+    Field("wage", "name", "a hireling's pay for a day, such as 1 or 5 sp", aliases=("wages",)),
+    Field("unpaid", "number", "the days for which their wage is owed", 0, 0, limits.EXPERIENCE),
+    Field(
+        "pack", "number", "the coins' weight that a pack animal bears at its full pace", 0, 0, limits.THINGS
+    ),
     Field("player", "name", "who plays them"),
     Field("share", "own", "their part of the experience, such as 0.5 for a hireling", reader=_read_share),
     Field("absent", "flag", "away from the table: out of a campaign's fights and awards", False),
@@ -174,12 +194,14 @@ class Traits(Struct, frozen=True):
     rear: bool
     hit_dice: HitDice  # or a character's level
     gear: tuple[Thing, ...]
-    arms: Arms
+    equipment: Equipment
 
     def weapon_types(self, shot: bool) -> frozenset[str]:
-        """With those of the magic weapon in hand."""
-        arm = self.arms.missile if shot else self.arms.weapon
-        return self.weapon_type | keywords(filter(None, ("magic", arm.type))) if arm else self.weapon_type
+        """With those of the weapon in hand."""
+        types = self.weapon_type
+        for arm in self.equipment.striking(shot):
+            types |= keywords((*arm.types, "magic") if arm.magic else arm.types)
+        return types
 
 
 def keywords(words: Iterable[str]) -> frozenset[str]:
@@ -266,13 +288,14 @@ def traits_of(rules: Rulebook, sheet: Sheet) -> Traits:
         sheet.get("rear", False),
         rules.game.hit_dice(sheet),
         gear,
-        arms_of(rules, gear),
+        equipment_of(rules, sheet, gear),
     )
 
 
 def check_sheet(rules: Rulebook, sheet: Sheet) -> None:
     rules.game.profile(rules, sheet)
     traits_of(rules, sheet)
+    rules.game.check_purse(rules, sheet)
 
 
 def uses_left(rules: Rulebook, combatant: Combatant) -> dict[str, int | None]:

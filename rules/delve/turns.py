@@ -14,13 +14,11 @@ from affray.rules.dice.notation import DiceSum
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.campaign import Campaign
-from affray.rules.model.combatant import Combatant
+from affray.rules.model.combatant import LIGHTS, Combatant
 from affray.rules.model.durations import TURN, seconds_in, turns_text
 from affray.rules.model.events import total
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.hooks import campaign_of
-
-LIGHTS = ("torch", "lantern", "light", "candle")  # the effects that are lights
 
 
 def light_left(party: Iterable[Combatant]) -> int:

@@ -13,11 +13,26 @@ from affray.rules.history.steps import Step
 from affray.rules.log.narration import narrate, plain, sentence
 from affray.rules.model import kinds
 from affray.rules.model.events import Event
+from affray.rules.model.money import Pile
 from affray.rules.model.state import State
 from affray.rules.things.thing import parse_thing, with_more
 
 _FIGURES = re.compile(r"[0-9]+")
-_NOT_COMPARED = (kinds.REROLLED, kinds.MORALE_DUE, kinds.NOT_NEEDED, kinds.REVEALED, kinds.GAINS)
+_NOT_COMPARED = (
+    kinds.REROLLED,
+    kinds.MORALE_DUE,
+    kinds.NOT_NEEDED,
+    kinds.REVEALED,
+    kinds.GAINS,
+    kinds.SLOWED,
+    kinds.OVERLOADED,
+    kinds.QUICKER,
+    kinds.TAKES_UP,
+    kinds.PUTS_ON,
+    kinds.PUTS_AWAY,
+    kinds.ONLY_CARRIED,
+    kinds.POWER_NOTE,
+)
 
 
 def _gist(events: Iterable[Event], state: State) -> list[tuple[str, list[str]]]:
@@ -28,16 +43,20 @@ def _gist(events: Iterable[Event], state: State) -> list[tuple[str, list[str]]]:
     ]
 
 
-def _without_plain_names(state: State) -> State:
-    if not (state.campaign and state.campaign.found):
+def _as_compared(state: State) -> State:
+    """Without the plain names of finds, nor where they and the treasure lie."""
+    campaign = state.campaign
+    if not campaign:
         return state
-    found = with_more((), (parse_thing(text).known_only_as("") for text in state.campaign.found))
-    return replace(state, campaign=replace(state.campaign, found=tuple(map(str, found))))
+    found = with_more((), (parse_thing(text)._replace(known_as="", room="") for text in campaign.found))
+    treasure = (Pile(1, "", str(campaign.treasure)),)
+    campaign = replace(campaign, found=tuple(map(str, found)), carried=treasure, stashed=())
+    return replace(state, campaign=campaign)
 
 
 def _differing(recorded: State, now: State) -> list[str]:
     """The names of the fields that differ, apart from reminders, aliases and the plain names of finds."""
-    recorded, now = _without_plain_names(recorded), _without_plain_names(now)
+    recorded, now = _as_compared(recorded), _as_compared(now)
     if now.campaign and now.campaign.present and not now.campaign.present.began:
         # It was a lone fight, and its campaign began with the rules that all of its steps had led to.
         now = replace(now, usual_rules=recorded.usual_rules)

@@ -72,6 +72,7 @@ def worded(template: str, event: Event, game: GameData, who: str, target: str, l
         target=target,
         n=event.numbers,
         w=event.words,
+        money=(event.words or [f"{n:,}" for n in event.numbers]) if "{money" in template else (),
         terms=[terms_text(terms, labels) for terms in event.sums],
         sum=[sum_text(terms, labels) for terms in event.sums],
         need=[_needed_text(terms, labels) for terms in event.sums] if "{need" in template else (),

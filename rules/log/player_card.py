@@ -1,18 +1,29 @@
 """What a player knows of their own character."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from affray.rules.combat.holdings import sorted_by_use
 from affray.rules.combat.traits import traits_of, uses_left
 from affray.rules.game import game_of
 from affray.rules.model.combatant import Combatant, Sheet, changed
 from affray.rules.model.rulebook import Rulebook, per_sheet
 from affray.rules.party.experience import next_level_at, xp_of
+from affray.rules.party.load import Load, load_text
+from affray.rules.party.purses import (
+    funds_of,
+    money_text,
+)
 from affray.rules.text import fold
+from affray.rules.things.arms import as_if_ordinary
 from affray.rules.things.plain_names import plain_name_for
-from affray.rules.things.thing import Thing, parse_thing, thing_text, without_its_plus
-from affray.rules.verbs.gear import carried_by, is_burning
+from affray.rules.things.supplies import supplies_in
+from affray.rules.things.thing import Thing, parse_thing, thing_text
+from affray.rules.verbs.gear import carried_by
+from affray.rules.verbs.using import is_burning
 
 
 class Spell(Struct, frozen=True):
@@ -27,16 +38,24 @@ class Card(Struct, frozen=True):
     gear: tuple[str, ...]
     xp: int | None  # None for a creature
     next_level_at: int | None
+    in_hand: tuple[str, ...]
+    worn: tuple[str, ...]
+    supplies: tuple[str, ...]  # which are among the gear too
+    purse: str
+    load: str
 
 
 @per_sheet
 def _sheet_as_known(rules: Rulebook, sheet: Sheet) -> Sheet:
     """Until it is identified, Plate +2 is plate."""
     gear = traits_of(rules, sheet).gear
-    if not any(thing.known_as for thing in gear):
+    ordinary = {thing.name: as_if_ordinary(rules, thing).name for thing in gear if thing.known_as}
+    if not ordinary:
         return sheet
-    known = (without_its_plus(rules, thing) if thing.known_as else thing for thing in gear)
-    return {**sheet, "gear": tuple(map(str, known))}
+    known = {"gear": tuple(str(thing._replace(name=ordinary.get(thing.name, thing.name))) for thing in gear)}
+    if "equipped" in sheet:
+        known["equipped"] = tuple(ordinary.get(name, name) for name in sheet["equipped"])
+    return {**sheet, **known}
 
 
 def _plain_name_that_fits(rules: Rulebook, thing: Thing) -> str:
@@ -45,10 +64,10 @@ def _plain_name_that_fits(rules: Rulebook, thing: Thing) -> str:
     return plain_name if thing.left is None and parse_thing(plain_name).key == thing.key else ""
 
 
-def _gear(rules: Rulebook, one: Combatant) -> tuple[str, ...]:
+def _gear(rules: Rulebook, one: Combatant, things: Iterable[Thing]) -> tuple[str, ...]:
     """Sorted, because the order on the sheet would tell which of two like potions was last touched."""
     texts, unidentified = [], Counter[str]()
-    for thing in carried_by(rules, one):
+    for thing in things:
         power = rules.find_thing(thing.name)
         if thing.known_as:
             unidentified[thing.known_as] += thing.number
@@ -67,11 +86,30 @@ def _spells(rules: Rulebook, one: Combatant) -> tuple[Spell, ...]:
     return tuple(Spell(power.name, left) for power, left in held if power.kind != "item" and not power.secret)
 
 
-def card_of(rules: Rulebook, one: Combatant) -> Card:
-    game = game_of(rules)
-    armour = game.armour_text(rules, changed(one, sheet=_sheet_as_known(rules, one.sheet)))
+def card_of(rules: Rulebook, one: Combatant, load: Load) -> Card:
+    game, as_known = game_of(rules), changed(one, sheet=_sheet_as_known(rules, one.sheet))
+    in_hand, worn, _ = sorted_by_use(rules, as_known)
+    funds, carried = funds_of(rules, one.sheet), carried_by(rules, one)
+    purse = [money_text(rules, funds.carried)] if funds.carried else []
+    if funds.stashed:
+        purse.append(f"stashed: {money_text(rules, funds.stashed)}")
+    card = Card(
+        rank="",
+        armour=game.armour_text(rules, as_known),
+        spells=(),
+        gear=_gear(rules, one, carried),
+        xp=None,
+        next_level_at=None,
+        in_hand=_gear(rules, one, in_hand),
+        worn=_gear(rules, one, worn),
+        supplies=_gear(rules, one, supplies_in(rules, (thing for thing in carried if not thing.known_as))),
+        purse="; ".join(purse),
+        load=load_text(load) if load.weight else "",
+    )
     if game.is_creature(one.sheet):  # an ally's powers are the GM's to tell
-        return Card("", armour, (), _gear(rules, one), None, None)
+        return card
     level = game.level(one.sheet)
     rank = "" if level is None else f"{one.sheet.get('profession', game.level_field)} {level}"
-    return Card(rank, armour, _spells(rules, one), _gear(rules, one), xp_of(one), next_level_at(rules, one))
+    return replace(
+        card, rank=rank, spells=_spells(rules, one), xp=xp_of(one), next_level_at=next_level_at(rules, one)
+    )

@@ -9,18 +9,18 @@ from msgspec.structs import replace
 
 from affray.rules.combat.readiness import defenceless
 from affray.rules.combat.sight import as_known, is_unseen, public_name, without_secrets
-from affray.rules.delve.turns import LIGHTS
 from affray.rules.dice.notation import notation
 from affray.rules.engine import RollNeeded
 from affray.rules.log.narration import worded
 from affray.rules.log.player_card import Card, card_of
 from affray.rules.log.wording import ROLL_PURPOSES, VERB_PURPOSES
 from affray.rules.model import kinds
-from affray.rules.model.combatant import Combatant, Status
+from affray.rules.model.combatant import LIGHTS, Combatant, Status
 from affray.rules.model.durations import minutes_in
 from affray.rules.model.events import Event
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
+from affray.rules.party.load import Load, load_with, loads_of
 from affray.rules.text import without_number
 
 Health = Literal["", "badly hurt", "hurt", "unhurt"]
@@ -111,8 +111,8 @@ def _key(combatant: Combatant) -> str:
     return f"{zlib.crc32(first_name.encode()):08x}".translate(_DIGITS_AS_LETTERS)
 
 
-def seen(rules: Rulebook, combatant: Combatant, card: bool = False) -> Seen:
-    """Return a combatant as the players see them."""
+def seen(rules: Rulebook, combatant: Combatant, load: Load | None = None) -> Seen:
+    """Return a combatant as the players see them. Given their `load`, one of their own has a card."""
     hp = combatant.hp
     max_hp = combatant.max_hp
     own = rules.is_players(combatant.true_side)
@@ -147,7 +147,7 @@ def seen(rules: Rulebook, combatant: Combatant, card: bool = False) -> Seen:
         active and not helpless,
         condition,
         _key(combatant) if own else "",
-        card_of(rules, known) if own and card else None,
+        card_of(rules, known, load) if own and load else None,
     )
 
 
@@ -191,6 +191,9 @@ def player_view(state: State, latest_events: Iterable[Event] = (), cards: bool =
     turn = known.turn
     if state.turn and not turn:
         turn = _seems_to_be_up(known, latest_events)
+    loads = {}
+    if cards:
+        loads = {who: load_with(known.rules, one) for who, one in known.combatants.items()} | loads_of(known)
     return PlayerView(
         known.round,
         known.round_title(),
@@ -198,7 +201,7 @@ def player_view(state: State, latest_events: Iterable[Event] = (), cards: bool =
         known.rules.game.hp_word,
         public_name(known.combatants[turn]) if turn else None,
         tuple(public_name(one) for one in known.waiting() if one.id != turn),
-        tuple(seen(known.rules, known.combatants[who], cards) for who in known.order),
+        tuple(seen(known.rules, known.combatants[who], loads.get(who)) for who in known.order),
         _outcome(known),
         known.round_title() if known.between_fights else "",
         _lights(known) if known.between_fights else (),

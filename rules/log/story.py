@@ -6,11 +6,11 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from affray.rules.delve.turns import LIGHTS
 from affray.rules.log.narration import Line, Phrase
 from affray.rules.log.player_view import Sighting
 from affray.rules.log.wording import all_of, is_adjective, names_text, plural_verb
 from affray.rules.model import kinds
+from affray.rules.model.combatant import LIGHTS
 from affray.rules.model.rulebook import GameData
 from affray.rules.text import keyword
 

@@ -1,12 +1,14 @@
 """What a campaign has besides its party: the clock, the treasure, the dungeon and the present fight."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 
 from msgspec import Struct
 
 from affray.rules.model.dungeon.meetings import Meeting, RoomMemory
 from affray.rules.model.dungeon.places import RollTable
 from affray.rules.model.durations import DAY, time_text
+from affray.rules.model.money import Money, worth_of
 
 
 class PresentFight(Struct, frozen=True, omit_defaults=True):
@@ -24,7 +26,8 @@ class PresentFight(Struct, frozen=True, omit_defaults=True):
 class Campaign(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     side: str
     clock: int = 0  # seconds since it began
-    treasure: int = 0
+    carried: Money = ()  # the party's treasure, less what is stashed
+    stashed: Money = ()
     days_rested: int = 0  # since the last fight
     fights: int = 0  # settled
     present: PresentFight | None = None
@@ -41,6 +44,11 @@ class Campaign(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     @property
     def day(self) -> int:
         return self.clock // DAY + 1
+
+    @property
+    def treasure(self) -> Fraction:
+        """In the main coin."""
+        return worth_of((*self.carried, *self.stashed))
 
     @property
     def rooms(self) -> Mapping[str, RoomMemory]:

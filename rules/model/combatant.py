@@ -18,6 +18,7 @@ Sheet = Mapping[str, Any]
 
 Modifier = Literal["attack", "defense", "damage", "saves"]
 HELPLESS = ("asleep", "paralysed", "held", "petrified")
+LIGHTS = ("torch", "lantern", "light", "candle")  # the effects that are lights
 
 
 class Effect(Struct, frozen=True, array_like=True):

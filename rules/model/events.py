@@ -33,8 +33,9 @@ class EventKind(Struct, frozen=True):
     """One kind of event, and how it reads. Saved fights hold the name, so never drop or change one.
 
     Templates take {who}, {target}, {n[0]} (numbers), {w[0]} (words), {terms[0]} (a sum) and {sum[0]}
-    (the same with its total) or {need[0]} (its total first). Players get `public`, or `party` when the
-    target is one of their own, and nothing when there is no such template.
+    (the same with its total) or {need[0]} (its total first). {money[0]} is a word if there is one, or else a
+    number. Players get `public`, or `party` when the target is one of their own, and nothing when there is
+    no such template.
     """
 
     name: str

@@ -83,6 +83,19 @@ class Power(Struct, frozen=True, omit_defaults=True):
     burns: str = ""  # the fuel of a light that can be put out
     counts_as: str = ""
     spell: str = ""  # that a scroll holds
+    price: str = ""
+    weight: int = 0  # in coins
+
+    @property
+    def does_something(self) -> bool:
+        """Whether using it has any result."""
+        results = (self.damage, self.heal, self.effect, self.status, self.ends, self.cancels, self.drain)
+        return any((*results, self.summons, self.note, self.spell))
+
+    @property
+    def only_describes(self) -> bool:
+        """Whether it only gives an ordinary thing its price or its weight."""
+        return bool(self.price or self.weight) and not (self.does_something or self.counts_as)
 
     @property
     def stand_in(self) -> bool:
@@ -282,6 +295,8 @@ def power_fields(saves: Field | None) -> tuple[Field, ...]:
         Field("for_holder", "flag", "it is meant for whoever holds it", False),
         Field("burns", "name", "the fuel of a light that can be put out, such as Oil"),
         Field("counts_as", "name", "the magic arms that it works as, such as Sword +2"),
+        Field("price", "name", "of a thing, such as 5 or 3 sp"),
+        Field("weight", "number", "of a thing, in coins", low=0, high=limits.THINGS),
         Field("spell", "name", "the spell on a scroll, for those who are immune to it"),
         Field("about", "text", "a line for the list of powers"),
         Field("origin", "choice", "where its figures come from", "house", choices=get_args(Origin)),

@@ -50,6 +50,10 @@ class GameData:
     displaces: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # giving a field drops these inherited ones
     usual_charges: ClassVar[str] = "1"  # of an item that gives no number
     scroll_level: ClassVar[int] = 0  # at which a scroll is cast, if not the reader's
+    plus_to_hit_only: ClassVar[tuple[str, ...]] = ()  # the arms, by word or place, whose plus adds no damage
+    slings_the_shield: ClassVar[bool] = True  # of one who is written down with a two-handed weapon too
+    feet_a_move: ClassVar[int] = 1  # in a turn, for each 1 of a creature's printed move
+    normal_man: ClassVar[Mapping[str, str]] = {"level": "0"}  # the fields of someone with no class
     level_field: ClassVar[str] = "level"
     round_word: ClassVar[str] = "Round"
     duration_word: ClassVar[str] = "round"
@@ -127,6 +131,13 @@ class GameData:
     def spelt_out(self, rules: "Rulebook", part: str) -> str:
         """Write out in full any of the game's shorthand in a part of a character's line."""
         return part
+
+    def why_not_wield(self, rules: "Rulebook", sheet: Sheet, weapon: str) -> str | None:
+        """Any reason of the game's own, besides their profession. It is worded to follow their name."""
+        return None
+
+    def check_purse(self, rules: "Rulebook", sheet: Sheet) -> None:
+        """Raise AffrayError unless their purse and their wage are in the game's coins."""
 
     def drained(self, sheet: Sheet) -> Sheet:
         """Return the sheet with one level or hit die less. It must have more than one."""

@@ -11,9 +11,9 @@ from affray.rules.combat.traits import check_sheet, is_absent
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Combatant, changed
 from affray.rules.model.fields import read_all
+from affray.rules.model.money import figure
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.hooks import campaign_rules
-from affray.rules.party.treasure import figure
 
 
 def xp_of(member: Combatant) -> int:
@@ -56,7 +56,7 @@ class Award(NamedTuple):
     def __str__(self) -> str:
         """How it adds up."""
         parts = [
-            f"{figure(part)} for {what}"
+            f"{figure(part, 2)} for {what}"
             for part, what in ((self.foes, "foes"), (self.treasure, "treasure"))
             if part
         ]

@@ -1,29 +1,40 @@
 """Taking treasure, gear and experience, after a fight or between fights."""
 
+import re
 from collections.abc import Iterable, Mapping
+from fractions import Fraction
 
 from msgspec.structs import replace
 
-from affray.rules import limits
 from affray.rules.combat.scene import Scene
 from affray.rules.model import kinds
+from affray.rules.model.campaign import Campaign
+from affray.rules.model.events import EventKind
+from affray.rules.model.money import figure
+from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.experience import Award, share_of, with_xp, xp_of
 from affray.rules.party.hooks import campaign_of
+from affray.rules.party.purses import THE_PARTY, add_money
 from affray.rules.party.treasure import Haul, counted, parse_treasure
 from affray.rules.text import listed
 from affray.rules.things.plain_names import taken_in
-from affray.rules.things.thing import things_in, things_text, with_more
+from affray.rules.things.thing import Thing, things_in, things_text, with_more
 
 
-def take_treasure(scene: Scene, text: str) -> Haul:
-    haul = counted(scene, parse_treasure(scene.rules, text))
-    worth, working, _ = haul
-    if worth or working:
-        scene.emit(kinds.TREASURE_FOUND, numbers=(worth,))
-    if working:
-        scene.emit(kinds.TREASURE_SUM, words=(working,))
-    before = campaign_of(scene)
-    scene.campaign = replace(before, treasure=min(limits.TREASURE, before.treasure + worth))
+def tell_of_money(scene: Scene, kind: EventKind, *sums: Fraction) -> None:
+    """An event's numbers are whole, so sums with a fraction are given in words as well."""
+    exact = any(worth.denominator > 1 for worth in sums)
+    scene.emit(kind, numbers=tuple(map(int, sums)), words=tuple(map(figure, sums)) if exact else ())
+
+
+def take_treasure(scene: Scene, text: str, purses: Iterable[str] = ()) -> Haul:
+    """What was typed, and what the fallen had on them."""
+    haul = counted(scene, [part for one in (text, *purses) for part in parse_treasure(scene.rules, one)])
+    if haul.money or haul.working:
+        tell_of_money(scene, kinds.TREASURE_FOUND, haul.worth)
+    if haul.working:
+        scene.emit(kinds.TREASURE_SUM, words=(haul.working,))
+    add_money(scene, THE_PARTY, haul.money)
     return haul
 
 
@@ -45,10 +56,23 @@ def give_experience(scene: Scene, usual: Mapping[int, Award], typed: Mapping[int
         scene.emit(kinds.AWARD_SUM, words=(listed(names), working))
 
 
+def leave_lying(scene: Scene, things: Iterable[Thing]) -> None:
+    """In the present room, beside whatever lies there already."""
+    campaign = campaign_of(scene)
+    room = re.sub("[()]", "", campaign.room)
+    lying = with_more(things_in(scene.rules, campaign.found), (one._replace(room=room) for one in things))
+    scene.campaign = replace(campaign, found=tuple(map(str, lying)))
+
+
+def lying_here(rules: Rulebook, campaign: Campaign) -> list[Thing]:
+    """What nobody has taken, less what the party has left in other rooms."""
+    return [thing for thing in things_in(rules, campaign.found) if thing.room in ("", campaign.room)]
+
+
 def leave_to_be_shared(scene: Scene, found: Iterable[str]) -> None:
-    """Beside whatever lies there already. The players have only a plain name for a magic thing."""
-    new = (taken_in(scene.rules, thing) for thing in things_in(scene.rules, found))
-    things = with_more(things_in(scene.rules, campaign_of(scene).found), new)
-    scene.campaign = replace(campaign_of(scene), found=tuple(map(str, things)))
-    if things:
-        scene.emit(kinds.GEAR_FOUND, words=(things_text(scene.rules, things),))
+    """The players have only a plain name for a magic thing."""
+    new = [taken_in(scene.rules, thing) for thing in things_in(scene.rules, found)]
+    if new:
+        leave_lying(scene, new)
+        here = (thing._replace(room="") for thing in lying_here(scene.rules, campaign_of(scene)))
+        scene.emit(kinds.GEAR_FOUND, words=(things_text(scene.rules, here),))

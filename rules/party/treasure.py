@@ -12,6 +12,7 @@ from affray.rules.english import IN_WORDS, singular
 from affray.rules.errors import AffrayError
 from affray.rules.model.events import total
 from affray.rules.model.fields import plain_text
+from affray.rules.model.money import Money, Pile, figure, pooled, worth_of
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import in_quotes, keyword, late_pattern, listed
 
@@ -64,9 +65,13 @@ class Hoard(NamedTuple):
 
 
 class Haul(NamedTuple):
-    worth: int  # in the main coin, less any fraction
+    money: Money
     working: str  # empty for a plain number
     things: tuple[str, ...] = ()
+
+    @property
+    def worth(self) -> Fraction:
+        return worth_of(self.money)
 
 
 _ONE = Amount(DiceSum(plus=1))
@@ -89,6 +94,10 @@ def coins_of(rules: Rulebook) -> dict[str, tuple[str, Fraction]]:
         for name, (worth, per, words) in (table.rows.items() if table else ())
         for word in (name, *words.split())
     }
+
+
+def main_coin(rules: Rulebook) -> str:
+    return next((name for name, worth in coins_of(rules).values() if worth == 1), "")
 
 
 def _coin(rules: Rulebook, word: str | None) -> tuple[str, Fraction] | None:
@@ -201,6 +210,28 @@ def _rolled(scene: Scene, hoard: Hoard) -> tuple[list[Part], list[str]]:
     return parts, things
 
 
+def _pile(rules: Rulebook, part: Part, number: int, value: int) -> Pile:
+    is_coin = part.is_coins and (not part.what or keyword(part.what) in coins_of(rules))
+    return Pile(number, part.what or main_coin(rules), str(value * part.coin), is_coin)
+
+
+def fixed_sum(rules: Rulebook, text: str) -> Money:
+    """Money that is written with no dice."""
+    piles = []
+    for part in parse_treasure(rules, text):
+        if isinstance(part, Hoard) or part.number.dice.pool or part.value.dice.pool:
+            raise AffrayError(f"{in_quotes(text)} needs a roll. Give the sum itself, such as 23 gp.")
+        piles.append(_pile(rules, part, _most(part.number), _most(part.value)))
+    return pooled(piles)
+
+
+def is_coins(rules: Rulebook, text: str) -> bool:
+    """Whether it is such as `23 gp` or `5 gold 3 silver`, and nothing else."""
+    sums = list(_COINS.finditer(text))
+    named = all(found["coin"] and _coin(rules, found["coin"]) for found in sums)
+    return bool(sums) and named and not _COINS.sub("", text).strip()
+
+
 def counted(scene: Scene, written: list[Part | Hoard]) -> Haul:
     parts, things = list[Part](), list[str]()
     for one in written:
@@ -209,19 +240,19 @@ def counted(scene: Scene, written: list[Part | Hoard]) -> Haul:
         elif _comes_up(scene, one.chance):
             its_parts, its_things = _rolled(scene, one)
             parts, things = parts + its_parts, things + its_things
-    worth, terms = Fraction(), []
+    piles, terms = [], []
     for part in parts:
         number, value = _roll(scene, part.number), _roll(scene, part.value)
-        worth += (own := number * value * part.coin)
+        piles.append(_pile(scene.rules, part, number, value))
+        own = number * value * part.coin
         what = singular(part.what) if number == 1 and not part.is_coins else part.what
         text = f"{number:,} {what}".strip() + ("" if part.is_coins else f" at {value:,}")
         terms.append(text if own == number or number == 1 else f"{text} ({figure(own)})")
     if len(written) < 2 and all(
         isinstance(one, Part) and not (one.what or one.number.dice.pool) for one in written
     ):
-        return Haul(int(worth), "")
-    odd = ", less the odd fraction" if worth.denominator > 1 else ""
-    return Haul(int(worth), (" + ".join(terms) or "no coins") + odd, tuple(things))
+        return Haul(pooled(piles), "")
+    return Haul(pooled(piles), " + ".join(terms) or "no coins", tuple(things))
 
 
 def mean_worth(part: Part) -> Fraction:
@@ -231,7 +262,3 @@ def mean_worth(part: Part) -> Fraction:
         return (Fraction(sum(span(amount.dice.pool)), 2) + amount.dice.plus) * amount.times
 
     return mean(part.number) * mean(part.value) * part.coin
-
-
-def figure(number: Fraction) -> str:
-    return f"{float(number):,.2f}".rstrip("0").rstrip(".")

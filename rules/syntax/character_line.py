@@ -12,6 +12,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.model.fields import Field, by_keyword
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.experience import starting_experience
+from affray.rules.party.treasure import is_coins
 from affray.rules.text import in_quotes, keyword, listed, suggestion
 from affray.rules.things.thing import split_things
 
@@ -22,6 +23,7 @@ _FILLERS = ("a", "an", "and", "with", "&")
 _LONGEST_NAME = 3  # words, of a field or a choice
 _HIRELING = {"share": "0.5"}
 _HIRELINGS = ("hireling", "henchman", "retainer", "torchbearer", "porter", "halfshare")
+_NORMAL_MEN = ("normalman", "normalwoman", "normalhuman", "manatarms")
 
 
 class _Reader:
@@ -38,6 +40,7 @@ class _Reader:
             for label in rules.tables[field.table].rows:
                 self.choices.setdefault(keyword(label), (field, label))
         self.values: dict[str, str] = {}
+        self.may_lack_a_class = False
 
     def put(self, name: str, value: str) -> None:
         if self.values.setdefault(name, value) != value:
@@ -80,8 +83,10 @@ class _Reader:
                 return count
             if field and count < len(words) and word not in self.choices:
                 return count + self._value(field, words[count:])
-            if word in _HIRELINGS and word not in self.choices:
-                self.values = _HIRELING | self.values
+            if word in (*_HIRELINGS, *_NORMAL_MEN) and word not in self.choices:
+                if word in _HIRELINGS:
+                    self.values = _HIRELING | self.values
+                self.may_lack_a_class = True
                 return count
             if word in self.choices and "/" not in "".join(words[:count]):
                 self.put(self.choices[word][0].name, self.choices[word][1])
@@ -108,17 +113,31 @@ class _Reader:
     def read(self, part: str) -> None:
         pieces = split_things(part)
         for index, piece in enumerate(pieces):
+            if self._took_as_money(piece):
+                continue
             if self._took_to_the_end(", ".join(pieces[index:]) if index else part):
                 return
             words = self.game.spelt_out(self.rules, _spaced(piece)).split()
             while words:
                 del words[: self._take(words)]
 
+    def _took_as_money(self, piece: str) -> bool:
+        """`23 gp` is their purse. In a game of Survival Points, `24 SP` is those."""
+        coins = re.sub(r"(?i)^(?:purse|money):? ", "", piece)
+        is_points = coins == piece and keyword(piece).lstrip("0123456789") == keyword(self.game.hp_word)
+        if is_points or not is_coins(self.rules, coins):
+            return False
+        self.values["purse"] = " + ".join(filter(None, (self.values.get("purse"), coins)))
+        return True
+
     def _took_to_the_end(self, text: str) -> bool:
         words = text.split()
         for word, count in self.phrases(words):
             if (field := self.fields.get(word)) and field.name in _TO_THE_END and count < len(words):
-                self.put(field.name, " ".join(words[count:]))
+                value = " ".join(words[count:])
+                if field.name == "gear":
+                    value = ", ".join(one for one in split_things(value) if not self._took_as_money(one))
+                self.put(field.name, value)
                 return True
         return False
 
@@ -135,7 +154,7 @@ def is_character_line(rules: Rulebook, text: str) -> bool:
     if not (found := _LINE.fullmatch(text.strip())):
         return False
     reader, words = _Reader(rules), found[2].replace("/", " ").split()
-    known = {*reader.choices, *reader.fields, *_HIRELINGS}
+    known = {*reader.choices, *reader.fields, *_HIRELINGS, *_NORMAL_MEN}
     return (
         ";" in found[2]
         or any(word in known for word, _ in reader.phrases(words))
@@ -153,6 +172,8 @@ def _as_written(rules: Rulebook, text: str) -> tuple[str, dict[str, str]]:
     for part in found[2].split(";"):
         if part.strip(" .,"):
             reader.read(part.strip().rstrip("."))
+    if reader.may_lack_a_class and not reader.values.keys() & {"profession", "hd", rules.game.level_field}:
+        reader.values |= rules.game.normal_man
     return NAME.read(found[1]), reader.values
 
 

@@ -11,7 +11,7 @@ from affray.rules.english import singular
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import keyword
-from affray.rules.things.thing import Thing, has_a_plus, sort_words
+from affray.rules.things.thing import Thing, has_a_plus, like_name, sort_words
 
 _OF = re.compile(r"(?i) of ")
 
@@ -26,7 +26,8 @@ def _arms(rules: Rulebook) -> list[str]:
 
 def is_magic(rules: Rulebook, thing: Thing) -> bool:
     common, magic = rules.game.common_gear, rules.game.common_gear["magic"]
-    if power := rules.find_thing(thing.name):
+    power = rules.find_thing(thing.name)
+    if power and not power.only_describes:
         return power.name not in (*magic["ordinary"], *(table["name"] for table in common["gear"]))
     words = {keyword(singular(word)) for word in re.findall(r"[^\W\d]+", thing.name)}
     if has_a_plus(thing.name) or words & _by_word((*magic["marks"], *magic["always"])).keys():
@@ -37,9 +38,8 @@ def is_magic(rules: Rulebook, thing: Thing) -> bool:
 
 def plain_name_for(rules: Rulebook, thing: Thing) -> str:
     """What sort of thing it is: a Wand of Cold is a wand, and a Flaming Sword +1 is a sword."""
-    magic, power = rules.game.common_gear["magic"], rules.find_thing(thing.name)
-    name = power.counts_as if power and power.counts_as else thing.name
-    head = re.split(r"(?i) but | or |[,:]", name)[0]
+    magic = rules.game.common_gear["magic"]
+    head = re.split(r"(?i) but | or |[,:]", like_name(rules, thing))[0]
     sorts = _by_word((*magic["always"], *magic["with_of"], *_arms(rules)))
     if known := [word for word in sort_words(head) if word in sorts]:
         sort = sorts[known[-1]]

@@ -1,20 +1,18 @@
-"""Gear: how a thing is written, what the rules know of it, and which arms its holder fights with."""
+"""Gear: how a thing is written, and the name that the rules know it by."""
 
 import re
-from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple, get_args
 
 from affray.rules import limits
 from affray.rules.english import singular
 from affray.rules.errors import AffrayError
-from affray.rules.model.events import Sum, Term
 from affray.rules.model.fields import items_of, plain_text
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import in_quotes, keyword, late_pattern, listed, plural
 
-Use = Literal["weapon", "missile", "armour", "shield"]
-_USES: tuple[Use, ...] = ("shield", "missile", "weapon", "armour")
+Place = Literal["shield", "ammunition", "missile", "weapon", "helmet", "armour", "ring"]
 _NUMBER = r"-?[0-9]{1,3}(?:,[0-9]{3})+|-?[0-9]+"
 # A number before one of these is part of the name: a 10 foot pole is one pole.
 _MEASURE = r"(?:(?:ft|feet|foot|inch|yards?|yds?|lbs?|pound|oz|handed)\b|[gsc]p \w)"
@@ -26,7 +24,15 @@ _THING = late_pattern(
 )
 _KNOWN_AS = late_pattern(r"(.+?) ?\(known as ([^()]*)\)(.*)", re.I)
 _IDENTIFIED = " (identified)"
-_PLUS = late_pattern(r"(?<![0-9])([+−-][0-9]{1,2})(?![0-9\w'])")
+_LEFT_IN = late_pattern(r"(.+) \(left in room ([^()]+)\)")
+_SUPPLIES = late_pattern(r"(?:arrow|bolt|quarrel|stone|pellet|ration)s(?: [+][0-9]+)?$", re.I)
+_QUIVER = late_pattern(r"(?:quiver|case|bag|pouch) (?:of|with) ([1-9][0-9]{0,2}) (.+s)", re.I)
+_FOOD_FOR = late_pattern(
+    r"(?P<unit>day|week)(?:s['’]?|['’]s)? (?:of )?(?P<what>.*rations)"
+    r"|(?P<rations>.*rations) \((?P<number>[0-9]{1,3}) (?P<each>day|week)s?\)",
+    re.I,
+)
+PLUS = late_pattern(r"(?<![0-9])([+−-][0-9]{1,2})(?![0-9\w'])")
 
 
 class Thing(NamedTuple):
@@ -35,9 +41,12 @@ class Thing(NamedTuple):
     left: int | None = None  # each one's charges, or a lantern's minutes, once they are known
     known_as: str = ""  # all that the players know of it, until it is identified
     identified: bool = False  # though it is not in the party's hands, where that goes without saying
+    room: str = ""  # in which it was found, while nobody has taken it
 
     def __str__(self) -> str:
         """As a sheet holds it."""
+        if self.room:
+            return f"{self._replace(room='')} (left in room {self.room})"
         text = f"{self.number} {self.name}" if self.number != 1 or self.name[0].isdigit() else self.name
         if self.number != 1 and re.match(_MEASURE, self.name, re.I):
             text = f"{self.number} x {self.name}"
@@ -48,6 +57,12 @@ class Thing(NamedTuple):
 
     def known_only_as(self, plain_name: str) -> "Thing":
         return self._replace(known_as=plain_name, identified=False)
+
+    def so_many(self, number: int) -> "Thing":
+        """The last of some arrows is an arrow, since `arrows` alone are not counted."""
+        if number == 1 and self.number > 1 and _SUPPLIES.search(self.name):
+            return self._replace(number=1, name=re.sub(r"(?i)s( [+][0-9]+)?$", r"\1", self.name))
+        return self._replace(number=number)
 
     @property
     def key(self) -> str:
@@ -63,6 +78,8 @@ def read_plain_name(raw: object) -> str:
 
 def parse_thing(text: str) -> Thing:
     """`6 Torch`, `torches x6`, `Wand of Cold (12 charges) (known as a wand)`, or anything as it stands."""
+    if marked := _LEFT_IN.fullmatch(text):
+        return parse_thing(marked[1])._replace(room=marked[2])
     if marked := _KNOWN_AS.fullmatch(text):
         return parse_thing(marked[1] + marked[3]).known_only_as(read_plain_name(marked[2]))
     if text.lower().endswith(_IDENTIFIED):
@@ -80,7 +97,26 @@ def parse_thing(text: str) -> Thing:
         raise AffrayError(
             f"{in_quotes(text)} is over {limits.NAME_LENGTH} characters or {limits.THINGS:,} charges."
         )
-    return Thing(found["name"], number, int(found["left"]) if found["left"] else None)
+    thing = Thing(found["name"], number, int(found["left"]) if found["left"] else None)
+    return _one_by_one(thing._replace(number=2).so_many(1) if numbers and number == 1 else thing)
+
+
+def _one_by_one(thing: Thing) -> Thing:
+    """A quiver of 20 arrows is 20 arrows, and a week's rations are 7 rations."""
+    quiver, food = _QUIVER.fullmatch(thing.name), _FOOD_FOR.fullmatch(thing.name)
+    if quiver and _SUPPLIES.search(quiver[2]):
+        name, each = quiver[2], int(quiver[1])
+    elif food:
+        name = food["what"] or food["rations"]
+        each = int(food["number"] or 1) * (7 if (food["unit"] or food["each"]).lower() == "week" else 1)
+    else:
+        return thing
+    return Thing(name, 2).so_many(min(limits.THINGS, thing.number * each) or 1)
+
+
+def is_uncounted(thing: Thing) -> bool:
+    """Whether it is such as `arrows`, with no number."""
+    return thing.number == 1 and bool(_SUPPLIES.search(thing.name))
 
 
 def read_thing(raw: object) -> str:
@@ -89,8 +125,9 @@ def read_thing(raw: object) -> str:
 
 
 def split_things(text: str) -> list[str]:
-    """At commas and semicolons, but not within a number or brackets."""
-    parts = re.split(r"(?:;|(?<![0-9]),|,(?![0-9]{3}\b))(?![^(]*\))", text)
+    """At commas and semicolons, but not in a number or brackets, nor before `+3 vs undead` or `cursed`."""
+    goes_on = r" ?(?:\+[0-9]+ (?:vs|versus|against)\b|(?:cursed|flaming) ?(?:[,;(]|$))"
+    parts = re.split(rf"(?i)(?:;|(?<![0-9]),|,(?![0-9]{{3}}\b))(?!{goes_on})(?![^(]*\))", text)
     return [part.strip() for part in parts if part.strip()]
 
 
@@ -119,7 +156,7 @@ def recognised(rules: Rulebook, thing: Thing) -> Thing:
         ):
             return thing._replace(name=power.name, number=1, left=thing.number)
         return thing._replace(name=power.name)
-    if (plus := _PLUS.search(thing.name)) and _use_of(rules, thing.name):
+    if (plus := PLUS.search(thing.name)) and place_by_words(rules, sort_words(thing.name)):
         before, after = thing.name[: plus.start()].rstrip(" ,"), thing.name[plus.end() :]
         name = f"{before} {plus[1]}{after}" if before else f"{after.strip()} {plus[1]}"
         return thing._replace(name=name[0].upper() + name[1:])
@@ -128,10 +165,10 @@ def recognised(rules: Rulebook, thing: Thing) -> Thing:
 
 def with_more(gear: Iterable[Thing], more: Iterable[Thing]) -> tuple[Thing, ...]:
     """Like things are counted together. A number below zero takes some away."""
-    held: dict[tuple[str, int | None, str, bool], Thing] = {}
+    held: dict[tuple[str, int | None, str, bool, str], Thing] = {}
     for thing in (*gear, *more):
-        same = held.get(sort := (thing.key, thing.left, thing.known_as, thing.identified))
-        held[sort] = same._replace(number=same.number + thing.number) if same else thing
+        same = held.get(sort := (thing.key, thing.left, thing.known_as, thing.identified, thing.room))
+        held[sort] = same.so_many(same.number + thing.number) if same else thing
     return tuple(thing for thing in held.values() if thing.number > 0)
 
 
@@ -145,6 +182,8 @@ def things_in(rules: Rulebook, texts: Iterable[str]) -> tuple[Thing, ...]:
 
 def thing_text(rules: Rulebook, thing: Thing) -> str:
     """For the GM's screen."""
+    if thing.room:
+        return f"{thing_text(rules, thing._replace(room=''))} (in room {thing.room})"
     if thing.known_as:
         return f"{thing_text(rules, thing._replace(known_as=''))} (known as {thing.known_as})"
     text = thing.name if thing.number == 1 else f"{thing.name} ×{thing.number:,}"
@@ -159,59 +198,36 @@ def things_text(rules: Rulebook, things: Iterable[Thing]) -> str:
     return listed(thing_text(rules, thing) for thing in things)
 
 
-class MagicArm(NamedTuple):
-    name: str
-    plus: int
-    words: tuple[str, ...]  # of what it is, such as plate
-    type: str  # besides magic, such as fire
-
-
-class Arms(NamedTuple):
-    """The best magic one of each sort that someone holds."""
-
-    weapon: MagicArm | None = None
-    missile: MagicArm | None = None
-    armour: MagicArm | None = None
-    shield: MagicArm | None = None
-
-    def attack_terms(self, shot: bool) -> Sum:
-        arm = self.missile if shot else self.weapon
-        return (Term(arm.plus, arm.name),) if arm else ()
-
-    def defence_terms(self) -> Sum:
-        return tuple(Term(arm.plus, arm.name) for arm in (self.armour, self.shield) if arm)
-
-
 def sort_words(name: str) -> tuple[str, ...]:
     """Those before any `of`, so that an Amulet of the Sword is no sword."""
-    head = re.split(r"(?i) of | vs\.? |\(", name)[0]
+    head = re.split(r"(?i) of | vs\.? | versus | against |[(,]", name)[0]
     return tuple(keyword(singular(word)) for word in re.findall(r"[^\W\d]+", head))
 
 
-def _use_of(rules: Rulebook, name: str) -> Use | None:
-    words, known = sort_words(name), rules.game.common_gear["arms"]
-    return next((use for use in _USES if not set(words).isdisjoint(known[use])), None)
+def place_by_words(rules: Rulebook, words: Iterable[str]) -> Place | None:
+    """Where a thing with one of these words in its name is held or worn."""
+    known, words = rules.game.common_gear["arms"], set(words)
+    return next((place for place in get_args(Place) if not words.isdisjoint(known[place])), None)
 
 
 def has_a_plus(name: str) -> bool:
-    return bool(_PLUS.search(name))
+    return bool(PLUS.search(name))
 
 
-def without_its_plus(rules: Rulebook, thing: Thing) -> Thing:
-    """As it would be if it were an ordinary one of its sort."""
+def like_name(rules: Rulebook, thing: Thing) -> str:
+    """The name of the arms that it counts as, or else its own."""
     power = rules.find_thing(thing.name)
-    return Thing(_PLUS.sub("+0", power.counts_as if power and power.counts_as else thing.name))
+    return power.counts_as if power and power.counts_as else thing.name
 
 
-def arms_of(rules: Rulebook, gear: Iterable[Thing]) -> Arms:
-    best: dict[Use, MagicArm] = {}
-    for thing in gear:
-        power = rules.find_thing(thing.name)
-        like = power.counts_as if power else thing.name
-        if (plus := _PLUS.search(like)) and (use := _use_of(rules, like)):
-            arm = MagicArm(
-                thing.name, int(plus[1].replace("−", "-")), sort_words(like), power.type if power else ""
-            )
-            if use not in best or arm.plus > best[use].plus:
-                best[use] = arm
-    return Arms(best.get("weapon"), best.get("missile"), best.get("armour"), best.get("shield"))
+def things_called(rules: Rulebook, gear: Sequence[Thing], name: str, whole_name: bool = False) -> list[Thing]:
+    """Those of that name, or else of the one name that begins with it or holds it."""
+    wanted = recognised(rules, Thing(name))
+    if (found := [thing for thing in gear if thing.key == wanted.key]) or whole_name:
+        return found
+    typed = keyword(name)
+    found = [thing for thing in gear if keyword(thing.name).startswith(typed)]
+    found = found or [thing for thing in gear if typed in keyword(thing.name)]
+    if len(names := dict.fromkeys(thing.name for thing in found)) > 1:
+        raise AffrayError(f"{in_quotes(name)} could be {listed(names)}. Say which.")
+    return found

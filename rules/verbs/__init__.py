@@ -1,6 +1,6 @@
 """The commands that every game has."""
 
-from affray.rules.verbs import campaign, cast, declare, delve, gear, health, identify, roster, turns
+from affray.rules.verbs import campaign, cast, declare, delve, gear, health, identify, money, roster, turns
 
 COMMON_ACTIONS = (
     *turns.ACTIONS,
@@ -9,6 +9,7 @@ COMMON_ACTIONS = (
     *health.ACTIONS,
     *roster.ACTIONS,
     *gear.ACTIONS,
+    *money.ACTIONS,
     *identify.ACTIONS,
     *campaign.ACTIONS,
     *delve.ACTIONS,

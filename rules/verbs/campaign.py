@@ -2,8 +2,6 @@
 
 from fractions import Fraction
 
-from msgspec.structs import replace
-
 from affray.rules import limits
 from affray.rules.campaign.beginning import begin_fight
 from affray.rules.campaign.outcome import FightOutcome
@@ -24,7 +22,6 @@ from affray.rules.model.state import State
 from affray.rules.party.experience import awards, next_level_at, share_of, shares_experience, xp_of
 from affray.rules.party.hooks import campaign_of, campaign_rules
 from affray.rules.party.spoils import give_experience, leave_to_be_shared, take_treasure
-from affray.rules.party.treasure import counted, parse_treasure
 from affray.rules.text import in_quotes, keyword
 
 COINS = Field("treasure", "text", "such as 400, 22gp 60sp, 3 gems at 50 or 2d6x100 gp")
@@ -76,20 +73,6 @@ def _advance(scene: Scene, command: Command) -> None:
         scene.emit(kinds.WARNING, who, words=(warning,))
 
 
-def _treasure(scene: Scene, command: Command) -> None:
-    campaign, sign = campaign_of(scene), command.text[:1] if command.text[:1] in "+-" else ""
-    if not (text := command.text.removeprefix(sign).strip()):
-        raise AffrayError("Give a new total, or a change such as +50 or -20.")
-    amount, working, _ = counted(scene, parse_treasure(scene.rules, text))
-    now = {"+": campaign.treasure + amount, "-": campaign.treasure - amount}.get(sign, amount)
-    if now < 0:
-        raise AffrayError(f"The party has only {campaign.treasure:,}.")
-    scene.campaign = replace(campaign, treasure=min(limits.TREASURE, now))
-    scene.emit(kinds.TREASURE, numbers=(campaign.treasure, min(limits.TREASURE, now)))
-    if working:
-        scene.emit(kinds.TREASURE_SUM, words=(working,))
-
-
 def _loot(scene: Scene, command: Command) -> None:
     room = None if command.text else command.room
     if not (command.text or room):
@@ -106,7 +89,7 @@ def _loot(scene: Scene, command: Command) -> None:
     if things := (*haul.things, *(room.gear if room else ())):
         leave_to_be_shared(scene, things)
     give_experience(
-        scene, awards(scene.rules, [(one, Fraction()) for one in scene.roster.values()], haul.worth)
+        scene, awards(scene.rules, [(one, Fraction()) for one in scene.roster.values()], int(haul.worth))
     )
 
 
@@ -130,6 +113,19 @@ def _fight(scene: Scene, command: Command) -> None:
     begin_fight(scene, command, turns.light_left(scene.roster.values()))
 
 
+def _left_on_the_fallen(scene: Scene, outcome: FightOutcome) -> tuple[str, ...]:
+    """A room keeps what the fallen had when the party is driven out of it, until the party wins there."""
+    room = outcome.fight.room or outcome.campaign.room
+    kept = outcome.campaign.rooms[room].things if room in outcome.campaign.rooms else ()
+    theirs = (*outcome.on_the_beaten(), *outcome.on_the_beaten("purse"))
+    if room and theirs and outcome.result in ("fled", "lost"):
+        meetings.remember(scene, room, things=(*kept, *theirs))
+    elif kept and outcome.result == "won":
+        meetings.remember(scene, room, things=())
+        return kept
+    return ()
+
+
 def _settle(scene: Scene, command: Command) -> None:
     defeated = next((raw for key, raw in command.args.items() if keyword(key) == DEFEATED), "")
     outcome = FightOutcome(scene.state(), defeated, command.named)
@@ -151,6 +147,7 @@ def _settle(scene: Scene, command: Command) -> None:
     if room and (treasure.strip("0") or not room.treasure):
         meetings.remember(scene, room.number, looted=True)
         gear = room.gear
+    gear += _left_on_the_fallen(scene, outcome)
     settle(scene, outcome, Terms(treasure, gear, typed_awards, points))
     turns.tell_of_the_light(scene, outcome.fight.light)
     meetings.after_the_fight(scene, outcome)
@@ -175,14 +172,6 @@ ADVANCE = Action(
     (NamedRoll("hit_dice"),),
     when="between fights",
 )
-TREASURE = Action(
-    "treasure",
-    "Change the treasure",
-    "",
-    _treasure,
-    (Slot("value", "AMOUNT", Field("amount", "text", "a new total, or +50 or -20")),),
-    when="between fights",
-)
 FIGHT = Action(
     "fight",
     "Begin a fight",
@@ -200,6 +189,7 @@ SETTLE = Action(
     open_args='treasure= defeated= award= "award WHO"= "hp WHO"=',
     when="always",  # it has its own words for when there is no fight
     needs=("fight's room",),
+    changes_loads=True,
 )
 LOOT = Action(
     "loot",
@@ -209,6 +199,7 @@ LOOT = Action(
     (Slot("line", "TREASURE", COINS, optional=True),),
     when="between fights",
     needs=("present room",),
+    changes_loads=True,
 )
 GIVE_AWARD = Action(
     "award",
@@ -218,4 +209,4 @@ GIVE_AWARD = Action(
     (Slot("number", "POINTS", AWARD), Slot("target", "WHO", several=True, optional=True)),
     when="between fights",
 )
-ACTIONS = (REST, ADVANCE, TREASURE, LOOT, GIVE_AWARD, FIGHT, SETTLE)
+ACTIONS = (REST, ADVANCE, LOOT, GIVE_AWARD, FIGHT, SETTLE)

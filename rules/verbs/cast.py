@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from affray.rules.combat.action import ACTOR, FORCE, Action, NamedRoll, Slot
 from affray.rules.combat.casting.steps import comes_off, tell_note, unleash, works
+from affray.rules.combat.holdings import gear_of
 from affray.rules.combat.readiness import attack_modifiers, check_actor, spend_attacks, unable
 from affray.rules.combat.scene import SUMMONED, Scene, declared_spell, referee_of
 from affray.rules.combat.traits import after_a_use, traits_of, uses_from, uses_left
@@ -21,8 +22,8 @@ from affray.rules.model.powers import POWER_NAME, Power, power_fields, power_tab
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.text import in_quotes, keyword, listed, suggestion
-from affray.rules.things.thing import Thing
-from affray.rules.verbs import gear
+from affray.rules.things.thing import Thing, things_called
+from affray.rules.verbs import using
 from affray.rules.verbs.roster import bring_in
 
 _ROLLS = (
@@ -42,21 +43,16 @@ _MOD = Field("mod", "number", "added to the roll to hit if it is aimed, or else 
 _SAVE_MOD = Field("save_mod", "number", "added to each save", 0)
 
 
-def _does_something(power: Power) -> bool:
-    results = (power.damage, power.heal, power.effect, power.status, power.ends, power.cancels, power.drain)
-    return any((*results, power.summons, power.note, power.spell))
-
-
 def usable_things(rules: Rulebook, user: Combatant) -> list[Power]:
-    powers = filter(None, (rules.find_thing(thing.name) for thing in gear.gear_of(rules, user)))
-    return list(dict.fromkeys(filter(_does_something, powers)))
+    powers = filter(None, (rules.find_thing(thing.name) for thing in gear_of(rules, user)))
+    return list(dict.fromkeys(power for power in powers if power.does_something))
 
 
 def _thing_for(rules: Rulebook, user: Combatant, power: Power) -> Thing | None:
     """The piece of gear that gives them the power, unless they have a use of it among their own."""
     if power.kind != "item" or uses_left(rules, user).get(power.name):
         return None
-    return gear.thing_to_use(rules, user, power)
+    return using.thing_to_use(rules, user, power)
 
 
 def power_called(rules: Rulebook, user: Combatant, typed: str, shelf: Iterable[Power] = ()) -> Power:
@@ -75,7 +71,7 @@ def power_called(rules: Rulebook, user: Combatant, typed: str, shelf: Iterable[P
     inside = [name for name in held if keyword(typed) in keyword(name)]
     if len(inside) == 1 and (not known or known.kind == "spell"):
         return rules.power(inside[0])
-    if known is None and (carried := gear.things_called(rules, gear.gear_of(rules, user), typed)):
+    if known is None and (carried := things_called(rules, gear_of(rules, user), typed)):
         raise AffrayError(f"{user.name} carries {carried[0].name}, but no rule says what using it does.")
     if known is None:
         raise AffrayError(f"{user.name} has no power {in_quotes(typed)}. {suggestion(typed, held)}")
@@ -86,7 +82,7 @@ def why_not(rules: Rulebook, user: Combatant, power: Power) -> str | None:
     """Why the rules forbid them this power now, worded to follow their name."""
     game, left = referee_of(rules), uses_left(rules, user)
     if thing := _thing_for(rules, user, power):
-        if spent := gear.why_spent(rules, user, power, thing):
+        if spent := using.why_spent(rules, user, power, thing):
             return spent
     elif power.name not in left:
         return f"doesn't have {power.name}"
@@ -137,7 +133,7 @@ def _spend(scene: Scene, who: int, power: Power) -> None:
     user = scene.roster[who]
     told = ""
     if thing := _thing_for(scene.rules, user, power):
-        told = gear.spend(scene, who, power, thing)
+        told = using.spend(scene, who, power, thing)
     elif left := uses_left(scene.rules, user).get(power.name):
         scene.change(who, uses=after_a_use(scene.rules, user, power.name))
         told = f" ({left - 1} left)"
@@ -147,7 +143,7 @@ def _spend(scene: Scene, who: int, power: Power) -> None:
         spend_attacks(scene, who)
     if declared_spell(user) and (power.kind == "spell" or not power.free):
         scene.drop_declaration(who)
-    gear.tell_of_use(scene, who, power, thing, told)
+    using.tell_of_use(scene, who, power, thing, told)
 
 
 def _summon(scene: Scene, command: Command, power: Power) -> None:
@@ -173,7 +169,7 @@ def _cast(scene: Scene, command: Command) -> None:
     check_actor(scene, command, lambda _, user: why_not_now(scene, user, power), who)
     if power.burns and (lantern := _thing_for(scene.rules, scene.roster[who], power)):
         spend_attacks(scene, who)
-        gear.light_or_put_out(scene, who, power, lantern)
+        using.light_or_put_out(scene, who, power, lantern)
         return
     scene.involved, scene.by_item, scene.secretly = (who,), power.kind == "item", power.secret
     _spend(scene, who, power)

@@ -1,68 +1,58 @@
-"""Gear changing hands, being lost, and being spent."""
+"""Things changing hands: being given, shared out, taken up, put away and lost."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from affray.rules.combat.action import Action, NamedRoll, Slot
+from affray.rules import limits
+from affray.rules.combat.action import FORCE, Action, NamedRoll, Slot
+from affray.rules.combat.holdings import (
+    exchange,
+    gear_of,
+    move_into_gear,
+    set_gear,
+    set_in_use,
+    tell_of_change,
+)
 from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import parse_holding, things_named, traits_of, uses_left
-from affray.rules.dice.notation import parse_dice
+from affray.rules.english import singular
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
-from affray.rules.model.combatant import Combatant, Effect
+from affray.rules.model.combatant import LIGHTS, Combatant, Effect
 from affray.rules.model.command import Command
-from affray.rules.model.durations import minutes_in, rounds_in
-from affray.rules.model.events import total
-from affray.rules.model.fields import Field
+from affray.rules.model.fields import Field, plain_text
+from affray.rules.model.names import Finder
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import Rulebook
+from affray.rules.party.hooks import campaign_of
+from affray.rules.party.purses import (
+    add_money,
+    money_text,
+)
+from affray.rules.party.spoils import leave_lying
+from affray.rules.party.treasure import fixed_sum, is_coins
 from affray.rules.text import in_quotes, keyword, listed
-from affray.rules.things.plain_names import as_held_by, as_players_know, is_magic, taken_in
+from affray.rules.things.arms import Arm, arm_of
+from affray.rules.things.equipment import in_the_way, on_the_sheet, why_not_use, with_the_useful
+from affray.rules.things.plain_names import as_held_by, as_players_know, is_magic
 from affray.rules.things.thing import (
     Thing,
-    charges_of,
     has_charges,
     parse_thing,
     read_gear,
     read_plain_name,
-    read_thing,
     recognised,
+    things_called,
     things_in,
     things_text,
     with_more,
     without,
 )
+from affray.rules.verbs.using import charged, is_burning, put_out, snuff
 
-
-def gear_of(rules: Rulebook, one: Combatant) -> tuple[Thing, ...]:
-    return traits_of(rules, one.sheet).gear
-
-
-def set_gear(scene: Scene, who: int, gear: Iterable[Thing]) -> None:
-    sheet = {name: value for name, value in scene.roster[who].sheet.items() if name != "gear"}
-    try:
-        texts = read_gear(list(map(str, gear)))
-    except AffrayError as error:
-        raise AffrayError(error.at(f"{scene.roster[who].name}'s gear")) from None
-    scene.change(who, sheet={**sheet, "gear": texts} if texts else sheet)
-
-
-def _exchange(scene: Scene, who: int, out: Iterable[Thing] = (), into: Iterable[Thing] = ()) -> None:
-    set_gear(scene, who, without(with_more(gear_of(scene.rules, scene.roster[who]), into), out))
-
-
-def things_called(rules: Rulebook, gear: Sequence[Thing], name: str, whole_name: bool = False) -> list[Thing]:
-    """Those of that name, or else of the one name that begins with it or holds it."""
-    wanted = recognised(rules, Thing(name))
-    if (found := [thing for thing in gear if thing.key == wanted.key]) or whole_name:
-        return found
-    typed = keyword(name)
-    found = [thing for thing in gear if keyword(thing.name).startswith(typed)]
-    found = found or [thing for thing in gear if typed in keyword(thing.name)]
-    if len(names := dict.fromkeys(thing.name for thing in found)) > 1:
-        raise AffrayError(f"{in_quotes(name)} could be {listed(names)}. Say which.")
-    return found
+_LIT = re.compile(r"(?i)(?:(?:a|the) )?(?:lit|burning) (.+)|(.+) \(lit\)")
 
 
 def _picked(held: Sequence[Thing], wanted: Thing) -> list[Thing]:
@@ -70,7 +60,7 @@ def _picked(held: Sequence[Thing], wanted: Thing) -> list[Thing]:
     picked, number = [], wanted.number
     for thing in sorted(held, key=lambda thing: thing.known_as != wanted.known_as):
         if number and wanted.left in (None, thing.left):
-            picked.append(thing._replace(number=min(number, thing.number)))
+            picked.append(thing.so_many(min(number, thing.number)))
             number -= picked[-1].number
     return picked
 
@@ -94,7 +84,7 @@ def take_from_powers(scene: Scene, who: int, thing: Thing) -> None:
     powers = [text for text in one.sheet["powers"] if rules.power(parse_holding(text)[0]).name != thing.name]
     uses = {name: left for name, left in one.uses.items() if name != thing.name}
     scene.change(who, sheet={**one.sheet, "powers": tuple(powers)}, uses=uses)
-    _exchange(scene, who, into=[thing])
+    exchange(scene, who, into=[thing])
 
 
 def keep_what_is_known(scene: Scene, before: Combatant) -> None:
@@ -110,203 +100,298 @@ def keep_what_is_known(scene: Scene, before: Combatant) -> None:
     set_gear(scene, now.id, with_more((), (as_held_by(rules, now, thing) for thing in known)))
 
 
+def possessions_of(rules: Rulebook, one: Combatant) -> list[Thing]:
+    """All that they could hand over: the arms on their sheet, their gear, and any wand among their powers."""
+    return [*on_the_sheet(one.sheet).values(), *carried_by(rules, one)]
+
+
 def _take(scene: Scene, who: int, wanted: Thing) -> list[Thing]:
     rules, holder = scene.rules, scene.roster[who]
-    if not (held := things_called(rules, gear_of(rules, holder), wanted.name)):
-        if not (held := things_called(rules, items_among_powers(rules, holder), wanted.name)):
-            carried = listed(thing.name for thing in gear_of(rules, holder)) or "nothing"
-            raise AffrayError(f"{holder.name} has no {in_quotes(wanted.name)}. They carry {carried}.")
-        take_from_powers(scene, who, held[0])
+    held = things_called(rules, possessions_of(rules, holder), wanted.name)
+    if not held:
+        carried = listed(thing.name for thing in possessions_of(rules, holder)) or "nothing"
+        raise AffrayError(f"{holder.name} has no {in_quotes(wanted.name)}. They carry {carried}.")
+    key = held[0].key
+    if sum(thing.number for thing in gear_of(rules, holder) if thing.key == key) < wanted.number:
+        for place, thing in on_the_sheet(holder.sheet).items():
+            if thing.key == key:
+                move_into_gear(scene, who, place)
+        for thing in items_among_powers(rules, holder):
+            if thing.key == key:
+                take_from_powers(scene, who, thing)
+    held = things_called(rules, gear_of(rules, scene.roster[who]), held[0].name, whole_name=True)
     picked = _picked(held, wanted)
     if sum(thing.number for thing in picked) < wanted.number:
         has = sum(thing.number for thing in held)
         raise AffrayError(f"{holder.name} has only {held[0].name} ×{has:,}.")
-    _exchange(scene, who, out=picked)
     return picked
 
 
-def _charged(scene: Scene, thing: Thing) -> list[Thing]:
-    """With its charges rolled, if nobody has counted them yet."""
-    power = scene.rules.find_thing(thing.name)
-    if thing.left is not None or not (power and has_charges(scene.rules, power)):
-        return [thing]
-    dice = parse_dice(charges_of(scene.rules, power))
-    if not dice.pool:
-        return [thing._replace(left=dice.plus)]
-    first = thing._replace(number=1, left=max(1, total(scene.throw_sum("charges", dice))))
-    return [first, *([thing._replace(number=thing.number - 1)] if thing.number > 1 else [])]
+def with_charges(scene: Scene, things: Iterable[Thing]) -> list[Thing]:
+    return [one for thing in things for one in charged(scene, thing)]
+
+
+def _words(name: str) -> set[str]:
+    return {keyword(singular(word)) for word in re.findall(r"[+-]?\w+", name)}
+
+
+def _found_like(found: Sequence[Thing], wanted: Thing, room: str) -> list[Thing]:
+    """Those of that name, or else of the one name that has each of its words. The nearest come first."""
+    like = [thing for thing in found if thing.key == wanted.key]
+    like = like or [
+        thing for thing in found if _words(wanted.name) <= _words(f"{thing.name} {thing.known_as}")
+    ]
+    like.sort(key=lambda thing: thing.room != (wanted.room or room))
+    names = dict.fromkeys(thing.name for thing in like if thing.room == like[0].room)
+    if len({Thing(name).key for name in names}) > 1:
+        raise AffrayError(f"{in_quotes(wanted.name)} could be {listed(names)}. Say which, or add new.")
+    return [thing for thing in like if thing.key == like[0].key]
 
 
 def _from_the_find(scene: Scene, wanted: Thing) -> list[Thing]:
     """What the party has found and not yet shared out comes first, with its charges. The rest is new."""
-    found = things_in(scene.rules, scene.campaign.found if scene.campaign else ())
-    picked = _picked([thing for thing in found if thing.key == wanted.key], wanted)
-    if scene.campaign and picked:
+    if not scene.campaign:
+        return [wanted]
+    found = things_in(scene.rules, scene.campaign.found)
+    picked = _picked(_found_like(found, wanted, scene.campaign.room), wanted)
+    if picked:
         scene.campaign = replace(scene.campaign, found=tuple(map(str, without(found, picked))))
     new = wanted._replace(number=wanted.number - sum(thing.number for thing in picked))
-    if picked and picked[0].known_as:  # or one more of them would tell what they all are
+    if picked and picked[0].known_as and new.key == picked[0].key:  # or one more would tell what they all are
         new = new.known_only_as(picked[0].known_as)
-    return [charged for thing in with_more(picked, [new]) for charged in _charged(scene, thing)]
+    return list(with_more((), (thing._replace(room="") for thing in (*picked, new))))
 
 
-def _light_of(scene: Scene, who: int, things: Iterable[Thing]) -> Power | None:
-    """The lantern among these, if it is burning and its bearer has no other."""
+def left_to_the_gm(rules: Rulebook, thing: Thing) -> str:
+    """Whatever of a magic thing no rule covers."""
+    arm, power = arm_of(rules, thing), rules.find_thing(thing.name)
+    if power and (power.does_something or power.counts_as):
+        return ""
+    if arm and (arm.magic or arm.plus):
+        return f"what “{arm.unruled}” does in {thing.name}." if arm.unruled else ""
+    if is_magic(rules, thing):
+        return f"what {thing.name} does." + (f" {power.about}" if power and power.about else "")
+    return ""
+
+
+def receive(scene: Scene, who: int, things: Sequence[Thing]) -> None:
+    exchange(scene, who, into=things)
+    for note in dict.fromkeys(filter(None, (left_to_the_gm(scene.rules, thing) for thing in things))):
+        scene.emit(kinds.POWER_NOTE, words=(note,))
+
+
+def _lantern_among(scene: Scene, who: int, things: Iterable[Thing]) -> Power | None:
+    """The one among these that is burning, if its bearer has no other that could be."""
     one = scene.roster[who]
-    for power in filter(None, (scene.rules.find_thing(thing.name) for thing in things)):
-        kept = things_called(scene.rules, gear_of(scene.rules, one), power.name, whole_name=True)
-        if power.burns and is_burning(one, power) and not any(thing.left == 0 for thing in kept):
+    kept = without(gear_of(scene.rules, one), things)
+    for thing in things:
+        power = scene.rules.find_thing(thing.name)
+        has_another = any(other.key == thing.key and other.left == 0 for other in kept)
+        if power and power.burns and thing.left == 0 and is_burning(one, power) and not has_another:
             return power
     return None
 
 
+def _flames(one: Combatant, name: str) -> list[Effect]:
+    return [effect for effect in one.effects if effect.is_a(name) and not effect.secret]
+
+
+def _burning_torch(scene: Scene, who: int, text: str) -> str:
+    """The name of the light that is meant, if it is a burning one that is no longer among their gear."""
+    lit, one = _LIT.fullmatch(text), scene.roster[who]
+    thing = recognised(scene.rules, parse_thing((lit[1] or lit[2]) if lit else text))
+    power, name = scene.rules.find_thing(thing.name), keyword(thing.name)
+    is_lit = name in LIGHTS and _flames(one, name)
+    is_held = any(held.key == thing.key for held in gear_of(scene.rules, one))
+    if lit and not is_lit and not (power and is_burning(one, power)):
+        raise AffrayError(f"{one.name} has no {thing.name} that is lit.")
+    if is_lit and (not is_held or (lit and not (power and power.burns))):
+        return name
+    return ""
+
+
+def _wanted(scene: Scene, text: str) -> Thing:
+    lit = _LIT.fullmatch(text)
+    if lit and scene.rules.find_thing(lit[1] or lit[2]):  # a lantern's oil is in its flame while it burns
+        return recognised(scene.rules, parse_thing(lit[1] or lit[2]))._replace(left=0)
+    return recognised(scene.rules, parse_thing(text))
+
+
+def _hand_over_flame(scene: Scene, giver: int, taker: int, name: str) -> None:
+    if _flames(scene.roster[taker], name):  # two flames would be taken for one
+        raise AffrayError(f"{scene.roster[taker].name} has a lit {name} already.")
+    flames = _flames(scene.roster[giver], name)
+    scene.set_effects(giver, tuple(one for one in scene.roster[giver].effects if one not in flames))
+    scene.emit(kinds.HANDS_A_LIGHT, giver, taker, words=(name,))
+    for flame in flames:
+        scene.place(taker, flame)
+
+
+def _hand_over(scene: Scene, giver: int, taker: int, text: str, known_as: str) -> None:
+    rules = scene.rules
+    if flame := _burning_torch(scene, giver, text):
+        return _hand_over_flame(scene, giver, taker, flame)
+    taken = _take(scene, giver, wanted := _wanted(scene, text))
+    lantern = _lantern_among(scene, giver, taken)
+    if lantern and is_burning(scene.roster[taker], lantern):  # two flames would be taken for one
+        unlit = put_out(scene, giver, lantern)
+        taken, lantern = list(with_more(without(taken, [unlit._replace(left=0)]), [unlit])), None
+    known = (as_players_know(rules, scene.roster[giver], thing) for thing in taken)
+    things = [as_held_by(rules, scene.roster[taker], thing) for thing in known]
+    if known_as or wanted.known_as:
+        things = [thing.known_only_as(known_as or wanted.known_as) for thing in things]
+    scene.emit(kinds.HANDED, giver, taker, words=(things_text(rules, things),))
+    exchange(scene, giver, out=taken)
+    receive(scene, taker, things)
+    if lantern:
+        scene.place(taker, snuff(scene, giver, lantern)[-1])
+    return None
+
+
+def _give_one(scene: Scene, who: int, text: str, known_as: str = "", new: bool = False) -> None:
+    rules = scene.rules
+    if is_coins(rules, text):
+        add_money(scene, who, fixed_sum(rules, text))
+        return scene.emit(kinds.GAINS_MONEY, 0, who, words=(money_text(rules, fixed_sum(rules, text)),))
+    wanted = recognised(rules, parse_thing(text))
+    things = with_charges(scene, [wanted] if new else _from_the_find(scene, wanted))
+    if known_as or wanted.known_as:
+        things = [thing.known_only_as(known_as or wanted.known_as) for thing in things]
+    keys = {thing.key for thing in things}
+    alike = (thing for thing in with_more(gear_of(rules, scene.roster[who]), things) if thing.key in keys)
+    scene.emit(kinds.GAINS, 0, who, words=(things_text(rules, alike),))
+    return receive(scene, who, things)
+
+
 def _give(scene: Scene, command: Command) -> None:
-    scene.rules = scene.rules.stocked(things_named([command.text]), command.powers)
-    wanted, givers = recognised(scene.rules, parse_thing(command.text)), command.args.get("from", ())
+    texts, givers = read_gear(command.text), command.args.get("from", ())
+    scene.rules = scene.rules.stocked(things_named(texts), command.powers)
+    known_as = command.args.get(KNOWN_AS.name, "")
     if len(givers) > 1:
         raise AffrayError("from: name one, not several.")
     for who in command.who:
         if givers == (who,):
             raise AffrayError(f"{scene.roster[who].name} has it already.")
-        if givers:
-            taken = _take(scene, givers[0], wanted)
-            known = (as_players_know(scene.rules, scene.roster[givers[0]], thing) for thing in taken)
-            things = [as_held_by(scene.rules, scene.roster[who], thing) for thing in known]
-        else:
-            things = _from_the_find(scene, wanted)
-        if known_as := command.args.get(KNOWN_AS.name, wanted.known_as):
-            things = [thing.known_only_as(known_as) for thing in things]
-        _exchange(scene, who, into=things)
-        if givers:
-            scene.emit(kinds.HANDED, givers[0], who, words=(things_text(scene.rules, things),))
-        else:
-            alike = (thing for thing in gear_of(scene.rules, scene.roster[who]) if thing.key == wanted.key)
-            scene.emit(kinds.GAINS, 0, who, words=(things_text(scene.rules, alike),))
-        if givers and (light := _light_of(scene, givers[0], things)):
-            scene.place(who, _snuff(scene, givers[0], light)[-1])
+        for text in texts:
+            if givers and is_coins(scene.rules, text):
+                raise AffrayError(f"{in_quotes(text)} is money. Move it with pay.")
+            if givers:
+                _hand_over(scene, givers[0], who, text, known_as)
+            else:
+                _give_one(scene, who, text, known_as, command.args.get(_NEW.name, False))
+
+
+def _share(scene: Scene, command: Command) -> None:
+    if not command.args:
+        raise AffrayError('Say who takes what, as in: share ana="Sword +1, rope" bor=potion')
+    finder = Finder(scene.state(), command.named)
+    for name, listing in command.args.items():
+        for text in read_gear(listing):
+            wanted, campaign = recognised(scene.rules, parse_thing(text)), campaign_of(scene)
+            lying = _found_like(things_in(scene.rules, campaign.found), wanted, campaign.room)
+            if sum(thing.number for thing in lying) < wanted.number:
+                raise AffrayError(f"{in_quotes(text)} is not among the things that were found.")
+            scene.rules = scene.rules.stocked([lying[0].name], command.powers)
+            _give_one(scene, finder.one(name).id, text)
 
 
 def _lose(scene: Scene, command: Command) -> None:
+    if command.args.get(_HERE.name) and not scene.campaign:
+        raise AffrayError("here: only a campaign keeps what lies on the floor.")
     for who in command.who:
-        things = _take(scene, who, recognised(scene.rules, parse_thing(command.text)))
-        scene.emit(kinds.LOSES, 0, who, words=(things_text(scene.rules, things),))
-        if light := _light_of(scene, who, things):
-            _snuff(scene, who, light)
+        for text in read_gear(command.text):
+            if flame := _burning_torch(scene, who, text):
+                scene.end_effects(who, _flames(scene.roster[who], flame).__contains__)
+                continue
+            things = _take(scene, who, _wanted(scene, text))
+            if lantern := _lantern_among(scene, who, things):
+                unlit = put_out(scene, who, lantern)
+                things = list(with_more(without(things, [unlit._replace(left=0)]), [unlit]))
+            scene.emit(kinds.LOSES, 0, who, words=(things_text(scene.rules, things),))
+            exchange(scene, who, out=things)
+            if command.args.get(_HERE.name):
+                leave_lying(scene, (as_players_know(scene.rules, scene.roster[who], one) for one in things))
 
 
-def _flames(one: Combatant, power: Power) -> list[Effect]:
-    """The layers of their effects that are this lantern's, and not a secret that has the same name."""
-    if not (power.burns and power.effect):
-        return []
-    name = keyword(power.effect.name)
-    return [effect for effect in one.effects if effect.is_a(name) and effect.secret == power.secret]
+def _arm_called(rules: Rulebook, one: Combatant, arms: Sequence[Arm], typed: str) -> Arm:
+    named = things_called(rules, [Thing(arm.name) for arm in arms], typed)
+    if named:
+        return next(arm for arm in arms if arm.name == named[0].name)
+    if carried := things_called(rules, carried_by(rules, one), typed):
+        raise AffrayError(f"{carried[0].name} is no weapon, shield, armour or ring, so it is only carried.")
+    theirs = listed(arm.name for arm in arms) or "none"
+    raise AffrayError(f"{one.name} has no {in_quotes(typed)}. Their arms: {theirs}.")
 
 
-def _snuff(scene: Scene, who: int, power: Power) -> list[Effect]:
-    flames = _flames(scene.roster[who], power)
-    scene.end_effects(who, lambda held: held in flames)
-    return flames
+def _equip(scene: Scene, command: Command) -> None:
+    rules = scene.rules
+    for who in command.who:
+        one = scene.roster[who]
+        arms, before = traits_of(rules, one.sheet).equipment
+        arm = _arm_called(rules, one, arms, command.text)
+        if command.args.get(_OFF.name):
+            if arm not in before:
+                raise AffrayError(f"{one.name} is not using {arm.name}.")
+            now = [other for other in before if other.name != arm.name]
+        else:
+            if arm in before:
+                raise AffrayError(f"{one.name} is using {arm.name} already.")
+            if reason := why_not_use(rules, one.sheet, arm):
+                scene.forbid(command, f"{one.name} can't use {arm.name}: {one.name} {reason}")
+            displaced = in_the_way(before, arm)
+            now = [*(other for other in before if other not in displaced), arm]
+            if any(other.two_handed for other in displaced):  # which frees a hand
+                now = with_the_useful(rules, one.sheet, now, (one for one in arms if one.place == "shield"))
+        set_in_use(scene, who, now)
+        tell_of_change(scene, who, before, now)
 
 
-def is_burning(one: Combatant, power: Power) -> bool:
-    return bool(_flames(one, power))
+def _read_things(raw: object) -> str:
+    text = plain_text(raw, limits.TEXT_LENGTH)
+    if not read_gear(text):
+        raise AffrayError('Name a thing, such as "6 Torch" or "rope".')
+    return text
 
 
-def thing_to_use(rules: Rulebook, user: Combatant, power: Power) -> Thing | None:
-    """The one that is already begun, while it has anything left."""
-    held = (thing for thing in gear_of(rules, user) if thing.name == power.name)
-    return min(held, key=lambda thing: (thing.left == 0, thing.left is None), default=None)
-
-
-def _fuel(rules: Rulebook, user: Combatant, power: Power) -> list[Thing]:
-    return things_called(rules, gear_of(rules, user), power.burns, whole_name=True)
-
-
-def why_spent(rules: Rulebook, user: Combatant, power: Power, thing: Thing) -> str | None:
-    """Worded to follow their name."""
-    if thing.left != 0 or is_burning(user, power):
-        return None
-    if power.burns:
-        return None if _fuel(rules, user, power) else f"has no {power.burns} for the {power.name}"
-    return f"has no charge of {power.name} left"
-
-
-def spend(scene: Scene, who: int, power: Power, thing: Thing) -> str:
-    """One use of it. Returns what the log adds about what is left."""
-    if thing.left is None and not has_charges(scene.rules, power):
-        if charges_of(scene.rules, power) == "0":
-            return ""
-        _exchange(scene, who, out=[thing._replace(number=1)])
-        return f" ({thing.number - 1} left)"
-    before = _charged(scene, thing._replace(number=1))[0]
-    left = max(0, (before.left or 0) - 1)
-    _exchange(scene, who, out=[thing._replace(number=1)], into=[before._replace(left=left)])
-    return f" ({left} left)"
-
-
-def _as_seen_in_use(rules: Rulebook, user: Combatant, power: Power, thing: Thing | None) -> Thing:
-    if thing or power.name in uses_left(rules, user):
-        return as_players_know(rules, user, thing or Thing(power.name))
-    return taken_in(rules, Thing(power.name))  # it was forced, and may be anyone's
-
-
-def tell_of_use(scene: Scene, who: int, power: Power, thing: Thing | None, what_is_left: str) -> None:
-    words = (power.name, what_is_left)
-    known_as = thing.known_as if thing else ""
-    if power.kind == "item" and not power.secret and scene.narrated:
-        known_as = _as_seen_in_use(scene.rules, scene.roster[who], power, thing).known_as
-    if known_as:
-        # The players see it used, even if what it does is a secret.
-        secretly, scene.secretly = scene.secretly, False
-        scene.emit(kinds.USES_UNIDENTIFIED, who, words=(*words, known_as), stand_in=power.stand_in)
-        scene.secretly = secretly
-    else:
-        kind = kinds.USES_SECRETLY if power.secret else kinds.CASTS if power.kind == "spell" else kinds.USES
-        scene.emit(kind, who, words=words, stand_in=power.stand_in)
-
-
-def put_out(scene: Scene, who: int, power: Power) -> None:
-    """A lantern keeps the oil that it has not burnt."""
-    one = scene.roster[who]
-    rounds = max(effect.rounds for effect in _snuff(scene, who, power))
-    if lit := [thing for thing in gear_of(scene.rules, one) if thing.name == power.name and thing.left == 0]:
-        unlit = lit[0]._replace(number=1, left=minutes_in(rounds, scene.rules.rounds_per_turn))
-        _exchange(scene, who, out=[lit[0]._replace(number=1)], into=[unlit])
-
-
-def light_or_put_out(scene: Scene, who: int, power: Power, thing: Thing) -> None:
-    """While a lantern burns, its oil is the time left on its effect. A new one with no flask is full."""
-    assert power.effect and power.lasts
-    if is_burning(scene.roster[who], power):
-        known_as = as_players_know(scene.rules, scene.roster[who], thing).known_as
-        scene.emit(kinds.PUTS_OUT, who, words=("light" if known_as else power.name,))
-        return put_out(scene, who, power)
-    fuel = [] if thing.left else _fuel(scene.rules, scene.roster[who], power)[:1]
-    if thing.left:
-        rounds = rounds_in(thing.left, "minute", scene.rules.rounds_per_turn)
-    else:
-        rounds = scene.rounds_of(power.lasts, "lasts", who)
-    lit = thing._replace(number=1, left=0)
-    _exchange(scene, who, out=[one._replace(number=1) for one in (thing, *fuel)], into=[lit])
-    filled = f", filled with {fuel[0].name} ({fuel[0].number - 1} left)" if fuel else ""
-    tell_of_use(scene, who, power, thing, filled)
-    return scene.place(who, replace(power.effect, rounds=rounds))
-
-
-_WHO = Slot("subjects", "WHO", several=True)
-_THING = Slot("value", "THING", Field("thing", "own", "such as 6 Torch or Sword +1", reader=read_thing))
-_FROM = Field("from", "combatants", "who hands it over")
+WHO = Slot("subjects", "WHO", several=True)
+THINGS = Slot("value", "THING", Field("thing", "own", "such as 6 Torch, Sword +1", reader=_read_things))
+CHARGES = NamedRoll("charges")
 KNOWN_AS = Field("as", "own", "all that the players know of it, such as a potion", reader=read_plain_name)
+_FROM = Field("from", "combatants", "who hands it over")
+_NEW = Field("new", "flag", "it is a new one, although one like it was found")
+_HERE = Field("here", "flag", "it is left lying here, and can be taken again")
+_OFF = Field("off", "flag", "they put it away")
 ACTIONS = (
     Action(
         "give",
         "Give gear",
         "",
         _give,
-        (_WHO, _THING),
-        (_FROM, KNOWN_AS),
-        (NamedRoll("charges"),),
+        (WHO, THINGS),
+        (_FROM, KNOWN_AS, _NEW),
+        (CHARGES,),
         when="always",
         needs=("powers",),
+        changes_loads=True,
     ),
-    Action("lose", "Lose gear", "", _lose, (_WHO, _THING), when="always"),
+    Action(
+        "share",
+        "Share out",
+        "",
+        _share,
+        open_args="WHO=THINGS",
+        when="between fights",
+        needs=("powers",),
+        changes_loads=True,
+    ),
+    Action("lose", "Lose gear", "", _lose, (WHO, THINGS), (_HERE,), when="always", changes_loads=True),
+    Action(
+        "equip",
+        "Equip",
+        "",
+        _equip,
+        (WHO, Slot("value", "THING", Field("thing", "name", "such as Sword +1"))),
+        (_OFF, FORCE),
+        when="always",
+    ),
 )

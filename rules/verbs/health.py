@@ -9,20 +9,21 @@ from msgspec.structs import replace
 from affray.rules.combat.action import FORCE, SUBJECTS, Action, NamedRoll, Slot
 from affray.rules.combat.casting.reach import tell_unaffected
 from affray.rules.combat.entries import named_effect
+from affray.rules.combat.holdings import gear_of
 from affray.rules.combat.readiness import living
 from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import immunities, keywords
 from affray.rules.dice.notation import parse_multiplied
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
-from affray.rules.model.combatant import Combatant
+from affray.rules.model.combatant import LIGHTS, Combatant, Effect
 from affray.rules.model.command import Command
 from affray.rules.model.durations import parse_duration
 from affray.rules.model.effects import CONTROLLED, EFFECT_FIELDS, effect_from
 from affray.rules.model.events import total
 from affray.rules.model.fields import Field, read_multiplied
 from affray.rules.text import in_quotes, keyword, listed
-from affray.rules.verbs.gear import gear_of, is_burning, put_out
+from affray.rules.verbs.using import is_burning, put_out
 
 HALF = Field("half", "combatants", "those who saved, and take half")
 _BY = Field("by", "combatants", "who did it, and is credited", label="done by")
@@ -102,6 +103,13 @@ def _label_and_values(command: Command) -> tuple[str, Mapping[str, Any]]:
     return found["label"], {**command.args, "for": lasts}
 
 
+def _forget_the_old_flame(scene: Scene, who: int, effect: Effect) -> None:
+    """The GM's word on how long a light has left is final. Of any other effect, the longer stands."""
+    if effect.is_a(*LIGHTS) and effect.rounds and not effect.secret:
+        held = scene.roster[who].effects
+        scene.set_effects(who, tuple(one for one in held if one.secret or not one.is_a(keyword(effect.name))))
+
+
 def _effect(scene: Scene, command: Command) -> None:
     bearers = living(scene, command)
     effect = scene.timed(named_effect(scene.game, effect_from(*_label_and_values(command))))
@@ -109,6 +117,7 @@ def _effect(scene: Scene, command: Command) -> None:
     for who in bearers:
         if not _is_immune(scene, command, who, effect.name):
             side = _captors(scene, scene.roster[who]) if effect.is_a(CONTROLLED) else ""
+            _forget_the_old_flame(scene, who, effect)
             scene.place(who, replace(effect, side=side))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from affray.rules.combat.action import Action, Slot
+from affray.rules.combat.holdings import gear_of, set_gear
 from affray.rules.combat.scene import Scene
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
@@ -14,7 +15,7 @@ from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import in_quotes, listed
 from affray.rules.things.plain_names import as_held_by, as_players_know, plain_name_for
-from affray.rules.things.thing import Thing, things_in, with_more
+from affray.rules.things.thing import Thing, things_called, things_in, with_more
 from affray.rules.verbs import gear
 
 
@@ -27,12 +28,12 @@ def _rename_held(scene: Scene, who: int, thing: Thing) -> None:
     for item in gear.items_among_powers(rules, holder):
         if item.key == thing.key and as_players_know(rules, holder, item).known_as != thing.known_as:
             gear.take_from_powers(scene, who, item)
-    held = gear.gear_of(rules, scene.roster[who])
+    held = gear_of(rules, scene.roster[who])
     if any(one.key == thing.key for one in held):
         renamed = _renamed(
             held, thing.key, lambda one: as_held_by(rules, holder, one.known_only_as(thing.known_as))
         )
-        gear.set_gear(scene, who, renamed)
+        set_gear(scene, who, renamed)
 
 
 def known_things(rules: Rulebook, holder: Combatant) -> list[Thing]:
@@ -47,7 +48,7 @@ def _rename(scene: Scene, command: Command, plain_name: Callable[[Thing], str]) 
     texts = scene.campaign.found if scene.campaign and (only_found or "holder" not in command.args) else ()
     found = things_in(rules, texts)
     things = [*found, *(thing for who in holders for thing in known_things(rules, scene.roster[who]))]
-    if not (named := gear.things_called(rules, things, command.text)):
+    if not (named := things_called(rules, things, command.text)):
         there = listed(dict.fromkeys(thing.name for thing in things)) or "nothing"
         raise AffrayError(f"There is no {in_quotes(command.text)} to mark. There is {there}.")
     thing = named[0].known_only_as(plain_name(named[0]))

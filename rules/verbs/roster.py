@@ -23,6 +23,7 @@ from affray.rules.model.powers import Power
 from affray.rules.model.state import State
 from affray.rules.party.experience import starting_experience
 from affray.rules.text import fold, in_quotes, in_words, keyword
+from affray.rules.things.equipment import SHEET_PLACES
 from affray.rules.verbs.gear import keep_what_is_known
 
 _FLAG_WORDS = {
@@ -210,6 +211,8 @@ def _set_sheet(scene: Scene, who: int, given: Mapping[str, Any], emptied: set[st
             for name, value in entries.overlaid(scene.game, before.sheet, given).items()
             if name not in emptied
         }
+        if "equipped" not in given and {*given, *emptied}.intersection((*SHEET_PLACES, "gear")):
+            sheet.pop("equipped", None)  # so that what was typed is what they use
         check_sheet(scene.rules, sheet)
         # A power that is given anew, in another number, comes with all of its uses.
         was, now = (traits_of(scene.rules, one).powers for one in (before.sheet, sheet))

@@ -50,9 +50,7 @@ def _between_fights(old: OldState, before: State | None) -> State:
     """The old state as today's. Those who were removed before the last fight are forgotten."""
     assert old.campaign
     removed = {who: one for who, one in old.state.removed.items() if before and before.find(who)}
-    return replace(
-        old.state, removed=removed, campaign=todays_campaign(old.campaign, old.state.rules.rounds_per_turn)
-    )
+    return replace(old.state, removed=removed, campaign=todays_campaign(old.campaign, old.state.rules))
 
 
 def _last_id(old: OldFile) -> int:

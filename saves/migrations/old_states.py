@@ -12,9 +12,11 @@ from affray.rules.model.combatant import Combatant, Effect, Sheet
 from affray.rules.model.dungeon.meetings import FOES, Band, Ending, Meeting, RoomMemory
 from affray.rules.model.dungeon.places import RollTable
 from affray.rules.model.durations import TURN
+from affray.rules.model.money import Pile, pooled
 from affray.rules.model.powers import read_power
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
+from affray.rules.party.treasure import main_coin
 from affray.saves.migrations.old_values import read_open, reader_for
 
 OldChange = tuple[int, str, Any]
@@ -115,8 +117,9 @@ def _bands(old: tuple[_Band, ...], rounds_per_turn: int) -> tuple[Band, ...]:
     return tuple(bands)
 
 
-def todays_campaign(old: OldCampaign, rounds_per_turn: int) -> Campaign:
-    """The old campaign as today's, with no fight under way."""
+def todays_campaign(old: OldCampaign, rules: Rulebook) -> Campaign:
+    """The old campaign as today's, with no fight under way. Treasure had no weight, so it is stashed."""
+    rounds_per_turn = rules.rounds_per_turn
     memories = {
         key: {
             number: RoomMemory(one.ending, one.looted, _bands(one.survivors, rounds_per_turn))
@@ -129,6 +132,7 @@ def todays_campaign(old: OldCampaign, rounds_per_turn: int) -> Campaign:
     if old.meeting:
         rest = [getattr(old.meeting, name) for name in _Meeting.__struct_fields__[1:]]
         meeting = Meeting(_bands(old.meeting.monsters, rounds_per_turn), *rest)
-    renewed = ("present", "meeting", "rooms", "other_rooms")
+    renewed = ("present", "meeting", "rooms", "other_rooms", "treasure")
     same = {name: getattr(old, name) for name in OldCampaign.__struct_fields__ if name not in renewed}
-    return Campaign(**same, meeting=meeting, memories=memories)
+    stashed = pooled([Pile(old.treasure, main_coin(rules))])
+    return Campaign(**same, stashed=stashed, meeting=meeting, memories=memories)

@@ -22,6 +22,7 @@ from affray.rules.model import kinds
 from affray.rules.model.campaign import Campaign
 from affray.rules.model.command import Command, Entry, Prepared
 from affray.rules.model.events import Event
+from affray.rules.model.money import figure
 from affray.rules.model.state import State
 from affray.rules.party.treasure import Haul, counted, parse_treasure
 from affray.rules.syntax.parser import CORRECTIONS, HISTORY_VERBS, clean_line, parse_command
@@ -145,11 +146,11 @@ class Session:
     def treasure_text(self, treasure: str) -> str:
         """The treasure's sum in words, or why it has none."""
         try:
-            worth, working, things = self.worth_of(treasure)
+            haul = self.worth_of(treasure)
         except AffrayError as error:
             return error.problems[0]
-        text = f"{worth:,} in all: {working}." if working else f"{worth:,} in all."
-        return f"{text} Also {listed(things)}." if things else text
+        text = f"{figure(haul.worth)} in all" + (f": {haul.working}." if haul.working else ".")
+        return f"{text} Also {listed(haul.things)}." if haul.things else text
 
     def meeting_as_a_fight(self) -> State:
         """How the fight with the campaign's meeting would begin, for its odds."""

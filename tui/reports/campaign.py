@@ -11,9 +11,15 @@ from affray.rules.model.combatant import Combatant
 from affray.rules.model.dungeon.meetings import Meeting
 from affray.rules.model.durations import MINUTE, minutes_in
 from affray.rules.model.effects import in_force
+from affray.rules.model.money import as_number, worth_of
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.party.experience import is_due, share_of, xp_of
+from affray.rules.party.load import Load, load_text, loads_of, slowest
+from affray.rules.party.purses import (
+    funds_of,
+    pile_text,
+)
 from affray.rules.things.thing import parse_thing
 from affray.saves.disk.paths import relative_to
 from affray.saves.journal.saved import Saved
@@ -21,12 +27,14 @@ from affray.saves.sessions.dungeon import Dungeon
 from affray.tui.reports.layout import aligned
 from affray.tui.reports.recap import literal
 from affray.tui.reports.roster import (
+    belongings,
     conditions,
+    equipped_json,
     experience_text,
     gear_json,
-    gear_texts,
     powers_left,
     standing,
+    treasure_text,
 )
 
 
@@ -44,10 +52,13 @@ def party_lines(title: str, state: State) -> list[str]:
             (one.name, rank_of(rules, one), f"{one.hp}/{one.max_hp}", experience_text(rules, one), notes)
         )
     lines = [f"{title} ({rules.game.title}). {standing(state)}", "", *aligned(rows, left=(0, 1, 4))]
-    if carried := [
-        f"{one.name}: {', '.join(gear)}" for one in state.party() if (gear := gear_texts(state, one))
-    ]:
-        lines += ["", *carried]
+    loads = loads_of(state)
+    for one in state.party():
+        parts = [f"{label.lower()} {text}" for label, text in belongings(state, one)]
+        if parts:
+            lines += ["", f"{one.name}: {'; '.join(parts)}. Load {load_text(loads[one.id])}."]
+    if treasure_text(state):
+        lines += ["", treasure_text(state)]
     if state.campaign and state.campaign.present:
         lines += ["", f"Not yet settled: {state.campaign.present.title}"]
     elif state.campaign and (meeting := state.campaign.meeting):
@@ -55,7 +66,7 @@ def party_lines(title: str, state: State) -> list[str]:
     return lines
 
 
-def _member_json(rules: Rulebook, one: Combatant) -> dict[str, object]:
+def _member_json(rules: Rulebook, one: Combatant, load: Load) -> dict[str, object]:
     effects = in_force(one.effects)
     return {
         "name": one.name,
@@ -75,6 +86,12 @@ def _member_json(rules: Rulebook, one: Combatant) -> dict[str, object]:
         "absent": is_absent(one),
         "share": float(share_of(rules, one)),
         **gear_json(rules, one),
+        "equipped": equipped_json(rules, one),
+        "purse": as_number(funds_of(rules, one.sheet).worth),
+        "stashed": as_number(worth_of(funds_of(rules, one.sheet).stashed)),
+        "load": load.weight,
+        "move": load.move,
+        "days_unpaid": one.sheet.get("unpaid", 0),
     }
 
 
@@ -97,19 +114,22 @@ def campaign_json(saved: Saved, dungeon: Dungeon) -> dict[str, object]:
     state = saved.history.state
     campaign = state.campaign
     assert campaign
-    present = campaign.present
+    present, loads = campaign.present, loads_of(state)
     meeting = None if present and present.of_the_meeting else campaign.meeting
     met = _meeting_json(state, meeting, dungeon) if meeting else None
     return {
         "day": campaign.day,
-        "treasure": campaign.treasure,
+        "treasure": as_number(campaign.treasure),
         "fights": [fight.title for fight in settled_fights(saved.history)],
         "present": present.title if present else None,
-        "party": [_member_json(state.rules, one) for one in state.party()],
+        "party": [_member_json(state.rules, one, loads[one.id]) for one in state.party()],
         "minutes": campaign.clock // MINUTE,
         "steps": saved.history.position,
         "session": saved.path.name if present else None,
-        "found": [str(parse_thing(text).known_only_as("")) for text in campaign.found],
+        "found": [str(parse_thing(text)._replace(known_as="", room="")) for text in campaign.found],
+        "stashed": as_number(worth_of(campaign.stashed)),
+        "coins": [pile_text(state.rules, pile) for pile in campaign.carried],
+        "move": slowest(state)[0],
         "depth": campaign.depth,
         "room": campaign.room or None,
         "meeting": None if meeting and meeting.pursuing else met,

@@ -1,18 +1,26 @@
 """The roster as text and as JSON."""
 
 from collections import Counter
+from collections.abc import Iterable
 
+from affray.rules.combat.holdings import sorted_by_use
 from affray.rules.combat.traits import is_absent, traits_of, uses_left
 from affray.rules.game import game_of
 from affray.rules.model.combatant import Combatant, Effect
 from affray.rules.model.effects import in_force
+from affray.rules.model.money import figure
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.party.experience import is_due, next_level_at, xp_of
+from affray.rules.party.purses import (
+    funds_of,
+    money_text,
+    wage_of,
+)
 from affray.rules.text import plural
 from affray.rules.things.plain_names import as_players_know
-from affray.rules.things.thing import has_charges, thing_text
-from affray.rules.verbs.gear import is_burning
+from affray.rules.things.thing import Thing, has_charges, thing_text
+from affray.rules.verbs.using import is_burning
 from affray.tui.reports.layout import aligned
 
 
@@ -53,9 +61,9 @@ def powers_left(state: State, combatant: Combatant) -> list[str]:
     return [name if count is None else f"{name} ×{count}" for name, count in left]
 
 
-def gear_texts(state: State, combatant: Combatant) -> list[str]:
+def gear_texts(state: State, combatant: Combatant, things: Iterable[Thing]) -> list[str]:
     texts = []
-    for thing in traits_of(state.rules, combatant.sheet).gear:
+    for thing in things:
         power = state.rules.find_thing(thing.name)
         lit = power and thing.left == 0 and is_burning(combatant, power)
         texts.append(
@@ -64,6 +72,29 @@ def gear_texts(state: State, combatant: Combatant) -> list[str]:
             else thing_text(state.rules, as_players_know(state.rules, combatant, thing))
         )
     return texts
+
+
+def belongings(state: State, one: Combatant) -> list[tuple[str, str]]:
+    """Say what they have in hand, wear and carry, and their purse, each under its label."""
+    rules = state.rules
+    in_hand, worn, carried = sorted_by_use(rules, one)
+    lines = [
+        (label, ", ".join(gear_texts(state, one, things)))
+        for label, things in (("In hand", in_hand), ("Worn", worn), ("Carried", carried))
+        if things
+    ]
+    if "purse" in one.sheet:
+        lines.append(("Purse", money_text(rules, funds_of(rules, one.sheet).carried)))
+    if "savings" in one.sheet:
+        lines.append(("Stashed", money_text(rules, funds_of(rules, one.sheet).stashed)))
+    if "wage" in one.sheet:
+        owed = f", owed for {plural(one.sheet['unpaid'], 'day')}" if one.sheet.get("unpaid") else ""
+        lines.append(("Wage", f"{money_text(rules, wage_of(rules, one.sheet))} a day{owed}"))
+    return lines
+
+
+def equipped_json(rules: Rulebook, combatant: Combatant) -> list[str]:
+    return [arm.name for arm in traits_of(rules, combatant.sheet).equipment.in_use]
 
 
 def gear_json(rules: Rulebook, combatant: Combatant) -> dict[str, dict[str, int]]:
@@ -111,6 +142,7 @@ def roster_json(state: State, steps: int) -> dict[str, object]:
                 "effects": [
                     {"name": effect.name, "turns": effect.rounds or None} for effect in in_force(one.effects)
                 ],
+                **({"equipped": equipped_json(state.rules, one)} if "gear" in one.sheet else {}),
                 **(gear_json(state.rules, one) if "gear" in one.sheet else {}),
             }
             for one in state.combatants.values()
@@ -123,9 +155,17 @@ def experience_text(rules: Rulebook, member: Combatant) -> str:
     return f"{xp_of(member):,}" + (f" of {needed:,}" if needed else "")
 
 
+def treasure_text(state: State) -> str:
+    """Say what the party carries and what it has stashed, coin by coin."""
+    campaign = state.campaign
+    assert campaign
+    parts = (("carries", campaign.carried), ("has stashed", campaign.stashed))
+    return " ".join(f"The party {what} {money_text(state.rules, money)}." for what, money in parts if money)
+
+
 def standing(state: State) -> str:
     campaign = state.campaign
     assert campaign
     depth = f" · dungeon level {campaign.depth}" if campaign.depth else ""
     fights = plural(campaign.fights, "fight")
-    return f"{campaign.clock_text()}{depth} · treasure {campaign.treasure:,} · {fights}"
+    return f"{campaign.clock_text()}{depth} · treasure {figure(campaign.treasure)} · {fights}"

@@ -109,12 +109,18 @@ function experienceText(card) {
 }
 
 function cardRows(one) {
+  const shownAbove = [...one.card.in_hand, ...one.card.worn, ...one.card.supplies];
   const rows = [
     [scene.hp_word === "HP" ? "Hit points" : scene.hp_word, `${one.hp} of ${one.max_hp}`],
     ["Armour", one.card.armour],
     ["Effects", conditions(one).join(", ")],
     ["Spells left", one.card.spells.map(spellText).join(", ")],
-    ["Gear", one.card.gear.join(", ")],
+    ["In hand", one.card.in_hand.join(", ")],
+    ["Worn", one.card.worn.join(", ")],
+    ["Supplies", one.card.supplies.join(", ")],
+    ["Gear", one.card.gear.filter((thing) => !shownAbove.includes(thing)).join(", ")],
+    ["Purse", one.card.purse],
+    ["Load", one.card.load],
     ["Experience", experienceText(one.card)],
   ];
   return rows.filter((row) => row[1]).map((row) => make("div", "", [make("dt", "", row[0]), make("dd", "", row[1])]));

@@ -18,11 +18,12 @@ from affray.rules.model.events import EventKind, Sum, Term, could_differ, declar
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import plural
+from affray.rules.things.arms import SUITS, Arm
+from affray.rules.things.thing import Place
 
 WORST_CLASS = 9
 BEST_CLASS = -10
 ASCENDING_FROM = 19  # a descending class and its ascending one add up to this
-_ARMOURS = ("none", "leather", "chain", "plate")
 OPTIONS = (
     Field("helpless_hit", "flag", "a melee blow always hits the helpless or unconscious", True),
     Field(
@@ -82,7 +83,7 @@ def rank_fields(
         replace(LEVEL, low=lowest_level),
         Field("hd", "hit dice", "a creature's hit dice, such as 2 or 2+3", aliases=("hit dice",)),
         Field("ac", "number", "armour class, or give armour", None, BEST_CLASS, 9, aliases=("armour class",)),
-        Field("armour", "choice", "instead of an armour class", choices=_ARMOURS, synonyms=mail),
+        Field("armour", "choice", "instead of an armour class", choices=SUITS, synonyms=mail),
         Field("shield", "flag", "carries a shield", False),
     )
 
@@ -136,17 +137,29 @@ def given_class(sheet: Sheet) -> int | None:
 
 
 def class_with_gear(rules: Rulebook, sheet: Sheet, worn: Callable[[Rulebook, dict[str, Any]], int]) -> int:
-    """Magic plate is plate, if that is better than what they wear. Its plus is counted apart."""
-    values, arms = rules.game.with_defaults(sheet), traits_of(rules, sheet).arms
+    """By the armour and the shield that they have in use. Any plus is counted apart."""
+    values, equipment = rules.game.with_defaults(sheet), traits_of(rules, sheet).equipment
+    armour, shield = equipment.at("armour"), equipment.at("shield")
+    suit = armour.suit if armour else "none"
+    by_gear = worn(rules, values | {"armour": suit, "shield": bool(shield)})
     given = given_class(sheet)
-    own = worn(rules, values) if given is None else given
-    words = arms.armour.words if arms.armour else ()
-    suit = next((suit for suit in _ARMOURS if any(word.startswith(suit) for word in words)), None)
-    # A class that is given as a number may count a shield already.
-    if not (suit or (arms.shield and given is None)):
-        return own
-    gear = {"armour": suit or values["armour"], "shield": values["shield"] or bool(arms.shield)}
-    return min(own, worn(rules, values | gear))
+    if given is None:
+        return by_gear
+    # A class that is given as a number counts the arms on the sheet, and perhaps a shield too.
+    if any(arm and not arm.on_the_sheet for arm in (armour, shield)) and by_gear < WORST_CLASS:
+        return min(given, by_gear)
+    return given
+
+
+def row_in_use(rules: Rulebook, sheet: Sheet, place: Place, table: str) -> str | None:
+    """The name under which a table of weapons has what is in that hand, or None for the game's usual one."""
+    arm, rows = traits_of(rules, sheet).equipment.at(place), rules.tables[table]
+    if arm is None:
+        return "unarmed" if sheet.get(place) == "unarmed" else None
+    endings = ["".join(arm.words[start:]) for start in range(len(arm.words))]
+    if arm.on_the_sheet:  # whose name must be known, but for a word such as silver
+        return rows.label(arm.name) or (rows.label("".join(arm.words[1:])) if arm.types else None) or arm.name
+    return next(filter(None, map(rows.label, [arm.name, arm.sort, *endings])), None)
 
 
 def sheet_warnings(sheet: Sheet, worn: int) -> list[str]:
@@ -251,6 +264,16 @@ class TableGame(Game[GameProfile]):
 
     def tags(self, rules: Rulebook, combatant: Combatant) -> list[str]:
         return super().tags(rules, combatant) + (["surprised"] if combatant.tally.get("surprised") else [])
+
+    def what_is_not_counted(self, rules: Rulebook, sheet: Sheet, arm: Arm) -> str:
+        given = given_class(sheet)
+        if (
+            given is None
+            or arm.place not in ("armour", "shield")
+            or class_with_gear(rules, sheet, worn_class) < given
+        ):
+            return ""
+        return f"{self.class_text(given)} was typed, so it is taken to count the {arm.place} already."
 
     def class_text(self, descending: int) -> str:
         return f"AC {descending}"

@@ -1,7 +1,14 @@
 """Melee and missile attacks in the games that descend from D&D."""
 
 from affray.rules.combat.action import MOD, RANGE, Action, NamedRoll
-from affray.rules.combat.attacks import RIDER_ROLLS, harmless, next_blow, strike_action, wound_with_weapon
+from affray.rules.combat.attacks import (
+    RIDER_ROLLS,
+    against_this_foe,
+    harmless,
+    next_blow,
+    strike_action,
+    wound_with_weapon,
+)
 from affray.rules.combat.readiness import attack_modifiers, effect_terms
 from affray.rules.combat.scene import Scene
 from affray.rules.games import attack_table
@@ -53,8 +60,12 @@ def aim(scene: Scene, attacker: Combatant, target: Combatant, modifiers: Sum, me
 def _blow(scene: Scene, attacker: Combatant, target: Combatant, command: Command) -> bool:
     rules, shot = scene.rules, command.verb == "shoot"
     own = figures_of(rules, attacker)
-    plus = own.missile_plus if shot else own.melee_plus
-    modifiers, times = plus + attack_modifiers(attacker, command), 1
+    if shot:
+        plus, damage_plus = own.missile_plus, own.missile_damage_plus
+    else:
+        plus, damage_plus = own.melee_plus, own.melee_damage_plus
+    bane, bane_damage = against_this_foe(rules, attacker, target, shot)
+    modifiers, times = plus + bane + attack_modifiers(attacker, command), 1
     if command.args.get(BACKSTAB.name):
         if not own.backstabs:
             scene.forbid(command, f"{attacker.name} is of no class that can backstab")
@@ -67,7 +78,7 @@ def _blow(scene: Scene, attacker: Combatant, target: Combatant, command: Command
     if not harmless(scene, attacker, target, shot):
         blow = None if shot else next_blow(scene.game, rules, attacker)
         dice = own.missile_damage if shot else (blow and blow.dice) or own.damage
-        terms = (*scene.throw_sum("damage", dice, attacker.id), own.damage_bonus, *plus)
+        terms = (*scene.throw_sum("damage", dice, attacker.id), own.damage_bonus, *damage_plus, *bane_damage)
         terms += effect_terms(attacker, "damage")
         if times > 1:
             terms += (Term(max(0, total(terms)) * (times - 1), "backstab"),)

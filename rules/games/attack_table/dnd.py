@@ -87,9 +87,11 @@ class Figures(Struct, frozen=True):
     hit_dice: HitDice
     armour_class: int  # descending, with `armour_terms` counted in
     armour_terms: Sum  # what betters the armour that they wear
-    melee_plus: Sum  # to hit and to damage
+    melee_plus: Sum  # to hit
+    melee_damage_plus: Sum
     missile_plus: Sum
-    missile_aim: Sum  # to hit only
+    missile_damage_plus: Sum
+    missile_aim: Sum  # which counts for an aimed power too
     hit_bonus: Term
     damage: DiceSum
     missile_damage: DiceSum
@@ -149,7 +151,7 @@ class DnDGame(TableGame[Profile]):
         slots = enumerate(self.spell_slots(rules, sheet)[1], 1)
         spells = ", ".join(f"{count} of level {level}" for level, count in slots if count)
         scores = [f"{name[:3].title()} {sheet[name]}" for name in ABILITIES if name in sheet]
-        damage = DiceSum(own.damage.pool, own.damage.plus + total((own.damage_bonus, *own.melee_plus)))
+        damage = DiceSum(own.damage.pool, own.damage.plus + total((own.damage_bonus, *own.melee_damage_plus)))
         return [
             self.attack_working(rules, sheet),
             ("To hit", (own.hit_bonus, *own.melee_plus, *effect_terms(combatant, "attack"))),

@@ -18,6 +18,7 @@ from affray.rules.model.events import Term, total
 from affray.rules.model.fields import Field, plain_text
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import in_quotes, keyword, listed
+from affray.rules.things.thing import Place
 
 NORMAL_MAN = "normal man"
 _USUAL_DAMAGE = "d6"
@@ -159,12 +160,11 @@ def _thac0(rules: Rulebook, sheet: Sheet, one: CharacterClass | None) -> int:
     return int(rules.tables["monster_attack"].at(max(1, dice.whole + (dice.plus > 0)) if dice else 0)[0])
 
 
-def _arm(rules: Rulebook, sheet: Sheet, field: str) -> tuple[DiceSum, bool]:
+def _arm(rules: Rulebook, sheet: Sheet, field: Place) -> tuple[DiceSum, bool]:
     """The damage of their `weapon` or `missile`, and whether it is slow."""
+    name = attack_table.row_in_use(rules, sheet, field, f"{field}s")
     try:
-        dice, slow = (
-            rules.tables[f"{field}s"].named(sheet[field]) if field in sheet else (_USUAL_DAMAGE, False)
-        )
+        dice, slow = rules.tables[f"{field}s"].named(name) if name else (_USUAL_DAMAGE, False)
     except AffrayError as error:
         raise AffrayError(error.at(field)) from None
     usual = dice if rules.options["weapon_damage"] else _USUAL_DAMAGE
@@ -179,12 +179,12 @@ def work_out_profile(rules: Rulebook, classes: Classes, sheet: Sheet) -> Profile
     one = classes.by_name[sheet["profession"]] if values["level"] else None
     dexterity = Term(ability_bonus(rules, sheet, "dexterity", "modifier"), "Dexterity")
     strength = Term(ability_bonus(rules, sheet, "strength", "modifier"), "Strength")
-    armour_terms = (Term(values["armour_bonus"], "magic"), *traits.arms.defence_terms())
+    armour_terms = (Term(values["armour_bonus"], "magic"), *traits.equipment.defence_terms())
     if attack_table.given_class(sheet) is None:  # a class that is given as a number counts it already
         armour_terms += (dexterity,)
     damage, slow_weapon = _arm(rules, sheet, "weapon")
     missile_damage, slow_missile = _arm(rules, sheet, "missile")
-    shoots = "missile" in sheet and (traits.rear or "weapon" not in sheet)
+    shoots = traits.equipment.at("missile") and (traits.rear or not traits.equipment.at("weapon"))
     return Profile(
         level=values["level"] or 0,
         profession=values["profession"] or "",
@@ -192,8 +192,10 @@ def work_out_profile(rules: Rulebook, classes: Classes, sheet: Sheet) -> Profile
         armour_class=attack_table.class_with_gear(rules, sheet, attack_table.worn_class)
         - total(armour_terms),
         armour_terms=armour_terms,
-        melee_plus=(strength, *traits.arms.attack_terms(shot=False)),
-        missile_plus=traits.arms.attack_terms(shot=True),
+        melee_plus=(strength, *traits.equipment.attack_terms(shot=False)),
+        melee_damage_plus=(strength, *traits.equipment.damage_terms(shot=False)),
+        missile_damage_plus=traits.equipment.damage_terms(shot=True),
+        missile_plus=traits.equipment.attack_terms(shot=True),
         missile_aim=(dexterity, Term(one.missile_bonus, one.name)) if one else (dexterity,),
         hit_bonus=Term(values["hit_bonus"], "hit bonus"),
         damage=damage,

@@ -1,8 +1,9 @@
 """Empire of the Petal Throne (1975)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
+from typing import ClassVar
 
 from affray.rules.combat.action import NamedRoll
 from affray.rules.combat.kills import Kill
@@ -25,6 +26,7 @@ from affray.rules.games.ept.sheet import (
     profile_of,
     talent_terms,
     warnings_about,
+    why_not_wield,
 )
 from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.command import Entry
@@ -84,6 +86,13 @@ class PetalThrone(TableGame[Profile]):
         "powers",
         *PARTY_FORM,
     )
+    plus_to_hit_only = ("weapon", "missile")
+    slings_the_shield = False
+    normal_man: ClassVar[Mapping[str, str]] = {
+        "profession": "warrior",
+        "level": "1",
+    }  # the game has no lower rank
+    feet_a_move = 10
     character_example = "Arjái: warrior 1; chain; shield; hp 7; Str 85; gear 6 torches"
     low_roll_surprises = "the other side"
     usual_charges = "d100"
@@ -128,6 +137,7 @@ class PetalThrone(TableGame[Profile]):
     def usual_blows(self, rules: Rulebook, combatant: Combatant) -> int:
         return profile_of(rules, combatant.sheet).blows
 
+    why_not_wield = staticmethod(why_not_wield)
     power_barred = staticmethod(magic.power_barred)
     working_roll = staticmethod(magic.working_roll)
     healing_bonus = staticmethod(magic.healing_bonus)
@@ -137,7 +147,7 @@ class PetalThrone(TableGame[Profile]):
     def workings(self, rules: Rulebook, combatant: Combatant) -> list[tuple[str, str | Sum]]:
         own = profile_of(rules, combatant.sheet)
         sheet, values = combatant.sheet, self.with_defaults(combatant.sheet)
-        talents = talent_terms(rules, values, "damage") + own.melee_plus
+        talents = talent_terms(rules, values, "damage") + own.melee_damage_plus
         melee = (own.weapon, own.off_hand) if own.off_hand else (own.weapon,)
         saves = ", ".join(
             f"{kind} {total(self.saving_throw(rules, combatant, kind).needed)}" for kind in checks.SAVES
@@ -157,7 +167,7 @@ class PetalThrone(TableGame[Profile]):
             damage = (_damage_text(rules, sheet, one, total(talents)) for one in melee)
             lines.append(("Melee", "; ".join(damage)))
         if "level" in sheet or "missile" in sheet:
-            lines.append(("Missile", _damage_text(rules, sheet, own.missile, total(own.missile_plus))))
+            lines.append(("Missile", _damage_text(rules, sheet, own.missile, total(own.missile_damage_plus))))
         if "level" in sheet:
             lines.append(("Hit dice", str(own.hit_dice)))
         return [*lines, ("Saves", saves), ("Feats", f"under {checks.average_text(own.feat_total)}")]

@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 
 from affray.rules.combat.action import MOD, RANGE, NamedRoll
-from affray.rules.combat.attacks import RIDER_ROLLS, harmless, next_blow, strike_action, wound_with_weapon
+from affray.rules.combat.attacks import (
+    RIDER_ROLLS,
+    against_this_foe,
+    harmless,
+    next_blow,
+    strike_action,
+    wound_with_weapon,
+)
 from affray.rules.combat.readiness import attack_modifiers, effect_terms
 from affray.rules.combat.scene import Scene
 from affray.rules.dice.notation import D6, D20, Pool
@@ -129,9 +136,11 @@ def _melee(scene: Scene, attacker: Combatant, target: Combatant, command: Comman
     if (blow := next_blow(scene.game, scene.rules, attacker)) and blow.dice:
         weapon = Weapon(blow.name, blow.dice, scales=False)
     needed = _needed(scene.rules, own, target) + ((_TWO_WEAPONS,) if own.off_hand else ())
-    bonuses = own.hit_terms + own.melee_plus + attack_modifiers(attacker, command)
+    bane, bane_damage = against_this_foe(scene.rules, attacker, target, shot=False)
+    bonuses = own.hit_terms + own.melee_plus + bane + attack_modifiers(attacker, command)
     if face := attack_table.roll_to_hit(scene, attacker, target, bonuses, needed, twenty_hits=True):
-        excess = _wound(scene, attacker, target, weapon, (own.talent_damage, *own.melee_plus), face)
+        plus = (own.talent_damage, *own.melee_damage_plus, *bane_damage)
+        excess = _wound(scene, attacker, target, weapon, plus, face)
         _spill(scene, attacker, target, command, excess)
     return bool(face)
 
@@ -142,17 +151,19 @@ def _shot(scene: Scene, attacker: Combatant, target: Combatant, command: Command
     shot_range, table = command.args.get("range", RANGE.default), scene.rules.tables["range"]
     (better,) = table.named(shot_range)
     needed, with_no_range = (_needed(scene.rules, own, target, rows) for rows in (better, 0))
+    bane, bane_damage = against_this_foe(scene.rules, attacker, target, shot=True)
     if face := attack_table.roll_to_hit(
         scene,
         attacker,
         target,
-        own.hit_terms + own.missile_plus + attack_modifiers(attacker, command),
+        own.hit_terms + own.missile_plus + bane + attack_modifiers(attacker, command),
         needed,
         shot_range=shot_range,
         shifts=(total(with_no_range) - total(needed),) if table.stand_in else (),
         twenty_hits=True,
     ):
-        excess = _wound(scene, attacker, target, own.missile, own.missile_plus, face, shot=True)
+        plus = own.missile_damage_plus + bane_damage
+        excess = _wound(scene, attacker, target, own.missile, plus, face, shot=True)
         if scene.rules.options["missile_spill"] or "then" in command.args:
             _spill(scene, attacker, target, command, excess)
 

@@ -56,7 +56,9 @@ class Profile(Struct, frozen=True):
     armour_class: int
     armour_bonus: Sum
     melee_plus: Sum
+    melee_damage_plus: Sum
     missile_plus: Sum
+    missile_damage_plus: Sum
     hit_terms: Sum
     talent_damage: Term
     damage_bonus: Term
@@ -103,6 +105,13 @@ def _weapon_bar(values: dict[str, Any], weapon: Weapon, off_hand: Weapon | None 
     return None
 
 
+def why_not_wield(rules: Rulebook, sheet: Sheet, weapon: str) -> str | None:
+    if not rules.tables["weapons"].label(weapon):
+        return None
+    values = rules.game.with_defaults(sheet) | {"weapon": weapon, "damage": "", "shield": False}
+    return _weapon_bar(values, _weapon(rules, values, "weapon"))
+
+
 def worn_class(rules: Rulebook, values: dict[str, Any]) -> int:
     hide = attack_table.worn_class(rules, values)
     if not values["metal"] or (values["armour"] in (None, "none") and not values["shield"]):
@@ -125,6 +134,10 @@ def profile_of(rules: Rulebook, sheet: Sheet) -> Profile:
     attack_table.check_rank(sheet)
     values = rules.game.with_defaults(sheet)
     values["damage"] = attack_table.own_damage(sheet)
+    arms, usual = traits_of(rules, sheet).equipment, rules.game.with_defaults({})
+    for place in ("weapon", "missile"):
+        values[place] = attack_table.row_in_use(rules, sheet, place, "weapons") or usual[place]
+    values["shield"] = bool(arms.at("shield"))
     if "hd" in sheet:
         hit_dice = parse_hit_dice(sheet["hd"])
         rank, damage_row = attack_table.creature_rank(rules, hit_dice), hit_dice.whole
@@ -135,7 +148,6 @@ def profile_of(rules: Rulebook, sheet: Sheet) -> Profile:
     weapon, missile = _weapon(rules, values, "weapon"), _weapon(rules, values, "missile")
     off_hand = _weapon(rules, values, "off_hand") if "off_hand" in sheet and not routine_of(sheet) else None
     talents = {kind: sum(t.value for t in talent_terms(rules, values, kind)) for kind in ("hit", "damage")}
-    arms = traits_of(rules, sheet).arms
     return Profile(
         rank=rank,
         level=values["level"] or 0,
@@ -147,6 +159,8 @@ def profile_of(rules: Rulebook, sheet: Sheet) -> Profile:
         armour_class=attack_table.class_with_gear(rules, sheet, worn_class),
         armour_bonus=(Term(values["armour_bonus"], "magic armour"), *arms.defence_terms()),
         melee_plus=arms.attack_terms(shot=False),
+        melee_damage_plus=arms.damage_terms(shot=False),
+        missile_damage_plus=arms.damage_terms(shot=True),
         missile_plus=arms.attack_terms(shot=True),
         hit_terms=(Term(talents["hit"], "talents"), Term(values["hit_bonus"], "hit bonus")),
         talent_damage=Term(talents["damage"], "talents"),

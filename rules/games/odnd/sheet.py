@@ -122,8 +122,8 @@ def profile_of(rules: Rulebook, sheet: Sheet) -> Profile:
         rank = attack_table.creature_rank(rules, hit_dice)
     highest = max(levels.items(), key=lambda one: one[1], default=("fighter", hit_dice.whole))
     saves_as, _, save_level = (values["saves_as"] or f"{highest[0]} {highest[1]}").rpartition(" ")
-    arms = traits_of(rules, sheet).arms
-    magic_armour = (Term(values["armour_bonus"], "magic"), *arms.defence_terms())
+    arms = traits_of(rules, sheet).equipment
+    magic_armour = (Term(values["armour_bonus"], "magic"), *arms.defence_terms(shield_adds=False))
     damage = parse_dice(attack_table.own_damage(sheet) or "d6")
     return Profile(
         rank=rank,
@@ -136,6 +136,8 @@ def profile_of(rules: Rulebook, sheet: Sheet) -> Profile:
         - total(magic_armour),
         armour_terms=magic_armour,
         melee_plus=arms.attack_terms(shot=False),
+        melee_damage_plus=arms.damage_terms(shot=False),
+        missile_damage_plus=arms.damage_terms(shot=True),
         missile_plus=arms.attack_terms(shot=True),
         missile_aim=(Term(ability_bonus(rules, sheet, "dexterity", "missiles"), "Dexterity"),),
         hit_bonus=Term(values["hit_bonus"], "hit bonus"),

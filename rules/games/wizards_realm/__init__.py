@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import ClassVar
 
 from affray.rules.combat.action import NamedRoll
 from affray.rules.combat.readiness import defenceless, effect_terms
@@ -10,11 +11,12 @@ from affray.rules.dice.notation import DiceSum
 from affray.rules.game import PARTY_FORM, Column, Game, common_options
 from affray.rules.games.wizards_realm import attrition, melee, other_attacks, saving_rolls
 from affray.rules.games.wizards_realm.kinds import KINDS
-from affray.rules.games.wizards_realm.sheet import FIELDS, Profile, profile_of, warnings_about
+from affray.rules.games.wizards_realm.sheet import FIELDS, Profile, profile_of, unrated, warnings_about
 from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.events import Sum, Term
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
+from affray.rules.things.arms import Arm
 
 _SECONDS_A_TURN = 6
 _POINTS_A_DEGREE = 3
@@ -70,6 +72,7 @@ class WizardsRealm(Game[Profile]):
         "damage_rating",
     )
     character_form = (*monster_form, "luck", "weapon_skill", "shield", *PARTY_FORM)
+    normal_man: ClassVar[Mapping[str, str]] = {"degree": "0"}
     character_example = "Brand: degree 1; SP 24; Str 13; Agi 12; armour 4; gear 6 torches"
     counters = (Field("fatigue", "number", "combat-turns of exertion so far", 0, 0, 100_000),)
     own_kinds = KINDS
@@ -128,6 +131,9 @@ class WizardsRealm(Game[Profile]):
         tags = super().tags(rules, combatant)
         tags += ["danger of death"] if 0 < combatant.hp <= attrition.DANGER else []
         return tags + (["attack lost"] if {"shocked", "yielded"} & combatant.tally.keys() else [])
+
+    def what_is_not_counted(self, rules: Rulebook, sheet: Sheet, arm: Arm) -> str:
+        return unrated(rules, sheet, arm)
 
     def workings(self, rules: Rulebook, combatant: Combatant) -> list[tuple[str, str | Sum]]:
         own = profile_of(rules, combatant.sheet)

@@ -12,6 +12,8 @@ from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook, per_sheet
 from affray.rules.model.tables import Row
 from affray.rules.text import in_quotes, suggestion
+from affray.rules.things.arms import Arm
+from affray.rules.things.equipment import SHEET_PLACES
 
 ATTRIBUTES = ("strength", "dexterity", "agility", "constitution", "luck")
 
@@ -74,6 +76,30 @@ def _at_skill(ratings: tuple[int, ...], skill: int) -> int:
     return ratings[min(max(skill, 0), len(ratings) - 1)]
 
 
+def _row_for(rules: Rulebook, arm: Arm) -> str | None:
+    table = rules.tables[_GEAR[arm.place][0] if arm.place in _GEAR else "armour"]
+    return table.label(arm.name) or table.label(arm.sort)
+
+
+def unrated(rules: Rulebook, sheet: Sheet, arm: Arm) -> str:
+    if arm.on_the_sheet or arm.place not in SHEET_PLACES or _row_for(rules, arm):
+        return ""
+    return f"no house table rates {arm.name}, so the ratings on the sheet stand until you change them."
+
+
+def _as_equipped(rules: Rulebook, sheet: Sheet) -> Sheet:
+    """With the arms in use. One that no house table rates goes by the ratings on the sheet."""
+    equipment, values = traits_of(rules, sheet).equipment, dict(sheet)
+    for own in (arm for arm in equipment.arms if arm.on_the_sheet and not equipment.at(arm.place)):
+        for name in (own.place, *_GEAR.get(own.place, ("", ()))[1]):
+            values.pop(name, None)
+    for arm in (arm for arm in equipment.in_use if not arm.on_the_sheet and arm.place in SHEET_PLACES):
+        ratings = _GEAR.get(arm.place, ("", ()))[1]
+        if row := _row_for(rules, arm):
+            values = {name: value for name, value in values.items() if name not in ratings} | {arm.place: row}
+    return values
+
+
 def _with_gear(rules: Rulebook, sheet: Sheet) -> dict[str, Any]:
     """The sheet, with named gear supplying the ratings that it leaves out."""
     values = rules.game.with_defaults(sheet)
@@ -99,14 +125,14 @@ def _with_gear(rules: Rulebook, sheet: Sheet) -> dict[str, Any]:
 
 @per_sheet
 def profile_of(rules: Rulebook, sheet: Sheet) -> Profile:
-    values = _with_gear(rules, sheet)
+    values = _with_gear(rules, _as_equipped(rules, sheet))
     burden = max(0, values["armour"] - values["strength"])
     attributes = {name: values[name] for name in ATTRIBUTES} | {"agility": values["agility"] - burden}
     shared = attributes["strength"] + attributes["agility"]
     attack_number, defense_number = shared + attributes["dexterity"], shared + attributes["constitution"]
     armour, skill = Term(values["armour"], "armour"), Term(values["weapon_skill"], "skill")
     number = Term(defense_number, "Defense Number")
-    arms = traits_of(rules, sheet).arms
+    arms = traits_of(rules, sheet).equipment
     worn = (armour, Term(rules.tables["helms"].named(values["helm"])[0], "helm"), *arms.defence_terms())
     weapon = (Term(values["weapon_defense"], "weapon"), skill)
     shield = (Term(values["shield_defense"], "shield"), Term(values["shield_skill"], "skill"))

@@ -55,3 +55,4 @@ class RoomMemory(Struct, frozen=True, omit_defaults=True):
     ending: Ending = ""  # of the last meeting there
     looted: bool = False
     survivors: tuple[Band, ...] = ()  # if they differ from the key's monsters
+    things: tuple[str, ...] = ()  # on the foes who fell here before the party was driven out

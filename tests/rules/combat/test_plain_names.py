@@ -58,6 +58,7 @@ def test_every_built_in_magic_thing_is_known_by_its_sort(ruleset):
     plain_names = {name: taken_in(rules, parse_thing(name)).known_as for name in items}
     assert {name for name in plain_names if not plain_names[name]} <= {
         "Torch",
+        "Candle",
         "Lantern",
         "Oil",
         "Holy Water",

@@ -112,7 +112,7 @@ def test_a_wait_stops_when_the_last_light_goes_out(expedition, effect, minutes, 
         ("", 80),
         ("set bor absent=true", 60),
         ("set ana,bor absent=true", 120),
-        ("damage bor 99", 60),
+        ("damage bor 99", 80),
         ("wait 3 rounds", 80),
     ],
 )

@@ -93,8 +93,7 @@ def test_light_is_spent_only_as_flames_burn(expedition, seed):
         one, other = random.sample(PARTY, 2)
         thing = random.choice(["torch", "oil", "lantern"])
         if random.random() < 0.5:
-            if thing not in trip[one].effects:  # one bearer has only one flame of each sort
-                attempt(trip, f"give {one} {thing} from={other}")
+            attempt(trip, f"give {one} {random.choice(['', 'lit '])}{thing} from={other}")
         elif thing != "torch":
             attempt(trip, f"use {one} lantern")
         elif "torch" not in trip[one].effects:  # or the new one would take the place of the old
@@ -139,3 +138,48 @@ def test_coins_and_experience_are_conserved(expedition, seed):
         awards = [now - was for now, was in zip(trip.each("xp"), before, strict=True)]
         assert trip.treasure == coins
         assert awards == [earned * share // sum(shares) for share in shares]
+
+
+def all_that_there_is(trip):
+    """The worth of all the money, and the number of each thing. Nobody has arms on their sheet."""
+    return trip.treasure + sum(trip.each("purse")), sum(
+        map(Counter, trip.each("gear")), Counter(trip.to_share)
+    )
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_handing_over_splitting_dying_fleeing_and_correcting_keep_everything(expedition, seed):
+    members = ("Ana: fighter 1; hp 9; 23 gp 7 sp", "Bor: cleric 1; hp 9", "Cy: porter; hp 9; wage 3 sp")
+    trip, random = expedition(*members, ruleset="basic"), Random(seed)
+    trip.do("note first", "loot 3 pp 101 gp 5 ep 33 cp, 4 gems at 50, 1 ring at 7 sp")
+    trip.do("give ana Sword +1, two-handed sword, shield, plate mail, 3 Potion of Healing")
+    at_first, taken = all_that_there_is(trip), Counter()
+    for step in range(STEPS):
+        one, other = random.sample(PARTY, 2)
+        amount = f"{random.randint(1, 40)} {random.choice(['gp', 'sp', 'cp', 'ep'])}"
+        thing = random.choice(["Sword +1", "two-handed sword", "shield", "plate mail", "Potion of Healing"])
+        ending = random.choice(["damage orc 99", "set @party status=fled", f"damage {one} 99"])
+        script = random.choice(
+            [
+                f"give {one} {thing} from={other}",
+                f"equip {one} {thing} force",
+                f"lose {one} {thing} here",
+                f'share {one}="{thing}"',
+                f"pay {amount} to={one}",
+                f"pay {amount} from={one} to={other}",
+                f"pay {amount} from={one} pool",
+                f"split {amount}",
+                f"stash {amount}",
+                f"stash {amount} from={one}",
+                f"fetch from={one}",
+                "rest 2",
+                f"pay {amount} | undo",
+                f"amend 4 note {step}",
+                f"meeting an orc | fight | start | {ending} | settle | set {one} status=active hp=9",
+            ]
+        )
+        taken[script.split()[0]] += attempt(trip, script)
+        while trip.in_a_fight:
+            trip.do("settle")
+        assert all_that_there_is(trip) == at_first, script
+    assert len(+taken) >= 9

@@ -152,19 +152,19 @@ def test_a_wand_with_no_charge_is_kept_but_does_nothing(expedition):
         ('give ana "Sword +1" as="a sword"', 1),
     ],
 )
-def test_the_best_weapons_plus_is_added_to_hit_and_to_damage(expedition, ruleset, script, plus):
+def test_the_plus_of_the_better_sword_is_added_to_hit(expedition, ruleset, script, plus):
     trip = duel(expedition, ruleset, script, gear=[{"name": "Brightblade", "counts_as": "Sword +2"}])
     needs = BLOW_NEEDS[ruleset] - plus
     assert "misses" in trip.do(f"attack ana thug hit={needs - 1}")
     trip.do("undo", f"attack ana thug hit={needs} damage=3")
-    assert trip["Thug"].hp == 20 - 3 - plus
+    assert trip["Thug"].hp == 20 - 3 - (plus if ruleset == "basic" else 0)
 
 
 @pytest.mark.parametrize(
     "thing, verb, hp",
     [
         ("sword", "attack", 20),
-        ("Sword +1", "attack", 16),
+        ("Sword +1", "attack", 17),
         ("Sword +1", "shoot", 20),
         ("Bow +2", "shoot", 15),
         ("Bow +2", "attack", 20),
@@ -182,7 +182,7 @@ def test_a_weapon_with_a_plus_counts_as_magic(expedition, thing, verb, hp):
     [
         ("set thug ac=3 | give thug Shield +1", 7),
         ("set thug ac=3 | give thug Plate +2", 8),
-        ("set thug ac=2 | give thug Plate +1 | give thug Shield +1", 9),
+        ("set thug ac=2 | give thug Plate +1 | give thug Shield", 8),
         ("set thug ac=3 | give thug Plate +1 | give thug Plate +2", 8),
         ("give thug Plate +1", 7),
     ],

@@ -103,9 +103,15 @@ def test_hand_edits_of_format_1_are_checked(cli, old, new, message):
 
 def test_format_2_opens_whole_in_mid_fight_with_its_sessions_of_format_3(cli):
     camp, then = copied(cli, "campaign-2"), json.loads(Path("band.json").read_text("utf-8"))
-    assert released_keys(camp.now, then) == then and "OK" in cli("check", camp.file).out
-    fight = json.loads(cli("show", camp["session"], "--json").out)
-    assert fight | {"steps": 1} == json.loads(Path("ogre.json").read_text("utf-8")) | {"steps": 1}
+    assert released_keys(camp.now, then) == then and camp["stashed"] == then["treasure"]
+    # The plus of a D&D sword no longer adds to its damage.
+    (differing,) = cli("check", camp.file, expect=1).out.splitlines()
+    assert differing.startswith("step 12 (attack ana")
+    fight = json.loads(cli("show", camp["session"], "--json").out) | {"steps": 1}
+    then = json.loads(Path("ogre.json").read_text("utf-8")) | {"steps": 1}
+    for one in fight["combatants"]:
+        one.pop("equipped", None)
+    assert fight == then
     camp.play("damage ogre 99")
     camp("settle")
     assert camp["rooms"]["2"]["state"] == "cleared"

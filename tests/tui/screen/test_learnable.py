@@ -137,7 +137,7 @@ async def test_a_key_that_does_not_apply_says_why():
             ("~", "~ does nothing here. ? lists"),
             ("⏎", "has not started"),
             (" ⏎", "not over"),
-            ("$", "Treasure, in or out: that is for a campaign"),
+            ("$", "Treasure: find, pay, split: that is for a campaign"),
             ("w", "has no rule for that (wrestle)"),
         ):
             await screen.press(keys)

@@ -111,11 +111,11 @@ async def test_one_key_identifies_a_find_as_it_is_shared_out_or_from_its_holders
         await screen.press("Gs↓")
         assert "tab Identify" in screen.text
         await screen.press("⇥")
-        assert "[Potion of Poison]" in screen.text and "tab Identify" not in screen.text
-        await screen.press("⏎⏎" * 3 + "i⇥speed⏎")
+        assert "Potion of Poison (known" not in screen.text and "tab Identify" not in screen.text
+        await screen.press("1a↑↑1⏎i⇥speed⏎")
         assert "tab Identify Sword +1" in screen.text
         await screen.press("⇥")
-        assert screen["Ana"].sheet["gear"] == ("Potion of Poison", "Sword +1", "Potion of Speed")
+        assert screen["Ana"].sheet["gear"] == ("Sword +1", "Potion of Poison", "Potion of Speed")
         assert "tab Identify" not in screen.text
 
 

@@ -5,7 +5,8 @@ from affray.rules.log.narration import terms_text
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.events import Sum, total
 from affray.rules.model.state import State
-from affray.tui.reports.roster import conditions, experience_text, gear_texts, powers_left
+from affray.rules.party.load import load_text, load_with, loads_of
+from affray.tui.reports.roster import belongings, conditions, experience_text, powers_left
 from affray.tui.reports.stat_block import traits_text
 from affray.tui.screen.drawing.rows import Row, Span, fit, wrapped
 
@@ -25,11 +26,13 @@ def card_rows(state: State, combatant: Combatant, width: int) -> list[Row]:
     block = "; ".join([*game.stat_line(combatant.sheet), *traits_text(combatant.sheet)])
     sheet = combatant.sheet
     share = f", with a share of {sheet['share']:g}" if "share" in sheet else ""
+    load = loads_of(state).get(combatant.id) or load_with(state.rules, combatant)
     lines = [
         (game.hp_word, [Span(now)]),
         *([("Notes", [Span(combatant.notes, "notice")])] if combatant.notes else []),
         *([("Powers", [Span(", ".join(powers))])] if (powers := powers_left(state, combatant)) else []),
-        *([("Gear", [Span(", ".join(gear))])] if (gear := gear_texts(state, combatant)) else []),
+        *((label, [Span(text)]) for label, text in belongings(state, combatant)),
+        *([("Load", [Span(load_text(load))])] if load.weight else []),
         *([("Dice", [Span("real dice")])] if combatant.real_dice else []),
         *([("Player", [Span(sheet["player"])])] if "player" in sheet else []),
         *(

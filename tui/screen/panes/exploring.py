@@ -4,13 +4,15 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from affray.rules.combat.traits import is_absent, uses_left
 from affray.rules.delve.meetings import meeting_text
-from affray.rules.delve.turns import LIGHTS, coming_turns, light_left
+from affray.rules.delve.turns import coming_turns, light_left
 from affray.rules.game import game_of
 from affray.rules.model.campaign import Campaign
-from affray.rules.model.combatant import Combatant
+from affray.rules.model.combatant import LIGHTS, Combatant
 from affray.rules.model.effects import in_force
 from affray.rules.model.state import State
 from affray.rules.party.experience import is_due
+from affray.rules.party.load import slowest
+from affray.rules.party.spoils import lying_here
 from affray.rules.text import listed
 from affray.rules.verbs.cast import usable_things
 from affray.tui.screen.drawing.rows import Row, Span, chip, packed, wrapped
@@ -61,6 +63,9 @@ def _strip(state: State, campaign: Campaign) -> list[Row]:
         items.append(_marks("checks", (turn.check for turn in turns), "foes"))
     if any(turn.rest for turn in turns):
         items.append(_marks("rest", (turn.rest for turn in turns), "good"))
+    if campaign.carried:
+        pace, _ = slowest(state)
+        items.append([Span(f"move {pace} ft", "quiet") if pace else Span("overloaded", "grave")])
     return [*items, *_running(state, lights=False)]
 
 
@@ -79,7 +84,7 @@ def _offers(state: State, campaign: Campaign, selected: Combatant) -> list[tuple
             ("meeting", "Change"),
             ("cast", "Use"),
         ]
-    if campaign.found:
+    if lying_here(rules, campaign):
         offers = [("share_out", "Share out the gear")]
     else:
         offers = []

@@ -10,7 +10,7 @@ _FOR_SOMEONE = (
     *("damage", "heal", "effect", "clear", "set", "status", "hide", "remove", "order", "earlier", "later"),
     *("details", "find", "mark", "mark_group", "actor", "group", "cast", "use", "power", "dice", "shelve"),
     *("give", "hand_over", "lose", "advance", "spells", "award", "absent", "bring_back", "flee", "sim"),
-    *("unidentified", "identify"),
+    *("unidentified", "identify", "equip", "buy"),
 )
 _IN_A_ROOM = ("read_room", "loot_room", "add_monsters", "room")
 _AT_A_MEETING = ("talk", "avoid", "strike_monsters")

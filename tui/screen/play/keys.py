@@ -10,7 +10,7 @@ from affray.rules.verbs import COMMON_ACTIONS
 from affray.rules.verbs.cast import CAST
 from affray.rules.verbs.declare import DECLARE
 from affray.tui.screen.bindings import Binding, grouped, in_menu
-from affray.tui.screen.play.campaign import fights, meetings, members, party, rooms
+from affray.tui.screen.play.campaign import fights, meetings, members, money, party, rooms
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.files import exports, sessions
 from affray.tui.screen.play.flows import (
@@ -141,7 +141,7 @@ def _between_fights(game: AnyGame) -> list[Binding]:
         "x": Binding("award", "Award experience", "", party.award),
         "a": Binding("absent", "Away or back", "", members.come_or_go),
         "b": Binding("bring_back", "Raise or free someone", "", members.bring_back),
-        "$": Binding("treasure", "Treasure, in or out", "$", party.change_treasure),
+        "$": Binding("treasure", "Treasure: find, pay, split", "$", money.change_treasure),
     }
     own = (action for action in game.actions if action.when == "between fights")
     for key, action in zip("123456789", own, strict=False):
@@ -162,6 +162,7 @@ def _between_fights(game: AnyGame) -> list[Binding]:
 
 def _gear(between_fights: bool) -> list[Binding]:
     menu = {
+        "e": Binding("equip", "Change weapon or armour", "", gear.equip),
         "g": Binding("give", "Give something new", "", gear.give),
         "h": Binding("hand_over", "Hand over", "", gear.hand_over),
         "l": Binding("lose", "Lose or drop", "", gear.lose),
@@ -170,6 +171,7 @@ def _gear(between_fights: bool) -> list[Binding]:
         "z": Binding("use", "Drink, read or light", "", partial(powers.cast_power, only_things=True)),
     }
     if between_fights:
+        menu["b"] = Binding("buy", "Buy", "", money.buy)
         menu["s"] = Binding("share_out", "Share out what was found", "", gear.share_out)
     return _menu("gear", "Gear", "G", menu)
 

@@ -70,7 +70,7 @@ class SettlingPage(Form):
 
     def _awards(self) -> Mapping[int, Award]:
         try:
-            worth = self.campaign.worth_of(self.treasure.value)[0]
+            worth = int(self.campaign.worth_of(self.treasure.value).worth)
         except AffrayError:  # it is still being typed
             worth = 0
         return self.settlement.awards(worth)

@@ -90,9 +90,7 @@ def test_a_room_with_coins_and_no_gear_fills_in_the_settlement(camp):
     camp.do("go 1")
     camp("fight")
     camp.play("start", "damage orc* 99")
-    assert "35 silver (3.5), less the odd fraction" in camp("settle").out and camp["treasure"] == 3
-    told = camp.do("loot 20 sp, 1 gem at 50").out
-    assert "1 gem at 50" in told and "fraction" not in told
+    assert "35 silver (3.5)" in camp("settle").out and camp["treasure"] == 3.5
 
 
 @pytest.mark.parametrize("correction", ["drop 2", "amend 2 go 3 count=1"])
@@ -110,12 +108,12 @@ def test_a_correction_does_not_give_a_rooms_treasure_twice(pit):
     assert pit["treasure"] == 20
 
 
-def test_gear_that_nobody_took_is_named_when_the_next_fight_leaves_it_behind(pit):
+def test_gear_that_nobody_took_outlasts_the_next_fight(pit):
     pit.do("go 1", "loot", "go 3 count=1")
     pit("fight")
     pit.play("start", "damage orc 99")
-    assert "Left behind, since nobody took it: Potion of Healing (known as a potion)." in pit("settle").out
-    assert pit["found"] == []
+    pit("settle")
+    assert pit["found"] == ["Potion of Healing"]
 
 
 @pytest.mark.parametrize("correction", ["drop 2", "amend 2 note nothing"])

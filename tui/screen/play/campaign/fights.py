@@ -5,6 +5,7 @@ from pathlib import Path
 from affray.rules.errors import AffrayError
 from affray.rules.history.chapters import settled_fights
 from affray.rules.model.command import Prepared
+from affray.rules.party.spoils import lying_here
 from affray.rules.text import listed
 from affray.saves.content.document import TITLE
 from affray.saves.content.encounter import encounter_text
@@ -72,7 +73,7 @@ def settle(view: Controller) -> None:
                 view.submit("rest 1")
             elif then == "next":
                 next_fight(view)
-            elif view.session.campaign.found:
+            elif lying_here(view.state.rules, view.session.campaign):
                 share_out(view)
 
         view.submit(line, then=go_on)

@@ -6,10 +6,9 @@ from affray.rules.campaign.rest import days_to_heal
 from affray.rules.errors import AffrayError
 from affray.rules.history.chapters import evening_began
 from affray.rules.history.chronicle import chronicle_of
-from affray.rules.party.hooks import campaign_rules
-from affray.rules.syntax.builder import Verbatim, line_of
+from affray.rules.syntax.builder import line_of
 from affray.rules.text import plural
-from affray.rules.verbs.campaign import AWARD, COINS
+from affray.rules.verbs.campaign import AWARD
 from affray.saves.disk import folders
 from affray.tui.reports.campaign import chronicle_lines
 from affray.tui.screen.drawing.rows import Row, Span, wrapped
@@ -17,7 +16,7 @@ from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.files.exports import ask_to_export
 from affray.tui.screen.play.flows.targets import names_label
 from affray.tui.screen.prompts.pages import Reader
-from affray.tui.screen.prompts.question import Option, Question
+from affray.tui.screen.prompts.question import Question
 
 
 def wait_longer(view: Controller) -> None:
@@ -29,30 +28,6 @@ def rest_longer(view: Controller) -> None:
     whole = days_to_heal(view.state)
     hint = f"Enter alone rests {plural(whole, 'day')}, until all are whole."
     view.ask(Question("Days of rest", lambda text: view.submit(line_of("rest", text or whole)), hint=hint))
-
-
-def change_treasure(view: Controller) -> None:
-    def offer(typed: str) -> list[Option]:
-        if not (text := typed.strip()):
-            return []
-        if text[0] in "+-":
-            return [Option("gained" if text[0] == "+" else "spent", line_of("treasure", text))]
-        found = Option("found", line_of("loot", Verbatim(text)))
-        return [
-            found,
-            Option("spent", line_of("treasure", f"-{text}")),
-            Option("in all", line_of("treasure", text)),
-        ]
-
-    def hint(option: Option | None) -> str:
-        if option is None:
-            return f"Type what was found or spent, {COINS.help}."
-        earns = option.label == "found" and campaign_rules(view.state.rules).treasure_is_experience
-        return view.session.treasure_text(question.editor.text.strip().lstrip("+-")) + (
-            " It earns experience." if earns else ""
-        )
-
-    view.ask(question := Question("Treasure", view.submit, offer, hint=hint))
 
 
 def award(view: Controller) -> None:

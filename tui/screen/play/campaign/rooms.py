@@ -4,6 +4,7 @@ from pathlib import Path
 
 from affray.rules.errors import AffrayError
 from affray.rules.model.dungeon.places import Room
+from affray.rules.party.spoils import lying_here
 from affray.rules.syntax.builder import line_of
 from affray.saves.content.games.finding import sample_path
 from affray.saves.sessions.first_delve import copy_of_adventure
@@ -81,7 +82,7 @@ def read(view: Controller) -> None:
 
 def take_treasure(view: Controller) -> None:
     def offer_the_gear() -> None:
-        if view.session.campaign.found:
+        if lying_here(view.state.rules, view.session.campaign):
             share_out(view)
 
     room, campaign = _present_room(view), view.session

@@ -1,14 +1,17 @@
 """Gear: giving it, handing it over and losing it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from affray.rules import limits
-from affray.rules.combat.traits import is_absent
+from affray.rules.combat.traits import is_absent, traits_of
 from affray.rules.errors import AffrayError
-from affray.rules.model.combatant import Combatant
+from affray.rules.model.combatant import LIGHTS, Combatant
 from affray.rules.model.fields import Field
+from affray.rules.model.rulebook import Rulebook
 from affray.rules.syntax.builder import Value, line_of
 from affray.rules.text import fold
+from affray.rules.things.equipment import on_the_sheet
 from affray.rules.things.plain_names import plain_name_for
 from affray.rules.things.thing import Thing, parse_thing, read_gear, recognised, thing_text
 from affray.rules.verbs.identify import known_things
@@ -16,12 +19,22 @@ from affray.tui.reports.powers import power_summary
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.flows.targets import names_label, option_for
 from affray.tui.screen.prompts.question import Option, Question, narrowing, words
+from affray.tui.screen.prompts.sharing_out import SharingOut
 
 _NUMBER = Field("how many", "number", low=1, high=limits.THINGS)
-IDENTIFY_KEY = "tab"  # a letter would be typed into the prompt
+_LIT = "lit "
 
 
-def _held(view: Controller) -> list[Option]:
+def _all_to_hand_over(rules: Rulebook, one: Combatant) -> list[Thing]:
+    """Their gear, a torch that they have lit, and the arms on their sheet."""
+    things = known_things(rules, one)
+    lights = {effect.name for effect in one.effects if effect.is_a(*LIGHTS) and not effect.secret}
+    lanterns = {thing.name.lower() for thing in things if thing.left == 0}
+    flames = [Thing(_LIT + name) for name in sorted(lights - lanterns)]
+    return [*things, *flames, *on_the_sheet(one.sheet).values()]
+
+
+def _held(view: Controller, things_of: Callable[[Rulebook, Combatant], list[Thing]]) -> list[Option]:
     """Everyone's things, with those of the selected first."""
     rules, chosen = view.state.rules, view.chosen()
     holders = sorted(
@@ -30,7 +43,7 @@ def _held(view: Controller) -> list[Option]:
     return [
         Option(f"{thing_text(rules, thing)} ({one.name})", (one, thing), who=one.id)
         for one in holders
-        for thing in known_things(rules, one)
+        for thing in things_of(rules, one)
     ]
 
 
@@ -41,14 +54,14 @@ def _found(view: Controller) -> list[Thing]:
 
 
 def _pick_held(view: Controller, label: str, then: Callable[[Combatant, Thing], object]) -> None:
-    if not (options := _held(view)):
+    if not (options := _held(view, _all_to_hand_over)):
         raise AffrayError(f"Nobody carries anything yet. {view.keys['give']} gives them something.")
     view.ask(Question(label, lambda held: then(*held), narrowing(options)))
 
 
 def _how_many(view: Controller, thing: Thing, usual: int, then: Callable[[Thing], object]) -> None:
     def accept(text: str) -> None:
-        then(thing._replace(number=_NUMBER.read(text.replace(",", "") or usual)))
+        then(thing.so_many(_NUMBER.read(text.replace(",", "") or usual)))
 
     if thing.number == 1:
         then(thing)
@@ -57,12 +70,11 @@ def _how_many(view: Controller, thing: Thing, usual: int, then: Callable[[Thing]
         view.ask(Question(f"How many {thing.name}", accept, hint=hint))
 
 
-def _pick_taker(
-    view: Controller, label: str, among: Sequence[Combatant], then: Callable[[Combatant], object]
-) -> None:
-    if not (takers := [one for one in among if one.status != "dead" and not is_absent(one)]):
+def _able_to_take(among: Iterable[Combatant]) -> list[Combatant]:
+    takers = [one for one in among if one.status != "dead" and not is_absent(one)]
+    if not takers:
         raise AffrayError("There is nobody to take it.")
-    view.ask(Question(label, then, narrowing([option_for(one) for one in takers])))
+    return takers
 
 
 def _ask_plain_name(view: Controller, thing: Thing, then: Callable[[str], object]) -> None:
@@ -103,8 +115,7 @@ def give(view: Controller, unidentified: bool = False) -> None:
         if unidentified:
             give_unidentified(read_gear(text))
         else:
-            for thing in read_gear(text):
-                view.submit(line_of("give", subjects, thing))
+            view.submit(line_of("give", subjects, text))
         view.unmark()
 
     hint = "Pick a thing, or type any, such as 6 torches, Sword +1, rope."
@@ -118,7 +129,8 @@ def hand_over(view: Controller) -> None:
 
         others = (one for one in view.state.combatants.values() if one is not giver)
         ours_first = sorted(others, key=lambda one: not view.state.rules.is_players(one.side))
-        _pick_taker(view, f"{giver.name} hands {thing_text(view.state.rules, thing)} to", ours_first, accept)
+        takers = narrowing([option_for(one) for one in _able_to_take(ours_first)])
+        view.ask(Question(f"{giver.name} hands {thing_text(view.state.rules, thing)} to", accept, takers))
 
     _pick_held(
         view, "Hand over", lambda giver, held: _how_many(view, held, 1, lambda thing: to_whom(giver, thing))
@@ -126,15 +138,22 @@ def hand_over(view: Controller) -> None:
 
 
 def lose(view: Controller) -> None:
-    def accept(holder: Combatant, held: Thing) -> None:
-        _how_many(view, held, 1, lambda thing: view.submit(line_of("lose", holder, str(thing))))
+    """In a campaign, ask whether it is gone or is left where it can be taken again."""
 
-    _pick_held(view, "Lose", accept)
+    def lose_some(holder: Combatant, thing: Thing) -> None:
+        gone = line_of("lose", holder, str(thing))
+        if not view.state.campaign or thing.name.startswith(_LIT):
+            return view.submit(gone)
+        here = line_of("lose", holder, str(thing), args={"here": True})
+        fates = narrowing([Option("gone", gone), Option("left here", here)])
+        return view.ask(Question(f"{thing_text(view.state.rules, thing)} is", view.submit, fates))
+
+    _pick_held(view, "Lose", lambda holder, held: _how_many(view, held, 1, partial(lose_some, holder)))
 
 
 def _found_and_held(view: Controller) -> list[Option]:
     found = (Option(f"{thing_text(view.state.rules, one)} (found)", (None, one)) for one in _found(view))
-    return [*found, *_held(view)]
+    return [*found, *_held(view, known_things)]
 
 
 def _where(holder: Combatant | None) -> dict[str, Value]:
@@ -184,46 +203,38 @@ def identify_held(view: Controller, holder: Combatant, then: Callable[[], object
         view.ask(Question("Identify", accept, words(names)))
 
 
-class _ShareOut(Question):
-    """The things that were found. One key identifies the one that is picked."""
-
-    def __init__(self, view: Controller, accept: Callable[[Thing], object], picked: str) -> None:
-        options = [Option(thing_text(view.state.rules, thing), thing) for thing in _found(view)]
-        super().__init__("Share out", accept, narrowing(options), hint="Esc leaves the rest where it lies.")
-        self._view = view
-        self.index = next((index for index, one in enumerate(options) if one.value.name == picked), 0)
-
-    def key(self, key: str) -> bool:
-        if key != IDENTIFY_KEY or not self.option:
-            return super().key(key)
-        name = self.option.value.name
-        self._view.submit(
-            line_of("identify", name, args=_where(None)), then=lambda: share_out(self._view, name)
-        )
-        return True
-
-    def keys(self) -> list[tuple[str, str]]:
-        if self.option and self.option.value.known_as:
-            return [*super().keys(), (IDENTIFY_KEY, "Identify")]
-        return super().keys()
-
-
-def share_out(view: Controller, picked: str = "") -> None:
-    """Thing by thing, until nothing is left or the GM stops."""
-    state = view.state
-    if not _found(view):
+def share_out(view: Controller) -> None:
+    """The whole find is one prompt and one step. What was left in other rooms comes last."""
+    room = view.session.campaign.room
+    things = [thing._replace(room="") if thing.room == room else thing for thing in _found(view)]
+    if not things:
         raise AffrayError("Nothing that was found is left to share out.")
 
-    def go_on() -> None:
-        if view.state.campaign and view.state.campaign.found:
-            share_out(view)
+    def accept(taken: list[tuple[Combatant, Thing]]) -> None:
+        parts: dict[str, list[Thing]] = {}
+        for taker, thing in taken:
+            parts.setdefault(taker.name, []).append(thing)
+        view.submit(line_of("share", args={name: "; ".join(map(str, part)) for name, part in parts.items()}))
 
-    def to_whom(thing: Thing) -> None:
-        def accept(taker: Combatant) -> None:
-            view.submit(line_of("give", taker, str(thing)), then=go_on)
+    def identify_found(name: str) -> None:
+        view.submit(line_of("identify", name, args=_where(None)))
 
-        _pick_taker(
-            view, f"{thing_text(state.rules, thing)} goes to", list(state.combatants.values()), accept
-        )
+    things.sort(key=lambda thing: bool(thing.room))
+    members = _able_to_take(view.state.combatants.values())
+    view.ask(SharingOut(view.state.rules, things, members, accept, identify_found))
 
-    view.ask(_ShareOut(view, lambda thing: _how_many(view, thing, thing.number, to_whom), picked))
+
+def equip(view: Controller) -> None:
+    """Offer what the selected could take up, and then what they could put away."""
+    one = view.subjects()[0]
+    arms, in_use = traits_of(view.state.rules, one.sheet).equipment
+    if not arms:
+        raise AffrayError(f"{one.name} has no arms listed. {view.keys['give']} gives them some.")
+    names_in_use = dict.fromkeys(arm.name for arm in in_use)
+    spare = dict.fromkeys(arm.name for arm in arms if arm.name not in names_in_use)
+    options = [Option(name, line_of("equip", one, name)) for name in spare]
+    options += [
+        Option(f"put away {name}", line_of("equip", one, name, args={"off": True})) for name in names_in_use
+    ]
+    hint = f"In use: {', '.join(names_in_use) or 'nothing'}."
+    view.ask(Question(f"{one.name} takes up", view.submit, narrowing(options), hint=hint))

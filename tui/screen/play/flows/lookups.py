@@ -9,6 +9,7 @@ from affray.tui.screen.panes.card import card_rows
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.flows import gear, overrules
 from affray.tui.screen.prompts.pages import Reader
+from affray.tui.screen.prompts.sharing_out import IDENTIFY_KEY
 
 
 def details(view: Controller) -> None:
@@ -20,7 +21,7 @@ def details(view: Controller) -> None:
     names = gear.unidentified_names(view, one)
     if names:
         label = f"Identify {names[0]}" if len(names) == 1 else "Identify"
-        extra[gear.IDENTIFY_KEY] = (label, lambda: gear.identify_held(view, one, lambda: details(view)))
+        extra[IDENTIFY_KEY] = (label, lambda: gear.identify_held(view, one, lambda: details(view)))
     view.ask(Reader(one.name, lambda width: card_rows(view.state, one, width), extra=extra))
 
 

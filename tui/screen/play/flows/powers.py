@@ -8,6 +8,7 @@ from affray.rules import limits
 from affray.rules.combat.attacks import likely_targets
 from affray.rules.combat.casting.habits import is_chosen
 from affray.rules.combat.casting.reach import why_unaffected
+from affray.rules.combat.holdings import gear_of
 from affray.rules.combat.scene import declared_spell
 from affray.rules.combat.traits import is_absent, parse_holding, traits_of, uses_left
 from affray.rules.errors import AffrayError
@@ -23,7 +24,6 @@ from affray.rules.syntax.builder import line_of
 from affray.rules.text import in_words
 from affray.rules.verbs.cast import CAST, usable_things, why_not, why_not_now
 from affray.rules.verbs.declare import DECLARE, check_spells_are_declared
-from affray.rules.verbs.gear import gear_of
 from affray.tui.reports.powers import power_summary
 from affray.tui.reports.roster import gear_texts, powers_left
 from affray.tui.screen.play.controller import Controller
@@ -125,7 +125,8 @@ def _usable(state: State, user: Combatant) -> list[tuple[Power, str]]:
     """List their powers and then their things, each with how much of it is left."""
     rules = state.rules
     powers = zip(map(rules.power, uses_left(rules, user)), powers_left(state, user), strict=True)
-    carried = zip(gear_of(rules, user), gear_texts(state, user), strict=True)
+    gear = gear_of(rules, user)
+    carried = zip(gear, gear_texts(state, user, gear), strict=True)
     labels = {thing.name: label for thing, label in reversed(list(carried))}
     return [*powers, *((power, labels[power.name]) for power in usable_things(rules, user))]
 
