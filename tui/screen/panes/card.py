@@ -1,11 +1,13 @@
 """One combatant in full: how the numbers add up."""
 
+from affray.rules.combat.traits import traits_of
 from affray.rules.game import game_of
 from affray.rules.log.narration import terms_text
-from affray.rules.model.combatant import Combatant
+from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.events import Sum, total
 from affray.rules.model.state import State
 from affray.rules.party.load import load_text, load_with, loads_of
+from affray.rules.things.equipment import SHEET_PLACES, on_the_sheet
 from affray.tui.reports.roster import belongings, conditions, experience_text, powers_left
 from affray.tui.reports.stat_block import traits_text
 from affray.tui.screen.drawing.rows import Row, Span, fit, wrapped
@@ -20,10 +22,19 @@ def _working(value: str | Sum) -> Row:
     return [Span(str(total(value)), "bold"), Span(working or source, "quiet")]
 
 
+def _with_arms_in_use(state: State, sheet: Sheet) -> Sheet:
+    """The sheet with what they use now in place of the arms that are written on it."""
+    equipment = traits_of(state.rules, sheet).equipment
+    shown = {name: value for name, value in sheet.items() if name not in on_the_sheet(sheet)}
+    return shown | {arm.place: arm.name for arm in equipment.in_use if arm.place in SHEET_PLACES}
+
+
 def card_rows(state: State, combatant: Combatant, width: int) -> list[Row]:
     game = game_of(state.rules)
     now = ", ".join([f"{combatant.hp} of {combatant.max_hp}", *conditions(state, combatant)])
-    block = "; ".join([*game.stat_line(combatant.sheet), *traits_text(combatant.sheet)])
+    block = "; ".join(
+        [*game.stat_line(_with_arms_in_use(state, combatant.sheet)), *traits_text(combatant.sheet)]
+    )
     sheet = combatant.sheet
     share = f", with a share of {sheet['share']:g}" if "share" in sheet else ""
     load = loads_of(state).get(combatant.id) or load_with(state.rules, combatant)

@@ -1,7 +1,7 @@
 """The prompts for the party's treasure, and for buying."""
 
 from affray.rules.errors import AffrayError
-from affray.rules.model.money import figure
+from affray.rules.model.money import figure, pooled
 from affray.rules.party.hooks import campaign_rules
 from affray.rules.party.purses import (
     funds_of,
@@ -84,12 +84,12 @@ def buy(view: Controller) -> None:
 
     def cost_of(text: str) -> str:
         try:
-            bought = [priced(rules, one) for one in read_gear(text)]
+            bought = [priced(rules, one) for one in read_gear(text) or [""]]
         except AffrayError:
             return ""
-        return "; ".join(
-            f"{things_text(rules, [thing])} for {money_text(rules, cost)}" for thing, cost in bought
-        )
+        cost = money_text(rules, pooled(*(cost for _, cost in bought)))
+        things = [thing for thing, _ in bought]
+        return f"{cost} for {things_text(rules, things)}" if things[1:] or things[0].number > 1 else cost
 
     names = [*rules.tables["equipment"].rows, *(power.name for power in rules.powers.values() if power.price)]
     search = narrowing([Option(name, name, cost_of(name)) for name in names if cost_of(name)])
