@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from affray.rules.english import singular
+from affray.rules.english import GROUPS, singular
 from affray.saves.readers.keys import words
-from affray.saves.readers.keys.counts import count_after, count_before, figure_at
+from affray.saves.readers.keys.counts import count_after, count_ending_at
 from affray.saves.readers.keys.exact import MONSTER_LABELS
 from affray.saves.readers.keys.monsters import HIT_POINTS, LIST, NO_FIGURES, ends_phrase
 from affray.saves.readers.keys.passage import Finding, Passage
@@ -15,6 +15,7 @@ _NOTHING = ("none", "no", "nothing", "nil", "empty", ".")
 _LOOSE_POINTS = re.compile(rf"(?i)\b(?:(?:{HIT_POINTS})[ :]*{LIST}|{LIST} ?(?:{HIT_POINTS})(?!\w))")
 _WOUNDING = re.compile(r"damage|dmg|(?:heal|cur|restor|regain|regenerat|los|tak|deal|drain|inflict|cost)\w*")
 _EMBED = re.compile(r"!\[\[[^\]\n]{1,200}\]\]")
+_NAME = re.compile(r"\b[A-Z][a-z]+(?: [A-Z][a-z]+){0,2}(?=[ *]+(?:is|[a-z]+s)\b)")
 _ARTICLES = ("a", "an", "the", "their", "several", "some", "many")
 _NO_CREATURES = words.SCENERY | words.MEASURES | words.CONTAINERS
 _LONGEST_PHRASE = 4  # words
@@ -22,7 +23,7 @@ _LONGEST_PHRASE = 4  # words
 
 @lru_cache(maxsize=32_768)
 def _may_open_something(word: str) -> bool:
-    return word in ("(", "x", *_ARTICLES, *MONSTER_LABELS, *_STAT_LABELS) or words.is_number(word)
+    return word in ("(", "x", *_ARTICLES, *GROUPS, *MONSTER_LABELS, *_STAT_LABELS) or words.is_number(word)
 
 
 def _flag_labelled(passage: Passage, label: int) -> None:
@@ -61,37 +62,63 @@ def _phrase_end(passage: Passage, opening: int) -> int:
     return last
 
 
+def _acts(passage: Passage, last: int) -> bool:
+    """Whether the phrase that ends at this word does what a creature does."""
+    verb = passage.at(last + 1 + (passage.at(last + 1) in ("will", "who", "which", "that")))
+    if verb in words.DEEDS or verb.removesuffix("ing") in words.DEEDS:
+        return True
+    return verb in words.VERBS and passage.at(last + 2) == "here"
+
+
+def _counted_stranger(passage: Passage, count: tuple[str, int], noun: int, last: int) -> None:
+    number, first = count
+    is_plural = passage.at(last).endswith(("s", "men"))
+    if number != "1" and _acts(passage, last) and passage.at(last + 1) not in words.VERBS - words.DEEDS:
+        passage.flag_words(first, last, NO_FIGURES)
+    elif "d" in number or _acts(passage, last) or passage.written(last, last)[0].isupper():
+        _propose_stranger(passage, first, noun, last, number)
+    elif (is_plural and number != "1") or passage.at(first - 1) == ".":
+        start, end = passage.words[first].start, passage.words[last].end
+        line = f"{number} {singular(passage.written(noun, last))}"
+        passage.add(Finding("thing", line, start, end, None, "It is counted, but the game doesn't know it."))
+
+
 def _stranger(passage: Passage, index: int, has_monsters: bool) -> None:
     """An unknown noun is passed over, unless it is counted, stands out or acts as a creature does."""
-    word, last = passage.texts[index], _phrase_end(passage, index)
-    figure = "" if word in _ARTICLES else figure_at(passage, index)
-    phrase = passage.texts[index + 1 : last + 1]
-    if not (figure or word in _ARTICLES) or not phrase or phrase[0] in words.MEASURES:
+    word = passage.texts[index]
+    opening = index + (word in GROUPS and passage.at(index + 1) == "of")
+    last = _phrase_end(passage, opening)
+    phrase = passage.texts[opening + 1 : last + 1]
+    if not phrase or phrase[0] in words.MEASURES or phrase[0] in GROUPS or words.is_number(phrase[0]):
         return
     if phrase[-1] in _NO_CREATURES or len(phrase[-1]) == 1 or phrase[0] in words.VERBS - words.ROLES:
         return
-    verb = passage.at(last + 1 + (passage.at(last + 1) in ("will", "who", "which", "that")))
-    acts = verb in words.DEEDS or verb.removesuffix("ing") in words.DEEDS
-    acts = acts or (verb in words.VERBS and passage.at(last + 2) == "here" and word != "the")
-    stands_out = passage.is_emphasised(index + 1, last) or passage.written(last, last)[0].isupper()
-    is_a_leader = (
-        phrase[-1] in words.ROLES and word != "the" and not passage.is_marked(passage.words[last].end + 1)
-    )
-    if figure not in ("", "1") and (acts or "d" in figure) and phrase[-1] not in words.VERBS - words.ROLES:
-        count = count_before(passage, index + 1)
-        if acts:
-            passage.flag_words(count.first, last, NO_FIGURES)
-        else:
-            _propose_stranger(passage, index, index + 1, last, figure)
-    elif word == "the":
-        if acts and not has_monsters:
-            _propose_stranger(passage, index, index + 1, last, "1")
-    elif acts or stands_out or is_a_leader:
-        _propose_stranger(passage, index, index + 1, last, figure or "1")
-    elif figure and (phrase[-1].endswith(("s", "men")) or passage.at(index - 1) == "."):
-        start, end = passage.words[index].start, passage.words[last].end
-        line = f"{figure} {singular(passage.written(index + 1, last))}"
-        passage.add(Finding("thing", line, start, end, None, "It is counted, but the game doesn't know it."))
+    if word not in _ARTICLES:
+        count = count_ending_at(passage, opening)
+        if count and count[0]:
+            _counted_stranger(passage, count, opening + 1, last)
+        return
+    if word == "the":
+        is_likely = passage.at(last + 1) in words.DEEDS and not has_monsters
+    else:
+        stands_out = passage.is_emphasised(index + 1, last) or passage.written(last, last)[0].isupper()
+        is_a_noun = not phrase[-1].endswith(("ing", "ness", "ed"))
+        is_a_leader = phrase[-1] in words.ROLES and not passage.is_marked(passage.words[last].end + 1)
+        is_likely = _acts(passage, last) or (stands_out and is_a_noun) or is_a_leader
+    if is_likely:
+        _propose_stranger(passage, index, index + 1, last, "1")
+
+
+def _propose_someone(passage: Passage) -> None:
+    """The first name that is or does something, as in `Brother Anselm is chained here`."""
+    for found in _NAME.finditer(passage.plain, passage.title_end):
+        first, last = passage.index_at(found.start()), passage.index_at(found.end()) - 1
+        if passage.at(first) in words.SMALL or passage.is_claimed(*found.span()):
+            continue
+        verb = passage.at(last + 1)
+        if (verb in words.DEEDS and verb.endswith("s")) or (verb == "is" and last > first):
+            _propose_stranger(passage, first, first, last, "1")
+            return
 
 
 def _flag_loose_points(passage: Passage) -> None:
@@ -109,9 +136,7 @@ def _flag_stat_label(passage: Passage, index: int) -> None:
     figure = index + 1 + (passage.at(index + 1) == ":")
     if passage.at(figure)[0].isdigit():
         passage.flag_words(index, figure, "It is in no monster's stat line, which needs two figures.")
-    elif (
-        passage.at(index - 1).isdigit() and passage.is_free(index - 1) and passage.at(index - 2) in ("(", ",")
-    ):
+    elif passage.at(index - 1).isdigit() and passage.is_free(index - 1):
         passage.flag_words(index - 1, index, "It is in no monster's stat line, which needs two figures.")
 
 
@@ -135,3 +160,5 @@ def read_leftovers(passage: Passage) -> None:
             _flag_stat_label(passage, index)
         else:
             _stranger(passage, index, has_monsters)
+    if not any(finding.kind == "monsters" for finding in passage.findings):
+        _propose_someone(passage)

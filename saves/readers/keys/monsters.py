@@ -47,7 +47,8 @@ def _only_describes(passage: Passage, count: Count, named: Named, last: int) -> 
         return False
     if count.text not in ("", "1"):
         return following.endswith(("s", "men", "children"))
-    return not _is_verb(following) and not (count.text and following.endswith("s"))
+    may_be_a_verb = following.endswith("s") and (bool(count.text) or " " in named.kind.name)
+    return not _is_verb(following) and not may_be_a_verb
 
 
 class Monsters:
@@ -165,7 +166,7 @@ class Monsters:
             return previous != "," or label_of(passage, first) in MONSTER_LABELS
         if previous == "the":
             previous = passage.at(first - 2)
-        acts = following in words.VERBS and following.endswith("s")
+        acts = following.endswith("s") and following not in words.SMALL
         is_here = acts or passage.after(last, 2) == ["is", "here"]
         return is_here and previous in (*STOPS, ":", ",") and not named.kind.room
 

@@ -121,6 +121,10 @@ class Numbering:
     def _is_room(self, index: int, room: RoomStart | None) -> bool:
         start = self._starts[index]
         if room is None:
+            line = self._lines[start.place]
+            is_alone = start.column >= len(line.text) and not (line.after_gap or line.heading)
+            if is_alone and self._line_above(start).rpartition(" ")[2] in SMALL:  # it ends that sentence
+                return False
             return self._is_usual(start) or (start.order not in self._claimed and start.number in ("0", "1"))
         if start.strength == BARE:
             if _WANTS_A_NUMBER.search(self._lines[start.place - 1].text[-20:]):

@@ -50,7 +50,11 @@ def _name_before(passage: Passage, rank: int) -> _Name | None:
     while last - first < _LONGEST_NAME - 1 and passage.is_free(first - 1):
         word = passage.at(first - 1)
         is_a_name = word[0].isalpha() and passage.written(first - 1, first - 1)[0].isupper()
-        if not is_a_name or word in words.SMALL or words.is_number(word):
+        joins = word in ("the", "of") and 1 < first <= last and passage.at(first - 2) not in words.SMALL
+        if joins and passage.written(first - 2, first - 2)[:1].isupper():  # "Gorm the Mighty"
+            first -= 2
+            break
+        if not is_a_name or word.partition("'")[0] in words.SMALL or words.is_number(word):
             break
         first -= 1
     if first <= last < rank - 1:
@@ -68,12 +72,15 @@ class People:
         self._bestiary = bestiary
         fields = {field.name: field for field in bestiary.rules.game.fields}
         self._rank = self._worn = None
+        self._initials: dict[str, str] = {}  # the class that the F of "Gorm (F4, AC 3)" stands for
         if "profession" in fields and fields["profession"].choices:
             spellings = [*fields["profession"].choices, *fields["profession"].synonyms]
             classes = _any_of([one for one in spellings if len(one) > 1])
+            self._initials = {choice[0].upper(): choice for choice in reversed(fields["profession"].choices)}
+            classes += rf"|(?<=\()(?-i:[{''.join(self._initials)}])(?=[0-9]+[,;] ?(?:AC|hp))"
             self._rank = re.compile(
                 rf"(?i)\b(?:(?:(?P<ordinal>{_LEVEL})(?:st|nd|rd|th)[-\s]+(?:level|lvl)"
-                rf"|(?:level|lvl)\s?(?P<before>{_LEVEL}))\s+)?{_RACE}(?P<class>{classes})(?:es|s)?\b"
+                rf"|(?:level|lvl)\s?(?P<before>{_LEVEL}))\s+)?{_RACE}(?P<class>{classes})(?:es|s)?(?![a-z])"
                 rf"(?:(?P<of>\s+of\s+[\w'-]+)?,?\s+\(?(?:level|lvl)\s?(?P<after>{_LEVEL})\b(?(of)|\)?)"
                 rf"|\s?(?P<bare>{_LEVEL})(?=\s*[,;().]|\s*$))?"
             )
@@ -123,7 +130,8 @@ class People:
             name, end = name._replace(text=called[1]), called.end()
         if rank["bare"] and (not name.text or name.text.lower().startswith(("save", "sv"))):
             return
-        parts, more = [f"{' '.join(rank['class'].split())} {level}"], []
+        profession = self._initials.get(rank["class"]) or " ".join(rank["class"].split())
+        parts, more = [f"{profession} {level}"], []
         if rank["race"] and rank["race"].lower() != "human":
             more.append(rank["race"].lower().replace("elven", "elf").replace("dwarven", "dwarf"))
         worn = self._worn.match(passage.plain, end) if self._worn else None

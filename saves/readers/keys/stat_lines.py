@@ -14,7 +14,7 @@ from affray.rules.model.dungeon.places import Group
 from affray.rules.model.fields import read_all
 from affray.rules.syntax.character_line import read_character_line
 from affray.saves.readers.keys.bestiary import Bestiary, group_of, line_for, with_points
-from affray.saves.readers.keys.counts import count_before, count_of_each
+from affray.saves.readers.keys.counts import count_after, count_before, count_of_each
 from affray.saves.readers.keys.objections import ELSEWHERE
 from affray.saves.readers.keys.passage import Finding, Passage, blanked
 from affray.saves.readers.keys.words import SMALL
@@ -30,7 +30,7 @@ _SHEET = re.compile(r"\((?P<bracketed>[^()]{1,400})\)|:(?P<listed>[^:()\n]{1,400
 _POINTS = re.compile(r"(?i)\b(?:hp|sp|hit points|survival points) ?[0-9d]")
 _UNUSED_FIGURE = re.compile(r"(?i)\b(?:a?ac|hd|hp|dam|dmg|(?-i:D))\b\W{0,3}[0-9]")
 _STATBLOCK = re.compile(r"(?s)(```|~~~) ?statblock.*?(?:\n[ >]*\1|\Z)")
-_BOLD = re.compile(r"\*\*([^*\n:]{1,60})\*\*(?!:)")
+_BOLD = re.compile(r"\*\*(?=\w)([^*:]{1,60})\*\*(?!:)")
 _PRONOUNS = ("it", "he", "she", "they")
 _FROM_THE_DESCRIPTION = "the name and the number are taken from the description. Check them."
 _UNCOUNTED = "It doesn't say how many, so one is counted."
@@ -80,6 +80,15 @@ def _phrase_before(passage: Passage, line: StatLine) -> Introduction | None:
     return Introduction(line.heading.start, name, number)
 
 
+def _with_count_after(passage: Passage, heading: Introduction) -> Introduction:
+    """As in `Giant rats (6) nest here: AC 7`."""
+    last = passage.index_at(heading.name.end) - 1
+    after = count_after(passage, last) if passage.at(last + 1) == "(" and heading.names_several else None
+    if not after:
+        return heading
+    return heading._replace(number=Piece(after[0], passage.words[last + 2].start))
+
+
 def _bold_name_before(passage: Passage, line: StatLine) -> Introduction | None:
     """Figures in brackets that follow no name are for the last one in bold in their paragraph."""
     opening = line.block.start
@@ -89,11 +98,16 @@ def _bold_name_before(passage: Passage, line: StatLine) -> Introduction | None:
     bold = list(_BOLD.finditer(passage.source, paragraph, opening))
     if not bold or passage.is_claimed(bold[-1].start(), opening):
         return None
-    heading = heading_in(Piece(passage.plain).cut(*bold[-1].span(1)), passage.source)
+    words = Piece(passage.plain).cut(*bold[-1].span(1))
+    heading = heading_in(words._replace(text=words.text.replace("\n", " ")), passage.source)
     count = count_before(passage, passage.index_at(bold[-1].start()))
     if not heading.number and count.text not in ("", "1"):
         heading = heading._replace(number=Piece(count.text, passage.words[count.first].start))
-    return heading._replace(doubt=_FROM_THE_DESCRIPTION) if heading.name else None
+    if not heading.name:
+        return None
+    if heading.name.end == line.heading.name.end and not line.heading.doubt:
+        return heading._replace(start=line.heading.start, asides=line.heading.asides)
+    return heading._replace(doubt=_FROM_THE_DESCRIPTION)
 
 
 def _stat_lines(passage: Passage) -> list[StatLine]:
@@ -195,7 +209,10 @@ class StatLines:
         is_as_written = not heading.doubt
         if heading.doubt or not heading.number or heading.words[:1].islower():
             heading = _phrase_before(passage, line) or heading
-        if heading.doubt or heading.words.lower() in _PRONOUNS:
+        if heading.name and not heading.number:
+            heading = _with_count_after(passage, heading)
+        ends_bold = heading.name and passage.source.startswith("**", heading.name.end)
+        if heading.doubt or heading.words.lower() in _PRONOUNS or (ends_bold and not heading.number):
             heading = _bold_name_before(passage, line) or heading
         named = [piece for piece in (heading.name, heading.number, *heading.asides) if piece]
         start = min([block.start, *(piece.start for piece in named)])

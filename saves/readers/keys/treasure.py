@@ -13,7 +13,7 @@ from affray.rules.text import fold, keyword
 from affray.saves.readers.keys import words
 from affray.saves.readers.keys.counts import count_before, count_ending_at, count_of_each
 from affray.saves.readers.keys.objections import against_loot
-from affray.saves.readers.keys.passage import Finding, Passage
+from affray.saves.readers.keys.passage import STOPS, Finding, Passage
 
 _AMOUNT = re.compile(
     rf"(?:{words.DICE}|[0-9]{{1,6}}-[0-9]{{1,6}}|[0-9]{{1,3}}(?:,[0-9]{{3}})+|[0-9]+)(?: ?x ?[0-9,]+)?"
@@ -87,6 +87,16 @@ def _counted_earlier(passage: Passage, index: int) -> int | None:
     return None
 
 
+def _goes_on_a_list_of_worths(passage: Passage, first: int) -> bool:
+    """As the second and third sums do in `three gems (50 gp, 100 gp, 10 gp)`."""
+    earlier = passage.findings[-1] if passage.findings else None
+    if not earlier or not re.fullmatch(r"\S+s at .*", earlier.line):
+        return False
+    start = passage.words[first].start
+    in_brackets = passage.plain.rfind("(", 0, start) > passage.plain.rfind(")", 0, start)
+    return in_brackets and passage.plain[earlier.end : start].strip(" \n,") in ("", "and")
+
+
 class Treasure:
     """Adds each sum to the passage's findings, as a line that `parse_treasure` reads."""
 
@@ -149,9 +159,13 @@ class Treasure:
             is_worth = is_worth or passage.at(index) in _WORTH
             index -= 1
         word = passage.at(index)
+        if passage.at(first - 1) in (",", "and") and _goes_on_a_list_of_worths(passage, first):
+            return first
         if word in words.VALUABLES and passage.at(index - 1) == "(" and index > 1:  # "garnet (gem, 50 gp)"
             return index - 2
         says_worth = not {"worth", "value", "valued"}.isdisjoint(passage.texts[max(0, index) : first])
+        if word in ("coin", "coins"):  # "coins worth 45 gp"
+            return None
         if says_worth or passage.at(last + 1) == "value":
             return max(0, index)
         if word in words.VALUABLES:
@@ -172,11 +186,14 @@ class Treasure:
         name = passage.written(noun, noun)
         if not name.isalpha() or self._is_coin(name.lower()) or name.lower() in words.SMALL | set(_WORTH):
             name = "valuables"
-        opening = count.first if count.text else min(noun, first)
-        if not all(map(passage.is_free, range(opening, first))):
+        opening = count.first if count.text and noun != first else min(noun, first)
+        if passage.at(opening) in STOPS or not all(map(passage.is_free, range(opening, first))):
             opening = first
         finding = Finding("treasure", "", passage.words[opening].start, passage.words[max(noun, last)].end)
-        if is_each:
+        times = re.fullmatch(r"([0-9]+) ?x ?(.+)", value)
+        if times and noun > last:  # "7x 50 gp gems"
+            finding.line = f"{times[1]} {name} at {times[2]}"
+        elif is_each:
             finding.line = f"{count.text or 1} {name} at {value}"
             if not count.text and singular(name) != name:
                 finding.caution = "It doesn't say how many."
@@ -239,8 +256,8 @@ class Treasure:
         first, last = index, coin[1]
         try:
             amount, first = self._amount_at(passage, index)
-            if coin[0] == "coins" or is_thousands:
-                raise AffrayError("It doesn't say plainly how many of which coin.")
+            if is_thousands:
+                raise AffrayError(_UNCLEAR)
             noun = self._valued_noun(passage, first, last)
             if noun is None:
                 finding = self._sum_of_coins(passage, amount, coin[0], first, last)
@@ -255,6 +272,8 @@ class Treasure:
                 first -= 1
             passage.flag_words(first, last, error.problems[0])
             return None
+        if coin[0] == "coins":
+            finding.objection = "It doesn't say which coin, and may be a weight."
         finding.objection = against_loot(passage, first, last) or finding.objection
         return finding
 

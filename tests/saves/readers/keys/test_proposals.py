@@ -101,6 +101,7 @@ def test_plain_things_are_proposed(text, gear):
     [
         ("Their chief Grub, a 3rd level fighter in plate (hp 14), waits.", "Grub", ("fighter", 3, 14)),
         ("Mother Ull, priest of Mab, level 5 (AC 7, hp 17).", "Mother Ull", ("cleric", 5, 17)),
+        ("Gorm the Mighty (F4, AC 3, hp 22) waits.", "Gorm the Mighty", ("fighter", 4, 22)),
         ("Odo: thief 4; AC 7; hp 12", "Odo", ("thief", 4, 12)),
         ("Here sits Vesh (magic-user 3, AC 9, hp 8).", "Vesh", ("magic user", 3, 8)),
         ("A level 2 cleric named Wat prays here.", "Wat", ("cleric", 2, None)),
