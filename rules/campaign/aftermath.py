@@ -5,7 +5,10 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from affray.rules.combat.scene import HOLDING, LASTING, SUMMONED
+from affray.rules.combat.traits import powers_of
 from affray.rules.model.combatant import FELLED, Combatant, changed
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.model.state import State
 
 _ENDURING = (HOLDING, LASTING, SUMMONED)  # the counters that outlast a fight
 
@@ -40,6 +43,15 @@ def back_with_the_party(one: Combatant, companions: Collection[int]) -> Combatan
     elif status == "active" and not one.hp:  # the fight ended before their simultaneous turn
         status = "down"
     return changed(out_of_the_fight(one, companions), known_as="", former_names=(), status=status)
+
+
+def rules_for(members: list[Combatant], source: State) -> Rulebook:
+    """The source's rules, less the powers that only others hold."""
+    rules, others = source.rules, [one for one in source.combatants.values() if one not in members]
+    unwanted = {power.name for one in others for power in powers_of(rules, one.sheet)}
+    unwanted -= {power.name for one in members for power in powers_of(rules, one.sheet)}
+    powers = {key: power for key, power in rules.powers.items() if power.name not in unwanted}
+    return Rulebook(rules.game, rules.options, rules.tables, powers)
 
 
 def rounds_later(one: Combatant, rounds: int) -> Combatant:

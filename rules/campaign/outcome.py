@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from affray.rules.campaign.aftermath import out_of_the_fight
+from affray.rules.campaign.aftermath import out_of_the_fight, rules_for
 from affray.rules.campaign.clock import at_pace
 from affray.rules.combat.kills import Kill, kills_among
 from affray.rules.combat.scene import SUMMONED
@@ -19,6 +19,7 @@ from affray.rules.model.dungeon.meetings import Band
 from affray.rules.model.durations import seconds_in
 from affray.rules.model.fields import NO_WORDS, YES_WORDS
 from affray.rules.model.names import Finder
+from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.party.experience import shares_experience
 from affray.rules.party.hooks import campaign_rules
@@ -92,6 +93,13 @@ class FightOutcome:
     def turns(self) -> int:
         """How many turns the fight took: its rounds, rounded up to a whole turn."""
         return -(-self.state.round // self.state.rules.rounds_per_turn)
+
+    def usual_rules(self) -> Rulebook:
+        """The campaign's own rules. One that began in this fight has the fight's, as they now stand."""
+        if not self.fight.began:
+            return rules_for(self.state.party(), self.state)
+        assert self.state.usual_rules
+        return self.state.usual_rules
 
     def has_turn_to_come(self, member: Combatant) -> bool:
         """Whether their effects have yet to count the last round."""
@@ -180,16 +188,13 @@ class FightOutcome:
     def survivors(self) -> tuple[Band, ...]:
         """Those who hold the field, as they are left."""
         standing = {one.id: one for one in self._standing()}
-        assert self.state.usual_rules
-        pace = self.state.rules.rounds_per_turn
+        pace, usual_pace = self.state.rules.rounds_per_turn, self.usual_rules().rounds_per_turn
         by_kind: dict[str, list[Combatant]] = {}
         for one in standing.values():
             # Left to themselves, they break out of whatever can be escaped.
             effects = tuple(replace(effect, mid_turn=False) for effect in one.effects if not effect.escape)
             one = out_of_the_fight(changed(one, effects=effects, known_as=""), standing)
-            by_kind.setdefault(one.kind, []).append(
-                at_pace(one, pace, self.state.usual_rules.rounds_per_turn)
-            )
+            by_kind.setdefault(one.kind, []).append(at_pace(one, pace, usual_pace))
         left_at = self.campaign.clock + seconds_in(self.state.round, "round", pace)
         return tuple(Band(kind, len(alike), tuple(alike), left_at) for kind, alike in by_kind.items())
 

@@ -62,8 +62,7 @@ def rules_after(usual: Rulebook, of_the_fight: Rulebook, sheets: Iterable[Sheet]
 
 def leave_the_field(scene: Scene, outcome: FightOutcome) -> None:
     """Leave only the party, under the campaign's rules. Effects still count the fight's rounds."""
-    assert scene.usual_rules
-    party, own_rules, usual = outcome.state.party(), scene.rules, scene.usual_rules
+    party, own_rules, usual = outcome.state.party(), scene.rules, outcome.usual_rules()
     survivors = (one for band in outcome.survivors() for one in band.survivors)
     sheets = [*(one.sheet for one in (*outcome.fighters, *survivors)), {"gear": outcome.found()}]
     scene.rules = rules_after(usual, own_rules, sheets)

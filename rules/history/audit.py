@@ -24,6 +24,7 @@ _NOT_COMPARED = (
     kinds.NOT_NEEDED,
     kinds.REVEALED,
     kinds.GAINS,
+    kinds.FINDS,
     kinds.SLOWED,
     kinds.OVERLOADED,
     kinds.QUICKER,
@@ -71,8 +72,16 @@ def _told(events: Iterable[Event], state: State) -> str:
     return " ".join(plain(line) for line in narrate(events, state))[:400]
 
 
+def _on_the_first_level(state: State) -> State:
+    assert state.campaign
+    return replace(state, campaign=replace(state.campaign, depth=1))
+
+
 def _difference(number: int, step: Step, before: State, after: State) -> str:
     recorded = tuple(event for event in step.events if not event.is_a(kinds.REROLLED, kinds.AMENDED))
+    if after.campaign and not after.campaign.depth and any(event.is_a(kinds.ENTERS) for event in recorded):
+        # An earlier release let the party enter a room without being on any level.
+        before, after = _on_the_first_level(before), _on_the_first_level(after)
     try:
         outcome = run_again(number, step, before, after)
     except AffrayError as error:

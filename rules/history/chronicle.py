@@ -30,7 +30,9 @@ _NEWS = {
     kinds.DEAD.name: "dies",
 }
 _GAP = "Some steps were lost here, when the file was damaged."
+_MONEY = (kinds.TREASURE, kinds.SPENDS, kinds.PAYS, kinds.GETS_A_SHARE, kinds.STASHED, kinds.FETCHED)
 _FOR_THE_GM = (
+    kinds.BUYS,
     kinds.NOTE,
     kinds.TALKED_PAST,
     kinds.AVOIDED,
@@ -59,7 +61,7 @@ def _fight_lines(events: Sequence[Event], players: bool) -> list[str]:
 
     told = {
         "Fallen foes": [event.words[players] for event in of(kinds.FALLEN_FOES)],
-        "Treasure": [f"{event.numbers[0]:,}" for event in of(kinds.TREASURE_FOUND)],
+        "Treasure": [(one.words or [f"{one.numbers[0]:,}"])[0] for one in of(kinds.TREASURE_FOUND)],
         "Experience": [f"{one.words[0]} {one.numbers[0]:,}" for one in of(kinds.AWARD, kinds.AWARD_MORE)],
         "Died": [event.words[0] for event in of(kinds.DIED, kinds.DIED_MORE)],
     }
@@ -73,7 +75,7 @@ def _fight_lines(events: Sequence[Event], players: bool) -> list[str]:
 def _news(events: Sequence[Event], state: State, players: bool, of_a_settlement: bool) -> list[str]:
     comings = (one for one in events if one.kind in _NEWS)
     lines = [f"{public_name(state.anyone(one.target))} {_NEWS[one.kind]}." for one in comings]
-    wanted = [kinds.CHRONICLED, kinds.TREASURE]
+    wanted = [kinds.CHRONICLED, *_MONEY]
     if players:  # they know nothing of monsters that they avoided, nor the key's names for rooms and things
         lines += [kinds.TALKED_PAST.public for event in events if event.is_a(kinds.TALKED_PAST)]
     else:
@@ -82,7 +84,10 @@ def _news(events: Sequence[Event], state: State, players: bool, of_a_settlement:
         wanted += [kinds.TREASURE_FOUND, kinds.AWARD, kinds.AWARD_MORE]
     if any(event.is_a(kinds.NEW_LEVEL) for event in events):
         wanted += [kinds.NEW_LEVEL, kinds.LEVEL_ROLL]
-    return lines + [plain(line) for line in narrate((one for one in events if one.is_a(*wanted)), state)]
+    lines += [plain(line) for line in narrate((one for one in events if one.is_a(*wanted)), state)]
+    if players:
+        lines += [kinds.FINDS.public.format(w=one.words) for one in events if one.is_a(kinds.FINDS)]
+    return lines
 
 
 def _by_day(events: Sequence[Event], day: int) -> tuple[dict[int, list[Event]], int]:

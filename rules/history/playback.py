@@ -266,7 +266,11 @@ class PlayersPlayback(Playback):
     def sightings(self, number: int) -> list[Sighting]:
         """What they saw of that step."""
         state = self._state_after(number)
-        return sightings(self.history.events(number), state, self._never_met(state))
+        sighted = sightings(self.history.events(number), state, self._never_met(state))
+        if state.campaign and any(one.kind == kinds.ROUND.name and one.number == 1 for one in sighted):
+            # They hear of a fight only when it starts, since the GM may prepare one that never comes.
+            sighted.insert(0, Sighting(kinds.GOES_IN.name, "A fight begins."))
+        return sighted
 
     def names(self) -> list[str]:
         return sorted(one.name for one in self.view_at(self.end).combatants)

@@ -1,6 +1,5 @@
 """What a player knows of their own character."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 from msgspec import Struct
@@ -19,9 +18,9 @@ from affray.rules.party.purses import (
 )
 from affray.rules.text import fold
 from affray.rules.things.arms import as_if_ordinary
-from affray.rules.things.plain_names import plain_name_for
+from affray.rules.things.plain_names import texts_for_players
 from affray.rules.things.supplies import supplies_in
-from affray.rules.things.thing import Thing, parse_thing, thing_text
+from affray.rules.things.thing import Thing
 from affray.rules.verbs.gear import carried_by
 from affray.rules.verbs.using import is_burning
 
@@ -58,26 +57,15 @@ def _sheet_as_known(rules: Rulebook, sheet: Sheet) -> Sheet:
     return {**sheet, **known}
 
 
-def _plain_name_that_fits(rules: Rulebook, thing: Thing) -> str:
-    """An ordinary sword is "a sword" too, or the one with a plus would stand out."""
-    plain_name = plain_name_for(rules, thing)
-    return plain_name if thing.left is None and parse_thing(plain_name).key == thing.key else ""
-
-
 def _gear(rules: Rulebook, one: Combatant, things: Iterable[Thing]) -> tuple[str, ...]:
-    """Sorted, because the order on the sheet would tell which of two like potions was last touched."""
-    texts, unidentified = [], Counter[str]()
+    lit, others = [], []
     for thing in things:
         power = rules.find_thing(thing.name)
-        if thing.known_as:
-            unidentified[thing.known_as] += thing.number
-        elif plain_name := _plain_name_that_fits(rules, thing):
-            unidentified[plain_name] += thing.number
-        elif power and thing.left == 0 and is_burning(one, power):
-            texts.append(f"{thing.name} (lit)")
-        elif not (power and power.secret):
-            texts.append(thing_text(rules, thing))
-    texts += [name if count == 1 else f"{name} ×{count:,}" for name, count in unidentified.items()]
+        if power and thing.left == 0 and not thing.known_as and is_burning(one, power):
+            lit.append(f"{thing.name} (lit)")
+        else:
+            others.append(thing)
+    texts = lit + texts_for_players(rules, others)
     return tuple(sorted(texts, key=fold))
 
 

@@ -234,6 +234,7 @@ FALLEN_FOES = EventKind("fallen_foes", "Fallen foes: {w[0]}.")  # its second wor
 TREASURE_FOUND = open_to_all("treasure_found", "Treasure: {money[0]}.")
 TREASURE_SUM = EventKind("treasure_sum", "That is {w[0]}.", tone="quiet", joins=".")
 GEAR_FOUND = EventKind("gear_found", "To be shared out: {w[0]}.", tone="notice")
+FINDS = EventKind("finds", "", "The party finds {w[0]}.")
 GEAR_LEFT = EventKind("gear_left", "Left behind, since nobody took it: {w[0]}.", tone="notice")
 AWARD_SUM = EventKind("award_sum", "{w[0]}: {w[1]}.", tone="quiet")
 AWARD = _befalls("award", "Experience: {w[0]} {n[0]:,}.", "good")
@@ -283,7 +284,7 @@ PURSUIT = EventKind(
 )
 PURSUED = EventKind("pursued", "They may give chase: {w[0]}.", tone="notice")
 ADVENTURE = EventKind("adventure", "The adventure is now {w[0]}.", tone="notice")
-ENTERS = EventKind("enters", "The party enters {w[0]}.", tone="notice")
+ENTERS = EventKind("enters", "The party enters {w[0]}.", "The party enters a room.", tone="notice")
 ROOM_MARKED = EventKind("room_marked", "Room {w[0]} is now {w[1]}.")
 # Of a step that holds only its result, and no command.
 CHRONICLED = open_to_all("chronicled", "{w[0]}")

@@ -17,7 +17,7 @@ from affray.rules.party.hooks import campaign_of
 from affray.rules.party.purses import THE_PARTY, add_money
 from affray.rules.party.treasure import Haul, counted, parse_treasure
 from affray.rules.text import listed
-from affray.rules.things.plain_names import taken_in
+from affray.rules.things.plain_names import taken_in, texts_for_players
 from affray.rules.things.thing import Thing, things_in, things_text, with_more
 
 
@@ -76,3 +76,6 @@ def leave_to_be_shared(scene: Scene, found: Iterable[str]) -> None:
         leave_lying(scene, new)
         here = (thing._replace(room="") for thing in lying_here(scene.rules, campaign_of(scene)))
         scene.emit(kinds.GEAR_FOUND, words=(things_text(scene.rules, here),))
+        known = texts_for_players(scene.rules, new)
+        if known:
+            scene.emit(kinds.FINDS, words=(listed(known),))

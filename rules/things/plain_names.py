@@ -5,13 +5,14 @@ anyone else holds, unless it is marked as identified. So its marks change as it 
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from affray.rules.english import singular
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.text import keyword
-from affray.rules.things.thing import Thing, has_a_plus, like_name, sort_words
+from affray.rules.text import fold, keyword
+from affray.rules.things.thing import Thing, has_a_plus, like_name, parse_thing, sort_words, thing_text
 
 _OF = re.compile(r"(?i) of ")
 
@@ -70,3 +71,23 @@ def as_held_by(rules: Rulebook, holder: Combatant, known: Thing) -> Thing:
     """Marked so that the players know as much of it in these hands as they do now."""
     outside = not rules.is_players(holder.true_side)
     return known._replace(identified=outside and not known.known_as and is_magic(rules, known))
+
+
+def _plain_name_that_fits(rules: Rulebook, thing: Thing) -> str:
+    """An ordinary sword is "a sword" too, or the one with a plus would stand out."""
+    plain_name = plain_name_for(rules, thing)
+    return plain_name if thing.left is None and parse_thing(plain_name).key == thing.key else ""
+
+
+def texts_for_players(rules: Rulebook, things: Iterable[Thing]) -> list[str]:
+    """The party's things as they know them. Sorted, or the order would tell two like potions apart."""
+    texts, unidentified = [], Counter[str]()
+    for thing in things:
+        power = rules.find_thing(thing.name)
+        plain_name = thing.known_as or _plain_name_that_fits(rules, thing)
+        if plain_name:
+            unidentified[plain_name] += thing.number
+        elif not (power and power.secret):
+            texts.append(thing_text(rules, thing))
+    texts += [name if count == 1 else f"{name} ×{count:,}" for name, count in unidentified.items()]
+    return sorted(texts, key=fold)

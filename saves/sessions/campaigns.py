@@ -5,16 +5,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from affray.rules.campaign.aftermath import back_with_the_party, renumbered
+from affray.rules.campaign.aftermath import back_with_the_party, renumbered, rules_for
 from affray.rules.campaign.beginning import present_fight
 from affray.rules.combat.scene import SUMMONED
-from affray.rules.combat.traits import powers_of
 from affray.rules.errors import AffrayError
 from affray.rules.history.chapters import prepared_at
 from affray.rules.history.history import History
 from affray.rules.model.campaign import Campaign
 from affray.rules.model.combatant import Combatant, changed
-from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.text import fold, in_quotes, suggestion
 from affray.saves.disk import atomic, folders
@@ -33,15 +31,6 @@ def side_of(state: State, side: str) -> list[Combatant]:
     if not party:
         raise AffrayError(f"there is no side {in_quotes(side)}. {suggestion(side, state.sides())}")
     return party
-
-
-def _rules_for(members: list[Combatant], source: State) -> Rulebook:
-    """The source's rules, less the powers that only others hold."""
-    rules, others = source.rules, [one for one in source.combatants.values() if one not in members]
-    unwanted = {power.name for one in others for power in powers_of(rules, one.sheet)}
-    unwanted -= {power.name for one in members for power in powers_of(rules, one.sheet)}
-    powers = {key: power for key, power in rules.powers.items() if power.name not in unwanted}
-    return Rulebook(rules.game, rules.options, rules.tables, powers)
 
 
 def unused_campaign_path(folder: Path, title: str) -> Path:
@@ -72,7 +61,7 @@ def new_campaign(path: Path, title: str, source: State, side: str) -> None:
         effects = tuple(replace(effect, mid_turn=False) for effect in one.effects)
         roster[one.id] = changed(one, effects=effects)
     campaign = Campaign(members[0].true_side if members else side)
-    start = State(_rules_for(members, source), roster, order=tuple(roster), campaign=campaign)
+    start = State(rules_for(members, source), roster, order=tuple(roster), campaign=campaign)
     _write(path, Heading(title, fresh_seed()), new_history(start))
 
 
@@ -83,7 +72,7 @@ def campaign_in_a_fight(path: Path, title: str, fight: Session, side: str) -> No
     as_they_went_in = [ready.find(one.id) or one for one in members]
     present = present_fight(fight.state.rules, fight.heading.title, 0, as_they_went_in)
     campaign = Campaign(members[0].true_side, present=present)
-    start = replace(history.start, campaign=campaign, usual_rules=_rules_for(members, fight.state))
+    start = replace(history.start, campaign=campaign, usual_rules=rules_for(members, fight.state))
     with text_of(history).text() as text:
         steps = StepText(bytearray(text), 0, len(history))
     heading = Heading(title, fight.heading.seed, fixed=fight.heading.fixed)

@@ -1,10 +1,12 @@
 """What the chronicle and the replay tell of an evening, to the GM and to the players."""
 
+import re
+
 import pytest
 
 from affray.rules.history.playback import playback_for
 from affray.saves.sessions.reading import read_campaign
-from tests.fights import warrior
+from tests.fights import warrior, write
 
 WEEK = 7 * 24 * 3600
 
@@ -46,3 +48,27 @@ def test_a_salvaged_chronicle_shows_its_gap(camp, flags):
     gap = lines.index("Some steps were lost here, when the file was damaged.")
     assert lines.count(lines[gap]) == 1 and "from 0 to 1" in lines[gap - 1]
     assert any("from 20 to 300" in line for line in lines[gap:])
+
+
+def test_an_absent_player_can_follow_the_evening(cli, camp):
+    camp.begin("odnd", warrior())
+    camp("adventure", write("key.md", "# Zz\n\n1. Zzden. A sword +2, a potion of poison and 50 gp.\n"))
+    camp.do("go 1", "loot", "meeting 1 orc", "fight")
+    assert "fight" not in cli("log", camp.file, "--players").out.lower().replace("0 fights", "")
+    camp.do("start", "round", "damage orc 99", "settle")
+    log, chronicle = cli("log", camp.file, "--players").out, camp("log", "--players").out
+    finds = "The party finds a potion, a sword."
+    places = [log.index(text) for text in ("The party enters a room.", finds, "A fight begins.", "Round 1")]
+    assert places == sorted(places) and log.count("A fight begins") == 1 and finds in chronicle
+    assert not re.search(r"(?i)zz|poison|\+2", log + chronicle)
+
+
+def test_the_chronicle_follows_the_money(expedition):
+    trip = expedition("Ana", "Bor")
+    trip.do('meeting 1 orc | fight | start | damage orc 99 | settle treasure="100 gp, 5 sp"')
+    lines = trip.do("pay 3"), trip.do("pay 4 to=bor"), trip.do("stash 10"), trip.do("split 20")
+    shared = ["Treasure: 100.5.", *(told.splitlines()[0] for told in lines)]
+    trip.do("buy ana rope price=1")
+    for players in (False, True):
+        chronicle = trip.chronicle(players)
+        assert all(line in chronicle for line in shared) and ("Ana buys" in chronicle) != players

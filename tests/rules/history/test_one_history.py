@@ -14,7 +14,7 @@ from affray.saves.sessions.following import Follower
 from affray.saves.sessions.opening import open_campaign
 from affray.saves.sessions.reading import read_campaign
 from affray.tui.web.server import display_json
-from tests.fights import RULESETS, creature, seeded_demo, warrior, write_encounter
+from tests.fights import RULESETS, creature, seeded_demo, warrior, write, write_encounter
 from tests.random_play import random_line
 
 WIN = "start | damage @foes 99 by=ana | settle"
@@ -236,3 +236,11 @@ def test_reading_a_step_does_not_look_through_every_correction(camp, monkeypatch
     monkeypatch.setattr(StepText, "revised_by", lambda *call: asked.append(call) or revised_by(*call))
     assert {history.step(number).command for number in range(1, 60, 2)} == {"note second"}
     assert len(asked) <= 60
+
+
+def test_the_audit_passes_a_room_that_was_entered_at_no_depth(cli, camp, monkeypatch):
+    camp.begin("odnd", warrior())("adventure", write("key.md", DEN))
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr("affray.rules.verbs.delve._go_down", lambda scene, depth: None)
+        camp.do("go 2", "go 1")
+    assert camp["depth"] == 0 and "OK" in cli("check", camp.file).out

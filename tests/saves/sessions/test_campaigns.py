@@ -46,3 +46,12 @@ def test_an_option_that_was_changed_twice_passes_the_audit(cli, after):
 def test_a_campaign_is_refused_as_an_encounter(camp):
     camp.begin("odnd", warrior()).do("note first")
     assert "it is a campaign, not a fight" in camp("fight", camp.file, expect=1).err
+
+
+@pytest.mark.parametrize("taken_back", [None, ("undo", "undo"), ("drop 1", "drop 2")])
+def test_a_rule_from_before_the_campaign_lasts_only_while_its_step_does(after, taken_back):
+    camp = after("option at_zero=down", "power Zap damage=d6")
+    camp.do(*taken_back or (), "settle", "damage bor 99")
+    with open_session(camp.file) as session:
+        kept = bool(session.state.rules.find_power("Zap"))
+    assert (camp["Bor"]["status"], kept) == (("dead", False) if taken_back else ("down", True))

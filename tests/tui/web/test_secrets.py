@@ -35,7 +35,7 @@ UNSEEN_ANYWHERE = [
     *["effect ana Zzcurse secret", "effect bor Zzgift secret defense=2", "clear ana Zzcurse"],
 ]
 UNSEEN_BETWEEN_FIGHTS = [
-    *["go 1", "go 2", "depth 1", "depth 2", "wander", "table wandering", "avoid"],
+    *["depth 1", "depth 2", "wander", "table wandering", "avoid"],
     *["effect bor light secret turns=900", "damage zzaway 1", "give zzaway rope"],
 ]
 UNSEEN_IN_A_FIGHT = [
@@ -49,6 +49,8 @@ UNSEEN_IN_A_FIGHT = [
     *["set ogre {armour}", "order zzlurker before ogre"],
 ]
 OPEN_BETWEEN_FIGHTS = [
+    "go 1",
+    "go 2",
     "wait",
     "wait",
     "use ana torch",
