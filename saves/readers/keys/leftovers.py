@@ -8,6 +8,7 @@ from affray.saves.readers.keys import words
 from affray.saves.readers.keys.counts import count_after, count_ending_at
 from affray.saves.readers.keys.exact import MONSTER_LABELS
 from affray.saves.readers.keys.monsters import HIT_POINTS, LIST, NO_FIGURES, ends_phrase
+from affray.saves.readers.keys.objections import GUARDED
 from affray.saves.readers.keys.passage import Finding, Passage
 
 _STAT_LABELS = ("ac", "hd")
@@ -15,7 +16,7 @@ _NOTHING = ("none", "no", "nothing", "nil", "empty", ".")
 _LOOSE_POINTS = re.compile(rf"(?i)\b(?:(?:{HIT_POINTS})[ :]*{LIST}|{LIST} ?(?:{HIT_POINTS})(?!\w))")
 _WOUNDING = re.compile(r"damage|dmg|(?:heal|cur|restor|regain|regenerat|los|tak|deal|drain|inflict|cost)\w*")
 _EMBED = re.compile(r"!\[\[[^\]\n]{1,200}\]\]")
-_NAME = re.compile(r"\b[A-Z][a-z]+(?: [A-Z][a-z]+){0,2}(?=[ *]+(?:is|[a-z]+s)\b)")
+_NAME = re.compile(r"\b[A-Z][a-z]+(?: [A-Z][a-z]+){0,2}(?= +(?:is|[a-z]+s)\b| *, an? )")
 _ARTICLES = ("a", "an", "the", "their", "several", "some", "many")
 _NO_CREATURES = words.SCENERY | words.MEASURES | words.CONTAINERS
 _LONGEST_PHRASE = 4  # words
@@ -23,7 +24,9 @@ _LONGEST_PHRASE = 4  # words
 
 @lru_cache(maxsize=32_768)
 def _may_open_something(word: str) -> bool:
-    return word in ("(", "x", *_ARTICLES, *GROUPS, *MONSTER_LABELS, *_STAT_LABELS) or words.is_number(word)
+    return word in ("(", "x", "by", *_ARTICLES, *GROUPS, *MONSTER_LABELS, *_STAT_LABELS) or words.is_number(
+        word
+    )
 
 
 def _flag_labelled(passage: Passage, label: int) -> None:
@@ -109,6 +112,14 @@ def _stranger(passage: Passage, index: int, has_monsters: bool) -> None:
         _propose_stranger(passage, index, index + 1, last, "1")
 
 
+def _guardian(passage: Passage, by: int) -> None:
+    """Whatever follows `guarded by`."""
+    opening = by + (passage.at(by + 1) in _ARTICLES)
+    last = _phrase_end(passage, opening)
+    if passage.at(by - 1) in GUARDED and last > opening and passage.at(last) not in _NO_CREATURES:
+        _propose_stranger(passage, by + 1, opening + 1, last, "1")
+
+
 def _propose_someone(passage: Passage) -> None:
     """The first name that is or does something, as in `Brother Anselm is chained here`."""
     for found in _NAME.finditer(passage.plain, passage.title_end):
@@ -116,7 +127,8 @@ def _propose_someone(passage: Passage) -> None:
         if passage.at(first) in words.SMALL or passage.is_claimed(*found.span()):
             continue
         verb = passage.at(last + 1)
-        if (verb in words.DEEDS and verb.endswith("s")) or (verb == "is" and last > first):
+        is_a_full_name = last > first or passage.is_emphasised(first, last)
+        if (verb in words.DEEDS and verb.endswith("s")) or (verb in ("is", ",") and is_a_full_name):
             _propose_stranger(passage, first, first, last, "1")
             return
 
@@ -156,6 +168,8 @@ def read_leftovers(passage: Passage) -> None:
             _flag_labelled(passage, index)
         elif word in ("(", "x"):
             _counted_after(passage, index - 1)
+        elif word == "by":
+            _guardian(passage, index)
         elif word in _STAT_LABELS:
             _flag_stat_label(passage, index)
         else:

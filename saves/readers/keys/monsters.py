@@ -86,8 +86,9 @@ class Monsters:
         passage = self._passage
         start, end = passage.words[count.first].start, passage.words[last].end
         if named.kind.entry is None:
-            if objection:
-                passage.add(Finding("monsters", f"{count.text or 1} {name}", start, end, None, objection))
+            if objection or not count.text:
+                line = f"{count.text or 1} {name}"
+                passage.add(Finding("monsters", line, start, end, None, objection or NO_FIGURES))
             else:
                 passage.flag(start, end, NO_FIGURES)
             return

@@ -72,6 +72,10 @@ class Numbering:
         self._lines = lines
         self._kind = usual_kind(starts)
         self._starts = [one for one in starts if one.strength != BARE or self._kind[0] == BARE]
+        # Among rooms that are numbered otherwise, a line that opens with "#4" only wraps a reference.
+        plainly = {one for one in self._starts if one.style[0] or lines[one.place].text.lstrip()[0] != "#"}
+        if 2 * len(plainly) > len(self._starts):
+            self._starts = [one for one in self._starts if lines[one.place].after_gap or one in plainly]
         usual = [one for one in self._starts if self._is_usual(one)]
         outer = [one for one in usual if not lines[one.place].is_nested]
         if len(outer) > 1 and all(one.number == "1" for one in outer):  # Markdown numbers these itself
@@ -105,9 +109,6 @@ class Numbering:
     def _is_wrapped(self, index: int, room: RoomStart) -> bool:
         """Whether its number only ends the sentence on the line above."""
         start, above = self._starts[index], self._line_above(self._starts[index])
-        is_a_reference = self._lines[start.place].text.lstrip().startswith("#") and not start.style[0]
-        if is_a_reference and start.order <= room.order and not self._lines[room.place].text.startswith("#"):
-            return True
         if start.style[0] or self._lines[start.place].after_gap or above.endswith((".", "!", "?", ")", '"')):
             return False
         ahead = self._starts[index + 1 : index + _LOOK_AHEAD]

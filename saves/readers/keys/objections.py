@@ -9,7 +9,7 @@ UNSURE = "It may or may not be here."
 MENTION = "It seems only to be mentioned."
 ELSEWHERE = "It seems to be in another room."
 _ODDS = re.compile(r"[0-9]%|[0-9] (?:- )?in (?:- )?[0-9]")
-_GUARDED = ("guarded", "led", "occupied", "inhabited", "held", "accompanied", "attended", "watched", "manned")
+GUARDED = ("guarded", "led", "occupied", "inhabited", "held", "accompanied", "attended", "watched", "manned")
 _NOT_PRESENT = ("for", "against", "from", "than", "as", "into", "or", "no", "not", "takes", "needs")
 
 
@@ -43,7 +43,7 @@ def against_monsters(passage: Passage, first: int, last: int) -> str:
         return ELSEWHERE
     if previous == "of" and earlier not in (*words.BANDS, "most", "all", "each", "lair", "home"):
         return MENTION
-    if previous in _NOT_PRESENT or (previous == "by" and earlier not in _GUARDED):
+    if previous in _NOT_PRESENT or (previous == "by" and earlier not in GUARDED):
         return MENTION
     if not words.LIFELESS.isdisjoint(passage.texts[max(0, opening - 1) : last]) or _lists_the_lifeless(
         passage, first

@@ -21,8 +21,10 @@ _SLASHED_LINE = re.compile(
 )
 _LABEL = r"(?:A?AC|HD|HP|MV|ML|THAC[0O]|SV|#?ATT?|DMG|DAM)(?![a-z])"
 _FIELD_SLASH = re.compile(
-    rf"(?i)/(?= ?(?:[0-9]+(?:[+-][0-9]+)?)?{_LABEL}| ?[0-9]+')|(?:(?<=HD)|(?<=HP)|(?<=AC0)|(?<=['\"]))/"
+    rf"(?i)(?<![,(]1)/(?= ?(?:[0-9]+(?:[+-][0-9]+)?)?{_LABEL}| ?[0-9]+')"
+    r"|(?:(?<=HD)|(?<=HP)|(?<=AC0)|(?<=['\"]))/"
 )
+_HIT_DICE_ASIDE = re.compile(r"(?i)(?<=HP)\(([0-9/]{1,3}HD)\)")
 _TYPESET = {
     r"\minus ": "-",
     r"\minus": "-",
@@ -36,13 +38,19 @@ _TYPESET = {
 }
 
 
+def _with_commas(line: str) -> str:
+    """A stat line whose fields are parted by slashes, with commas in their place."""
+    line = _HIT_DICE_ASIDE.sub(lambda found: f",{found[1]} ", line)
+    return _FIELD_SLASH.sub(",", line)
+
+
 def plain(text: str) -> str:
     """Turn markup into spaces, keeping the text's length."""
     text = _FENCE.sub(lambda found: " " * len(found[0]), text)
     text = _TIMES.sub("x", _DASH.sub("-", text.translate(_LOOK_ALIKES)))
     text = _MARKUP.sub(lambda found: " " * len(found[0]), text)
     if "/" in text:
-        text = _SLASHED_LINE.sub(lambda found: _FIELD_SLASH.sub(",", found[0]), text)
+        text = _SLASHED_LINE.sub(lambda found: _with_commas(found[0]), text)
     return _LINE_BREAK.sub(lambda found: "\n".ljust(len(found[0])), text)
 
 

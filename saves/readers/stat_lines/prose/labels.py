@@ -47,7 +47,8 @@ _LABELS = {
     ),
 }
 _FIGURE_FIRST = (
-    r"(?:^|[,;:(]) *+(?P<figure>[0-9½][0-9+/-]{0,6}) ?(?P<after>(?i:HD|hp|hit (?:dice|die|points)))\b"
+    r"(?:^|[,;:(]) *+(?P<figure>[0-9½][0-9+/-]{0,6}) ?"
+    r"(?P<after>(?i:HD|hp|hit (?:dice|die|points))|(?<=[0-9])AC)\b"
     r"(?!:? ?[0-9]|/| per| a | each r)"
     # Hit points that run on into a phrase are lost or healed: "2 hp drained a round".
     r"(?:(?<![pPsS])|(?!(?>(?: each)?) (?!and\b|with\b)[a-z]))"
@@ -71,11 +72,17 @@ class Label(NamedTuple):
     figure: tuple[int, int] | None = None  # where its value is, if that comes first, as in "4 HD"
 
 
+def _meaning_after_a_figure(label: str) -> str:
+    if label == "ac":
+        return "ac"
+    return "hp" if "p" in label else "hd"
+
+
 def labels_in(text: str) -> Iterator[Label]:
     """Yield each label in the text, with its meaning and its place."""
     for found in _LABEL.finditer(text):
         if found["figure"]:
-            meaning = "hp" if "p" in found["after"].lower() else "hd"
+            meaning = _meaning_after_a_figure(found["after"].lower())
             yield Label(meaning, found.start("figure"), found.end(), found.span("figure"))
         else:
             yield Label(found.lastgroup or "", *found.span())

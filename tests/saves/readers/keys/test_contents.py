@@ -64,6 +64,8 @@ def test_monsters_that_are_understood(text, expected):
         ("Behind the door are a dozen angry villagers.", "a dozen angry villagers"),
         ("Brother Anselm is chained to the wall.", "Brother Anselm"),
         ("Something drops, and fights as a 2 HD beast.", "2 HD"),
+        ("A cistern, guarded by angry zorg.", "angry zorg"),
+        ("This is the bolt-hole of **Rudd**, a small cutpurse.", "Rudd"),
         ("It takes 3 ogres to lift the gate.", "3 ogres"),
         ("Encounter: Sprites (10)", "Sprites (10)"),
         ("Orcs sleep here.", "Orcs"),

@@ -61,6 +61,7 @@ def test_rooms_in_a_markdown_table():
         ("1-6 Shaft\nDeep.\n\n1-7 Gallery\nHigh.", "1-6 1-7"),
         ("1. Gate. The key opens room\n3. It is iron.\n2. Well.\n3. Pit.", "1 2 3"),
         ("1. Gate. The key opens room\n2. It is iron.\n2. Well.\n3. Pit.", "1 2 3"),
+        ("1. Gate. hp 4\n2. Well. hp 5\n3. Pit. They fear those in\n#2. So they hide.", "1 2 3"),
         ("1. Gate.\n2. Den. 3 orcs, hp 4, 5,\n1. They snore.\n3. Pit.", "1 2 3"),
         ("1. Gate.\n2. Levers:\n   1. up\n   2. down\n   3. out\n3. Pit.", "1 2 3"),
         ("1. Gate.\n2. Levers:\n1. up\n2. down\n3. out\n3. Pit.", "1 2 3"),
