@@ -9,6 +9,7 @@ from affray.rules.combat import turns
 from affray.rules.combat.action import Action
 from affray.rules.combat.morale import announce_morale
 from affray.rules.combat.scene import Scene
+from affray.rules.delve.memory import renumbered
 from affray.rules.dice.sources import Dice, Request, Roll, Unanswered
 from affray.rules.errors import WrongTime
 from affray.rules.game import game_of
@@ -61,6 +62,8 @@ def perform(scene: Scene, command: Command) -> None:
         scene.typed = {name: deque(typed.values) for name, typed in command.typed.items()}
     if scene.campaign or action.when == "between fights":
         check_time(action, scene.campaign)
+    if command.moves and scene.campaign and not command.key:  # `adventure` moves them once it has its key
+        scene.campaign = renumbered(scene.campaign, command.moves)
     if action.starts_fight and not scene.round and not scene.between_fights:
         turns.start(scene)
     before = scene.state() if action.changes_loads and scene.campaign else None

@@ -33,10 +33,14 @@ FROM_CHAIN = 16
 PROBLEMS = 200
 INPUT_BYTES = 4 * 2**20
 KEY_BYTES = 2 * 2**20  # of an adventure
+DOCUMENT_BYTES = 64 * 2**20  # of a key in Word, HTML or PDF, with its pictures
+HTML_BYTES = 8 * 2**20  # without its pictures
+PDF_PAGES = 2_000
+FOLDER_FILES = 20_000  # in a key's folder, and embeds in one key
 KEY_LINES = 100_000
 ROOMS = 5_000
 ROOM_LENGTH = 50_000
-UNPACKED_BYTES = 32 * 2**20  # of a workbook
+UNPACKED_BYTES = 32 * 2**20  # of a workbook, a Word file or a PDF
 WORKBOOK_PARTS = COLUMNS = 1_000
 SHEET_ROWS = 20_000
 SESSION_BYTES = 128 * 2**20

@@ -206,6 +206,10 @@ class Expedition:
             numbers[thing.name] += thing.number
         return dict(numbers)
 
+    def left_lying(self):
+        """The things that nobody has taken, with where they lie."""
+        return ", ".join(self._campaign.found)
+
     @property
     def meeting(self):
         meeting = self._campaign.meeting

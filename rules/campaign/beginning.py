@@ -58,7 +58,9 @@ def _join(scene: Scene, newcomers: Sequence[Combatant]) -> None:
 
 
 def _bring_the_meeting(scene: Scene, meeting: Meeting, command: Command) -> None:
-    groups = [group for _, group in command.figures]
+    groups = [
+        band.figures or group for band, (_, group) in zip(meeting.monsters, command.figures, strict=True)
+    ]
     needed = [name for group in groups for name in names_to_stock(group.entry)]
     scene.rules = scene.rules.stocked(needed, command.powers)
     taken = {fold(one.name) for one in scene.everyone()}

@@ -39,6 +39,7 @@ class Terms(NamedTuple):
 
 def room_to_loot(outcome: FightOutcome, room: Room | None) -> Room | None:
     """The room, if the party has won it from its own monsters and it still holds something."""
+    room = room and outcome.campaign.corrected(room)
     if room is None or outcome.result != "won" or not (room.treasure or room.gear):
         return None
     is_theirs = room.number == outcome.fight.room == outcome.campaign.room

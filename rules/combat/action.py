@@ -36,6 +36,9 @@ Need = Literal[
     "key",
     "named room",
     "present room",
+    "room to correct",
+    "room to confirm",
+    "typed monsters",
     "fight's room",
     "foes",
 ]

@@ -18,7 +18,7 @@ from affray.rules.model.dungeon.meetings import FOES, Band, Ending, Meeting, Roo
 from affray.rules.model.dungeon.places import Group
 from affray.rules.model.events import Term, total
 from affray.rules.party.hooks import campaign_of
-from affray.rules.text import listed
+from affray.rules.text import fold, listed, names_meant
 
 REACTION = "reaction"  # a roll that a meeting makes only if its dice are typed
 _FEET = 10  # to each point of the roll for distance
@@ -84,8 +84,16 @@ def counted(scene: Scene, groups: Sequence[Group], doubled: bool = False) -> tup
             )
             if dice.pool or more:
                 scene.emit(kinds.NUMBER_MET, sums=(terms,), words=(group.name, more))
-        bands.append(Band(group.name, count))
+        bands.append(Band(group.name, count, figures=group if group.entry else None))
     return tuple(bands)
+
+
+def with_its_survivors(band: Band, earlier: Sequence[Band]) -> Band:
+    """The band, with the survivors and any figures of the earlier band of its name."""
+    alike = [one for one in earlier if fold(one.name) in names_meant(band.name)] or [band]
+    same = next((one for one in alike if one.count == band.count), alike[0])
+    survivors = same.survivors[: band.count]
+    return replace(band, survivors=survivors, left_at=same.left_at, figures=band.figures or same.figures)
 
 
 def surprised_sides(scene: Scene) -> tuple[str, ...]:
@@ -149,8 +157,8 @@ def wander(scene: Scene) -> bool:
 def remember(scene: Scene, number: str, **changes: object) -> None:
     """Change what the campaign remembers of a room."""
     campaign = campaign_of(scene)
-    memory = replace(campaign.rooms.get(number, RoomMemory()), **changes)
-    memories = {**campaign.memories, campaign.adventure: {**campaign.rooms, number: memory}}
+    memory = replace(campaign.known_rooms.get(number, RoomMemory()), **changes)
+    memories = {**campaign.memories, campaign.adventure: {**campaign.known_rooms, number: memory}}
     scene.campaign = replace(campaign, memories=memories)
 
 

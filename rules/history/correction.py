@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.rules.combat.readiness import unable
+from affray.rules.delve.memory import renumbered
 from affray.rules.dice.sources import Dice, RecordedDice, Roll
 from affray.rules.engine import RollNeeded, resolve
 from affray.rules.errors import AffrayError, Forbidden
@@ -108,7 +109,9 @@ def _needs_more(command: Command, state: State) -> bool:
     if command.verb == "fight" and campaign.meeting and not command.encounter:
         return [name for name, _ in command.figures] != [band.name for band in campaign.meeting.monsters]
     if command.verb == "settle" and campaign.present:
-        return campaign.present.room != (command.room.number if command.room else "")
+        present = renumbered(campaign, command.moves).present
+        assert present
+        return present.room != (command.room.number if command.room else "")
     return False
 
 

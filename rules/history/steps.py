@@ -9,6 +9,7 @@ from affray.rules.dice.sources import Roll
 from affray.rules.history.changes import Change
 from affray.rules.model import kinds
 from affray.rules.model.command import Command, Entry, Key, Named, Prepared
+from affray.rules.model.dungeon.meetings import Move
 from affray.rules.model.dungeon.places import Group, Room
 from affray.rules.model.events import Event, EventKind
 
@@ -22,6 +23,7 @@ class Given(Struct, frozen=True, omit_defaults=True):
     figures: tuple[tuple[str, Group], ...] = ()
     encounter: Prepared | None = None
     key: Key | None = None
+    moves: tuple[Move, ...] = ()
 
 
 def given_to(command: Command) -> Given:

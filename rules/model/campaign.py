@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from affray.rules.model.dungeon.meetings import Meeting, RoomMemory
-from affray.rules.model.dungeon.places import RollTable
+from affray.rules.model.dungeon.meetings import Answer, Meeting, RoomMemory
+from affray.rules.model.dungeon.places import RollTable, Room, RoomsAre
 from affray.rules.model.durations import DAY, time_text
 from affray.rules.model.money import Money, worth_of
 
@@ -21,6 +22,13 @@ class PresentFight(Struct, frozen=True, omit_defaults=True):
     light: int = 0  # the rounds of it that they had then
     of_the_meeting: bool = False
     room: str = ""  # that its monsters live in
+
+
+class KeyMemory(Struct, frozen=True, omit_defaults=True):
+    """A key as it was last opened."""
+
+    fingerprint: int  # of its title and all its rooms, by which it is known if it is only moved
+    outline: RoomsAre | None = None  # that the GM picked
 
 
 class Campaign(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -40,6 +48,7 @@ class Campaign(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     room: str = ""  # the number of the present one
     memories: Mapping[str, Mapping[str, RoomMemory]] = {}  # by key, and then by room
     tables: tuple[RollTable, ...] = ()  # a copy of the GM's own, so that a step can be run again without them
+    keys: Mapping[str, KeyMemory] = {}
 
     @property
     def day(self) -> int:
@@ -51,12 +60,41 @@ class Campaign(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
         return worth_of((*self.carried, *self.stashed))
 
     @property
-    def rooms(self) -> Mapping[str, RoomMemory]:
-        """The rooms of the present adventure that the party has entered."""
+    def known_rooms(self) -> Mapping[str, RoomMemory]:
+        """The rooms of the present adventure that the party has entered, or that the GM has prepared."""
         return self.memories.get(self.adventure, {})
 
+    @property
+    def rooms(self) -> Mapping[str, RoomMemory]:
+        """The rooms of the present adventure that the party has entered."""
+        return {number: memory for number, memory in self.known_rooms.items() if memory.entered}
+
+    def outline_of(self, key: str) -> RoomsAre | None:
+        """The outline that the GM has picked for the key at that path, if any."""
+        return self.keys[key].outline if key in self.keys else None
+
+    def answer_for(self, number: str) -> Answer | None:
+        """What the GM last said of that room, even if its text has changed since."""
+        memory = self.known_rooms.get(number)
+        return memory.answer if memory else None
+
+    def is_settled(self, room: Room) -> bool:
+        """Whether the room is sure, or the GM has confirmed it as its text now stands."""
+        answer = self.answer_for(room.number)
+        return room.sure or bool(answer and answer.is_confirmed and answer.fingerprint == room.fingerprint)
+
+    def corrected(self, room: Room) -> Room:
+        """The room, holding whatever the GM has put in place of the key's reading."""
+        answer = self.answer_for(room.number)
+        if answer is None:
+            return room
+        given: dict[str, object] = {"depth": answer.depth}
+        if answer.fingerprint == room.fingerprint:
+            given |= {"monsters": answer.monsters, "treasure": answer.treasure, "gear": answer.gear}
+        return replace(room, **{name: value for name, value in given.items() if value is not None})
+
     def is_looted(self, room: str) -> bool:
-        return room in self.rooms and self.rooms[room].looted
+        return room in self.known_rooms and self.known_rooms[room].looted
 
     def clock_text(self) -> str:
         return f"Day {self.day:,}" + (f", {time_text(self.clock % DAY)}" if self.clock % DAY else "")

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from affray.rules.model.combatant import Combatant
+from affray.rules.model.dungeon.meetings import Move
 from affray.rules.model.dungeon.places import Group, RollTable, Room
 from affray.rules.model.powers import Power
 from affray.rules.model.rules_change import RulesChange
@@ -36,6 +37,9 @@ class Key(Struct, frozen=True, omit_defaults=True):
 
     path: str  # from the campaign's folder
     is_same: bool = False  # it is the present adventure, in another file
+    fingerprint: int = 0
+    summary: str = ""  # of its rooms and wandering tables
+    titles: Mapping[str, str] = {}  # by number, for remembered rooms that the GM says are the same
 
 
 class Command(Struct, frozen=True):
@@ -54,9 +58,12 @@ class Command(Struct, frozen=True):
     powers: tuple[Power, ...] = ()  # for any that the rules have yet to copy
     room: Room | None = None  # that the party enters, loots or has fought in
     tables: tuple[RollTable, ...] | None = None  # the GM's own, as they are now
-    figures: tuple[tuple[str, Group], ...] = ()  # for each band of the meeting: its name, and its monsters
+    figures: tuple[
+        tuple[str, Group], ...
+    ] = ()  # for each band that is fought or typed: its name and monsters
     encounter: Prepared | None = None
     key: Key | None = None
+    moves: tuple[Move, ...] = ()  # of remembered rooms whose numbers have changed in the key
 
     # Its place in the history.
     step: int = 0  # the number that it will have

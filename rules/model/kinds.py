@@ -285,6 +285,10 @@ PURSUIT = EventKind(
 PURSUED = EventKind("pursued", "They may give chase: {w[0]}.", tone="notice")
 ADVENTURE = EventKind("adventure", "The adventure is now {w[0]}.", tone="notice")
 ENTERS = EventKind("enters", "The party enters {w[0]}.", "The party enters a room.", tone="notice")
+OUTLINE = EventKind("outline", "{w[0]}", tone="quiet", joins=".")
+GUESSED = EventKind("guessed", "Guesses, until you confirm, fight or loot. {w[0]}", tone="notice")
+ROOM_HOLDS = EventKind("room_holds", "Room {w[0]} holds {w[1]}.")
+ROOM_LEVEL = EventKind("room_level", "Room {w[0]} is on level {w[1]}.")
 ROOM_MARKED = EventKind("room_marked", "Room {w[0]} is now {w[1]}.")
 # Of a step that holds only its result, and no command.
 CHRONICLED = open_to_all("chronicled", "{w[0]}")

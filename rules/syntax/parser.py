@@ -6,6 +6,7 @@ from typing import Any
 from affray.rules import limits
 from affray.rules.combat.action import INITIATIVE_ROLL, Action, NamedRoll, Slot
 from affray.rules.combat.casting.habits import OFTEN_ROLL
+from affray.rules.combat.entries import entry_fields
 from affray.rules.combat.upkeep import ROUND_ROLLS
 from affray.rules.dice.sources import read_face, split_faces
 from affray.rules.engine import check_time
@@ -16,8 +17,8 @@ from affray.rules.model.fields import by_keyword
 from affray.rules.model.names import Finder
 from affray.rules.model.state import State
 from affray.rules.syntax.character_line import is_character_line, read_character_line
-from affray.rules.syntax.tokens import Word, split_words
-from affray.rules.text import UNSAFE, fold, in_quotes, keyword, suggestion
+from affray.rules.syntax.tokens import Part, Word, split_words
+from affray.rules.text import UNSAFE, fold, in_quotes, keyword, quote, suggestion
 
 HISTORY_VERBS = ("undo", "redo", "reroll")
 CORRECTIONS = {"amend": "amend STEP COMMAND", "drop": "drop STEP"}
@@ -87,6 +88,8 @@ def _read_line(line: str, state: State, named: Named) -> Command:
         return Command(action.verb, text=name, args=fields, name_is_whole=True)
     if action.slots and action.slots[0].role == "line" and rest:
         return Command(action.verb, text=action.slots[0].field.read(rest))
+    if action.verb == "meeting" and not re.search(r'(?<![0-9])"', rest):
+        rest = rest.replace('"', quote('"'))  # they are the inches of a stat line, as in MV 9"
     return _Reader(action, state, named).read(split_words(rest))
 
 
@@ -106,7 +109,10 @@ class _Reader:
         required = sum(not slot.optional for slot in self.action.slots)
         for word in words:
             flag = self.choices.get(keyword(word.text)) if word.bare else None
-            if word.key is not None:
+            if word.key is not None and self._describes_a_monster(word.key):
+                value = word.text if word.bare else quote(word.text)
+                placed.append(Word([Part(f"{word.key}={value}")]))
+            elif word.key is not None:
                 self._read_pair(word.key, word)
             elif flag and flag.kind == "flag" and len(placed) >= required:
                 self.args[flag.name] = True
@@ -142,6 +148,12 @@ class _Reader:
         return Command(
             self.action.verb, who, targets, text, self.args, self.typed, self.several, named=self.finder.named
         )
+
+    def _describes_a_monster(self, key: str) -> bool:
+        """Whether it is one of `add`'s fields in a `meeting`, and so part of its text."""
+        if self.action.verb != "meeting" or keyword(key) in (*self.choices, *self.rolls):
+            return False
+        return keyword(key) in by_keyword(entry_fields(self.state.rules.game))
 
     def _text_length(self, slot: Slot, placed: list[Word]) -> int:
         """Count the words of a text slot: all the rest, unless a name may follow it."""

@@ -10,7 +10,7 @@ from affray.rules.campaign.settling import Terms, room_to_loot, settle
 from affray.rules.combat.action import FORCE, Action, NamedRoll, Slot
 from affray.rules.combat.scene import Scene
 from affray.rules.combat.upkeep import ROUND_ROLLS
-from affray.rules.delve import meetings, turns
+from affray.rules.delve import meetings, rooms, turns
 from affray.rules.dice.notation import DiceSum
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
@@ -74,7 +74,9 @@ def _advance(scene: Scene, command: Command) -> None:
 
 
 def _loot(scene: Scene, command: Command) -> None:
-    room = None if command.text else command.room
+    room = None
+    if command.room and not command.text:
+        room = campaign_of(scene).corrected(command.room)
     if not (command.text or room):
         raise AffrayError(f"Say what was found, {COINS.help}.")
     if room and room.number != campaign_of(scene).room:  # after a correction
@@ -86,6 +88,7 @@ def _loot(scene: Scene, command: Command) -> None:
     haul = take_treasure(scene, room.treasure if room else command.text.strip('"'))
     if room:
         meetings.remember(scene, room.number, looted=True)
+        rooms.accept_guesses(scene, room.number)
     if things := (*haul.things, *(room.gear if room else ())):
         leave_to_be_shared(scene, things)
     give_experience(
@@ -110,6 +113,9 @@ def _award(scene: Scene, command: Command) -> None:
 
 
 def _fight(scene: Scene, command: Command) -> None:
+    meeting = campaign_of(scene).meeting
+    if meeting and not command.encounter:
+        rooms.accept_guesses(scene, meeting.room)
     begin_fight(scene, command, turns.light_left(scene.roster.values()))
 
 

@@ -11,18 +11,23 @@ from affray.rules.combat.action import MOD, Action, NamedRoll, Need, Slot
 from affray.rules.combat.scene import Scene
 from affray.rules.combat.surprise import SURPRISE_ROLL
 from affray.rules.combat.upkeep import ROUND_ROLLS
-from affray.rules.delve import meetings, turns
+from affray.rules.delve import meetings, rooms, turns
+from affray.rules.delve.memory import renumbered
 from affray.rules.delve.tables import monsters_of, read_groups, roll_on, table_called
 from affray.rules.dice.notation import DiceSum
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
-from affray.rules.model.command import Command
-from affray.rules.model.dungeon.meetings import FOES, Band, Ending, Meeting
+from affray.rules.model.campaign import KeyMemory
+from affray.rules.model.command import Command, Key
+from affray.rules.model.dungeon.meetings import FOES, Ending, Meeting
+from affray.rules.model.dungeon.places import Room, rows_in
 from affray.rules.model.durations import TURN, Duration, parse_duration, seconds_in, time_text
 from affray.rules.model.events import total
 from affray.rules.model.fields import Field
 from affray.rules.party.hooks import campaign_of
-from affray.rules.text import fold, in_quotes, names_meant, plural
+from affray.rules.party.treasure import parse_treasure
+from affray.rules.text import in_quotes, plural
+from affray.rules.things.thing import split_things, things_in
 
 _A_NUMBER = re.compile(r"[\W_]*d?[0-9]", re.I)
 _TIME = Field(
@@ -40,6 +45,11 @@ _REACTION = Field("reaction", "name", "how they take to the party")
 MEETING_CHOICES = (_DISTANCE, _SURPRISED, _REACTION)
 _ENDING = Field("how", "choice", choices=("talked past", "avoided"), synonyms={"talked": "talked past"})
 _ROOM_STATE = Field("state", "choice", choices=("cleared", "looted", "untouched"))
+_MONSTERS = Field("monsters", "text", "each row as add takes it, with | between rows")
+_TREASURE = Field("treasure", "text", "such as 200 gp, 3 gems at 50")
+_THINGS = Field("things", "text", "such as a rope, 2 Potion of Healing", aliases=("gear",))
+_LEVEL = replace(DEPTH, help="the room's dungeon level", low=1)
+_OUTLINE = Field("outline", "choice", "which are the rooms", choices=("headings", "paragraphs"))
 _MEETING_ROLLS = (NamedRoll("count", each=True), NamedRoll("distance"), SURPRISE_ROLL, NamedRoll("reaction"))
 _WANDER_ROLLS = (NamedRoll("table"), NamedRoll("row"), NamedRoll("next"), *_MEETING_ROLLS)
 
@@ -112,18 +122,14 @@ def _react(scene: Scene, command: Command) -> None:
         scene.campaign = replace(scene.campaign, meeting=replace(meeting, reaction=reaction))
 
 
-def _with_its_survivors(band: Band, earlier: tuple[Band, ...]) -> Band:
-    same = next((one for one in earlier if fold(one.name) in names_meant(band.name)), band)
-    return replace(band, survivors=same.survivors[: band.count], left_at=same.left_at)
-
-
 def _meeting(scene: Scene, command: Command) -> None:
     campaign, args = campaign_of(scene), command.args
     if command.text:
-        bands, before = meetings.counted(scene, read_groups(command.text)), campaign.meeting
+        groups = [group for _, group in command.figures] or read_groups(command.text)
+        bands, before = meetings.counted(scene, groups), campaign.meeting
         if not bands:
             raise AffrayError(f"{in_quotes(command.text)} names no monster.")
-        bands = tuple(_with_its_survivors(band, before.monsters if before else ()) for band in bands)
+        bands = tuple(meetings.with_its_survivors(band, before.monsters if before else ()) for band in bands)
         meeting = replace(before, monsters=bands, as_keyed=False) if before else Meeting(bands)
     else:
         meeting = meetings.present_meeting(scene)
@@ -149,54 +155,120 @@ def _pursuit(scene: Scene, command: Command) -> None:
     meetings.roll_pursuit(scene, command.text or next(iter(obstacles)))
 
 
+def _take_the_memory(scene: Scene, key: Key) -> None:
+    """Give the present adventure's memory to its new file."""
+    campaign = campaign_of(scene)
+    known = dict(campaign.known_rooms)
+    for number in known.keys() & key.titles.keys():
+        known[number] = replace(known[number], title=key.titles[number])
+    others = {path: theirs for path, theirs in campaign.memories.items() if path != campaign.adventure}
+    scene.campaign = replace(campaign, memories={**others, key.path: known})
+
+
 def _adventure(scene: Scene, command: Command) -> None:
     """Each adventure keeps the memory of its own rooms."""
-    key, campaign = command.key, campaign_of(scene)
+    key, before = command.key, campaign_of(scene)
     assert key  # the session has found it
-    if key.is_same and campaign.rooms:
-        others = {path: rooms for path, rooms in campaign.memories.items() if path != campaign.adventure}
-        campaign = replace(campaign, memories={**others, key.path: campaign.rooms})
-    elif not key.is_same and key.path != campaign.adventure:
+    if key.is_same and before.known_rooms:
+        _take_the_memory(scene, key)
+    elif not key.is_same and key.path != before.adventure:
         meetings.let_go(scene)
-        campaign = replace(campaign_of(scene), room="")
-    scene.campaign = replace(campaign, adventure=key.path)
+        scene.campaign = replace(campaign_of(scene), room="")
+    campaign = replace(campaign_of(scene), adventure=key.path)
+    if key.fingerprint:
+        outline = command.args.get("outline") or before.outline_of(
+            before.adventure if key.is_same else key.path
+        )
+        campaign = replace(campaign, keys={**campaign.keys, key.path: KeyMemory(key.fingerprint, outline)})
+    scene.campaign = renumbered(campaign, command.moves)
     scene.emit(kinds.ADVENTURE, words=(key.path.rpartition("/")[2],))
+    if key.summary:
+        scene.emit(kinds.OUTLINE, words=(key.summary,))
 
 
 def _go(scene: Scene, command: Command) -> None:
-    room = command.room
-    assert room  # the session has looked it up
+    assert command.room  # the session has looked it up
     meetings.let_go(scene)
-    meetings.remember(scene, room.number)
+    meetings.remember(scene, command.room.number, entered=True)
+    rooms.note_as_read(scene, command.room)
+    room = campaign_of(scene).corrected(command.room)
     campaign = scene.campaign = replace(campaign_of(scene), room=room.number)
     depth = room.depth or campaign.depth or 1  # a room is in the dungeon, even if the key names no level
     if depth != campaign.depth:
         _copy_tables(scene, command)
         _go_down(scene, depth)
     scene.emit(kinds.ENTERS, words=(", ".join(filter(None, (f"room {room.number}", room.title))),))
+    rooms.tell_guesses(scene, room)
     memory = campaign.rooms[room.number]
     if memory.survivors:
         meetings.set_meeting(scene, Meeting(memory.survivors, room=room.number))
     elif room.monsters and memory.ending != "cleared":
-        as_keyed = all(group.count.isdigit() for group in room.monsters) and "count" not in command.typed
-        bands = meetings.counted(scene, room.monsters)
-        meetings.set_meeting(scene, Meeting(bands, room=room.number, as_keyed=as_keyed))
+        rooms.meet_the_keyed(scene, room, "count" in command.typed)
 
 
-def _mark_room(scene: Scene, command: Command) -> None:
+def _correct_room(scene: Scene, command: Command, read: Room) -> None:
+    """Put the command's monsters, treasure, things and depth in place of those that were read."""
+    args, changes = command.args, dict[str, object]()
+    if _MONSTERS.name in args:
+        changes["monsters"] = tuple(group for _, group in command.figures)
+    if _TREASURE.name in args:
+        treasure = ", ".join(row for row in rows_in(args[_TREASURE.name]) if row != "0")
+        if treasure:
+            parse_treasure(scene.rules, treasure)
+        changes["treasure"] = treasure
+    if _THINGS.name in args:
+        gear = tuple(text for row in rows_in(args[_THINGS.name]) for text in split_things(row))
+        things_in(scene.rules, gear)
+        changes["gear"] = gear
+    if _LEVEL.name in args:
+        changes["depth"] = args[_LEVEL.name]
+    rooms.note_as_read(scene, read)
+    rooms.record_answer(scene, read.number, **changes)
+    room = campaign_of(scene).corrected(read)
+    if _LEVEL.name in args:
+        scene.emit(kinds.ROOM_LEVEL, words=(room.number, str(room.depth)))
+        if campaign_of(scene).room == room.number and campaign_of(scene).depth != room.depth:
+            _copy_tables(scene, command)
+            _go_down(scene, room.depth)
+    if list(changes) != ["depth"]:
+        scene.emit(kinds.ROOM_HOLDS, words=(room.number, rooms.contents_text(room)))
+    if _MONSTERS.name in args:
+        rooms.replace_monsters(scene, room, "count" in command.typed)
+
+
+def _confirm(scene: Scene, command: Command) -> None:
+    assert command.room  # the session has looked it up
+    _correct_room(scene, command, command.room)
+    rooms.accept_guesses(scene, command.room.number)
+
+
+def _mark_room(scene: Scene, state: str) -> None:
     campaign = campaign_of(scene)
-    if not campaign.room:
-        raise AffrayError("The party is in no room yet.")
-    if command.text == "looted":
+    if state == "looted":
         meetings.remember(scene, campaign.room, looted=True)
     else:
         if campaign.meeting and campaign.meeting.room == campaign.room:
             scene.campaign = replace(campaign, meeting=None)
-        if command.text == "cleared":
+        if state == "cleared":
             meetings.remember(scene, campaign.room, ending="cleared", survivors=())
         else:
             meetings.remember(scene, campaign.room, ending="", survivors=(), looted=False)
-    scene.emit(kinds.ROOM_MARKED, words=(campaign.room, command.text))
+    scene.emit(kinds.ROOM_MARKED, words=(campaign.room, state))
+
+
+def _room(scene: Scene, command: Command) -> None:
+    number = campaign_of(scene).room
+    if not number:
+        raise AffrayError("The party is in no room yet.")
+    if not (command.text or command.args):
+        raise AffrayError("Say cleared, looted or untouched, or give treasure=, things= or depth=.")
+    if command.args:
+        assert command.room  # the session has looked it up
+        if command.room.number != number:  # after a correction
+            raise AffrayError(f"The party is not in room {command.room.number}.")
+        _correct_room(scene, command, command.room)
+    if command.text:
+        _mark_room(scene, command.text)
 
 
 def _between_fights(
@@ -238,6 +310,7 @@ ACTIONS = (
         Slot("value", "MONSTERS", Field("monsters", "text", "such as 4 orcs and an ogre"), optional=True),
         choices=(*MEETING_CHOICES, Field("here", "flag", "they live in the present room")),
         rolls=(NamedRoll("count", each=True), SURPRISE_ROLL),
+        needs=("typed monsters",),
     ),
     _between_fights("leave", "Let the meeting go", _leave, Slot("value", "HOW", _ENDING, optional=True)),
     _between_fights(
@@ -252,7 +325,7 @@ ACTIONS = (
         "Open an adventure",
         _adventure,
         Slot("value", "KEY", Field("key", "text")),
-        choices=(Field("same", "flag", "whether it is the present adventure, in another file"),),
+        choices=(Field("same", "flag", "whether it is the present adventure, in another file"), _OUTLINE),
         needs=("key",),
     ),
     _between_fights(
@@ -263,5 +336,21 @@ ACTIONS = (
         rolls=(NamedRoll("count", each=True),),
         needs=("named room", "tables"),
     ),
-    _between_fights("room", "Mark the room", _mark_room, Slot("value", "STATE", _ROOM_STATE)),
+    _between_fights(
+        "room",
+        "Mark or correct the room",
+        _room,
+        Slot("value", "STATE", _ROOM_STATE, optional=True),
+        choices=(_TREASURE, _THINGS, _LEVEL),
+        needs=("room to correct",),
+    ),
+    _between_fights(
+        "confirm",
+        "Confirm what a room holds",
+        _confirm,
+        Slot("value", "ROOM", Field("room", "name"), optional=True),
+        choices=(_MONSTERS, _TREASURE, _THINGS),
+        rolls=(NamedRoll("count", each=True),),
+        needs=("room to confirm",),
+    ),
 )

@@ -46,6 +46,11 @@ def backups_folder() -> Path:
     return _folder("data") / "backups"
 
 
+def conversions_folder() -> Path:
+    """Return the folder that keeps the text of each PDF."""
+    return _folder("cache") / "conversions"
+
+
 def file_stem(title: str) -> str:
     """Turn a title into a file name that every system accepts."""
     letters = "".join(c for c in unicodedata.normalize("NFKD", title.lower()) if not unicodedata.combining(c))

@@ -165,12 +165,7 @@ def _given(json: bytes | Raw) -> Given:
     if given == Given(given.named):
         return given
     given = Given(*map(with_tuples, structs.astuple(given)))
-    figures = (
-        (name, structs.replace(one, entry=_with_its_effects(one.entry))) for name, one in given.figures
-    )
-    return structs.replace(
-        given, entries=tuple(map(_with_its_effects, given.entries)), figures=tuple(figures)
-    )
+    return structs.replace(given, entries=tuple(map(_with_its_effects, given.entries)))
 
 
 def place_in(block: bytes) -> Place:

@@ -1,5 +1,6 @@
 """What a campaign's delve takes from outside it: the key as it is now, the GM's tables, and the monsters."""
 
+import zlib
 from collections import Counter
 from functools import cached_property
 from itertools import chain
@@ -10,11 +11,12 @@ from msgspec.structs import replace
 
 from affray.rules.combat.entries import starting_hp, template_of
 from affray.rules.combat.traits import names_to_stock
+from affray.rules.delve.memory import moves_for, renumbered
 from affray.rules.english import singular
 from affray.rules.errors import AffrayError
 from affray.rules.model.campaign import Campaign
-from affray.rules.model.dungeon.meetings import Band, Meeting
-from affray.rules.model.dungeon.places import Group, RollTable, Room
+from affray.rules.model.dungeon.meetings import Band, Meeting, Move
+from affray.rules.model.dungeon.places import Group, Proposal, RollTable, Room, RoomsAre
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
@@ -24,6 +26,7 @@ from affray.saves.disk import atomic, folders
 from affray.saves.disk.paths import files_in
 
 if TYPE_CHECKING:
+    from affray.saves.readers.documents.document import Progress
     from affray.saves.readers.keys.adventure import Adventure
 
 
@@ -33,7 +36,37 @@ def _names_only(groups: tuple[Group, ...]) -> tuple[Group, ...]:
 
 def without_text(room: Room) -> Room:
     """As much of the room as a step records."""
-    return Room(room.number, room.title, "", _names_only(room.monsters), room.treasure, room.gear, room.depth)
+    return Room(
+        room.number,
+        room.title,
+        "",
+        _names_only(room.monsters),
+        room.treasure,
+        room.gear,
+        room.depth,
+        proposals=tuple(Proposal(one.kind, one.line, ticked=one.ticked) for one in room.proposals),
+        fingerprint=room.fingerprint,
+    )
+
+
+def fingerprint_of(text: str) -> int:
+    """A number, never 0, that changes when the words do, and not when they are only wrapped otherwise."""
+    return zlib.crc32(" ".join(text.split()).encode(errors="replace")) + 1
+
+
+def fingerprint_of_key(adventure: "Adventure") -> int:
+    rooms = (f"{room.number} {room.title} {room.fingerprint}" for room in adventure.rooms)
+    return fingerprint_of(" ".join((adventure.title, *rooms)))
+
+
+def _is_new(campaign: Campaign, key: str) -> bool:
+    """Whether the campaign has not used this key, and has a present adventure whose memory it could take."""
+    return bool(campaign.known_rooms) and key not in campaign.memories
+
+
+def _all_groups(room: Room) -> tuple[Group, ...]:
+    """Its monsters, and then those that were proposed and not ticked."""
+    return (*room.monsters, *(one.group for one in room.proposals if one.group and not one.ticked))
 
 
 def _campaign(state: State) -> Campaign:
@@ -47,16 +80,23 @@ class Dungeon:
     def __init__(self, folder: Path, library: Library) -> None:
         self.folder = folder  # that the paths of its keys start from
         self.library = library
+        self.progress: Progress | None = None  # told of a long conversion
         self._read: dict[Path, tuple[object, Adventure]] = {}
 
-    def read(self, path: Path, rules: Rulebook) -> "Adventure":
-        """The key at that path. It is read again only when it has changed."""
+    def read(self, path: Path, rules: Rulebook, outline: RoomsAre | None = None) -> "Adventure":
+        """The key at that path. It is read again only when it, or a note that it takes in, has changed."""
         from affray.saves.readers.keys.adventure import read_adventure  # slow to import
 
-        signature = atomic.signature(path)
-        if path not in self._read or self._read[path][0] != signature:
-            self._read[path] = signature, read_adventure(path, rules, self.library)
-        return self._read[path][1]
+        own = (outline, atomic.signature(path))
+        if path in self._read:
+            signature, adventure = self._read[path]
+            if signature == (own, list(map(atomic.signature, adventure.sources))):
+                return adventure
+        adventure = read_adventure(path, rules, self.library, outline, self.progress)
+        rooms = (replace(room, fingerprint=fingerprint_of(room.text)) for room in adventure.rooms)
+        adventure = replace(adventure, rooms=tuple(rooms))
+        self._read[path] = (own, list(map(atomic.signature, adventure.sources))), adventure
+        return adventure
 
     def missing_key(self, state: State) -> str:
         """What to tell the GM if the present key's file is missing, or else nothing."""
@@ -73,15 +113,46 @@ class Dungeon:
         missing = self.missing_key(state)
         if missing:
             raise AffrayError(missing)
-        return self.read(self.folder / key, state.rules)
+        return self.read(self.folder / key, state.rules, _campaign(state).outline_of(key))
+
+    def has_only_moved(self, state: State, key: str, adventure: "Adventure") -> bool:
+        """Whether the present key's file is gone, and this one has its title and its rooms, word for word."""
+        campaign = _campaign(state)
+        memory = campaign.keys.get(campaign.adventure)
+        if not (memory and _is_new(campaign, key) and self.missing_key(state)):
+            return False
+        return memory.fingerprint == fingerprint_of_key(adventure)
+
+    def may_be_the_same(self, state: State, key: str, adventure: "Adventure") -> bool:
+        """Whether only the GM can tell if this key is the present adventure in another file."""
+        if not _is_new(_campaign(state), key) or self.has_only_moved(state, key, adventure):
+            return False
+        try:
+            return self.adventure(state).title == adventure.title
+        except AffrayError:
+            return True
+
+    def moves(self, state: State) -> tuple[Move, ...]:
+        """How the rooms' memories must move to fit the key. None do while it can't be read."""
+        campaign = _campaign(state)
+        if not campaign.known_rooms:
+            return ()
+        try:
+            return moves_for(campaign, self.adventure(state).rooms)
+        except AffrayError:
+            return ()
+
+    def followed(self, state: State) -> State:
+        """The state with its rooms under the numbers that the key has now, as the next step will."""
+        moves = self.moves(state)
+        return replace(state, campaign=renumbered(_campaign(state), moves)) if moves else state
 
     def present_room(self, state: State) -> Room | None:
         """The room that the party is in. None too if the key can't be read just now, or has lost it."""
-        number = _campaign(state).room
-        if not number:
+        if not _campaign(state).room:
             return None
         try:
-            return self.adventure(state).room(number)
+            return self.adventure(state).room(_campaign(self.followed(state)).room)
         except AffrayError:
             return None
 
@@ -130,7 +201,8 @@ class Dungeon:
             return alike[min(nth, len(alike) - 1)]
         rows = (row for source in sources for table in source.tables for row in table.rows)
         rooms = (room for source in sources for room in source.rooms)
-        for group in chain(*(row.monsters for row in rows), *(room.monsters for room in rooms)):
+        described = (source.monsters for source in sources)
+        for group in chain(*(row.monsters for row in rows), *map(_all_groups, rooms), *described):
             if fold(group.name) in names:
                 return replace(group, hit_points=())
         shelved = [one for one in self.library.sources() if not one.party]
@@ -140,15 +212,30 @@ class Dungeon:
         advice = suggestion(singular(band.name), (one.name for one in shelved))
         raise AffrayError(f"{in_quotes(band.name)} is no monster of the adventure or the library. {advice}")
 
+    def figures_for(self, state: State, name: str, room: Room | None = None) -> Group:
+        """The monster of that name: from the room, or else the rest of the key, or else the library."""
+        problems: list[str] = []
+        sources = self._sources(state, problems)
+        try:
+            return self._group_for(Band(name, 1), 0, _all_groups(room) if room else (), sources)
+        except AffrayError as error:
+            raise AffrayError([*error.problems, *problems]) from None
+
+    def _groups_in(self, state: State, number: str) -> tuple[Group, ...]:
+        """The monsters of the room that had that number at the last step, if the key still has it."""
+        number = next((move.new for move in self.moves(state) if move.old == number), number)
+        rooms = (room for room in self.adventure(state).rooms if room.number == number)
+        return next(map(_all_groups, rooms), ())
+
     def groups(self, state: State, meeting: Meeting) -> list[Group]:
         """The figures for each band: from its room, or else the rest of the key, or else the library."""
         problems, met = list[str](), Counter[str]()
         sources = self._sources(state, problems)
-        here = self.adventure(state).room(meeting.room).monsters if meeting.room and not problems else ()
+        here = self._groups_in(state, meeting.room) if meeting.room and not problems else ()
         groups = []
         for band in meeting.monsters:
             try:
-                group = self._group_for(band, met[fold(band.name)], here, sources)
+                group = band.figures or self._group_for(band, met[fold(band.name)], here, sources)
             except AffrayError as error:
                 if not (band.survivors and band.survivors[0].sheet):
                     raise AffrayError([*error.problems, *problems]) from None

@@ -8,6 +8,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from affray.rules.campaign.settling import Settlement
+from affray.rules.delve.memory import renumbered
 from affray.rules.dice.sources import Dice, PromptedDice, RecordedDice, Request, Roll, SeededDice
 from affray.rules.engine import resolve, scene_from
 from affray.rules.errors import AffrayError
@@ -88,6 +89,11 @@ class Session:
         return self.state.campaign
 
     @property
+    def followed_campaign(self) -> Campaign:
+        """The campaign, with its rooms under the numbers that the key gives them now."""
+        return renumbered(self.campaign, self.dungeon.moves(self.state))
+
+    @property
     def library(self) -> Library:
         return self.supplies.library
 
@@ -134,8 +140,9 @@ class Session:
 
     def settlement(self, defeated: str = "") -> Settlement:
         """What settling the campaign's present fight would do."""
-        working_copy = scene_from(self.state, SeededDice(0), narrated=False)
-        return Settlement(working_copy, defeated, self.supplies.room_of_the_fight(self.state))
+        state = self.dungeon.followed(self.state)
+        working_copy = scene_from(state, SeededDice(0), narrated=False)
+        return Settlement(working_copy, defeated, self.supplies.room_of_the_fight(state))
 
     def worth_of(self, treasure: str) -> Haul:
         """What the next step would make of this treasure, with the dice that it would roll."""

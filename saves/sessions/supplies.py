@@ -9,19 +9,33 @@ from msgspec.structs import replace
 
 from affray.rules.combat.action import Need
 from affray.rules.combat.traits import powers_of
+from affray.rules.delve.memory import moves_for, renumbered
+from affray.rules.delve.rooms import group_lines
 from affray.rules.errors import AffrayError
 from affray.rules.game import game_of
 from affray.rules.model.campaign import Campaign
 from affray.rules.model.command import Command, Key
-from affray.rules.model.dungeon.places import Room
+from affray.rules.model.dungeon.places import Exact, Group, Proposal, Room
 from affray.rules.model.state import State
-from affray.rules.text import listed
+from affray.rules.text import fold, listed, names_meant
 from affray.saves.content.library import Library
 from affray.saves.content.recruiting import with_newcomers, with_summoned
+from affray.saves.disk import atomic
 from affray.saves.disk.paths import relative_to, with_home
-from affray.saves.sessions.dungeon import Dungeon, without_text
+from affray.saves.sessions.dungeon import Dungeon, fingerprint_of_key, without_text
+from affray.saves.sessions.outlines import adventure_summary
+from affray.saves.sessions.typed_monsters import TypedMonsters
 
 _WARNINGS_TOLD = 3  # of a key's
+_OF_ROOMS: tuple[Need, ...] = (
+    "named room",
+    "present room",
+    "room to correct",
+    "room to confirm",
+    "typed monsters",
+    "fight's room",
+    "foes",
+)
 
 
 def _campaign(state: State) -> Campaign:
@@ -49,10 +63,17 @@ class Supplies:
             "key": self._key,
             "named room": self._named_room,
             "present room": self._present_room,
-            "fight's room": lambda command, state: replace(command, room=self.room_of_the_fight(state)),
+            "room to correct": self._room_to_correct,
+            "room to confirm": self._room_to_confirm,
+            "typed monsters": self._typed_monsters,
+            "fight's room": self._fights_room,
             "foes": lambda command, state: self._foes(command, state, seed),
         }
-        for need in game_of(state.rules).verbs[command.verb].needs:
+        needs = game_of(state.rules).verbs[command.verb].needs
+        if state.campaign and any(need in _OF_ROOMS for need in needs):
+            command = replace(command, moves=self.dungeon.moves(state))
+            state = replace(state, campaign=renumbered(state.campaign, command.moves))
+        for need in needs:
             command = ways[need](command, state)
         return command
 
@@ -70,25 +91,41 @@ class Supplies:
         return self._tables(command, state) if _campaign(state).depth else command
 
     def _key(self, command: Command, state: State) -> Command:
-        """Unless the GM says, a key is the same adventure if it has the same title, or has only moved."""
+        """A key takes the present one's memory only if the GM says so, or if it is that very key."""
         campaign, path = _campaign(state), with_home(command.text)
-        adventure, key = self.dungeon.read(path, state.rules), relative_to(self.dungeon.folder, path)
+        if path.name in ("", ".."):  # a folder of notes
+            path = atomic.real_path(path)
+        key, said = relative_to(self.dungeon.folder, path), command.args.get("same")
+        outline = command.args.get("outline") or campaign.outline_of(campaign.adventure if said else key)
+        adventure = self.dungeon.read(path, state.rules, outline)
         self._notices += adventure.warnings[:_WARNINGS_TOLD]
-        same = command.args.get("same")
-        if same is None and campaign.rooms and key not in campaign.memories:
-            try:
-                same = self.dungeon.adventure(state).title == adventure.title
-            except AffrayError:
-                same = campaign.rooms.keys() <= {room.number for room in adventure.rooms}
-            if same:
-                self._notices.append(
-                    "It is taken for the same adventure, so its rooms remember what happened."
-                )
-        return replace(command, key=Key(key, bool(same)))
+        same = bool(said)
+        if said is None and self.dungeon.has_only_moved(state, key, adventure):
+            same = True
+            self._notices.append("It is the same key in a new place, so its rooms remember what happened.")
+        elif said is None and self.dungeon.may_be_the_same(state, key, adventure):
+            self._notices.append(
+                "It begins as a new adventure. If it is the last one, undo, and add the word same."
+            )
+        owner = campaign if same else replace(campaign, adventure=key)
+        moves = moves_for(owner, adventure.rooms, by_number=same)
+        moved = {move.old for move in moves}
+        titles = {
+            room.number: room.title
+            for room in adventure.rooms
+            if same and room.number in owner.known_rooms and room.number not in moved
+        }
+        return replace(
+            command,
+            key=Key(key, same, fingerprint_of_key(adventure), adventure_summary(adventure), titles),
+            moves=moves,
+        )
+
+    def _room_called(self, name: str, state: State) -> Room:
+        return self.dungeon.adventure(state).room(re.sub(r"(?i)^room |\.$", "", name))
 
     def _named_room(self, command: Command, state: State) -> Command:
-        number = re.sub(r"(?i)^room |\.$", "", command.text)
-        return replace(command, room=without_text(self.dungeon.adventure(state).room(number)))
+        return replace(command, room=without_text(self._room_called(command.text, state)))
 
     def _present_room(self, command: Command, state: State) -> Command:
         number = _campaign(state).room
@@ -96,12 +133,78 @@ class Supplies:
             return command
         return replace(command, room=without_text(self.dungeon.adventure(state).room(number)))
 
+    def _room_to_correct(self, command: Command, state: State) -> Command:
+        number = _campaign(state).room
+        if not (command.args and number):
+            return command
+        room = without_text(self.dungeon.adventure(state).room(number))
+        return self._tables(replace(command, room=room), state)
+
+    def typed_monsters(self, state: State, text: str, room: Room | None = None) -> list[Group]:
+        """Read monsters in any form that `add` takes. A row of the room's own list keeps its figures."""
+        campaign, known = _campaign(state), []
+        if room:
+            answer = campaign.answer_for(room.number)
+            answered = answer.monsters if answer and answer.monsters else ()
+            read: list[Exact | Proposal] = [*room.exact, *room.proposals]
+            known = [(one.line, one.group) for one in sorted(read, key=lambda one: one.start) if one.group]
+            confirmed = list(zip(group_lines(answered), answered, strict=True))
+            if answer and answer.fingerprint == room.fingerprint:
+                known = [*confirmed, *known]
+            else:
+                known += confirmed
+        met = campaign.meeting.monsters if campaign.meeting else ()
+        typed_before = [band.figures for band in met if band.figures] + [group for _, group in known]
+
+        def find(name: str) -> Group:
+            for group in typed_before:
+                if group.entry and fold(group.name) in names_meant(name):
+                    return group
+            for band in met:
+                if band.survivors and fold(band.name) in names_meant(name):
+                    return Group(band.name)
+            return self.dungeon.figures_for(state, name, room)
+
+        groups = TypedMonsters(state, self.library, find).read(text, known)
+        if room:  # a room's answer holds its own figures
+            return [one if one.entry else replace(find(one.name), count=one.count) for one in groups]
+        return groups
+
+    def _typed_monsters(self, command: Command, state: State) -> Command:
+        groups = self.typed_monsters(state, command.text)
+        return replace(command, figures=tuple((group.name, group) for group in groups))
+
+    def _room_to_confirm(self, command: Command, state: State) -> Command:
+        self.dungeon.adventure(state)
+        name = command.text or _campaign(state).room
+        if not name:
+            raise AffrayError("The party is in no room yet. Give the room's number.")
+        room = self._room_called(name, state)
+        groups = self.typed_monsters(state, command.args.get("monsters", ""), room)
+        return replace(command, room=without_text(room), figures=tuple((one.name, one) for one in groups))
+
     def room_of_the_fight(self, state: State) -> Room | None:
-        """The room that the present fight's monsters live in, if it has one and the key can be read."""
+        """The room that the fight's monsters live in. If the key has lost it, it is as it was last read."""
+        campaign = state.campaign
+        if not (campaign and campaign.present and campaign.present.room):
+            return None
+        number = campaign.present.room
+        with suppress(AffrayError):
+            return without_text(self.dungeon.adventure(state).room(number))
+        memory = campaign.known_rooms.get(number)
+        if memory is None or not memory.fingerprint:
+            return None
+        return Room(
+            number, memory.title, "", (), memory.treasure, memory.gear, fingerprint=memory.fingerprint
+        )
+
+    def _fights_room(self, command: Command, state: State) -> Command:
+        room = self.room_of_the_fight(state)
         if state.campaign and state.campaign.present and state.campaign.present.room:
-            with suppress(AffrayError):
-                return without_text(self.dungeon.adventure(state).room(state.campaign.present.room))
-        return None
+            missing = self.dungeon.missing_key(state)
+            if missing:
+                self._notices.append(f"{missing} The room is as it was last read." if room else missing)
+        return replace(command, room=room)
 
     def _foes(self, command: Command, state: State, seed: int) -> Command:
         if command.encounter:

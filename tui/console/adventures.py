@@ -1,8 +1,12 @@
 """`adventure`: what a dungeon key holds, and a party's chances in it."""
 
 from argparse import Namespace
+from pathlib import Path
+
+from msgspec.structs import replace
 
 from affray.rules import limits
+from affray.rules.delve.memory import moves_for, renumbered
 from affray.rules.errors import AffrayError
 from affray.rules.forecast.route import ROOM_POLICY, ROUTE_POLICY, route_for
 from affray.rules.model.dungeon.places import Room
@@ -10,11 +14,12 @@ from affray.rules.model.state import State
 from affray.saves.content.games.finding import find_game
 from affray.saves.content.house_rules import default_rules
 from affray.saves.content.library import Library
-from affray.saves.disk.paths import is_campaign
+from affray.saves.disk.paths import is_campaign, relative_to
 from affray.saves.disk.read import read_bytes
 from affray.saves.readers.keys.adventure import Adventure, built_in_adventure, read_adventure
+from affray.saves.sessions.dungeon import Dungeon
 from affray.saves.sessions.reading import fresh_seed, read_campaign
-from affray.tui.console.output import say, say_json, warn
+from affray.tui.console.output import say, say_json, show_pages, warn
 from affray.tui.console.progress import run_with_progress
 from affray.tui.reports import adventure as report
 from affray.tui.reports.forecasts import caveat_lines
@@ -22,23 +27,23 @@ from affray.tui.reports.forecasts import caveat_lines
 _FIGHTS = 1_000
 
 
-def _party(args: Namespace) -> State:
+def _party(args: Namespace) -> tuple[State, Path]:
+    """The party, and the folder that the paths of its keys start from."""
     read_bytes(args.party, limits.SESSION_BYTES)
     if not is_campaign(args.party):
         raise AffrayError(f"--party: {args.party} is not a campaign. Begin one with affray campaign new.")
     saved, warnings = read_campaign(args.party)
     warn(*warnings)
-    state = saved.history.state
+    state, folder = saved.history.state, saved.heading.keys_folder(args.party)
     if args.ruleset and find_game(args.ruleset).id != state.rules.game.id:
         raise AffrayError(f"--ruleset: the party is of {state.rules.game.title}. Leave the ruleset out.")
     if state.campaign and state.campaign.present:
         warn(
             f"{state.campaign.present.title} is not settled yet, so the party is as it went into that fight."
         )
-        if not state.campaign.present.began:
-            return state
-        return saved.history.state_at(state.campaign.present.began - 1)
-    return state
+        if state.campaign.present.began:
+            state = saved.history.state_at(state.campaign.present.began - 1)
+    return state, folder
 
 
 def _route(found: Adventure, numbers: str) -> list[Room]:
@@ -51,7 +56,26 @@ def _route(found: Adventure, numbers: str) -> list[Room]:
     return rooms
 
 
-def _forecast(args: Namespace, party: State, found: Adventure) -> int:
+def _as_confirmed(party: State, folder: Path, path: Path, args: Namespace) -> tuple[Adventure, set[str]]:
+    """The key with the campaign's corrections, and the numbers of the rooms that are still unsure."""
+    assert party.campaign
+    dungeon = Dungeon(folder, Library(party.rules.game))
+    dungeon.progress = show_pages
+    campaign = replace(party.campaign, adventure=relative_to(folder, path))
+    found = dungeon.read(path, party.rules, args.outline or campaign.outline_of(campaign.adventure))
+    campaign = renumbered(campaign, moves_for(campaign, found.rooms))
+    rooms = []
+    for read in found.rooms:
+        room = campaign.corrected(read)
+        if room.monsters != read.monsters:
+            room = replace(room, powers=(*found.powers, *dungeon.library.powers()))
+        rooms.append(room)
+    powers = tuple(dict.fromkeys((*found.powers, *(power for room in rooms for power in room.powers))))
+    unsure = {room.number for room in rooms if not campaign.is_settled(room)}
+    return replace(found, rooms=tuple(rooms), powers=powers), unsure
+
+
+def _forecast(args: Namespace, party: State, found: Adventure, unsure: set[str]) -> int:
     fights = args.fights or _FIGHTS
     seed = fresh_seed() if args.seed is None else args.seed
     walked = [] if args.route is None else _route(found, args.route)
@@ -72,12 +96,14 @@ def _forecast(args: Namespace, party: State, found: Adventure) -> int:
     if args.json:
         whole = report.adventure_json(party.rules, found, forecasts)
         whole |= {"fights": fights, "seed": seed, "policy": policy, "not_as_written": caveats}
+        for room in whole["rooms"]:
+            room["unsure"] = room["number"] in unsure
         if walked:
-            whole["route"] = report.route_json(walked, along) | {"policy": route.policy}
+            whole["route"] = report.route_json(walked, along, unsure) | {"policy": route.policy}
         say_json(whole)
     else:
-        say([*report.adventure_lines(found), *report.chance_chart(found.rooms, forecasts, fights)])
-        say(report.route_chart(walked, route, along) if walked else [])
+        say([*report.adventure_lines(found), *report.chance_chart(found.rooms, forecasts, fights, unsure)])
+        say(report.route_chart(walked, route, along, unsure) if walked else [])
         say(["", *caveat_lines(caveats)] if caveats else [])
     return 0
 
@@ -90,17 +116,15 @@ def adventure(args: Namespace) -> int:
         args.morale or args.policy or (args.route, args.fights, args.seed) != (None, None, None)
     ):
         raise AffrayError("A forecast needs a party. Add --party and a campaign's file.")
-    party = _party(args) if args.party else None
-    if party:
-        rules = party.rules
-    else:
-        rules = default_rules(find_game(args.ruleset))
-    found = read_adventure(
-        args.file or built_in_adventure(rules.game), rules, Library(rules.game), args.outline
-    )
+    if args.party:
+        party, folder = _party(args)
+        found, unsure = _as_confirmed(party, folder, args.file or built_in_adventure(party.rules.game), args)
+        warn(*found.warnings)
+        return _forecast(args, party, found, unsure)
+    rules = default_rules(find_game(args.ruleset))
+    path = args.file or built_in_adventure(rules.game)
+    found = read_adventure(path, rules, Library(rules.game), args.outline, show_pages)
     warn(*found.warnings)
-    if party:
-        return _forecast(args, party, found)
     if args.json:
         say_json(report.adventure_json(rules, found, {}))
     else:

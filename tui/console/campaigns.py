@@ -21,13 +21,14 @@ from affray.saves.sessions.reading import read_campaign, read_fight
 from affray.saves.sessions.session import Session
 from affray.saves.settings import note_playing
 from affray.tui.console.fights import run_commands
-from affray.tui.console.output import deliver, say, say_json, warn
+from affray.tui.console.output import deliver, say, say_json, show_pages, warn
 from affray.tui.reports.campaign import campaign_json, chronicle_lines, party_lines
 from affray.tui.reports.roster import roster_lines
 
 
 def _step(campaign: Session, line: str) -> None:
     """Run one command, and print the fight or the party as it then stands."""
+    campaign.dungeon.progress = show_pages
     events = campaign.do(line)
     state = campaign.state
     title = campaign.heading.title

@@ -14,7 +14,7 @@ from affray.saves.sessions.opening import open_session
 from affray.saves.sessions.reading import read_any, with_advice_to_start_afresh
 from affray.saves.sessions.session import Session
 from affray.saves.settings import load_memory, note_playing
-from affray.tui.console.output import deliver, say, say_json, warn
+from affray.tui.console.output import deliver, say, say_json, show_pages, warn
 from affray.tui.console.stdin import line_batches
 from affray.tui.reports.recap import numbered_log, recap_lines
 from affray.tui.reports.roster import roster_json, roster_lines
@@ -28,6 +28,7 @@ def _pass_on_notices(session: Session) -> None:
 def run_commands(session: Session, commands: list[str]) -> None:
     """Run the commands, or the lines of standard input if there are none, and print the results."""
     marked = False
+    session.dungeon.progress = show_pages
     _pass_on_notices(session)
     for batch in [commands] if commands else line_batches():
         told: list[str] = []

@@ -37,3 +37,11 @@ def deliver(text: str, path: Path | None, force: bool) -> None:
         raise AffrayError(f"{path} exists already. Choose another name, or add --force to replace it.")
     atomic.write_new(path, text, overwrite=True)
     say([f"Wrote {path}"])
+
+
+def show_pages(done: int, pages: int) -> None:
+    """Show how far a PDF has been read, if someone is watching. The line is cleared at the last page."""
+    if sys.stderr.isatty():
+        line = f"Reading page {done + 1:,} of {pages:,}"
+        sys.stderr.write(f"{line if done + 1 < pages else ' ' * len(line)}\r")
+        sys.stderr.flush()

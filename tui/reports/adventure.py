@@ -1,6 +1,6 @@
 """What a dungeon key was understood to hold, and how a party would fare in it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -16,6 +16,7 @@ from affray.tui.reports.layout import aligned, bar, percent
 
 _BAR = 20
 _LABEL = 24
+_UNSURE = "A ? marks a room that is neither sure nor confirmed. It may hold more, or less, than was fought."
 
 
 def _monsters_json(groups: Iterable[Group]) -> list[dict[str, Any]]:
@@ -88,8 +89,13 @@ def adventure_json(
     }
 
 
-def route_json(rooms: Sequence[Room], forecasts: Sequence[Forecast]) -> dict[str, Any]:
-    steps = [{"number": room.number, **one._asdict()} for room, one in zip(rooms, forecasts, strict=True)]
+def route_json(
+    rooms: Sequence[Room], forecasts: Sequence[Forecast], unsure: Collection[str]
+) -> dict[str, Any]:
+    steps = [
+        {"number": room.number, "unsure": room.number in unsure, **one._asdict()}
+        for room, one in zip(rooms, forecasts, strict=True)
+    ]
     return {"wins": forecasts[-1].wins, "deaths": forecasts[-1].deaths, "rooms": steps}
 
 
@@ -150,26 +156,41 @@ def adventure_lines(adventure: Adventure) -> list[str]:
     return [*lines, *(line for table in adventure.tables for line in _table_lines(table))]
 
 
-def _label(room: Room) -> str:
+def _label(room: Room, unsure: Collection[str]) -> str:
     if room.title:
         label = _heading(room)
     else:
         label = f"{room.number}. {monsters_text(room.monsters)}"
-    return (label if len(label) <= _LABEL else label[: _LABEL - 1] + "…") + (" ?" if room.unread else "")
+    return (label if len(label) <= _LABEL else label[: _LABEL - 1] + "…") + (
+        " ?" if room.number in unsure else ""
+    )
 
 
-def chance_chart(rooms: Iterable[Room], forecasts: Mapping[str, Forecast], fights: int) -> list[str]:
-    """Chart a fresh party's chance in each room that has monsters."""
-    charted = [(room, forecasts[room.number]) for room in rooms if room.monsters or room.unread]
-    rows = [
-        (_label(room), percent(one.wins), f"{one.deaths:.2f}", bar(one.wins, _BAR)) for room, one in charted
-    ]
-    note = ["A ? marks a room with something unread, which the forecast leaves out."]
+def _chance(wins: float, is_unsure: bool) -> str:
+    """A chance that rests on a guess is never given as a certainty."""
+    if not is_unsure:
+        return percent(wins)
+    return "?" if wins >= 0.995 else f"{percent(wins)}?"
+
+
+def chance_chart(
+    rooms: Iterable[Room], forecasts: Mapping[str, Forecast], fights: int, unsure: Collection[str]
+) -> list[str]:
+    """Chart a fresh party's chance in each room that has monsters, or whose number is among the `unsure`."""
+    rows = []
+    for room in rooms:
+        one, is_unsure = forecasts[room.number], room.number in unsure
+        if room.monsters:
+            rows.append(
+                (_label(room, unsure), _chance(one.wins, is_unsure), f"{one.deaths:.2f}", bar(one.wins, _BAR))
+            )
+        elif is_unsure:
+            rows.append((_label(room, unsure), "?", "?", ""))
     return [
         "",
         f"Each room, for the party as it is now, from {plural(fights, 'fight')}:",
         *aligned([("Room", "Chance", "Deaths", ""), *rows], left=(0, 3)),
-        *(note if any(room.unread for room, _ in charted) else []),
+        *([_UNSURE] if unsure else []),
     ]
 
 
@@ -182,23 +203,28 @@ def route_caveats(routes: Iterable[Route], results: Iterable[RouteResults] = ())
     return caveats
 
 
-def route_chart(rooms: Sequence[Room], route: Route, forecasts: Sequence[Forecast]) -> list[str]:
+def route_chart(
+    rooms: Sequence[Room], route: Route, forecasts: Sequence[Forecast], unsure: Collection[str]
+) -> list[str]:
     """Chart the party's chance, deaths, spells and hit points after each room of a route."""
     start = route.at_the_start()
+    labels = ["At the start", *(_label(room, unsure) for room in rooms)]
+    first_unsure = next((stop for stop, room in enumerate(rooms, 1) if room.number in unsure), len(labels))
     rows = [
         (
-            label,
-            percent(one.wins),
+            labels[stop],
+            _chance(one.wins, stop >= first_unsure),
             f"{one.deaths:.2f}",
             f"{one.spells:.1f}",
             f"{one.hp:.1f}",
             bar(min(1, one.hp / max(1, start.hp)), _BAR),
         )
-        for label, one in zip(["At the start", *map(_label, rooms)], [start, *forecasts], strict=True)
+        for stop, one in enumerate([start, *forecasts])
     ]
     header = ("After", "Chance", "Deaths", "Spells", "Health", "")
     return [
         "",
         f"The route, with no rest, {POLICY_TITLES[route.policy]}:",
         *aligned([header, *rows], left=(0, 5)),
+        *([_UNSURE] if first_unsure < len(labels) else []),
     ]

@@ -111,7 +111,7 @@ def _meeting_json(state: State, meeting: Meeting, dungeon: Dungeon) -> dict[str,
 
 
 def campaign_json(saved: Saved, dungeon: Dungeon) -> dict[str, object]:
-    state = saved.history.state
+    state = dungeon.followed(saved.history.state)
     campaign = state.campaign
     assert campaign
     present, loads = campaign.present, loads_of(state)

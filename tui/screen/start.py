@@ -18,7 +18,6 @@ from affray.saves.content.house_rules import default_rules
 from affray.saves.content.library import Library
 from affray.saves.disk import atomic, folders
 from affray.saves.disk.paths import is_copy
-from affray.saves.disk.read import read_bytes
 from affray.saves.sessions.campaigns import new_campaign, unused_campaign_path
 from affray.saves.sessions.first_delve import adventure_title, copy_of_adventure, ready_made_party
 from affray.saves.sessions.listing import Listed, campaigns_in, fights_in
@@ -28,6 +27,7 @@ from affray.tui.screen.bindings import Binding, grouped
 from affray.tui.screen.drawing.rows import Row, Span, fit, highlighted, window, wrapped
 from affray.tui.screen.host import Host
 from affray.tui.screen.play.campaign.rooms import open_key
+from affray.tui.screen.prompts.converting import ask_for_a_keys_file
 from affray.tui.screen.prompts.fights import fight_picker
 from affray.tui.screen.prompts.lines import file_line
 from affray.tui.screen.prompts.question import Option, Question, narrowing
@@ -225,7 +225,9 @@ class StartView(View):
         """Ask for a dungeon key and a party, and begin exploring."""
 
         def ask_party(key: Path) -> None:
-            read_bytes(key, limits.KEY_BYTES)  # a mistyped name is put right where it was typed
+            from affray.saves.readers.documents.opening import read_document  # not needed at launch
+
+            read_document(key)  # a mistyped name is put right where it was typed
             title = printable_stem(key)
             games = self._games()
 
@@ -250,7 +252,7 @@ class StartView(View):
                 Question("With", lambda begin: begin(), narrowing(options), page_title=f"A party for {title}")
             )
 
-        self.ask(file_line("Dungeon key", ask_party, (".md", ".markdown", ".txt")))
+        ask_for_a_keys_file(self, ask_party)
 
     def _with_game(self, then: Callable[[GameData], None]) -> None:
         options = [Option(game.title, game, game.id) for game in self._games()]

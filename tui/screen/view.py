@@ -125,6 +125,11 @@ class View:
         self.prompt = prompt or self._beneath
         self._beneath = None
 
+    def ask_over(self, prompt: Prompt) -> None:
+        """Open a prompt, and come back to the present one when it closes."""
+        self._beneath = self.prompt
+        self.prompt = prompt
+
     def say(self, text: str, style: str = "notice") -> None:
         """Show a message in the controller. Empty text clears it."""
         self.message = Span(self._without_folders(text), style) if text else None
@@ -168,9 +173,8 @@ class View:
             self.say(error.problems[0], "error")
         else:
             problems = [[Span(self._without_folders(problem))] for problem in error.problems]
-            self._beneath = self.prompt
-            self.prompt = Reader(
-                "Problems", lambda width: [row for one in problems for row in wrapped(one, width, 2)]
+            self.ask_over(
+                Reader("Problems", lambda width: [row for one in problems for row in wrapped(one, width, 2)])
             )
 
     def press(self, key: str) -> None:

@@ -3,12 +3,21 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
-from msgspec import Struct
-from msgspec.structs import replace
+from msgspec import Struct, convert
+from msgspec.structs import force_setattr, replace
 
+from affray.rules.model.combatant import Effect
 from affray.rules.model.powers import Power
 
 ContentKind = Literal["monsters", "treasure", "thing"]
+RoomsAre = Literal["headings", "paragraphs"]
+BETWEEN_ROWS = "|"  # in a command, since a stat line has commas and semicolons of its own
+
+
+def rows_in(text: str) -> list[str]:
+    """The rows of monsters or things that a command gives. The word `none` is no row."""
+    rows = (row.strip() for row in text.split(BETWEEN_ROWS))
+    return [row for row in rows if row.lower() not in ("", "none")]
 
 
 class Group(Struct, frozen=True, omit_defaults=True):
@@ -18,6 +27,11 @@ class Group(Struct, frozen=True, omit_defaults=True):
     count: str = "1"  # a number or dice
     entry: Mapping[str, Any] = {}  # their fields, as `add` takes them, without the count
     hit_points: tuple[int, ...] = ()  # one for each, where they differ
+
+    def __post_init__(self) -> None:
+        if "effects" in self.entry:  # which are plain values when the group comes from a file
+            effects = convert(self.entry["effects"], tuple[Effect, ...])
+            force_setattr(self, "entry", {**self.entry, "effects": effects})
 
     def entries(self) -> tuple[Mapping[str, Any], ...]:
         """The entries for `add`. Any monsters beyond the listed hit points roll their own."""
@@ -106,6 +120,7 @@ class Room(Struct, frozen=True, omit_defaults=True):
     # The monsters, treasure and gear above are what is exact, together with the proposals that start ticked.
     exact: tuple[Exact, ...] = ()
     proposals: tuple[Proposal, ...] = ()  # in the order of the text
+    fingerprint: int = 0  # of its text, once a campaign has read it
 
     @property
     def guesses(self) -> tuple[str, ...]:

@@ -8,14 +8,17 @@ from msgspec.structs import replace
 
 from affray.rules import limits
 from affray.rules.errors import AffrayError
-from affray.rules.model.dungeon.places import Exact, Mark, Proposal, RollTable, Room, Unread
+from affray.rules.model.dungeon.places import Exact, Group, Mark, Proposal, RollTable, Room, Unread
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.text import fold, in_quotes, suggestion
 from affray.saves.content.encounter import printable_stem
 from affray.saves.content.games.finding import sample_path
 from affray.saves.content.library import Library
-from affray.saves.disk.read import Decoded, decode, read_bytes
+from affray.saves.disk.read import Decoded, decode
+from affray.saves.readers.documents.document import Progress
+from affray.saves.readers.documents.opening import read_document
+from affray.saves.readers.keys.appendix import described_in
 from affray.saves.readers.keys.contents import ContentsReader
 from affray.saves.readers.keys.outline import Keyed, Outline, OutlineChoice, RoomsAre, outline_of
 from affray.saves.readers.keys.passage import Passage
@@ -35,6 +38,8 @@ class Adventure(Struct, frozen=True):
     warnings: tuple[str, ...] = ()
     powers: tuple[Power, ...] = ()  # that the monsters of all its rooms and tables need
     outlines: tuple[OutlineChoice, ...] = ()  # both, where there are two likely ways to cut it into rooms
+    monsters: tuple[Group, ...] = ()  # that it describes outside its rooms
+    sources: tuple[Path, ...] = ()  # the notes and folders that it took in
 
     def room(self, number: str) -> Room:
         if found := next((room for room in self.rooms if fold(room.number) == fold(number)), None):
@@ -83,10 +88,13 @@ def _warnings_outside(contents: ContentsReader, passage: Passage, is_amid: bool)
     return warnings
 
 
-def _adventure(outline: Outline, contents: ContentsReader, title: str) -> Adventure:
+def _adventure(
+    outline: Outline, contents: ContentsReader, title: str, rules: Rulebook, library: Library
+) -> Adventure:
     outside = [(contents.define(Passage(text)), is_amid) for text, is_amid in outline.outside]
     for grid in outline.grids:
         contents.define_grid(grid)
+    described = described_in((passage for passage, _ in outside), outline.grids, rules, library)
     passages = [
         contents.define(Passage(one.text, one.number, one.unseen, one.title_end)) for one in outline.rooms
     ]
@@ -105,7 +113,13 @@ def _adventure(outline: Outline, contents: ContentsReader, title: str) -> Advent
     in_tables = [group for table in tables for row in table.rows for group in row.monsters]
     powers = (*(power for room in rooms for power in room.powers), *contents.powers_for(in_tables))
     return Adventure(
-        outline.title or title, rooms, tables, tuple(warnings), tuple(dict.fromkeys(powers)), outline.choices
+        outline.title or title,
+        rooms,
+        tables,
+        tuple(warnings),
+        tuple(dict.fromkeys(powers)),
+        outline.choices,
+        described,
     )
 
 
@@ -117,7 +131,7 @@ def read_key(
     if not outline.rooms and not outline.tables:
         raise AffrayError(_NO_ROOMS if text.strip() else "it is empty.")
     contents = ContentsReader(rules, library, [room.number for room in outline.rooms], _STRAY_BYTE in text)
-    adventure = _adventure(outline, contents, title)
+    adventure = _adventure(outline, contents, title, rules, library)
     if _STRAY_BYTE in text:
         line = text.count("\n", 0, text.index(_STRAY_BYTE)) + 1
         warning = f"Line {line} has a damaged character. Check it, and save the key as UTF-8."
@@ -135,16 +149,19 @@ def _decoded(data: bytes) -> Decoded:
 
 
 def read_adventure(
-    path: Path, rules: Rulebook, library: Library, rooms_are: RoomsAre | None = None
+    path: Path,
+    rules: Rulebook,
+    library: Library,
+    rooms_are: RoomsAre | None = None,
+    progress: Progress | None = None,
 ) -> Adventure:
-    """Read the key in a file. It takes no lock and writes nothing."""
-    data = read_bytes(path, limits.KEY_BYTES)
+    """Read the key in a file or a folder. It takes no lock and never writes to the key."""
+    decoded, notes, sources = read_document(path, _decoded, progress)
     try:
-        decoded = _decoded(data)
         adventure = read_key(decoded.text, rules, library, printable_stem(path), rooms_are)
     except AffrayError as error:
         error.place_at(str(path))
         raise
     doubts = decoded.doubts(dict.fromkeys(group.name for room in adventure.rooms for group in room.monsters))
-    warnings = (*doubts, *library.problems, *adventure.warnings)
-    return replace(adventure, warnings=tuple(dict.fromkeys(warnings))[: limits.PROBLEMS])
+    warnings = (*notes, *doubts, *library.problems, *adventure.warnings)
+    return replace(adventure, warnings=tuple(dict.fromkeys(warnings))[: limits.PROBLEMS], sources=sources)

@@ -7,7 +7,7 @@ from affray.rules.model.dungeon.places import Room
 from affray.rules.text import printable
 from affray.tui.screen.drawing.rows import Row, Span, wrapped
 
-_STYLES = {"monster": "foes underline", "treasure": "heading underline", "gear": "good underline"}
+MARK_STYLES = {"monster": "foes underline", "treasure": "heading underline", "gear": "good underline"}
 # A key's lines are broken to fit its editor, and not this pane. A list keeps its lines.
 _SOFT_BREAK = re.compile(r"(?<!\n)\n(?![ \t]*(?:[-*+|>\n]|[0-9]+[.)] ))")
 # A span stops where another opens, so that marks which never close take no long search.
@@ -48,7 +48,10 @@ def room_rows(room: Room, width: int) -> list[Row]:
     spans = []
     reached = 0
     for mark in room.marks:
-        spans += [Span(text[reached : mark.start]), Span(text[mark.start : mark.end], _STYLES[mark.meaning])]
+        spans += [
+            Span(text[reached : mark.start]),
+            Span(text[mark.start : mark.end], MARK_STYLES[mark.meaning]),
+        ]
         reached = mark.end
     spans.append(Span(text[reached:]))
     tidy = (re.sub(r"\n+", "\n", re.sub(r"[ \t]+", " ", span.text.replace(_GAP, ""))) for span in spans)

@@ -10,7 +10,7 @@ from affray.rules.verbs import COMMON_ACTIONS
 from affray.rules.verbs.cast import CAST
 from affray.rules.verbs.declare import DECLARE
 from affray.tui.screen.bindings import Binding, grouped, in_menu
-from affray.tui.screen.play.campaign import fights, meetings, members, money, party, rooms
+from affray.tui.screen.play.campaign import confirming, fights, meetings, members, money, party, rooms
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.files import exports, sessions
 from affray.tui.screen.play.flows import (
@@ -74,12 +74,15 @@ def _import_a_file(view: Controller) -> None:
 _ROOMS = {
     "g": Binding("go", "Go to a room", "", rooms.go),
     "k": Binding("read_room", "Read the room", "", rooms.read),
+    "c": Binding("confirm", "Confirm or correct the room", "", rooms.confirm),
+    "p": Binding("confirm_all", "Confirm every unsure room", "", confirming.prepare),
     "$": Binding("loot_room", "Take the room's treasure", "", rooms.take_treasure),
     "+": Binding("add_monsters", "Add monsters to the room", "", rooms.add_monsters),
     "-": Binding("strike_monsters", "Strike monsters out", "", rooms.strike_monsters),
     "m": Binding("room", "Mark as cleared or looted", "", rooms.mark),
     "b": Binding("route", "Forecast a route", "", rooms.forecast_route),
     "o": Binding("adventure", "Open a dungeon key", "", rooms.ask_for_a_key),
+    "v": Binding("outline", "See the key's outline", "", rooms.show_outline),
 }
 _WANDERERS = {
     "d": Binding("depth", "Dungeon level", "", meetings.depth),

@@ -1,8 +1,12 @@
 """The GM's view of a fight, and of a campaign between fights: its keys and its panes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
+from affray.rules.errors import AffrayError
 from affray.rules.game import game_of
+from affray.rules.model import kinds
+from affray.rules.model.events import Event
+from affray.rules.model.state import State
 from affray.rules.registry import GAMES, game_named
 from affray.rules.text import plural
 from affray.saves.sessions.session import Session
@@ -14,9 +18,11 @@ from affray.tui.screen.host import Host
 from affray.tui.screen.panes.card import card_rows
 from affray.tui.screen.panes.controller import action_rows, turn_row
 from affray.tui.screen.panes.exploring import exploring_rows
+from affray.tui.screen.panes.outline import outline_rows
 from affray.tui.screen.panes.room import as_much_as_fits, room_heading, room_rows
 from affray.tui.screen.panes.roster import Focus, RowMemory, roster_rows
 from affray.tui.screen.play import availability
+from affray.tui.screen.play.campaign import confirming
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.files import sessions
 from affray.tui.screen.play.flows.targets import names_label
@@ -90,10 +96,29 @@ class PlayView(Controller):
             return f"{game.title} has no rule for that ({' or '.join(lacking)})."
         return super().why_unbound(key)
 
+    def follow(self, before: State, events: Sequence[Event]) -> None:
+        super().follow(before, events)
+        if any(event.is_a(kinds.ENTERS) for event in events) and not events[0].is_a(kinds.REDO):
+            confirming.on_entering(self)
+
+    def _outline_pane(self) -> dict[str, Content]:
+        try:
+            adventure = self.session.dungeon.adventure(self.state)
+        except AffrayError:  # which is told elsewhere
+            return {}
+
+        def draw(width: int, height: int) -> list[Row]:
+            rows = outline_rows(adventure, width, most_rooms=width * height)
+            return as_much_as_fits(rows, height, self.keys["outline"])
+
+        return {"room": Content(f"{adventure.title} · {plural(len(adventure.rooms), 'room')}", draw)}
+
     def _room_pane(self) -> dict[str, Content]:
         campaign = self.state.campaign
-        if not (campaign and campaign.room and self.state.between_fights):
+        if not (campaign and campaign.adventure and self.state.between_fights):
             return {}
+        if not campaign.room:
+            return self._outline_pane()
         room = self.session.dungeon.present_room(self.state)
         if room is None:
             return {}
@@ -101,7 +126,11 @@ class PlayView(Controller):
         def draw(width: int, height: int) -> list[Row]:
             return as_much_as_fits(room_rows(room, width), height, self.keys["read_room"])
 
-        return {"room": Content(room_heading(room, campaign.rooms.get(room.number)), draw)}
+        campaign = self.session.followed_campaign
+        heading = room_heading(room, campaign.rooms.get(room.number))
+        if not campaign.is_settled(room):
+            heading += f" · unsure, {self.keys['confirm']} confirms"
+        return {"room": Content(heading, draw)}
 
     def panes(self) -> dict[str, Content]:
         state, playback = self.state, self.playback

@@ -9,6 +9,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.forecast.route import ROOM_POLICY, Forecast, RouteResults, route_for
 from affray.rules.model.dungeon.meetings import Meeting
 from affray.rules.model.dungeon.places import Group, Room
+from affray.rules.model.state import State
 from affray.rules.text import fold
 from affray.saves.sessions.session import Session
 from affray.tui.reports.adventure import monsters_text, route_caveats, route_chart
@@ -28,13 +29,14 @@ _BAR = 8
 _ROWS = 4
 
 
-def _still_there(campaign: Session, room: Room) -> Sequence[Group]:
+def _still_there(campaign: Session, state: State, room: Room) -> Sequence[Group]:
     """Its monsters as the room remembers them."""
-    memory = campaign.campaign.rooms.get(room.number)
+    assert state.campaign
+    memory = state.campaign.known_rooms.get(room.number)
     if memory is None or not (memory.survivors or memory.ending == "cleared"):
-        return room.monsters
+        return state.campaign.corrected(room).monsters
     with suppress(AffrayError):  # going there will say who is unknown
-        groups = campaign.dungeon.groups(campaign.state, Meeting(memory.survivors, room=room.number))
+        groups = campaign.dungeon.groups(state, Meeting(memory.survivors, room=room.number))
         return [
             replace(
                 group,
@@ -60,10 +62,12 @@ class RoomPicker(Question):
 
         super().__init__("Go to room", accept, offer, hint=self._hint, page_title=adventure.title)
         numbers = [room.number for room in adventure.rooms]
-        self._campaign, self._host = campaign.campaign, view.host
+        self._campaign, self._host = campaign.followed_campaign, view.host
+        self._remembered = self._campaign.rooms
+        state, powers = campaign.dungeon.followed(view.state), campaign.dungeon.powers(view.state)
         if self._campaign.room in numbers:
             self.index = (numbers.index(self._campaign.room) + 1) % len(numbers)
-        self._monsters = {room.number: _still_there(campaign, room) for room in adventure.rooms}
+        self._monsters = {room.number: _still_there(campaign, state, room) for room in adventure.rooms}
         self._forecasts: dict[str, Forecast] = {}
         self._rough: set[str] = set()  # the rooms whose forecasts are still narrowing
         nearest = adventure.rooms[self.index :] + adventure.rooms[: self.index]
@@ -72,9 +76,7 @@ class RoomPicker(Question):
         self._failure = ""
         try:
             routes = [
-                route_for(
-                    view.state, [self._monsters[room.number]], room.powers, morale=True, policy=ROOM_POLICY
-                )
+                route_for(view.state, [self._monsters[room.number]], powers, morale=True, policy=ROOM_POLICY)
                 for room in self._held
             ]
             if routes:
@@ -113,23 +115,32 @@ class RoomPicker(Question):
     def _row(self, index: int, width: int) -> Row:
         option, third = self.options[index], (width - 30) // 2
         room, forecast = option.value, self._forecasts.get(option.value.number)
-        told = (room_state(self._campaign.rooms.get(room.number)), monsters_text(self._monsters[room.number]))
+        told = (room_state(self._remembered.get(room.number)), monsters_text(self._monsters[room.number]))
+        is_unsure = not self._campaign.is_settled(room)
         row = [
             Span("▸ " if index == self.index else "  ", "key"),
             Span(fit(option.label, third - 4), "bold" if room.number == self._campaign.room else ""),
             Span(
-                " "
-                + fit("; ".join(filter(None, (*told, "something unread" if room.unread else ""))), third + 6),
+                " " + fit("; ".join(filter(None, ("unsure" if is_unsure else "", *told))), third + 6),
                 "quiet",
             ),
         ]
         if forecast:
-            style = "good" if forecast.wins >= 0.9 else "notice" if forecast.wins >= 0.6 else "grave"
-            chance = f"{'~' if room.number in self._rough else ''}{forecast.wins:.0%}"
+            if forecast.wins < 0.6:
+                style = "grave"
+            elif forecast.wins < 0.9 or is_unsure:
+                style = "notice"
+            else:
+                style = "good"
+            chance = (
+                f"{'~' if room.number in self._rough else ''}{forecast.wins:.0%}{'?' if is_unsure else ''}"
+            )
             row += [
-                Span(f"{chance:>5} {fit(bar(forecast.wins, _BAR), _BAR)}", style),
+                Span(f"{chance:>6} {fit(bar(forecast.wins, _BAR - 1), _BAR - 1)}", style),
                 Span(f" {forecast.deaths:6.1f}"),
             ]
+        elif is_unsure:
+            row.append(Span(f"{'?':>6}", "notice"))
         return [span._replace(click=f"pick {index}") for span in row]
 
     def page(self, width: int, height: int) -> list[Row]:
@@ -150,10 +161,13 @@ class RoomPicker(Question):
 class RoutePage(Reader):
     def __init__(self, view: Controller, campaign: Session, rooms: Sequence[Room]) -> None:
         super().__init__("How the party wears down", self._content, "Starting…")
+        state, known = campaign.dungeon.followed(view.state), campaign.followed_campaign
+        self._unsure = {room.number for room in rooms if not known.is_settled(room)}
         stops = [
-            () if room in rooms[:stop] else _still_there(campaign, room) for stop, room in enumerate(rooms)
+            () if room in rooms[:stop] else _still_there(campaign, state, room)
+            for stop, room in enumerate(rooms)
         ]
-        powers = campaign.dungeon.adventure(view.state).powers
+        powers = campaign.dungeon.powers(view.state)
         self._rooms, self._host, self._route = (
             rooms,
             view.host,
@@ -179,7 +193,9 @@ class RoutePage(Reader):
     def _content(self, width: int) -> list[Row]:
         if not self._forecasts:
             return []
-        chart = [[Span(line)] for line in route_chart(self._rooms, self._route, self._forecasts)]
+        chart = [
+            [Span(line)] for line in route_chart(self._rooms, self._route, self._forecasts, self._unsure)
+        ]
         caveats = (wrapped([Span(line, "quiet")], width, 2) for line in caveat_lines(self._caveats))
         return [*chart, [], *(row for rows in caveats for row in rows)]
 

@@ -1,29 +1,32 @@
 """The adventure's rooms: going to one, its monsters and its treasure."""
 
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 
 from affray.rules.errors import AffrayError
-from affray.rules.model.dungeon.places import Room
+from affray.rules.model.dungeon.places import BETWEEN_ROWS, Room
 from affray.rules.party.spoils import lying_here
 from affray.rules.syntax.builder import line_of
 from affray.saves.content.games.finding import sample_path
+from affray.saves.disk.paths import relative_to
 from affray.saves.sessions.first_delve import copy_of_adventure
+from affray.tui.screen.panes.outline import outline_rows
 from affray.tui.screen.panes.room import room_heading, room_rows
+from affray.tui.screen.play.campaign.confirming import ask_about
 from affray.tui.screen.play.campaign.fights import next_fight
 from affray.tui.screen.play.campaign.meetings import monsters_line
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.flows.gear import share_out
-from affray.tui.screen.prompts.lines import file_line
+from affray.tui.screen.prompts.converting import ask_for_a_keys_file
 from affray.tui.screen.prompts.pages import Reader
 from affray.tui.screen.prompts.question import Option, Question, narrowing, words
 
-KEY_SUFFIXES = (".md", ".markdown", ".txt")
 
-
-def open_key(view: Controller, path: Path) -> None:
+def _open(view: Controller, path: Path, args: dict[str, bool | str]) -> None:
     """Once the party is in a dungeon, the turns bring checks."""
     campaign = view.session
-    view.submit(line_of("adventure", str(path)))
+    view.submit(line_of("adventure", str(path), args=args))
     told = view.message
     if not campaign.campaign.depth:
         depths = (room.depth for room in campaign.dungeon.adventure(view.state).rooms)
@@ -31,17 +34,54 @@ def open_key(view: Controller, path: Path) -> None:
     view.message = told or view.message
 
 
+def _pick_an_outline(view: Controller, path: Path, args: dict[str, bool | str]) -> None:
+    outlines = view.session.dungeon.read(path, view.state.rules).outlines
+    choices = {
+        str(one): partial(_open, view, path, {**args, "outline": one.rooms_are})
+        for one in sorted(outlines, key=lambda one: not one.is_used)
+    }
+    view.choose("The rooms are its", "Both are numbered. The likelier comes first.", choices)
+
+
+def open_key(view: Controller, path: Path) -> None:
+    """Open a key. Where it is in doubt, ask first if it is the present adventure, and for its outline."""
+    campaign, dungeon = view.session.campaign, view.session.dungeon
+    key = relative_to(dungeon.folder, path)
+    adventure = dungeon.read(path, view.state.rules, campaign.outline_of(key))
+
+    def go_on(args: dict[str, bool | str]) -> None:
+        if adventure.outlines and not campaign.outline_of(campaign.adventure if args.get("same") else key):
+            _pick_an_outline(view, path, args)
+        else:
+            _open(view, path, args)
+
+    if dungeon.may_be_the_same(view.state, key, adventure):
+        choices = {
+            "another adventure": lambda: go_on({"same": False}),
+            "the same one": lambda: go_on({"same": True}),
+        }
+        view.choose("This key is", "If it is the same one, its rooms remember what has happened.", choices)
+    else:
+        go_on({})
+
+
 def ask_for_a_key(view: Controller) -> None:
     game, folder = view.state.rules.game, view.session.path.parent
-    choices = {
-        "my own key": lambda: view.ask(
-            file_line("Dungeon key", lambda path: open_key(view, path), KEY_SUFFIXES)
-        )
-    }
+    choices = {"my own key": lambda: ask_for_a_keys_file(view, lambda path: open_key(view, path))}
     if sample_path(game, "adventure.md").exists():
         choices["the one that comes with Affray"] = lambda: open_key(view, copy_of_adventure(game, folder))
     missing = view.session.dungeon.missing_key(view.state)
-    view.choose("Open", missing or "A key is a Markdown or text file with numbered rooms.", choices)
+    hint = "A key has numbered rooms, in Markdown, text, Word, HTML, a PDF or a folder of notes."
+    view.choose("Open", missing or hint, choices)
+
+
+def show_outline(view: Controller) -> None:
+    dungeon = view.session.dungeon
+    adventure, path = dungeon.adventure(view.state), dungeon.folder / view.session.campaign.adventure
+    extra: dict[str, tuple[str, Callable[[], object]]] = {}
+    if adventure.outlines:
+        extra["o"] = ("Pick the other outline", lambda: _pick_an_outline(view, path, {}))
+    view.ask(Reader(adventure.title, cache(partial(outline_rows, adventure)), extra=extra))
 
 
 def go(view: Controller) -> None:
@@ -71,12 +111,16 @@ def _present_room(view: Controller) -> Room:
     adventure = campaign.dungeon.adventure(view.state)
     if not campaign.campaign.room:
         raise AffrayError(f"The party is in no room yet. {view.keys['go']} goes to one.")
-    return adventure.room(campaign.campaign.room)
+    return adventure.room(campaign.followed_campaign.room)
+
+
+def confirm(view: Controller) -> None:
+    ask_about(view, _present_room(view))
 
 
 def read(view: Controller) -> None:
     room = _present_room(view)
-    heading = room_heading(room, view.session.campaign.rooms.get(room.number))
+    heading = room_heading(room, view.session.followed_campaign.rooms.get(room.number))
     view.ask(Reader(heading, lambda width: room_rows(room, width)))
 
 
@@ -85,10 +129,11 @@ def take_treasure(view: Controller) -> None:
         if lying_here(view.state.rules, view.session.campaign):
             share_out(view)
 
-    room, campaign = _present_room(view), view.session
+    campaign = view.session
+    room = campaign.followed_campaign.corrected(_present_room(view))
     held = [campaign.treasure_text(room.treasure)] if room.treasure else []
     held += [f"Gear: {', '.join(room.gear)}."] if room.gear else []
-    if not held or campaign.campaign.rooms[room.number].looted:
+    if not held or campaign.followed_campaign.is_looted(room.number):
         return view.submit("loot")  # which says why there is none
     return view.choose(
         f"Room {room.number}", " ".join(held), {"take it": lambda: view.submit("loot", then=offer_the_gear)}
@@ -96,19 +141,20 @@ def take_treasure(view: Controller) -> None:
 
 
 def add_monsters(view: Controller) -> None:
-    room, meeting = _present_room(view), view.session.campaign.meeting
+    room, meeting = _present_room(view), view.session.followed_campaign.meeting
 
     def accept(text: str) -> None:
         if not text:
             raise AffrayError("Say who is there, such as 4 orcs.")
         here = meeting if meeting and meeting.room == room.number else None
         view.submit(
-            line_of("meeting", ", ".join(filter(None, (monsters_line(here), text))), args={"here": True})
+            line_of(
+                "meeting", BETWEEN_ROWS.join(filter(None, (monsters_line(here), text))), args={"here": True}
+            )
         )
 
-    view.ask(
-        Question(f"Also in room {room.number}", accept, hint="Such as 4 orcs, or an ogre and d6 goblins.")
-    )
+    hint = "Such as 4 orcs and an ogre, a stat line, or a character's line."
+    view.ask(Question(f"Also in room {room.number}", accept, hint=hint))
 
 
 def strike_monsters(view: Controller) -> None:
@@ -145,7 +191,12 @@ def forecast_route(view: Controller) -> None:
 
     def accept(text: str) -> None:
         rooms = [adventure.room(number) for number in text.replace(",", " ").split()]
-        view.ask(RoutePage(view, campaign, rooms or [room for room in adventure.rooms if room.monsters]))
+        if not rooms:
+            known = campaign.followed_campaign
+            rooms = [
+                one for one in adventure.rooms if known.corrected(one).monsters or not known.is_settled(one)
+            ]
+        view.ask(RoutePage(view, campaign, rooms))
 
-    hint = "Their numbers in order, such as 1, 2, 5. Enter alone takes every room with monsters."
+    hint = "Their numbers in order, such as 1, 2, 5. Enter alone takes every room that may have monsters."
     view.ask(Question("Forecast a route through the rooms", accept, hint=hint))
