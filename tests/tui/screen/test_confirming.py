@@ -18,7 +18,7 @@ TWO_OUTLINES = "# Mill\n" + "".join(
 @pytest.fixture
 def band(cli):
     cli("campaign", "new", "band.toml", "--ruleset", "odnd")
-    key = write("key.md", f"{KEY}## 4. Stair\nIt is 2d6 paces long.\n")
+    key = write("key.md", f"{KEY}## 4. Stair\nScrawled on the wall: hp 12.\n")
     cli("do", "band.toml", "add Ana: fighter 3; hp 17", "option check_every=0", f"adventure {key}")
     return "band.toml"
 
@@ -72,7 +72,7 @@ async def test_a_stat_line_is_added_to_a_room(band):
 async def test_preparation_goes_through_the_unsure_rooms(band):
     async with playing(band) as screen:
         await screen.press("#p1⏎")
-        assert "2d6 paces" in screen.text
+        assert "Scrawled" in screen.text
         await screen.press("⏎#p")
         assert "Every room is sure or confirmed" in screen.text and not screen.state.campaign.rooms
 
