@@ -142,7 +142,9 @@ def test_between_fights_it_shows_the_time_the_light_and_a_card(tab, cli, share):
         "Armour": "AC 9",
         "Effects": "torch",
         "Spells left": "Sleep ×1, Fire Ball ×1",
-        "Gear": "a red potion, a rope, Torch ×5",
+        "Gear": "a red potion, a rope",
+        "Supplies": "Torch ×5",
+        "Load": "100 coins (100 of it the party's treasure): 240 feet a turn",
         "Experience": "21,100 (next level at 35,000)",
     }
     tab.get_by_role("button", name="Unpin").click()
