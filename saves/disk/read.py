@@ -1,5 +1,6 @@
 """The one reader of users' text files: from bytes to text to TOML."""
 
+import codecs
 import os
 import re
 import stat
@@ -93,6 +94,7 @@ def decode(data: bytes) -> Decoded:
     from charset_normalizer import from_bytes  # slow to import, and Affray's own files don't need it
 
     _refuse_other_formats(data)
+    data = data.removeprefix(codecs.BOM_UTF8)  # or in a file with a stray byte, it would be three letters
     # Text that is rich in signs looks garbled to the library, so it is given almost none to judge.
     found = from_bytes(
         data, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=99, preemptive_behaviour=False

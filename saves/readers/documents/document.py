@@ -11,8 +11,6 @@ from affray.saves.disk.read import Decoded
 Progress = Callable[[int, int], object]
 """Told how many pages are done, and how many there are."""
 
-Decoder = Callable[[bytes], Decoded]
-
 
 class Document(NamedTuple):
     decoded: Decoded

@@ -10,8 +10,8 @@ from affray.rules import limits
 from affray.rules.errors import AffrayError
 from affray.rules.text import fold, in_quotes
 from affray.saves.disk import atomic
-from affray.saves.disk.read import Decoded, read_bytes
-from affray.saves.readers.documents.document import Decoder, Document, check_length
+from affray.saves.disk.read import Decoded, decode, read_bytes
+from affray.saves.readers.documents.document import Document, check_length
 
 _NOTE_SUFFIXES = (".md", ".markdown", ".txt")
 _PICTURE = re.compile(r"(?i).*\.(?:png|jpe?g|gif|webp|svg|bmp|avif|mp3|wav|ogg|mp4|webm)")
@@ -99,9 +99,8 @@ def _in_order(name: str) -> tuple[bool, list[str | int]]:
 class Notes:
     """The notes in a key's folder. An embed that can't be followed stays in the text, with a warning."""
 
-    def __init__(self, folder: Path, decoder: Decoder) -> None:
+    def __init__(self, folder: Path) -> None:
         self._folder = atomic.real_path(folder)
-        self._decoder = decoder
         self._texts: dict[Path, str] = {}
         self._embedded: dict[Path, set[Path]] = {}  # by the outermost note
         self._tried: list[Path] = []  # each note that was read and each folder that was searched
@@ -160,7 +159,7 @@ class Notes:
         if path not in self._texts:
             self._tried.append(path)
             try:
-                decoded = self._decoder(read_bytes(path, limits.KEY_BYTES))
+                decoded = decode(read_bytes(path, limits.KEY_BYTES))
             except AffrayError as error:
                 raise _BadEmbed(error.problems[0].removeprefix(f"{path}: ").rstrip(".")) from None
             if decoded.encoding == "cp1252":

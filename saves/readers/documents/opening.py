@@ -7,7 +7,7 @@ from pathlib import Path
 from affray.rules import limits
 from affray.rules.errors import AffrayError
 from affray.saves.disk.read import Decoded, decode, read_bytes
-from affray.saves.readers.documents.document import Decoder, Document, Progress, check_length
+from affray.saves.readers.documents.document import Document, Progress, check_length
 from affray.saves.readers.documents.notes import Notes
 
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
@@ -42,19 +42,19 @@ def _converted(path: Path, data: bytes, progress: Progress | None) -> Document |
     return None
 
 
-def read_document(path: Path, decoder: Decoder = decode, progress: Progress | None = None) -> Document:
+def read_document(path: Path, progress: Progress | None = None) -> Document:
     """Read a file or a folder of notes as text. Raises AffrayError, with the path and the cause."""
     is_folder = os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises for a folder that can't be entered)
     data = b"" if is_folder else read_bytes(path, limits.DOCUMENT_BYTES)
     try:
         if is_folder:
-            return Notes(path, decoder).as_one_key()
+            return Notes(path).as_one_key()
         document = _converted(path, data, progress)
         if document:
             check_length(len(document.decoded.text))
             return document
         check_length(len(data))
-        return Notes(path.parent, decoder).with_embeds(path, decoder(data))
+        return Notes(path.parent).with_embeds(path, decode(data))
     except AffrayError as error:
         error.place_at(str(path))
         raise

@@ -15,17 +15,16 @@ from affray.rules.text import fold, in_quotes, suggestion
 from affray.saves.content.encounter import printable_stem
 from affray.saves.content.games.finding import sample_path
 from affray.saves.content.library import Library
-from affray.saves.disk.read import Decoded, decode
 from affray.saves.readers.documents.document import Progress
 from affray.saves.readers.documents.opening import read_document
 from affray.saves.readers.keys.appendix import described_in
 from affray.saves.readers.keys.contents import ContentsReader
+from affray.saves.readers.keys.leftovers import DAMAGED
 from affray.saves.readers.keys.outline import Keyed, Outline, OutlineChoice, RoomsAre, outline_of
 from affray.saves.readers.keys.passage import Passage
 from affray.saves.readers.keys.rows import RowReader
 
 _Spanned = TypeVar("_Spanned", Mark, Exact, Proposal, Unread)
-_STRAY_BYTE = "\ufffd"
 _NO_ROOMS = (
     'no rooms or tables were found. Begin each room on a new line with its number, as in "1. Guardroom".'
 )
@@ -130,22 +129,14 @@ def read_key(
     outline = outline_of(text, rooms_are)
     if not outline.rooms and not outline.tables:
         raise AffrayError(_NO_ROOMS if text.strip() else "it is empty.")
-    contents = ContentsReader(rules, library, [room.number for room in outline.rooms], _STRAY_BYTE in text)
+    contents = ContentsReader(rules, library, [room.number for room in outline.rooms])
     adventure = _adventure(outline, contents, title, rules, library)
-    if _STRAY_BYTE in text:
-        line = text.count("\n", 0, text.index(_STRAY_BYTE)) + 1
-        warning = f"Line {line} has a damaged character. Check it, and save the key as UTF-8."
+    damaged = DAMAGED.search(text)
+    if damaged:
+        line = text.count("\n", 0, damaged.start()) + 1
+        warning = f"Line {line} has a damaged character. Check the key, and save it as UTF-8."
         return replace(adventure, warnings=(warning, *adventure.warnings))
     return adventure
-
-
-def _decoded(data: bytes) -> Decoded:
-    """UTF-8 with a stray byte stays UTF-8. As Windows-1252, each of its dashes would be three letters."""
-    text = data.decode("utf-8", "replace")
-    strays = text.count(_STRAY_BYTE)
-    if strays and "\0" not in text and strays <= sum(not letter.isascii() for letter in text) - strays:
-        return decode(text.encode())
-    return decode(data)
 
 
 def read_adventure(
@@ -156,7 +147,7 @@ def read_adventure(
     progress: Progress | None = None,
 ) -> Adventure:
     """Read the key in a file or a folder. It takes no lock and never writes to the key."""
-    decoded, notes, sources = read_document(path, _decoded, progress)
+    decoded, notes, sources = read_document(path, progress)
     try:
         adventure = read_key(decoded.text, rules, library, printable_stem(path), rooms_are)
     except AffrayError as error:

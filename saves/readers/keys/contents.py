@@ -7,7 +7,7 @@ from affray.saves.content.library import Library
 from affray.saves.readers.keys.bestiary import Bestiary
 from affray.saves.readers.keys.exact import exact_findings
 from affray.saves.readers.keys.finds import Things
-from affray.saves.readers.keys.leftovers import flag_embeds, read_leftovers
+from affray.saves.readers.keys.leftovers import flag_damaged_words, flag_embeds, read_leftovers
 from affray.saves.readers.keys.monsters import Monsters
 from affray.saves.readers.keys.passage import Passage
 from affray.saves.readers.keys.people import People
@@ -18,17 +18,17 @@ from affray.saves.readers.keys.treasure import Treasure
 class ContentsReader:
     """Every passage of a key is given to `define` first, since a monster may be named above its figures."""
 
-    def __init__(self, rules: Rulebook, library: Library, room_numbers: list[str], is_damaged: bool) -> None:
+    def __init__(self, rules: Rulebook, library: Library, room_numbers: list[str]) -> None:
         self._bestiary = Bestiary(rules, library)
         self._people = People(self._bestiary)
         self._stat_lines = StatLines(self._bestiary)
         self._treasure = Treasure(rules, room_numbers)
         self._things = Things(self._bestiary.rules)
-        self._is_damaged = is_damaged
 
     def define(self, passage: Passage) -> Passage:
         """Read the people and the stat lines in it, so that their names are known throughout the key."""
         flag_embeds(passage)
+        flag_damaged_words(passage)
         self._people.read(passage)
         self._stat_lines.read(passage)
         for finding in passage.findings:
@@ -59,8 +59,7 @@ class ContentsReader:
         exact_starts = {finding.start for finding in exact_findings(passage)}
         exact, proposals = [], []
         for one in sorted(passage.findings, key=lambda finding: finding.start):
-            may_be_garbled = self._is_damaged and not passage.source[one.start : one.end].isascii()
-            if one.start in exact_starts and not may_be_garbled:
+            if one.start in exact_starts:
                 exact.append(Exact(one.kind, one.line, one.start, one.end, one.group))
             else:
                 text, reason = passage.quote(one.start, one.end), one.objection or one.caution

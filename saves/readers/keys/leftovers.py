@@ -16,6 +16,8 @@ _NOTHING = ("none", "no", "nothing", "nil", "empty", ".")
 _LOOSE_POINTS = re.compile(rf"(?i)\b(?:(?:{HIT_POINTS})[ :]*{LIST}|{LIST} ?(?:{HIT_POINTS})(?!\w))")
 _WOUNDING = re.compile(r"damage|dmg|(?:heal|cur|restor|regain|regenerat|los|tak|deal|drain|inflict|cost)\w*")
 _EMBED = re.compile(r"!\[\[[^\]\n]{1,200}\]\]")
+# One stray byte makes a UTF-8 file pass for Windows-1252, in which a dash is â€“ and an accent such as Ã©.
+DAMAGED = re.compile("\ufffd|â[€ˆ]|[ÂÃ][\xa0-\xbf—]")
 _NAME = re.compile(r"\b[A-Z][a-z]+(?: [A-Z][a-z]+){0,2}(?= +(?:is|[a-z]+s)\b| *, an? )")
 _ARTICLES = ("a", "an", "the", "their", "several", "some", "many")
 _NO_CREATURES = words.SCENERY | words.MEASURES | words.CONTAINERS
@@ -156,6 +158,14 @@ def flag_embeds(passage: Passage) -> None:
     """A note that is embedded, and whose text was not put in its place, may hold anything."""
     for found in _EMBED.finditer(passage.source):
         passage.flag(*found.span(), "The note that it embeds was not read.")
+
+
+def flag_damaged_words(passage: Passage) -> None:
+    """A word with a damaged character is left unread, so that what was 2–8 is not taken for 8."""
+    if DAMAGED.search(passage.source):
+        for word in re.finditer(r"[^ \t\n]+", passage.source):
+            if DAMAGED.search(word[0]):
+                passage.flag(*word.span(), "It has a damaged character.")
 
 
 def read_leftovers(passage: Passage) -> None:

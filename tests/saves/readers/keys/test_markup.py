@@ -73,12 +73,24 @@ def test_fences_hide_no_room_and_add_none(key):
     assert [(room.number, counts(room)) for room in read(key).rooms] == [("1", "2 Orc"), ("2", "")]
 
 
-def test_a_stray_byte_spoils_no_range_and_is_reported(cli):
-    Path("key.txt").write_bytes("1. Hall. 2–8 orcs.\n2. Pit. Caf".encode() + b"\xe9.\n3. Den. 4 orcs.")
+@pytest.mark.parametrize(
+    "text", ["2–8 orcs.", "2—8 orcs.", "Treasure: 2×100 gp.", "Treasure: 1\xa0000 gp.", "Imp (AC −1, HD 1–1)"]
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_room_that_a_stray_byte_has_garbled_is_not_sure(cli, text, encoding):
+    Path("key.txt").write_bytes(f"1. Hall. {text}\n2. Pit. Caf".encode(encoding) + b"\xe9.\n3. Den. 4 orcs.")
     result = cli("adventure", "key.txt", "--ruleset", "odnd", "--json")
     hall, _, den = json.loads(result.out)["rooms"]
-    assert (hall["monsters"], hall["sure"], den["sure"]) == ([{"name": "Orc", "count": "2d4"}], False, True)
-    assert "Line 2 has a damaged character" in result.err
+    assert (hall["sure"], den["sure"]) == (False, True)
+    assert {"name": "Orc", "count": "8"} not in hall["monsters"]
+    assert "Line 1 has a damaged character" in result.err
+
+
+def test_a_key_in_windows_1252_is_not_taken_for_a_damaged_one(cli):
+    Path("key.txt").write_bytes("1. Hall. 2–8 orcs.\n2. Château. “Âme” is carved here.".encode("cp1252"))
+    result = cli("adventure", "key.txt", "--ruleset", "odnd", "--json")
+    hall, _ = json.loads(result.out)["rooms"]
+    assert (hall["monsters"], hall["sure"], result.err) == ([{"name": "Orc", "count": "2d4"}], True, "")
 
 
 def test_two_likely_outlines_are_both_offered(cli):
