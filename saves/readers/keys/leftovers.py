@@ -161,7 +161,7 @@ def flag_embeds(passage: Passage) -> None:
 
 
 def flag_damaged_words(passage: Passage) -> None:
-    """A word with a damaged character is left unread, so that what was 2–8 is not taken for 8."""
+    """A word with a damaged character is left unread, so that a garbled range is not taken for its end."""
     if DAMAGED.search(passage.source):
         for word in re.finditer(r"[^ \t\n]+", passage.source):
             if DAMAGED.search(word[0]):
