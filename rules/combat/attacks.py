@@ -19,6 +19,7 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.text import keyword
 from affray.rules.things.equipment import bane_terms
+from affray.rules.things.foes import sorts_in_a_name
 
 Strike = Callable[[Scene, Combatant, Combatant, Command], object]
 """One blow or shot. It returns something true for a hit that sets off the routine's riders."""
@@ -44,13 +45,26 @@ def next_blow(game: Referee, rules: Rulebook, attacker: Combatant) -> Blow | Non
     return routine[attacker.tally.get(game.blows_tally, 0) % len(routine)] if routine else None
 
 
+def _sorts_of(rules: Rulebook, foe: Combatant) -> list[str]:
+    """List all that a magic weapon might call them."""
+    traits = traits_of(rules, foe.sheet)
+    spell_list, slots = rules.game.spell_slots(rules, foe.sheet)
+    sorts = [*sorts_in_a_name(rules, foe.kind), foe.sheet.get("profession", ""), *traits.tags]
+    if any(slots):
+        sorts.append(spell_list)  # an elf who casts a magic user's spells is one
+    if any(slots) or any(rules.power(name).kind == "spell" for name in traits.powers):
+        sorts.append("spell user")
+    if traits.regenerate:
+        sorts.append("regenerating")
+    return sorts
+
+
 def against_this_foe(rules: Rulebook, attacker: Combatant, target: Combatant, shot: bool) -> tuple[Sum, Sum]:
     """What a weapon such as a Sword +1, +3 vs undead adds to hit and to damage, beyond its usual plus."""
     equipment = traits_of(rules, attacker.sheet).equipment
     if not any(arm.banes for arm in equipment.in_use):
         return (), ()
-    foe_is = [target.kind, *target.kind.split(), target.sheet.get("profession", "")]
-    return bane_terms(equipment, shot, [*foe_is, *traits_of(rules, target.sheet).tags])
+    return bane_terms(rules, equipment, shot, _sorts_of(rules, target))
 
 
 def _why_harmless(rules: Rulebook, attacker: Combatant, target: Combatant, shot: bool) -> str:

@@ -97,6 +97,11 @@ class GameData:
         return tomli.loads(_text(_COMMON / "gear.toml"))
 
     @cached_property
+    def foes(self) -> dict[str, Any]:
+        """The words for the foes that a magic weapon may name."""
+        return tomli.loads(_text(_COMMON / "foes.toml"))
+
+    @cached_property
     def power_tables(self) -> dict[str, dict[str, Any]]:
         """The built-in powers by keyword, each unread until it is wanted."""
         listed = self.data("powers.toml").get("power", [])

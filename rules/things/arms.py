@@ -91,7 +91,8 @@ def arm_of(rules: Rulebook, thing: Thing, place: Place | None = None) -> Arm | N
     if place == "ring":
         protects = _PROTECTION in name.lower() or found
         plus = (plus or 1) if protects and not (found and not plus) else 0
-    if given := _DAMAGE_PLUS.search(name):
+    given = _DAMAGE_PLUS.search(_BANE.sub("", name))
+    if given:
         damage_plus = int(given[1])
     elif {place, *words}.intersection(rules.game.plus_to_hit_only):
         damage_plus = 0

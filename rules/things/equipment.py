@@ -7,12 +7,12 @@ fills an empty place or is a better one of the same sort.
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from affray.rules.english import singular
 from affray.rules.model.combatant import Sheet
 from affray.rules.model.events import Sum, Term
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import keyword
 from affray.rules.things.arms import SUITS, Arm, arm_of
+from affray.rules.things.foes import sort_called
 from affray.rules.things.thing import Place, Thing, sort_words
 
 SHEET_PLACES: tuple[Place, ...] = ("weapon", "missile", "armour", "shield")
@@ -147,12 +147,12 @@ def equipment_of(rules: Rulebook, sheet: Sheet, gear: Iterable[Thing]) -> Equipm
     return Equipment(tuple(arms), _by_place(in_use))
 
 
-def bane_terms(equipment: Equipment, shot: bool, foe_words: Iterable[str]) -> tuple[Sum, Sum]:
+def bane_terms(rules: Rulebook, equipment: Equipment, shot: bool, sorts: Iterable[str]) -> tuple[Sum, Sum]:
     """What a blow gains to hit and in damage against a foe whom its weapon names, beyond its usual plus."""
-    foe_is = {keyword(singular(word)) for word in foe_words}
+    foe_is = {sort_called(rules, name) for name in sorts}
     to_hit, damage = list[Term](), list[Term]()
     for arm in equipment.striking(shot):
-        banes = [bane for bane in arm.banes if keyword(singular(bane.foe)) in foe_is]
+        banes = [bane for bane in arm.banes if sort_called(rules, bane.foe) in foe_is]
         if banes:
             best = max(banes)
             to_hit.append(Term(best.plus - arm.plus, f"against {best.foe}"))

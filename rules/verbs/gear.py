@@ -27,15 +27,13 @@ from affray.rules.model.names import Finder
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.hooks import campaign_of
-from affray.rules.party.purses import (
-    add_money,
-    money_text,
-)
+from affray.rules.party.purses import add_money, money_text
 from affray.rules.party.spoils import leave_lying
 from affray.rules.party.treasure import fixed_sum, is_coins
 from affray.rules.text import in_quotes, keyword, listed
 from affray.rules.things.arms import Arm, arm_of
 from affray.rules.things.equipment import in_the_way, on_the_sheet, why_not_use, with_the_useful
+from affray.rules.things.foes import is_a_known_sort
 from affray.rules.things.plain_names import as_held_by, as_players_know, is_magic
 from affray.rules.things.thing import (
     Thing,
@@ -162,21 +160,25 @@ def _from_the_find(scene: Scene, wanted: Thing) -> list[Thing]:
     return list(with_more((), (thing._replace(room="") for thing in (*picked, new))))
 
 
-def left_to_the_gm(rules: Rulebook, thing: Thing) -> str:
-    """Whatever of a magic thing no rule covers."""
+def _left_to_the_gm(rules: Rulebook, thing: Thing) -> list[str]:
+    """List whatever of a magic thing no rule covers."""
     arm, power = arm_of(rules, thing), rules.find_thing(thing.name)
-    if power and (power.does_something or power.counts_as):
-        return ""
+    is_ruled = power and (power.does_something or power.counts_as)
+    notes = []
     if arm and (arm.magic or arm.plus):
-        return f"what “{arm.unruled}” does in {thing.name}." if arm.unruled else ""
-    if is_magic(rules, thing):
-        return f"what {thing.name} does." + (f" {power.about}" if power and power.about else "")
-    return ""
+        if arm.unruled and not is_ruled:
+            notes.append(f"what “{arm.unruled}” does in {thing.name}.")
+        for bane in arm.banes:
+            if not is_a_known_sort(rules, bane.foe):
+                notes.append(f"which foes are “{bane.foe}”. Only those with that name or tag are counted.")
+    elif is_magic(rules, thing) and not is_ruled:
+        notes.append(f"what {thing.name} does." + (f" {power.about}" if power and power.about else ""))
+    return notes
 
 
 def receive(scene: Scene, who: int, things: Sequence[Thing]) -> None:
     exchange(scene, who, into=things)
-    for note in dict.fromkeys(filter(None, (left_to_the_gm(scene.rules, thing) for thing in things))):
+    for note in dict.fromkeys(note for thing in things for note in _left_to_the_gm(scene.rules, thing)):
         scene.emit(kinds.POWER_NOTE, words=(note,))
 
 

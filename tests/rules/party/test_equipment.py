@@ -52,6 +52,40 @@ def test_what_is_in_use(expedition, line, script, equipped):
     assert trip["Ana"].equipped == equipped
 
 
+@pytest.mark.parametrize(
+    ("ruleset", "named", "foes", "others"),
+    [
+        ("odnd", "lycanthropes", ["Werewolf", "Werebear", "Werefox hd=2"], ["Wolf"]),
+        ("basic", "Lycanthropes", ["Wererat", "Werewolf"], ["Giant Rat"]),
+        ("odnd", "magic users and the enchanted", ["Conjurer", "Djinn"], ["Orc", "Odo: cleric 4; hp 9"]),
+        ("basic", "magic-users", ["Medium", "Odo: magic user 1; hp 9"], ["Acolyte"]),
+        ("odnd", "spell users", ["Wizard", "Odo: cleric 2; hp 9"], ["Odo: cleric 1; hp 9", "Medusa"]),
+        ("basic", "Spell Users", ["Medium", "Elf", "Odo: elf 1; hp 9", "Hag hd=3 powers=Sleep"], ["Harpy"]),
+        ("basic", "spellcasters", ["Odo: cleric 2; hp 9"], ["Odo: thief 2; hp 9"]),
+        ("odnd", "regenerating creatures", ["Troll", "Vampire"], ["Ogre"]),
+        ("basic", "regenerating monsters", ["Troll", "Thoul"], ["Ghoul"]),
+        ("odnd", "enchanted creatures", ["Invisible Stalker", "Fire Elemental"], ["Unicorn"]),
+        ("basic", "enchanted creatures", ["Gargoyle", "Shadow"], ["Ogre"]),
+        ("odnd", "undead", ["Skeleton", "Vampire"], ["Orc"]),
+        ("basic", "the undead", ["Zombie", "Wraith"], ["Shadow"]),
+        ("odnd", "dragons", ["White Dragon", "Golden Dragon"], ["Wyvern"]),
+        ("basic", "Dragons", ["Red Dragon"], ["Draco Lizard"]),
+        ("odnd", "trolls", ["Troll", '"Troll Chief" hd=8'], ["Ogre"]),
+        ("basic", "giants", ["Hill Giant"], ["Giant Rat"]),
+    ],
+)
+def test_a_weapon_gains_against_the_foes_that_it_names(expedition, ruleset, named, foes, others):
+    trip = expedition(f"{FIGHTER}; gear Sword +1, +3 against {named}", ruleset=ruleset)
+    trip.do("meeting Wolf | fight | damage wolf 99")
+    for foe in (*foes, *others):
+        before = set(trip.names)
+        trip.do(f"add {foe} side=foes" if ":" not in foe else f"add {foe}; side foes")
+        (name,) = set(trip.names) - before
+        told = trip.do(f'attack ana "{name}" hit=2 force')
+        assert ("2 + 1 + 2 = 5" in told) == (foe in foes), told
+        trip.do("undo | undo")
+
+
 def test_a_mule_wears_nothing_that_it_carries(expedition):
     trip = expedition(ruleset="odnd")
     trip.do("add Mule", "give mule Plate +1, Sword +1")
@@ -92,6 +126,7 @@ def test_what_cannot_be_used_is_refused_with_the_reason(expedition, ruleset, lin
         ),
         ("basic", f"{FIGHTER}; gear Sword +1, +3 vs undead", "Foe hd=1 hp=20", 9, 4),
         ("basic", f"{FIGHTER}; gear Sword +1, +3 vs undead", "Foe hd=1 hp=20 tags=undead", 7, 6),
+        ("basic", f"{FIGHTER}; gear Sword +1/+3 vs undead", "Foe hd=1 hp=20", 9, 4),
         ("odnd", f"{FIGHTER}; gear Sword +1, +3 vs trolls and foes", "Foe hd=1 hp=20", 7, 6),
         ("ept", f"{WARRIOR}; gear Sword +1, +2 vs undead", "Foe hd=1 hp=20 tags=undead", 9, 5),
         ("basic", f"{FIGHTER}; weapon silver dagger", "Foe hd=1 hp=20 harmed_only_by=silver", 10, 3),
@@ -145,6 +180,9 @@ def test_a_ring_of_protection_helps_a_save(expedition):
     [
         ("Sword +1, cursed", "what “cursed” does"),
         ("Dancing Sword +2", "what “Dancing” does"),
+        ("Sword +1, +3 vs chaotics and undead", "which foes are “chaotics”"),
+        ("Sword +1, +2 against magic users and the enchanted", ""),
+        ("Sword +1, +3 against regenerating creatures", ""),
         ("Bag of Holding", "what Bag of Holding does"),
         ("Ring of Warmth", "what Ring of Warmth does"),
         ("Flaming Two-handed Sword +1, +3 vs undead", ""),
