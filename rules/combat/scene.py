@@ -82,10 +82,6 @@ class Referee(GameData):
     def power_barred(self, rules: Rulebook, combatant: Combatant, power: Power) -> str | None:
         return None
 
-    def spell_slots(self, rules: Rulebook, sheet: Sheet) -> tuple[str, tuple[int, ...]]:
-        """The profession whose spells they choose from, and how many of each level, if the game says."""
-        return sheet.get("profession", ""), ()
-
     def what_is_not_counted(self, rules: Rulebook, sheet: Sheet, arm: Arm) -> str:
         """What the GM must see to when they take it up, if their sheet keeps it from counting in full."""
         return ""

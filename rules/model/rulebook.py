@@ -125,6 +125,10 @@ class GameData:
         """Return a character's level, or None for a creature."""
         return None
 
+    def spell_slots(self, rules: "Rulebook", sheet: Sheet) -> tuple[str, tuple[int, ...]]:
+        """Return the profession whose spells they choose from, and how many of each level, if known."""
+        return sheet.get("profession", ""), ()
+
     def hit_dice(self, sheet: Sheet) -> HitDice:
         """Return what powers measure them by: a creature's hit dice, or a character's level."""
         return HitDice(self.level(sheet) or 1)
