@@ -82,12 +82,10 @@ def plurals(word: str) -> Iterator[str]:
             yield word.removesuffix(one) + several
 
 
-def singulars(word: str) -> Iterator[str]:
+@lru_cache(maxsize=4096)
+def singulars(word: str) -> tuple[str, ...]:
     """The word itself, and then every singular that it might have."""
-    yield word
-    for one, several in _ANY_ENDING:
-        if word.endswith(several):
-            yield word.removesuffix(several) + one
+    return word, *(word.removesuffix(several) + one for one, several in _ANY_ENDING if word.endswith(several))
 
 
 _UNITS = "one|two|three|four|five|six|seven|eight|nine"

@@ -17,6 +17,7 @@ MONSTER_LABELS = frozenset(
 )
 LOOT_LABELS = frozenset(("treasure", "loot", "gear", "items"))
 _JOINERS = (",", ";", "and", "&", "plus")
+_ABBREVIATIONS = ("p", "pp", "no", "lvl", "approx", "ca", "max", "min", "avg", "vs", "cf")
 _BULLET = re.compile(r"[ \t>]*(?:[-*+•]|[0-9]{1,2}[.)]) ")
 
 
@@ -65,6 +66,15 @@ def _ends_sentence(passage: Passage, index: int) -> bool:
     return "\n" in gap or not passage.written(index + 1, index + 1)[:1].islower()
 
 
+def _opens_sentence(passage: Passage, index: int) -> bool:
+    """The number in `See p. 12` doesn't, but one after `60 s.p.` does."""
+    if passage.at(index - 1) not in STOPS:
+        return False
+    if passage.at(index - 2) not in _ABBREVIATIONS or passage.is_marked(passage.words[index - 2].start):
+        return True
+    return "\n" in passage.plain[passage.words[index - 2].end : passage.words[index].start]
+
+
 def _phrases(passage: Passage, first: int, by_first_word: dict[int, Finding]) -> tuple[list[Finding], int]:
     """Those of the sentence that begins at this word, if it is exact, and where reading stopped."""
     label = label_of(passage, first)
@@ -92,7 +102,7 @@ def exact_findings(passage: Passage) -> Iterator[Finding]:
     reached = 0
     for index in sorted(by_first_word):
         first = index - 2 if passage.at(index - 1) == ":" and label_of(passage, index) else index
-        if index < reached or passage.at(first - 1) not in STOPS:
+        if index < reached or not _opens_sentence(passage, first):
             continue
         phrases, reached = _phrases(passage, first, by_first_word)
         if phrases and not _goes_on_from_above(passage, passage.words[first].start):

@@ -8,6 +8,8 @@ from affray.rules.english import singular, singulars
 from affray.rules.errors import AffrayError
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import keyword
+from affray.rules.things.arms import arm_of
+from affray.rules.things.foes import is_a_known_sort
 from affray.rules.things.thing import Thing, parse_thing, recognised
 from affray.saves.readers.keys import words
 from affray.saves.readers.keys.counts import count_after, count_before
@@ -21,6 +23,8 @@ _NOT_MAGIC = ("to", "hit", "damage", "bonus", "on", "(")
 _MAGIC = ("magic", "magical", "enchanted")
 _LOOSE_WORDS = words.ALWAYS_MAGIC | words.OFTEN_MAGIC | LOOT_LABELS | set(_MAGIC)
 _SIZES = ("short", "long", "broad", "great", "battle", "war", "hand", "two-handed", "morning", "cursed")
+_AGAINST = ("vs", "versus", "against")
+_LONGEST_FOE = 3  # words
 _ENDS_AN_ITEM = (*STOPS, ",", ";", "and", ")")
 _NOT_AN_ITEM = ("none", "nil", "nothing", "no", "in", "under", "hidden", "see", "as")
 
@@ -29,7 +33,8 @@ class Things:
     """Adds each to the passage's findings, as a line that `parse_thing` reads."""
 
     def __init__(self, rules: Rulebook) -> None:
-        game = rules.game
+        self._rules, game = rules, rules.game
+        self._adjectives = {*_SIZES, *game.common_gear["types"]}
         self._arms = {word for sort in game.common_gear["arms"].values() for word in sort}
         self._everyday = {table["name"] for table in game.common_gear["gear"]}
         items = {
@@ -40,6 +45,7 @@ class Things:
 
         self._find_thing = cache(rules.find_thing)
         self._recognised = cache(partial(recognised, rules))
+        self._knows = cache(self._is_known)
         self._may_be_supplies = cache(self._is_supplies)
         self._may_open = cache(self._opens_a_thing)
 
@@ -52,8 +58,7 @@ class Things:
         found, keys = None, {""}
         for last in range(first, min(first + _LONGEST_NAME, len(passage.texts))):
             word = keyword(passage.texts[last])
-            keys = {key + form for key in keys for form in singulars(word)}
-            keys &= self._openings
+            keys = {key + form for form in singulars(word) for key in keys} & self._openings
             if not word or not keys or not passage.is_free(last):
                 break
             found = next(((self._names[key], last) for key in sorted(keys) if key in self._names), found)
@@ -101,16 +106,84 @@ class Things:
                 or re.match(words.DICE, passage.at(plus + 2))
             ):
                 return None
-            first = before - (self._is_arm(passage.at(before - 1)) or passage.at(before - 1) in _SIZES)
+            first = before - self._is_arm(passage.at(before - 1))
+            while passage.at(first - 1) in self._adjectives:
+                first -= 1
             return f"{singular(passage.written(first, before))} {bonus}", first, plus + 1
-        last = plus + 2 + (self._is_arm(passage.at(plus + 3)) and passage.at(plus + 2) not in words.SMALL)
+        last = plus + 2
+        while passage.at(last) in self._adjectives and passage.at(last + 1) in self._adjectives:
+            last += 1
+        last += self._is_arm(passage.at(last + 1)) and passage.at(last) not in words.SMALL
         if passage.texts[plus] == "+" and self._is_arm(passage.at(last)) and passage.is_free(last):
             return f"{singular(passage.written(plus + 2, last))} {bonus}", plus, last
         return None
 
+    def _known_foe_end(self, passage: Passage, first: int) -> int | None:
+        """Find the last word of a known sort of foe, such as `the undead` or `regenerating creatures`."""
+        for last in reversed(range(first, first + _LONGEST_FOE)):
+            phrase = [passage.at(index) for index in range(first, last + 1)]
+            is_words = all(word[0].isalpha() for word in phrase) and phrase[-1] not in words.SMALL
+            if is_words and is_a_known_sort(self._rules, " ".join(phrase)):
+                return last
+        return None
+
+    def _foes_end(self, passage: Passage, first: int) -> int:
+        """Find the last word of the foes after `+3 vs`. Only a known sort may follow an `and`."""
+        last = self._known_foe_end(passage, first)
+        if last is None:
+            last = first
+            while last + 1 - first < _LONGEST_FOE and not passage.at(last).endswith("s"):
+                if not passage.at(last + 1)[0].isalpha() or _ends_a_name(passage.at(last + 1)):
+                    break
+                last += 1
+        while passage.at(last + 1) in ("and", "or", "&"):
+            further = self._known_foe_end(passage, last + 2)
+            if further is None or passage.is_claimed(passage.words[last].end, passage.words[further].end):
+                break
+            last = further
+        return last
+
+    def _clause_after(self, passage: Passage, last: int) -> tuple[str, int] | None:
+        """Read a `, +3 vs undead`, a `/+1` or a `(cursed)` after an arm. Return it with its last word."""
+        mark = passage.at(last + 1)
+        first = last + 1 + (mark in (",", "/", "("))
+        is_a_plus = passage.at(first) == "+" and passage.at(first + 1).isdigit()
+        if is_a_plus and passage.at(first + 2) in _AGAINST:
+            foe = first + 3 + (passage.at(first + 3) == ".")
+            if not passage.at(foe)[0].isalpha():
+                return None
+            end = self._foes_end(passage, foe)
+            clause = f", +{passage.at(first + 1)} vs {passage.written(foe, end)}"
+        elif is_a_plus and mark == "/":
+            clause, end = f"/+{passage.at(first + 1)}", first + 1
+        elif passage.at(first) in ("cursed", "flaming") and passage.at(first + 1) in _ENDS_AN_ITEM:
+            clause, end = f", {passage.at(first)}", first
+        else:
+            return None
+        return clause, end + (passage.at(end + 1) == ")" and "(" in passage.texts[last:first])
+
+    def _whole_arm_at(self, passage: Passage, plus: int) -> tuple[str, int, int] | None:
+        """Read an arm with every clause that follows it."""
+        found = self._arm_at(passage, plus)
+        if not found:
+            return None
+        name, first, last = found
+        while clause := self._clause_after(passage, last):
+            name, last = name + clause[0], clause[1]
+        return name, first, last
+
+    def _is_known(self, name: str) -> bool:
+        """Whether the rules have a use for every word of it."""
+        if self._find_thing(name):
+            return True
+        arm = arm_of(self._rules, Thing(name))
+        if not (arm and arm.magic) or arm.unruled:
+            return False
+        return all(is_a_known_sort(self._rules, bane.foe) for bane in arm.banes)
+
     def _thing_at(self, passage: Passage, index: int) -> tuple[str, int, int] | None:
         if passage.texts[index] in ("+", "-"):
-            return self._arm_at(passage, index)
+            return self._whole_arm_at(passage, index)
         found = [one for one in (self._known(passage, index), self._magic(passage, index)) if one]
         if not found:
             return None
@@ -139,8 +212,7 @@ class Things:
             finding.caution = f"How many is still to be rolled, on {number}."
         if is_everyday and not _is_stored(passage, opening, last):
             finding.objection = finding.objection or "It may be only scenery."
-        is_known = bool(self._find_thing(name)) or name[-1].isdigit()
-        finding.is_plain_under_a_label = is_known and not (count.text and count.adjectives)
+        finding.is_plain_under_a_label = self._knows(name) and not (count.text and count.adjectives)
         finding.is_plain = finding.is_plain_under_a_label and not is_everyday
         return finding
 

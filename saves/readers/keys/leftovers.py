@@ -39,6 +39,12 @@ def _flag_labelled(passage: Passage, label: int) -> None:
     if last > label + 1 and all(map(passage.is_free, range(label + 2, last + 1))):
         counted = count_after(passage, last)
         passage.flag_words(label + 2, counted[1] if counted else last, NO_FIGURES)
+    for index in range(label + 3, passage.sentence_end(label + 1)):
+        opens_an_item = passage.at(index - 1) in (",", ";", "and") and passage.is_free(index)
+        if opens_an_item and passage.at(index) in ("1", "one", "a", "an"):  # larger counts are proposed later
+            last = _phrase_end(passage, index)
+            if last > index:
+                passage.flag_words(index, last, NO_FIGURES)
 
 
 def _propose_stranger(passage: Passage, first: int, noun: int, last: int, count: str) -> None:
@@ -88,6 +94,11 @@ def _counted_stranger(passage: Passage, count: tuple[str, int], noun: int, last:
         passage.add(Finding("thing", line, start, end, None, "It is counted, but the game doesn't know it."))
 
 
+def _is_a_name(passage: Passage, index: int) -> bool:
+    is_a_word = passage.is_free(index) and passage.at(index) not in words.SMALL
+    return is_a_word and passage.written(index, index)[:1].isupper()
+
+
 def _stranger(passage: Passage, index: int, has_monsters: bool) -> None:
     """An unknown noun is passed over, unless it is counted, stands out or acts as a creature does."""
     word = passage.texts[index]
@@ -110,7 +121,9 @@ def _stranger(passage: Passage, index: int, has_monsters: bool) -> None:
         is_a_noun = not phrase[-1].endswith(("ing", "ness", "ed"))
         is_a_leader = phrase[-1] in words.ROLES and not passage.is_marked(passage.words[last].end + 1)
         is_likely = _acts(passage, last) or (stands_out and is_a_noun) or is_a_leader
-    if is_likely:
+    if is_likely and word == "the" and _is_a_name(passage, index - 1) and _is_a_name(passage, index + 1):
+        _propose_stranger(passage, index - 1, index - 1, last, "1")  # as in Grak the Bold
+    elif is_likely:
         _propose_stranger(passage, index, index + 1, last, "1")
 
 

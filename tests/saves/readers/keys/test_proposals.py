@@ -17,6 +17,7 @@ EXACT = {
         "Potion of Healing",
         "6 Torch",
     ],
+    "Treasure: a sword +1, +3 vs undead and 40 gp.": ["Sword +1, +3 vs undead", "40 gp"],
     "2 Mill Eels (AC 7, HD 1+1, hp 5, 6, D 1-4)": ["2 Mill Eel"],
     "4 giant rats (AC 7, HD 1).": ["4 Giant Rat"],
     "Troll: AC 4, HD 6+3, hp 27": ["1 Troll"],
@@ -49,6 +50,8 @@ def test_an_unknown_word_never_leaves_a_sentence_exact(text, word, data):
         "He will pay:\n\n300 gp.",
         "60 s.p. in arrears.",
         "4 orcs?",
+        "See p. 12 orcs.",
+        "Approx. 300 gp.",
         "Monsters: 200 gp",
     ],
 )
@@ -134,3 +137,42 @@ def test_a_bad_statblock_is_flagged_and_the_rest_is_read():
 
 def test_an_embedded_note_that_was_not_read_is_flagged():
     assert unread(room("![[Crypt]] ![[map.png]]")) == ["! Crypt"]
+
+
+@pytest.mark.parametrize(
+    ("text", "things", "sure"),
+    [
+        ("Treasure: sword +1, +2 against lycanthropes.", ["Sword +1, +2 vs lycanthropes"], True),
+        ("Treasure: a +1 sword, +3 vs. trolls.", ["Sword +1, +3 vs trolls"], True),
+        ("Treasure: a sword +1/+3 vs dragons.", ["Sword +1, +3 vs dragons"], True),
+        ("Treasure: a sword +1 (+3 vs the undead).", ["Sword +1, +3 vs the undead"], True),
+        ("Treasure: a sword +2/+1.", ["Sword +2/+1"], True),
+        ("Treasure: a +1 silver short sword.", ["Silver short sword +1"], True),
+        (
+            "Treasure: Sword +1, +2 vs magic users and the enchanted.",
+            ["Sword +1, +2 vs magic users and the enchanted"],
+            True,
+        ),
+        (
+            "Treasure: a flaming sword +1, +2 vs trolls, +3 vs undead and a shield +1.",
+            ["Flaming sword +1, +2 vs trolls, +3 vs undead", "Shield +1"],
+            True,
+        ),
+        ("Treasure: a sword +1, cursed.", ["Sword +1, cursed"], False),
+        ("Treasure: a sword -1 (cursed), a mace +1.", ["Sword -1, cursed", "Mace +1"], False),
+        ("A mace +1, +2 vs swamp things lies here.", ["Mace +1, +2 vs swamp things"], False),
+        ("An axe +1, +3 vs giants hangs here.", ["Axe +1, +3 vs giants"], False),
+    ],
+)
+def test_a_magic_weapon_keeps_all_that_is_said_of_it(text, things, sure):
+    found = room(text)
+    assert (list(found.gear), found.sure, unticked(found), unread(found)) == (things, sure, [], [])
+    assert not found.monsters
+
+
+def test_every_item_in_a_list_of_monsters_is_read_or_flagged():
+    assert unread(room("Monsters: 4 orcs, 1 chief.")) == ["1 chief"]
+
+
+def test_a_stranger_is_proposed_under_their_whole_name():
+    assert unticked(room("Grak the Bold waits here.")) == ["Grak the Bold"]
