@@ -179,6 +179,8 @@ class Treasure:
         near = {*passage.texts[min(noun, first) : last + 1], *passage.after(last, 3)}
         is_each = noun > last or not near.isdisjoint(_EACH) or passage.at(noun) in ("each", "every")
         count = count_before(passage, first if noun > last else noun)
+        is_a_rate = passage.texts[noun + 1 : first] in (["at"], ["@"]) and count.text not in ("", "1")
+        is_each = is_each or (is_a_rate and near.isdisjoint(_IN_ALL))  # "2 gems at 50", as it is typed
         if is_each and count.text in ("", "1") and noun < first:
             earlier = _counted_earlier(passage, noun)
             if earlier is not None:
