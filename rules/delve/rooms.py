@@ -27,16 +27,25 @@ def note_as_read(scene: Scene, room: Room) -> None:
         )
 
 
+def _kinds_answered(answer: Answer | None, room: Room) -> list[str]:
+    """The kinds of contents for which the GM has put something in place of the reading."""
+    if answer is None or answer.fingerprint != room.fingerprint:
+        return []
+    given = {"monsters": answer.monsters, "treasure": answer.treasure, "thing": answer.gear}
+    return [kind for kind, value in given.items() if value is not None]
+
+
 def tell_guesses(scene: Scene, room: Room) -> None:
     """Log what is only guessed of the room, unless the GM has settled it."""
     campaign = campaign_of(scene)
     memory = campaign.rooms[room.number]
     is_spent = memory.ending == "cleared" and memory.looted
-    if not room.proposals or is_spent or campaign.is_settled(room):
+    guesses = [one for one in room.proposals if one.kind not in _kinds_answered(memory.answer, room)]
+    if not guesses or is_spent or campaign.is_settled(room):
         return
     told = []
     for label, ticked in (("Counted", True), ("Not counted", False)):
-        lines = [one.line for one in room.proposals if one.ticked == ticked]
+        lines = [one.line for one in guesses if one.ticked == ticked]
         if lines:
             told.append(f"{label}: {listed(lines)}.")
     scene.emit(kinds.GUESSED, words=(" ".join(told),))
@@ -56,6 +65,13 @@ def record_answer(scene: Scene, number: str, **changes: object) -> None:
     if answer.fingerprint != memory.fingerprint:
         answer = Answer(memory.fingerprint, depth=answer.depth)
     meetings.remember(scene, number, answer=replace(answer, **changes))
+
+
+def keep_in_their_room(scene: Scene, meeting: Meeting) -> None:
+    """Make the monsters that the GM typed for a room's meeting the room's own."""
+    groups = [replace(band.figures, count=str(band.count)) for band in meeting.monsters if band.figures]
+    if meeting.room in campaign_of(scene).known_rooms and len(groups) == len(meeting.monsters):
+        record_answer(scene, meeting.room, monsters=tuple(groups))
 
 
 def accept_guesses(scene: Scene, number: str) -> None:

@@ -142,6 +142,8 @@ def _meeting(scene: Scene, command: Command) -> None:
         meeting = replace(meeting, surprised=sides[side])
     changes = {name: args[name] for name in (_DISTANCE.name, _REACTION.name) if name in args}
     meetings.set_meeting(scene, replace(meeting, **changes))
+    if command.text:
+        rooms.keep_in_their_room(scene, meeting)
 
 
 def _leave(scene: Scene, command: Command) -> None:

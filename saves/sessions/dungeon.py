@@ -245,6 +245,29 @@ class Dungeon:
             met[fold(band.name)] += 1
         return groups
 
+    def still_in(self, state: State, room: Room) -> tuple[Group, ...]:
+        """The monsters that are in a room now, with any wounds."""
+        campaign = _campaign(state)
+        memory, meeting = campaign.known_rooms.get(room.number), campaign.meeting
+        if meeting and meeting.room == room.number and not meeting.as_keyed:
+            bands = meeting.monsters
+        elif memory and (memory.survivors or memory.ending == "cleared"):
+            bands = memory.survivors
+        else:
+            return campaign.corrected(room).monsters
+        try:
+            groups = self.groups(state, Meeting(bands, room=room.number))
+        except AffrayError:  # going there will say who is unknown
+            return ()
+        return tuple(
+            replace(
+                group,
+                count=str(band.count),
+                hit_points=tuple(one.hp for one in band.survivors) or group.hit_points,
+            )
+            for band, group in zip(bands, groups, strict=True)
+        )
+
     def powers(self, state: State) -> tuple[Power, ...]:
         """The library's powers, and then those that the key's monsters need."""
         keyed = (one for source in self._sources(state, []) for one in source.powers)

@@ -171,7 +171,10 @@ class Supplies:
         return groups
 
     def _typed_monsters(self, command: Command, state: State) -> Command:
-        groups = self.typed_monsters(state, command.text)
+        meeting = _campaign(state).meeting
+        is_the_rooms = command.args.get("here") or (meeting and meeting.room)
+        room = self.dungeon.present_room(state) if is_the_rooms else None
+        groups = self.typed_monsters(state, command.text, room)
         return replace(command, figures=tuple((group.name, group) for group in groups))
 
     def _room_to_confirm(self, command: Command, state: State) -> Command:

@@ -62,11 +62,13 @@ def _as_confirmed(party: State, folder: Path, path: Path, args: Namespace) -> tu
     dungeon = Dungeon(folder, Library(party.rules.game))
     dungeon.progress = show_pages
     campaign = replace(party.campaign, adventure=relative_to(folder, path))
+    if campaign.adventure != party.campaign.adventure:  # its meeting is in a room of another key
+        campaign = replace(campaign, meeting=None)
     found = dungeon.read(path, party.rules, args.outline or campaign.outline_of(campaign.adventure))
     campaign = renumbered(campaign, moves_for(campaign, found.rooms))
-    rooms = []
+    state, rooms = replace(party, campaign=campaign), []
     for read in found.rooms:
-        room = campaign.corrected(read)
+        room = replace(campaign.corrected(read), monsters=dungeon.still_in(state, read))
         if room.monsters != read.monsters:
             room = replace(room, powers=(*found.powers, *dungeon.library.powers()))
         rooms.append(room)

@@ -189,3 +189,9 @@ def test_an_adventure_takes_no_others_memory_unasked(trip, other, moved_away, wo
         Path("key.md").unlink()
     trip.do(f"adventure {write('new/key.md', other)} {word} | go 2")
     assert (trip.meeting is None) == remembers
+
+
+def test_monsters_that_are_typed_for_a_room_replace_its_guess(trip):
+    trip.do("go 1", "meeting 2 orcs here")
+    assert "Room 1 holds 2 Orc; 9." in trip.do("room treasure=9")
+    assert "Ogre" not in trip.do("go 2", "go 1") and trip.monsters == {"Orc": 2}

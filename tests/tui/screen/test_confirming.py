@@ -69,6 +69,14 @@ async def test_a_stat_line_is_added_to_a_room(band):
         assert (screen["Cultist 2"].hp, screen["Gloomwing"].hp, len(screen.state.combatants)) == (5, 9, 8)
 
 
+async def test_monsters_that_were_added_are_on_the_rooms_list(band):
+    async with playing(band) as screen:
+        await screen.press("⏎1⏎⏎#+Grub: fighter 3; hp 14⏎#+gloomwing⏎#c")
+        assert "[x] Monsters  3 Ogre" in screen.text and "[x] Monsters  1 Grub" in screen.text
+        await screen.press("1⏎")
+        assert met(screen) == "Grub, Gloomwing"
+
+
 async def test_preparation_goes_through_the_unsure_rooms(band):
     async with playing(band) as screen:
         await screen.press("#p1⏎")
@@ -121,6 +129,20 @@ def test_a_forecast_marks_unsure_rooms_until_they_are_confirmed(band, cli):
     assert "4. Stair ? ? ?" in chart() and any(line.startswith("1. Hall ?") for line in chart())
     cli("do", band, "confirm 1 monsters=none", "confirm 4")
     assert not any("?" in line or "Hall" in line for line in chart())
+
+
+@pytest.mark.parametrize(
+    ("lines", "rooms"),
+    [
+        (("go 4", "meeting 9 ogres here"), "1234"),
+        (("go 4", "meeting 9 ogres", "meeting here", "go 3"), "1234"),
+        (("go 2", "room cleared"), "13"),
+    ],
+)
+def test_a_forecast_fights_whoever_is_in_a_room_now(band, cli, lines, rooms):
+    cli("do", band, "confirm 1", "confirm 4", *lines)
+    out = cli("adventure", "key.md", "--party", band, "--fights", "2", "--jobs", "1").out
+    assert "".join(line[0] for line in out.partition("Each room")[2].splitlines() if "%" in line) == rooms
 
 
 def test_the_players_see_none_of_it(band, cli):

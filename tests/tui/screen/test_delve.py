@@ -49,11 +49,11 @@ async def test_an_evening_in_the_gms_own_key(cli):
     async with playing() as screen:
         await screen.press("#pit.md⏎⏎⏎")
         await screen.wait_for("%")
-        await screen.press("1⏎")
+        await screen.press("1⏎⏎")
         assert "[bold]Secret[/] text." in screen.pane("room") and "Goblin ×3" in screen.pane("controller")
         await screen.press("#+an ogre⏎#-ogre⏎⏎ /gob⏎Xd9⏎⏎⏎")
         assert "20 in all" in screen.text and "Potion of Healing" in screen.text
-        await screen.press("⏎1⏎⏎⏎#$⏎")
+        await screen.press("⏎1⏎⏎⏎⏎#$⏎")
         assert screen.state.campaign.treasure == 30 and "2. Hall · looted" in screen.text
         await screen.press("#b⏎")
         await screen.wait_for("At the start")

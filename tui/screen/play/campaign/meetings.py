@@ -16,7 +16,7 @@ def _own_roll() -> Input:
     return Input(Field("roll", "text", "leave it empty for Affray to roll", label="your roll"))
 
 
-def monsters_line(meeting: Meeting | None) -> str:
+def _monsters_line(meeting: Meeting | None) -> str:
     return ", ".join(f"{band.count} {band.name}" for band in meeting.monsters) if meeting else ""
 
 
@@ -36,7 +36,7 @@ def change(view: Controller) -> None:
     campaign = view.session.campaign
     meeting = campaign.meeting
     monsters = Input(
-        Field("monsters", "text", "such as 4 orcs, 1 ogre, or d6 goblins"), monsters_line(meeting)
+        Field("monsters", "text", "such as 4 orcs, 1 ogre, or d6 goblins"), _monsters_line(meeting)
     )
     values: dict[str, object] = {}
     if meeting:

@@ -1,15 +1,10 @@
 """The list of rooms, and a route through them, with the party's chances coming in from a worker."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-
-from msgspec.structs import replace
 
 from affray.rules.errors import AffrayError
 from affray.rules.forecast.route import ROOM_POLICY, Forecast, RouteResults, route_for
-from affray.rules.model.dungeon.meetings import Meeting
-from affray.rules.model.dungeon.places import Group, Room
-from affray.rules.model.state import State
+from affray.rules.model.dungeon.places import Room
 from affray.rules.text import fold
 from affray.saves.sessions.session import Session
 from affray.tui.reports.adventure import monsters_text, route_caveats, route_chart
@@ -27,25 +22,6 @@ _ROUTES = 1_000
 _ROOMS_FORECAST = 100  # from the present one on
 _BAR = 8
 _ROWS = 4
-
-
-def _still_there(campaign: Session, state: State, room: Room) -> Sequence[Group]:
-    """Its monsters as the room remembers them."""
-    assert state.campaign
-    memory = state.campaign.known_rooms.get(room.number)
-    if memory is None or not (memory.survivors or memory.ending == "cleared"):
-        return state.campaign.corrected(room).monsters
-    with suppress(AffrayError):  # going there will say who is unknown
-        groups = campaign.dungeon.groups(state, Meeting(memory.survivors, room=room.number))
-        return [
-            replace(
-                group,
-                count=str(band.count),
-                hit_points=tuple(one.hp for one in band.survivors) or group.hit_points,
-            )
-            for band, group in zip(memory.survivors, groups, strict=True)
-        ]
-    return ()
 
 
 class RoomPicker(Question):
@@ -67,7 +43,7 @@ class RoomPicker(Question):
         state, powers = campaign.dungeon.followed(view.state), campaign.dungeon.powers(view.state)
         if self._campaign.room in numbers:
             self.index = (numbers.index(self._campaign.room) + 1) % len(numbers)
-        self._monsters = {room.number: _still_there(campaign, state, room) for room in adventure.rooms}
+        self._monsters = {room.number: campaign.dungeon.still_in(state, room) for room in adventure.rooms}
         self._forecasts: dict[str, Forecast] = {}
         self._rough: set[str] = set()  # the rooms whose forecasts are still narrowing
         nearest = adventure.rooms[self.index :] + adventure.rooms[: self.index]
@@ -164,7 +140,7 @@ class RoutePage(Reader):
         state, known = campaign.dungeon.followed(view.state), campaign.followed_campaign
         self._unsure = {room.number for room in rooms if not known.is_settled(room)}
         stops = [
-            () if room in rooms[:stop] else _still_there(campaign, state, room)
+            () if room in rooms[:stop] else campaign.dungeon.still_in(state, room)
             for stop, room in enumerate(rooms)
         ]
         powers = campaign.dungeon.powers(view.state)

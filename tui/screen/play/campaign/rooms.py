@@ -1,10 +1,11 @@
 """The adventure's rooms: going to one, its monsters and its treasure."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 
 from affray.rules.errors import AffrayError
+from affray.rules.model.dungeon.meetings import Band
 from affray.rules.model.dungeon.places import BETWEEN_ROWS, Room
 from affray.rules.party.spoils import lying_here
 from affray.rules.syntax.builder import line_of
@@ -15,7 +16,6 @@ from affray.tui.screen.panes.outline import outline_rows
 from affray.tui.screen.panes.room import room_heading, room_rows
 from affray.tui.screen.play.campaign.confirming import ask_about
 from affray.tui.screen.play.campaign.fights import next_fight
-from affray.tui.screen.play.campaign.meetings import monsters_line
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.flows.gear import share_out
 from affray.tui.screen.prompts.converting import ask_for_a_keys_file
@@ -140,18 +140,18 @@ def take_treasure(view: Controller) -> None:
     )
 
 
+def _lines_of(bands: Sequence[Band]) -> list[str]:
+    return [f"{band.count} {band.name}" for band in bands]
+
+
 def add_monsters(view: Controller) -> None:
     room, meeting = _present_room(view), view.session.followed_campaign.meeting
 
     def accept(text: str) -> None:
         if not text:
             raise AffrayError("Say who is there, such as 4 orcs.")
-        here = meeting if meeting and meeting.room == room.number else None
-        view.submit(
-            line_of(
-                "meeting", BETWEEN_ROWS.join(filter(None, (monsters_line(here), text))), args={"here": True}
-            )
-        )
+        bands = meeting.monsters if meeting and meeting.room == room.number else ()
+        view.submit(line_of("meeting", BETWEEN_ROWS.join((*_lines_of(bands), text)), args={"here": True}))
 
     hint = "Such as 4 orcs and an ogre, a stat line, or a character's line."
     view.ask(Question(f"Also in room {room.number}", accept, hint=hint))
@@ -162,12 +162,12 @@ def strike_monsters(view: Controller) -> None:
         raise AffrayError("There are no monsters here to strike out.")
 
     def accept(index: int) -> None:
-        others = [
-            f"{band.count} {band.name}" for place, band in enumerate(meeting.monsters) if place != index
-        ]
-        view.submit(
-            line_of("meeting", ", ".join(others)) if others else "room cleared" if meeting.room else "leave"
-        )
+        others = _lines_of(meeting.monsters)
+        del others[index]
+        if others:
+            view.submit(line_of("meeting", BETWEEN_ROWS.join(others)))
+        else:
+            view.submit("room cleared" if meeting.room else "leave")
 
     view.ask(
         Question(
@@ -192,9 +192,11 @@ def forecast_route(view: Controller) -> None:
     def accept(text: str) -> None:
         rooms = [adventure.room(number) for number in text.replace(",", " ").split()]
         if not rooms:
-            known = campaign.followed_campaign
+            state, known = campaign.dungeon.followed(view.state), campaign.followed_campaign
             rooms = [
-                one for one in adventure.rooms if known.corrected(one).monsters or not known.is_settled(one)
+                one
+                for one in adventure.rooms
+                if campaign.dungeon.still_in(state, one) or not known.is_settled(one)
             ]
         view.ask(RoutePage(view, campaign, rooms))
 
