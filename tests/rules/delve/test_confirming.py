@@ -44,6 +44,13 @@ def test_an_answer_stands_until_the_rooms_own_text_changes(trip, accepting):
     assert "Guesses" in trip.do("go 1")
 
 
+@pytest.mark.parametrize(
+    ("correction", "left"), [("room treasure=10gp", "3 Ogre"), ("meeting 2 orcs here", "50 gp")]
+)
+def test_a_guess_that_was_replaced_is_not_told_as_counted(trip, correction, left):
+    assert f"Counted: {left}." in trip.do("go 1", correction, "go 2 | go 1")
+
+
 def test_a_struck_guess_is_gone_and_can_be_undone(trip):
     trip.do("go 1 | confirm monsters=none")
     assert trip.meeting is None and "avoids" not in trip.chronicle()
