@@ -69,6 +69,14 @@ def tell_of_change(scene: Scene, who: int, before: Sequence[Arm], now: Sequence[
                 scene.emit(kinds.POWER_NOTE, words=(uncounted,))
 
 
+def _identity(arm: Arm) -> tuple[str, bool]:
+    return Thing(arm.name).key, arm.on_the_sheet
+
+
+def _identities(arms: Iterable[Arm]) -> set[tuple[str, bool]]:
+    return set(map(_identity, arms))
+
+
 def exchange(scene: Scene, who: int, out: Iterable[Thing] = (), into: Iterable[Thing] = ()) -> None:
     """A new arm is taken up if it fills an empty place or betters one of its sort. So is a spare one."""
     rules, before = scene.rules, traits_of(scene.rules, scene.roster[who].sheet)
@@ -77,9 +85,11 @@ def exchange(scene: Scene, who: int, out: Iterable[Thing] = (), into: Iterable[T
     arms = traits_of(rules, one.sheet).equipment.arms
     if arms == before.equipment.arms:
         return
-    kept = [arm for arm in before.equipment.in_use if arm in arms]
-    emptied = {arm.place for arm in before.equipment.in_use if arm not in arms}
-    new = [arm for arm in arms if arm not in before.equipment.arms]
+    # The last of some Arrows +1 is an Arrow +1, and is no new thing.
+    had, used = _identities(before.equipment.arms), _identities(before.equipment.in_use)
+    kept = [arm for arm in arms if _identity(arm) in used]
+    emptied = {arm.place for arm in before.equipment.in_use if _identity(arm) not in _identities(arms)}
+    new = [arm for arm in arms if _identity(arm) not in had]
     in_use = with_the_useful(rules, one.sheet, kept, [*new, *(arm for arm in arms if arm.place in emptied)])
     set_in_use(scene, who, in_use)
     tell_of_change(scene, who, kept, in_use)

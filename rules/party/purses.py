@@ -46,7 +46,7 @@ def rounded_up(rules: Rulebook, worth: Fraction) -> Fraction:
 def pile_text(rules: Rulebook, pile: Pile) -> str:
     """As treasure is typed."""
     if pile.is_coin:
-        return f"{pile.number:,} {pile.what}".strip()
+        return f"{pile.number:,} {singular(pile.what) if pile.number == 1 else pile.what}".strip()
     what = singular(pile.what)
     if pile.number > 1 and not what.endswith("ry"):  # jewellery has no plural
         what = plural_of(what)

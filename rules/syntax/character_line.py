@@ -14,6 +14,7 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.experience import starting_experience
 from affray.rules.party.treasure import is_coins
 from affray.rules.text import in_quotes, keyword, listed, suggestion
+from affray.rules.things.goods import listed_exactly
 from affray.rules.things.thing import split_things
 
 _LINE = re.compile(r'([^:;="]+):\s*([^=]+)')
@@ -118,8 +119,23 @@ class _Reader:
             if self._took_to_the_end(", ".join(pieces[index:]) if index else part):
                 return
             words = self.game.spelt_out(self.rules, _spaced(piece)).split()
-            while words:
-                del words[: self._take(words)]
+            before = dict(self.values)
+            try:
+                while words:
+                    del words[: self._take(words)]
+            except AffrayError:
+                if not self._is_equipment(piece):
+                    raise
+                self.values = before
+                self._carry(piece)
+
+    def _is_equipment(self, piece: str) -> bool:
+        """Whether the game lists it, so that it needs no word gear before it."""
+        name = re.sub(r"^(?:[0-9]+|an?) | [+-][0-9]$", "", piece)
+        return listed_exactly(self.rules, name) is not None and not re.search("[0-9,(]", name)
+
+    def _carry(self, things: str) -> None:
+        self.values["gear"] = ", ".join(filter(None, (self.values.get("gear"), things)))
 
     def _took_as_money(self, piece: str) -> bool:
         """`23 gp` is their purse. In a game of Survival Points, `24 SP` is those."""
@@ -136,8 +152,9 @@ class _Reader:
             if (field := self.fields.get(word)) and field.name in _TO_THE_END and count < len(words):
                 value = " ".join(words[count:])
                 if field.name == "gear":
-                    value = ", ".join(one for one in split_things(value) if not self._took_as_money(one))
-                self.put(field.name, value)
+                    self._carry(", ".join(one for one in split_things(value) if not self._took_as_money(one)))
+                else:
+                    self.put(field.name, value)
                 return True
         return False
 

@@ -66,7 +66,10 @@ class Thing(NamedTuple):
 
     @property
     def key(self) -> str:
-        return keyword(re.sub(r"(?<!\w)[-−–] ?(?=[0-9])", "minus", singular(self.name)))
+        """The same for one and for several, so that `Arrows +1` are counted with an `Arrow +1`."""
+        sort = re.split(r" [+−-][0-9]", self.name, maxsplit=1)[0]
+        name = singular(sort) + self.name.removeprefix(sort)
+        return keyword(re.sub(r"(?<!\w)[-−–] ?(?=[0-9])", "minus", name))
 
 
 def read_plain_name(raw: object) -> str:

@@ -242,7 +242,9 @@ def _hand_over(scene: Scene, giver: int, taker: int, text: str, known_as: str) -
     things = [as_held_by(rules, scene.roster[taker], thing) for thing in known]
     if known_as or wanted.known_as:
         things = [thing.known_only_as(known_as or wanted.known_as) for thing in things]
-    scene.emit(kinds.HANDED, giver, taker, words=(things_text(rules, things),))
+    # A burning lantern is not empty, although its oil is counted in its flame.
+    told = [thing._replace(left=None) if lantern and thing.left == 0 else thing for thing in things]
+    scene.emit(kinds.HANDED, giver, taker, words=(things_text(rules, told),))
     exchange(scene, giver, out=taken)
     receive(scene, taker, things)
     if lantern:
@@ -255,6 +257,9 @@ def _give_one(scene: Scene, who: int, text: str, known_as: str = "", new: bool =
     if is_coins(rules, text):
         add_money(scene, who, fixed_sum(rules, text))
         return scene.emit(kinds.GAINS_MONEY, 0, who, words=(money_text(rules, fixed_sum(rules, text)),))
+    lit = _LIT.fullmatch(text)
+    if lit and keyword(lit[1] or lit[2]) in LIGHTS:
+        raise AffrayError(f"Say with from= who hands over the {text}, or give an unlit one and use it.")
     wanted = recognised(rules, parse_thing(text))
     things = with_charges(scene, [wanted] if new else _from_the_find(scene, wanted))
     if known_as or wanted.known_as:

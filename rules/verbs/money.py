@@ -50,7 +50,8 @@ def _sum_typed(scene: Scene, text: str) -> Money:
 def _only_one(command: Command, choice: str) -> int:
     named = command.args.get(choice, (THE_PARTY,))
     if len(named) > 1:
-        raise AffrayError(f"{choice}: name one, not several.")
+        advice = "add the word pool" if choice == "to" else "leave it out"
+        raise AffrayError(f"{choice}: name one, not several. For the party's treasure, {advice}.")
     return int(named[0])
 
 
@@ -119,7 +120,7 @@ def _pay(scene: Scene, command: Command) -> None:
     funds, name = funds_with(scene, payer), _name_of(scene, payer)
     wanted = pooled(*funds) if keyword(command.text) == ALL else _sum_typed(scene, command.text)
     if worth_of(wanted) > funds.worth:
-        scene.forbid(command, f"{name} has only {figure(funds.worth)}")
+        scene.forbid(command, f"{name if payer else 'the party'} has only {figure(funds.worth)}")
     paid = take_money(scene, payer, wanted)
     if worth_of(wanted) > worth_of(paid):  # it was forced, and the rest comes from beyond the books
         paid = wanted

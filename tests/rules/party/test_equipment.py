@@ -212,3 +212,23 @@ def test_wizards_realm_rates_a_new_weapon_by_the_house_table(expedition):
     )
     assert "to rule" not in trip.do("give ana axe, sword", "equip ana axe")
     assert "no house table rates sword" in trip.do("equip ana sword")
+
+
+def test_one_magic_arrow_is_of_a_kind_with_several(expedition):
+    trip = expedition(FIGHTER, "Bor: fighter 1; hp 5", ruleset="basic")
+    trip.do("give ana 3 arrows +1", "equip ana arrows off")
+    assert "Ana takes up" not in trip.do("give bor 2 arrows +1 from=ana")
+    trip.do("give bor arrows +1 from=ana")
+    assert trip.each("gear") == [{}, {"Arrows +1": 3}]
+
+
+def test_a_characters_line_takes_listed_equipment_with_no_word_gear(expedition):
+    trip = expedition(f"{FIGHTER}; sword; chain; 6 torches, Dagger +1; gear a map", ruleset="odnd")
+    assert trip["Ana"].gear == {"sword": 1, "Torch": 6, "Dagger +1": 1, "map": 1}
+    trip.refuse("add Bor: fighter 1; hp 5; swrod", "is not understood")
+
+
+def test_a_light_is_not_given_from_nowhere_nor_called_empty_while_it_burns(expedition):
+    trip = expedition(f"{FIGHTER}; gear lantern", "Bor: fighter 1; hp 5", ruleset="basic")
+    trip.refuse("give ana lit torch", "give an unlit one and use it")
+    assert "Ana hands Lantern to Bor." in trip.do("use ana lantern", "give bor lantern from=ana")

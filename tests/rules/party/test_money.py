@@ -71,7 +71,7 @@ def test_who_has_the_money(expedition, script, treasure, purses):
 @pytest.mark.parametrize(
     ("line", "reason"),
     [
-        ("pay 101", "The party has only 100"),
+        ("pay 101", "the party has only 100"),
         ("pay 24 from=ana", "Ana has only 23"),
         ("buy ana horse price=124", "Ana and the party have only 123"),
         ("buy ana Sword +1", "has no price for"),
@@ -247,3 +247,10 @@ def test_a_light_changes_hands_with_the_time_that_it_has_left(expedition, script
     trip = expedition(f"{ANA}; gear 2 torches, lantern", BOR)
     trip.do(script)
     assert (trip.each("effects"), trip["Bor"].charges) == (effects, oil)
+
+
+def test_one_coin_is_named_in_the_singular(expedition):
+    trip = expedition(ruleset="ept")
+    assert "pays 1 Káitar to Ana" in trip.do("loot 5", "pay 1 to=ana")
+    trip.do("pay 2 to=ana")
+    assert trip["Ana"].purse == 3
