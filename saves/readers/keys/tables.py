@@ -24,6 +24,7 @@ _ROLL_COLUMN = re.compile(rf"(?i)roll\b.*|die|dice\b.*|{DIE}(?!\w).*")
 _ROOM_COLUMN = re.compile(rf"(?i)(?:{PLACES}|key)s?(?: ?(?:#|no\.?|number))?")
 _NUMBER_COLUMN = re.compile(r"(?i)#|no\.?|number|")
 _COUNT_COLUMN = re.compile(r"(?i)#|no\.?|na|qty|count|how many|(?:number|no\.?|#)(?: ?(?:app|enc)\w*\.?)?")
+_CREATURE_COLUMN = re.compile(r"(?i)(?:monster|creature|foe|npc)s?|enemy|enemies")
 _PROSE_LINES = 14  # between a caption and its table
 
 
@@ -79,6 +80,15 @@ def _room_row(place: int, header: Sequence[str], cells: Sequence[str]) -> tuple[
     return place, number.strip(".):"), title, "\n\n".join(parts)
 
 
+def _counts_creatures(header: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the first column says how many there are, as in `| 4 | orcs |`, and so numbers no rooms."""
+    if "AC" in header:
+        return True
+    if len(header) < 2 or not (_COUNT_COLUMN.fullmatch(header[0]) and _CREATURE_COLUMN.fullmatch(header[1])):
+        return False
+    return all(re.fullmatch(r"(?i)(?!an? |none)[^\W\d]\D*", plain("".join(row[1:2]))) for row in rows)
+
+
 class TableFinder:
     def __init__(self, lines: Sequence[Line]) -> None:
         self._lines = lines
@@ -117,7 +127,8 @@ class TableFinder:
         has_rolls = 2 * sum(roll_of(cells[0]) is not None for _, cells in body) > len(body)
         if _ROOM_COLUMN.fullmatch(header[0]) or (not is_rolled and _NUMBER_COLUMN.fullmatch(header[0])):
             rooms = [_room_row(place, header, cells) for place, cells in body]
-            are_rooms = all(re.search("[0-9]", room[1]) for room in rooms) and "AC" not in header
+            are_numbered = all(re.search("[0-9]", room[1]) for room in rooms)
+            are_rooms = are_numbered and not _counts_creatures(header, [cells for _, cells in body])
             yield Grid(first, end, rooms if are_rooms else [])
         elif is_rolled:
             begins = first if above is None else above

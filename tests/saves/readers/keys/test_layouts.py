@@ -54,6 +54,21 @@ def test_rooms_in_a_markdown_table():
 
 
 @pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ("| No. | Monster |\n|-|-|\n| 4 | orcs |\n| 2 | ogres |", [("1", "Gate", "4 Orc, 2 Ogre", "")]),
+        ("| # | Creatures | hp |\n|-|-|-|\n| 2 | **Orcs** | 4 |", [("1", "Gate", "2 Orc", "")]),
+        (
+            "| # | Monsters |\n|-|-|\n| 2 | 4 orcs |\n| 3 | an ogre |",
+            [("1", "Gate", "", ""), ("2", "", "4 Orc", ""), ("3", "", "1 Ogre", "")],
+        ),
+    ],
+)
+def test_a_column_of_numbers_counts_monsters_or_else_numbers_rooms(table, expected):
+    assert summary(read(f"## 1. Gate\n\n{table}\n")) == expected
+
+
+@pytest.mark.parametrize(
     ("key", "expected"),
     [
         ("11. A.\n12. B.\n   12a. C.\n12b. D.\n13. E.", "11 12 12a 12b 13"),
