@@ -8,12 +8,13 @@ from pathlib import Path
 
 from affray.rules import limits
 from affray.rules.errors import AffrayError
-from affray.rules.text import fold, in_quotes
+from affray.rules.text import fold, in_quotes, listed
 from affray.saves.disk import atomic
 from affray.saves.disk.read import Decoded, decode, read_bytes
 from affray.saves.readers.documents.document import Document, check_length
 
 _NOTE_SUFFIXES = (".md", ".markdown", ".txt")
+_DOCUMENT_SUFFIXES = (".docx", ".doc", ".odt", ".rtf", ".pdf", ".html", ".htm")
 _PICTURE = re.compile(r"(?i).*\.(?:png|jpe?g|gif|webp|svg|bmp|avif|mp3|wav|ogg|mp4|webm)")
 _EMBED = re.compile(r"(`[^`\n]*`)|!\[\[([^\[\]|#\n]*)(?:#([^\[\]|\n]*))?(?:\|[^\[\]\n]*)?\]\]")
 _HEADING = re.compile(r"(#{1,6}) +(.*)")
@@ -105,6 +106,7 @@ class Notes:
         self._embedded: dict[Path, set[Path]] = {}  # by the outermost note
         self._tried: list[Path] = []  # each note that was read and each folder that was searched
         self._warnings: list[str] = []
+        self._documents: list[str] = []  # the names of the files that may hold rooms, and are no notes
         self._encoding = "utf_8"
         self._length = self._embeds = 0
 
@@ -122,8 +124,9 @@ class Notes:
                 )
             self._tried.append(Path(place))
             folders[:] = sorted((name for name in folders if not name.startswith(".")), key=_in_order)
-            notes = (name for name in names if name.lower().endswith(_NOTE_SUFFIXES) and name[0] != ".")
-            found += [Path(place, name) for name in sorted(notes, key=_in_order)]
+            shown = sorted((name for name in names if not name.startswith((".", "~$"))), key=_in_order)
+            found += [Path(place, name) for name in shown if name.lower().endswith(_NOTE_SUFFIXES)]
+            self._documents += [name for name in shown if name.lower().endswith(_DOCUMENT_SUFFIXES)]
         return found
 
     @cached_property
@@ -255,6 +258,11 @@ class Notes:
                 texts[path] = self._expanded(text, [(path, "")], bool(_NUMBERED.match(path.stem)))
             except _BadEmbed as why:
                 self._warnings.append(f"The note {in_quotes(path.name)} is not read: {why}.")
+        if self._documents:
+            self._warnings.append(
+                "Only Markdown and text notes are read in a folder. "
+                f"Not read: {listed(map(in_quotes, self._documents), 4)}."
+            )
         if not texts:
             raise AffrayError(["it is a folder with no Markdown or text notes to read.", *self._warnings])
         sections = [f"# {self._folder.name}\n"]

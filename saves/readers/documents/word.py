@@ -78,7 +78,8 @@ def _text_parts(data: bytes) -> dict[str, bytes]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if _BODY not in archive.namelist():
             raise AffrayError(
-                "it is a workbook or zip file, and not a Word file. Save the key as .docx or text."
+                "it is an OpenDocument, a workbook or a zip file, and not a Word file. "
+                "Save the key as .docx or text."
             )
         parts = [one for one in archive.infolist() if one.filename.endswith((".xml", ".rels"))]
         if len(parts) > limits.WORKBOOK_PARTS:

@@ -44,6 +44,23 @@ def as_html():
     return write("mill.txt", f"{head}<body><h1>Mill</h1>{body}</p><h2>10. Well</h2><img alt='2 ogres'>Dry.")
 
 
+def html_laid_out(body):
+    return write("mill.html", f"<h1>Mill</h1><table><tr><td>{body}</td></tr></table>")
+
+
+def headings_in_a_cell():
+    return html_laid_out(f"<h2>1. Hall</h2>{HALL}</td></tr><tr><td><h2>2. Crypt</h2>{CRYPT}<h2>10. Well</h2>")
+
+
+def lines_in_a_cell():
+    return html_laid_out(f"1. Hall. {HALL}<br>2. Crypt. {CRYPT}<br>10. Well. {WELL}")
+
+
+def a_table_in_a_cell():
+    monsters = "<table><tr><th>No.</th><th>Monster</th></tr><tr><td>4</td><td>orcs</td></tr></table>"
+    return html_laid_out(f"<h2>1. Hall</h2>{monsters}<h2>2. Crypt</h2>{CRYPT}<h2>10. Well</h2>")
+
+
 def as_word():
     parts = [("Mill", "Heading1"), ("1. Hall", "Heading2"), (HALL,), ("2. Crypt", "Heading2"), (CRYPT,)]
     return word_file("mill.docx", *(paragraph(*one) for one in [*parts, ("10. Well", "Heading2"), (WELL,)]))
@@ -96,6 +113,9 @@ def folder_with_an_index():
     "make",
     [
         as_html,
+        headings_in_a_cell,
+        lines_in_a_cell,
+        a_table_in_a_cell,
         as_word,
         as_pdf,
         as_folder,
@@ -129,6 +149,12 @@ def test_folders_inside_a_folder_are_levels():
         notes(**{"Level 2/2. Crypt.md": CRYPT, "Level 1/1. Hall.md": HALL, ".trash/3. X.md": HALL})
     )
     assert [(room.number, room.depth) for room in adventure.rooms] == [("1", 1), ("2", 2)]
+
+
+def test_a_folder_names_the_documents_in_it_that_are_not_read():
+    as_folder()
+    adventure = read(notes(**{"3. Pit.docx": "", "~$. Pit.docx": "", "map.png": ""}))
+    assert rooms(adventure) == MILL and adventure.warnings[0].endswith('Not read: "3. Pit.docx".')
 
 
 def cut_short(path):
