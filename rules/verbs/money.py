@@ -106,8 +106,14 @@ def _pay_wages(scene: Scene) -> None:
     owed = [one.id for one in scene.roster.values() if one.sheet.get("unpaid") and one.status != "dead"]
     if not owed:
         raise AffrayError("No wages are owed. They are paid from the party's treasure as each day passes.")
+    before = campaign_of(scene).treasure
     for who in owed:
         pay_wage(scene, who)
+    if campaign_of(scene).treasure == before:
+        raise AffrayError(
+            f"The party's treasure is {figure(before)}, which is less than a day's wage. "
+            "Pool some money from a purse first."
+        )
 
 
 def _pay(scene: Scene, command: Command) -> None:

@@ -4,6 +4,8 @@ from fractions import Fraction
 
 import pytest
 
+from affray.rules import AffrayError
+
 ANA, BOR = "Ana: fighter 1; hp 9", "Bor: fighter 1; hp 9"
 PIP = "Pip: torchbearer; hp 3; wage 1"
 
@@ -254,3 +256,12 @@ def test_one_coin_is_named_in_the_singular(expedition):
     assert "pays 1 Káitar to Ana" in trip.do("loot 5", "pay 1 to=ana")
     trip.do("pay 2 to=ana")
     assert trip["Ana"].purse == 3
+
+
+def test_wages_that_the_treasure_cannot_meet_are_refused_until_a_purse_is_pooled(expedition):
+    trip = expedition(f"{ANA}; 23 gp", PIP)
+    trip.do("rest 2")
+    with pytest.raises(AffrayError, match="less than a day's wage"):
+        trip.do("pay wages")
+    trip.do("pay 5 from=ana pool | pay wages")
+    assert (trip.treasure, trip.each("purse")) == (3, [18, 2])

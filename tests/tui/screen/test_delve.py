@@ -43,6 +43,12 @@ async def test_the_strip_shows_the_coming_turns(cli):
         assert "torch (Ana) 5 turns ■■■■■·" in strip and "checks ●·●·●·" in strip and "rest ····●·" in strip
 
 
+async def test_the_pace_stays_on_the_strip_once_a_hoard_is_split(cli):
+    async with playing(campaign(cli)) as screen:
+        await screen.press("$9000⏎$⏎")
+        assert screen.state.campaign.treasure == 0 and "overloaded" in screen.pane("controller")
+
+
 async def test_an_evening_in_the_gms_own_key(cli):
     campaign(cli, check_chance=0)
     write("pit.md", KEY.replace("Secret text.", "[bold]Secret[/] text."))

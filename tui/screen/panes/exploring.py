@@ -63,7 +63,7 @@ def _strip(state: State, campaign: Campaign) -> list[Row]:
         items.append(_marks("checks", (turn.check for turn in turns), "foes"))
     if any(turn.rest for turn in turns):
         items.append(_marks("rest", (turn.rest for turn in turns), "good"))
-    if campaign.carried:
+    if campaign.carried or any("purse" in one.sheet for one in state.party()):
         pace, _ = slowest(state)
         items.append([Span(f"move {pace} ft", "quiet") if pace else Span("overloaded", "grave")])
     return [*items, *_running(state, lights=False)]
