@@ -11,6 +11,9 @@ from affray.rules.combat.action import Action, NamedRoll
 from affray.rules.combat.readiness import blows_allowed, unable
 from affray.rules.combat.scene import FALLING, SPOILED, declared_spell
 from affray.rules.combat.traits import TRAIT_FIELDS
+from affray.rules.delve.tasks import task_problems
+from affray.rules.delve.terrain import terrain_problems
+from affray.rules.delve.travel import outdoor_list_problems
 from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.events import Sum
 from affray.rules.model.fields import Field, Origin
@@ -83,6 +86,7 @@ def common_options(
             large_party,
         ),
         number("rest_every", "one turn in so many must be a rest, or 0 for none", rest_every),
+        number("outrun_by", "how much faster, in percent, one side must be to decide a pursuit", 100, low=1),
         Field("own_dice", "flag", "ask for the GM's own dice for checks, tables and meetings", False),
         Field("players_side", "name", "the side whose numbers the players may see", "party"),
     )
@@ -126,6 +130,11 @@ class Game(CampaignRules, Generic[GameProfile]):
         if sheet.keys() & {"purse", "savings", "wage"}:
             funds_of(rules, sheet)
             wage_of(rules, sheet)
+
+    def exploring_problems(self, rules: Rulebook) -> list[str]:
+        checks = {"tasks": task_problems, "terrain": terrain_problems, "outdoor_lists": outdoor_list_problems}
+        changed = (check for name, check in checks.items() if rules.tables[name].origin == "house")
+        return [problem for check in changed for problem in check(rules)]
 
     def form_fields(self, rules: Rulebook, character: bool) -> tuple[str, ...]:
         return self.character_form if character else self.monster_form

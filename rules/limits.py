@@ -18,6 +18,7 @@ PILES = 1_000  # kinds of coin and valuable in one purse
 DURATION = 100_000  # of any one unit of time
 ROUNDS = 10**9  # that an effect has left
 CHECKS = 1_000  # turns in one wait, while wandering monsters are checked for
+JOURNEY = 1_000  # days
 DEPTH = 100
 ROLLED_ROUNDS = 1_000  # in one wait, for an effect that acts every round
 EXPERIENCE = TREASURE = 10**9

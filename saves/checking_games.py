@@ -25,6 +25,8 @@ def _in_the_bestiary(rules: Rulebook, library: Library) -> Iterator[str]:
     for source in library.sources():
         if source.path.parent != rules.game.folder or source.party:
             continue
+        if source.unlisted and source.path.name not in rules.game.own_files:  # it is the base game's
+            continue
         try:
             entry = library.resolved(source.entries[0])
             starting_hp(library.stocked(rules, entry), entry)

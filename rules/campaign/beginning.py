@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from affray.rules.campaign.aftermath import out_of_the_fight, renumbered, rounds_later
 from affray.rules.campaign.clock import at_pace, keep_time_left
+from affray.rules.campaign.marching import in_formation, in_their_rank
 from affray.rules.combat import entries
 from affray.rules.combat.scene import Scene
 from affray.rules.combat.surprise import catch_unready
@@ -85,7 +86,7 @@ def _bring_the_meeting(scene: Scene, meeting: Meeting, command: Command) -> None
 
 def _entry(group: Group, index: int) -> dict[str, object]:
     """The entry for the group's monster at that index."""
-    entry = {**group.entry, "name": group.name, "kind": group.name, "side": FOES}
+    entry = {**in_their_rank(group), "name": group.name, "kind": group.name, "side": FOES}
     if index < len(group.hit_points):
         entry["hp"] = group.hit_points[index]
     return entry
@@ -117,6 +118,7 @@ def _bring_the_encounter(scene: Scene, encounter: Prepared) -> None:
 def begin_fight(scene: Scene, command: Command, light: int) -> None:
     """Take the party into a fight with the command's encounter, or else with the meeting."""
     campaign = campaign_of(scene)
+    scene.roster = in_formation(scene.state())
     party = [scene.roster[who] for who in scene.order]
     fighters = {one.id: one for one in party if can_fight(one)}
     if not fighters:

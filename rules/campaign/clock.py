@@ -83,12 +83,37 @@ def _send_off_the_summoned(scene: Scene) -> None:
         scene.order = tuple(who for who in scene.order if who not in gone)
 
 
-def pass_seconds(scene: Scene, seconds: int) -> None:
+def restore_daily_uses(scene: Scene) -> bool:
+    """Give the living back their daily uses, but no item's charges. Return whether any had been spent."""
+    restored = False
+    for one in [one for one in scene.roster.values() if one.status != "dead"]:
+        charges = {name: left for name, left in one.uses.items() if scene.rules.power(name).kind == "item"}
+        if charges != one.uses:
+            scene.change(one.id, uses=charges)
+            restored = True
+    return restored
+
+
+def pass_nights(scene: Scene, nights: int) -> None:
+    """What each dawn brings: daily uses are back, a ration is eaten and wages are due."""
+    if nights:
+        if restore_daily_uses(scene):
+            scene.emit(kinds.NIGHT)
+        pass_days(scene, nights)
+
+
+def run_the_clock(scene: Scene, seconds: int) -> None:
     """Move the clock on, and run everyone's effects down by as much."""
     campaign, pace = campaign_of(scene), scene.rules.rounds_per_turn
     pass_rounds(scene, (campaign.clock + seconds) * pace // TURN - campaign.clock * pace // TURN)
     scene.campaign = replace(campaign, clock=campaign.clock + seconds)
-    pass_days(scene, scene.campaign.day - campaign.day)
+
+
+def pass_seconds(scene: Scene, seconds: int) -> None:
+    """Run the clock, and pass any nights that fall in that time."""
+    day = campaign_of(scene).day
+    run_the_clock(scene, seconds)
+    pass_nights(scene, campaign_of(scene).day - day)
 
 
 def at_pace(one: Combatant, was: int, now: int) -> Combatant:

@@ -30,7 +30,7 @@ def _heal(scene: Scene, one: Combatant, times: int) -> None:
 
 
 def rest(scene: Scene, days: int) -> None:
-    """Pass the days, and then heal and restore daily uses. Odd days add up until the next fight."""
+    """Pass the days, and then heal. Odd days add up until the next fight."""
     before, pace = campaign_of(scene), campaign_rules(scene.rules).days_a_point
     scene.emit(kinds.RESTED, numbers=(before.day + days,), words=(plural(days, "day"),))
     pass_seconds(scene, days * DAY)
@@ -38,8 +38,6 @@ def rest(scene: Scene, days: int) -> None:
     for one in [one for one in scene.roster.values() if one.status != "dead"]:
         if points and one.hp < one.max_hp:
             _heal(scene, one, points)
-        charges = {name: left for name, left in one.uses.items() if scene.rules.power(name).kind == "item"}
-        scene.change(one.id, uses=charges)
     scene.campaign = replace(
         campaign_of(scene), days_rested=before.days_rested + days, turns_active=0, rests_owed=0
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from affray.rules.campaign.aftermath import back_with_the_party
-from affray.rules.campaign.clock import at_pace, keep_time_left, pass_rounds
+from affray.rules.campaign.clock import at_pace, keep_time_left, pass_nights, pass_rounds
 from affray.rules.campaign.outcome import FightOutcome
 from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import check_sheet, is_absent, powers_of, traits_of, uses_from
@@ -21,7 +21,6 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.tables import Row
 from affray.rules.party.experience import Award, after_drain, awards
 from affray.rules.party.hooks import campaign_of
-from affray.rules.party.keep import pass_days
 from affray.rules.party.spoils import give_experience, leave_to_be_shared, take_treasure
 from affray.rules.party.treasure import is_coins
 from affray.rules.text import keyword, listed, plural
@@ -119,7 +118,7 @@ def _finish_the_turn(scene: Scene, outcome: FightOutcome) -> None:
     pass_rounds(scene, _rest_of_the_turn(outcome))
     keep_time_left(scene, outcome.state.rules.rounds_per_turn, scene.rules.rounds_per_turn)
     scene.campaign = campaign
-    pass_days(scene, campaign.day - outcome.campaign.day)
+    pass_nights(scene, campaign.day - outcome.campaign.day)
 
 
 def settle(scene: Scene, outcome: FightOutcome, terms: Terms) -> None:

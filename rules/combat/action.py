@@ -17,6 +17,7 @@ Role = Literal[
     "actor",
     "subjects",
     "target",
+    "ranks",
     "before",
     "kind",
     "effect",
@@ -50,7 +51,7 @@ class Slot(Struct, frozen=True):
 
     `actor`, `subjects` and `target` name combatants, and `before` is that word. The other roles
     (`kind`, `effect`, `held effect`, `value`, `line`) take the rest as text, read by `field`, and
-    `number` takes one word.
+    `number` takes one word. `ranks` takes the rest as lists of names, one to a word.
     """
 
     role: Role

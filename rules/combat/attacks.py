@@ -7,7 +7,7 @@ from affray.rules.combat.action import FORCE, Action, Bar, NamedRoll, Slot
 from affray.rules.combat.casting.steps import set_off
 from affray.rules.combat.holdings import spend_a_shot
 from affray.rules.combat.readiness import check_actor, screened
-from affray.rules.combat.scene import Referee, Scene
+from affray.rules.combat.scene import SUMMONED, Referee, Scene
 from affray.rules.combat.traits import EVERYTHING, Blow, Traits, immunities, keywords, traits_of
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
@@ -131,6 +131,19 @@ def strike_once(scene: Scene, command: Command, blow: Strike, barred: Bar, who: 
         scene.note_attack(who)
 
 
+def _hangs_back(rules: Rulebook, one: Combatant) -> bool:
+    """Whether it is a beast of burden, or an animal of the party's, with no attack of its own."""
+    sheet = one.sheet
+    if "animal" not in sheet.get("tags", ()) or sheet.keys() & {
+        "damage",
+        "routine",
+        "weapon",
+        "damage_rating",
+    }:
+        return False
+    return "pack" in sheet or (rules.is_players(one.true_side) and SUMMONED not in one.counters)
+
+
 def _strike_as_group(scene: Scene, command: Command, blow: Strike, barred: Bar, melee: bool) -> None:
     first_event = len(scene.events)
     ranked = (
@@ -151,7 +164,8 @@ def _strike_as_group(scene: Scene, command: Command, blow: Strike, barred: Bar, 
         return next((one for one in dealt if one not in spared and scene.roster[one].status == "active"), 0)
 
     attackers, blows = 0, list[tuple[int, int]]()
-    for who in command.who:
+    fighters = [who for who in command.who if not _hangs_back(scene.rules, scene.roster[who])]
+    for who in fighters or command.who:
         made = 0
         forced = command.args.get("force") and scene.roster[who].status == "active"
         while (not barred(scene.rules, scene.roster[who]) or (forced and not made)) and (

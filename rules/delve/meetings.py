@@ -1,6 +1,7 @@
 """Meetings: who and how many, how far, surprise, reaction and pursuit, and how each one ends."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -11,17 +12,22 @@ from affray.rules.combat.scene import Scene
 from affray.rules.combat.surprise import roll_surprise
 from affray.rules.combat.traits import is_absent
 from affray.rules.delve.tables import games_wanderers, monsters_of, own_wanderers, roll_on
+from affray.rules.delve.terrain import terrains_named_by, terrains_of
 from affray.rules.dice.notation import DiceSum, parse_dice, parse_multiplied, span
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
+from affray.rules.model.combatant import Combatant
 from affray.rules.model.dungeon.meetings import FOES, Band, Ending, Meeting, RoomMemory
 from affray.rules.model.dungeon.places import Group
 from affray.rules.model.events import Term, total
+from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.hooks import campaign_of
+from affray.rules.party.load import on_their_feet, slowest
 from affray.rules.text import fold, listed, names_meant
 
 REACTION = "reaction"  # a roll that a meeting makes only if its dice are typed
 _FEET = 10  # to each point of the roll for distance
+_FEET_OUTDOORS = 30
 _RESTS_AFTER_FLIGHT = 2
 
 
@@ -106,23 +112,45 @@ def surprised_sides(scene: Scene) -> tuple[str, ...]:
 
 def _distance(scene: Scene, surprised: bool) -> int:
     """Roll the distance in feet. A typed figure that the dice could not show is taken as feet."""
-    table = scene.rules.tables["distance"]
+    outdoors = bool(campaign_of(scene).outdoors)
+    table = scene.rules.tables["distance_outdoors" if outdoors else "distance"]
+    feet = _FEET_OUTDOORS if outdoors else _FEET
     dice = parse_dice(str(table.named("surprised" if surprised else "usual")[0]))
     typed = scene.typed.get("distance")
     if typed and len(typed) == 1 and not span(dice.pool)[0] <= int(typed[0]) <= span(dice.pool)[1]:
         figure = _typed_outright(scene, "distance")
-        return figure * _FEET if figure < _FEET else figure
-    terms = scene.gm_throws("distance", dice, "in tens of feet")
-    scene.emit(kinds.DISTANCE, sums=(terms,), stand_in=table.stand_in)
-    return max(1, total(terms)) * _FEET
+        return figure * feet if figure < _FEET else figure
+    terms = scene.gm_throws("distance", dice, "in tens of yards" if outdoors else "in tens of feet")
+    scene.emit(
+        kinds.DISTANCE_OUTDOORS if outdoors else kinds.DISTANCE, sums=(terms,), stand_in=table.stand_in
+    )
+    return max(1, total(terms)) * feet
 
 
-def roll_reaction(scene: Scene, roll_name: str, mod: int = 0) -> str:
-    """Roll on the reaction table, log the result and return it."""
-    table = scene.rules.tables["reaction"]
-    terms = (*scene.gm_throws(roll_name, table.dice), Term(mod, "mod"))
+def charisma_bonus(rules: Rulebook, one: Combatant) -> int:
+    """What their Charisma adds to a reaction."""
+    if "charisma" not in one.sheet:
+        return 0
+    return int(rules.tables["charisma"].at(one.sheet["charisma"])[0])
+
+
+def speakers(rules: Rulebook, everyone: Iterable[Combatant]) -> list[Combatant]:
+    """Those who could speak for the party, the most winning first."""
+    able = (one for one in on_their_feet(everyone) if rules.is_players(one.side) and not one.helpless())
+    people = (one for one in able if "animal" not in one.sheet.get("tags", ()))
+    return sorted(people, key=lambda one: -charisma_bonus(rules, one))
+
+
+def roll_reaction(scene: Scene, roll_name: str, mod: int = 0, speaker: int = 0) -> str:
+    """Roll on the reaction table, log the result and return it. The party puts its best speaker forward."""
+    rules = scene.rules
+    table = rules.tables["reaction"]
+    speaking = [scene.roster[speaker]] if speaker else speakers(rules, scene.roster.values())[:1]
+    charm = [Term(charisma_bonus(rules, one), f"{one.name}'s Charisma") for one in speaking]
+    terms = (*scene.gm_throws(roll_name, table.dice), *charm, Term(mod, "mod"))
     (reaction,) = table.at(total(terms))
-    scene.emit(kinds.REACTION, sums=(terms,), words=(reaction,), stand_in=table.stand_in)
+    stand_in = table.stand_in or (rules.tables["charisma"].stand_in and any(term.value for term in charm))
+    scene.emit(kinds.REACTION, sums=(terms,), words=(reaction,), stand_in=stand_in)
     return str(reaction)
 
 
@@ -142,8 +170,8 @@ def meet_wanderers(scene: Scene, groups: Sequence[Group], doubled: bool = False)
 def wander(scene: Scene) -> bool:
     """Roll for wandering monsters, and return whether there was a table to roll on."""
     campaign = campaign_of(scene)
-    depth = max(1, campaign.depth)
-    own = own_wanderers(campaign.tables, depth)
+    depth, terrains = max(1, campaign.depth), terrains_of(scene.rules)
+    own = own_wanderers([one for one in campaign.tables if not terrains_named_by(one, terrains)], depth)
     table = own or games_wanderers(scene, depth)
     if table is None:
         return False
@@ -176,16 +204,44 @@ def let_go(scene: Scene, ending: Ending = "") -> None:
         remember(scene, meeting.room, ending=ending, survivors=() if meeting.as_keyed else meeting.monsters)
 
 
+def _printed_move(rules: Rulebook, one: Combatant) -> int | None:
+    """In feet a turn, on foot."""
+    printed = re.match("[0-9]{1,4}", one.sheet.get("move", ""))
+    return int(printed[0]) * rules.game.feet_a_move if printed else None
+
+
+def _paces(scene: Scene) -> tuple[int, int] | None:
+    """The feet a turn of the party and of its fastest pursuer, if every pursuer's move is known."""
+    campaign = campaign_of(scene)
+    bands = campaign.meeting.monsters if campaign.meeting else ()
+    chasing = [one for band in bands for one in survivors_now(band, campaign.clock, scene.rules)]
+    moves = [_printed_move(scene.rules, one) for one in chasing if not one.helpless()]
+    pace, setting_it = slowest(scene.state())
+    if not (moves and setting_it) or None in moves:
+        return None
+    return pace, max(move or 0 for move in moves)
+
+
 def roll_pursuit(scene: Scene, obstacle: str) -> None:
-    """Roll whether pursuers follow past an obstacle, and end the meeting if they don't."""
-    table = scene.rules.tables["pursuit"]
+    """Roll whether pursuers follow past an obstacle, unless they are too slow. If not, the meeting ends."""
+    rules = scene.rules
+    table = rules.tables["pursuit"]
     sides, follows_on = table.named(obstacle)
+    paces, lead = _paces(scene), 100 + rules.options["outrun_by"]
+    (option,) = (one for one in rules.game.options if one.name == "outrun_by")
+    lead_stands_in = rules.option_origin(option) == "stand-in"
+    if paces and paces[0] and 100 * paces[0] >= lead * paces[1]:
+        scene.emit(kinds.OUTRUN, numbers=paces, stand_in=lead_stands_in)
+        let_go(scene, "avoided")
+        return
     terms = scene.gm_throws("roll", DiceSum((sides,)), f"up to {follows_on} follows")
     follows = total(terms) <= follows_on
     words = (table.label(obstacle) or obstacle, "keep coming" if follows else "give up")
     scene.emit(kinds.PURSUIT, numbers=(follows_on,), sums=(terms,), words=words, stand_in=table.stand_in)
     if not follows:
         let_go(scene, "avoided")
+    elif paces and paces[1] and 100 * paces[1] >= lead * paces[0]:
+        scene.emit(kinds.OVERTAKEN, numbers=paces, stand_in=lead_stands_in)
 
 
 def after_the_fight(scene: Scene, outcome: FightOutcome) -> None:

@@ -1,7 +1,7 @@
 """Turns of exploring: lights burn down, checks are made and rests fall due."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -9,16 +9,22 @@ from affray.rules import limits
 from affray.rules.campaign.clock import pass_seconds
 from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import is_absent
-from affray.rules.delve.meetings import wander
+from affray.rules.delve.check_rules import checking
+from affray.rules.delve.lengths import Length
+from affray.rules.delve.meetings import let_go, wander
 from affray.rules.dice.notation import DiceSum
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.campaign import Campaign
 from affray.rules.model.combatant import LIGHTS, Combatant
-from affray.rules.model.durations import TURN, seconds_in, turns_text
+from affray.rules.model.durations import TURN, seconds_in, time_text, turns_text
 from affray.rules.model.events import total
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.hooks import campaign_of
+from affray.rules.text import plural
+
+Manner = Literal["waiting", "working", "resting"]
+"""How the party spends its time. One that is only waiting takes each rest as it falls due."""
 
 
 def light_left(party: Iterable[Combatant]) -> int:
@@ -53,10 +59,6 @@ def check_wandering_chance(rules: Rulebook) -> None:
         )
 
 
-def _checks_are_made(rules: Rulebook, campaign: Campaign) -> bool:
-    return bool(campaign.depth and rules.options["check_every"] and rules.options["check_chance"])
-
-
 class Turn(NamedTuple):
     """What falls due at the end of a turn of exploring."""
 
@@ -64,53 +66,66 @@ class Turn(NamedTuple):
     rest: bool
 
 
-def _next_turn(rules: Rulebook, campaign: Campaign) -> tuple[Turn, Campaign]:
+def _rest_every(rules: Rulebook, campaign: Campaign) -> int:
+    return int(rules.options["rest_every"]) if campaign.depth else 0
+
+
+def rest_is_due(rules: Rulebook, campaign: Campaign) -> bool:
+    """Whether the party's next turn should be a rest."""
+    every = _rest_every(rules, campaign)
+    return bool(every) and (campaign.rests_owed > 0 or campaign.turns_active + 1 >= every)
+
+
+def _next_turn(rules: Rulebook, campaign: Campaign, manner: Manner) -> tuple[Turn, Campaign]:
     """Return what falls due as this turn ends, and the campaign with its rests counted on."""
-    every = rules.options["rest_every"] if campaign.depth else 0
-    rest = bool(every) and (campaign.rests_owed > 0 or campaign.turns_active + 1 >= every)
-    check = (
-        _checks_are_made(rules, campaign) and (campaign.clock // TURN + 1) % rules.options["check_every"] == 0
-    )
-    active = campaign.turns_active + 1 if every and not rest else 0
-    return Turn(check, rest), replace(
-        campaign, turns_active=active, rests_owed=max(0, campaign.rests_owed - 1)
-    )
+    every = checking(rules, campaign).every
+    check = bool(every) and (campaign.clock // TURN + 1) % every == 0
+    if not _rest_every(rules, campaign):
+        return Turn(check, False), replace(campaign, turns_active=0, rests_owed=0)
+    if manner == "resting" or (manner == "waiting" and rest_is_due(rules, campaign)):
+        return Turn(check, True), replace(
+            campaign, turns_active=0, rests_owed=max(0, campaign.rests_owed - 1)
+        )
+    return Turn(check, False), replace(campaign, turns_active=campaign.turns_active + 1)
 
 
 def coming_turns(rules: Rulebook, campaign: Campaign, count: int) -> list[Turn]:
     """Return what falls due in each of the next turns."""
     turns = []
     for _ in range(count):
-        turn, campaign = _next_turn(rules, campaign)
+        turn, campaign = _next_turn(rules, campaign, "waiting")
         campaign = replace(campaign, clock=campaign.clock + TURN)
         turns.append(turn)
     return turns
 
 
-class Waited(NamedTuple):
-    """How long a wait lasted, the faces of its checks, and whether it ended in a rest."""
+def _active_after(rules: Rulebook, campaign: Campaign, turns: int, manner: Manner) -> int:
+    """The turns since the last rest, once so many more have passed."""
+    every = _rest_every(rules, campaign)
+    if not every or manner == "resting":
+        return 0
+    if manner == "working":
+        return campaign.turns_active + turns
+    return (min(campaign.turns_active, every - 1) + turns) % every
 
+
+class _Passed(NamedTuple):
     seconds: int
     checks: list[int]  # the faces
     rested: bool  # in its last turn
 
 
-def lowest_face_that_comes_up(rules: Rulebook) -> int:
-    """Return the lowest roll of a check that brings wandering monsters."""
-    return int(max(1, rules.options["check_die"] - rules.options["check_chance"] + 1))
-
-
-def wait(scene: Scene, seconds: int) -> Waited:
-    """Let time pass. Stop early at a check that brings monsters, or when the last light goes out."""
+def _pass_time(scene: Scene, seconds: int, manner: Manner) -> _Passed:
+    """Stop early at a check that brings monsters, or when the last light goes out."""
     rules = scene.rules
     start = campaign_of(scene).clock
     faces: list[int] = []
     rested = False
-    lowest = lowest_face_that_comes_up(rules)
+    checks = checking(rules, campaign_of(scene))
     while campaign_of(scene).clock < start + seconds:
         campaign = campaign_of(scene)
         left = start + seconds - campaign.clock
-        if campaign.clock - start > limits.CHECKS * TURN and _checks_are_made(rules, campaign):
+        if campaign.clock - start > limits.CHECKS * TURN and checks.every:
             raise AffrayError(
                 f"That is over the limit of {limits.CHECKS:,} turns of checks at once. Wait less."
             )
@@ -118,27 +133,50 @@ def wait(scene: Scene, seconds: int) -> Waited:
         if light:
             left = min(left, seconds_in(light, "round", rules.rounds_per_turn))
         turn_left = TURN - campaign.clock % TURN
-        every = rules.options["rest_every"] if campaign.depth else 0
-        if left >= turn_left + TURN and not (_checks_are_made(rules, campaign) or campaign.rests_owed):
+        if left >= turn_left + TURN and not (checks.every or (campaign.rests_owed and manner != "working")):
             turns = (left - turn_left) // TURN  # all but the last, in one leap
-            active = min(campaign.turns_active, every - 1) + turns
-            scene.campaign = replace(campaign, turns_active=active % every if every else 0)
+            scene.campaign = replace(campaign, turns_active=_active_after(rules, campaign, turns, manner))
             pass_seconds(scene, turn_left + (turns - 1) * TURN)
             continue
         turn = Turn(check=False, rest=False)
         if left >= turn_left:
-            turn, scene.campaign = _next_turn(rules, campaign)
+            turn, scene.campaign = _next_turn(rules, campaign, manner)
         pass_seconds(scene, min(left, turn_left))
         rested = turn.rest
         if turn.check:
-            die = DiceSum((rules.options["check_die"],))
-            faces.append(total(scene.gm_throws("check", die, f"{lowest} or more brings monsters", each=True)))
-        if (turn.check and faces[-1] >= lowest) or (light and not light_left(scene.roster.values())):
+            need = f"{checks.lowest} or more brings monsters"
+            faces.append(total(scene.gm_throws("check", DiceSum((checks.sides,)), need, each=True)))
+        if (turn.check and faces[-1] >= checks.lowest) or (light and not light_left(scene.roster.values())):
             break
-    return Waited(campaign_of(scene).clock - start, faces, rested)
+    return _Passed(campaign_of(scene).clock - start, faces, rested)
 
 
-def follow_up(scene: Scene, waited: Waited) -> None:
-    """Roll for wandering monsters if the wait's last check called for them."""
-    if waited.checks and waited.checks[-1] >= lowest_face_that_comes_up(scene.rules) and not wander(scene):
+def _tell_of_the_time(scene: Scene, length: Length, passed: _Passed) -> None:
+    campaign, told = campaign_of(scene), length.text
+    if passed.seconds < length.seconds:
+        told = time_text(passed.seconds) if passed.seconds % TURN else plural(passed.seconds // TURN, "turn")
+    scene.emit(kinds.WAITED, numbers=(campaign.day,), words=(told, campaign.clock_text().lower()))
+    if passed.checks:
+        faces = ", ".join(map(str, passed.checks))
+        scene.emit(kinds.CHECKS, words=(checking(scene.rules, campaign).rolls_text, faces))
+    if passed.rested:
+        scene.emit(kinds.REST_TAKEN)
+    if rest_is_due(scene.rules, campaign):
+        scene.emit(kinds.REST_DUE)
+
+
+def spend(scene: Scene, length: Length, manner: Manner) -> bool:
+    """Pass the time, burn the lights and make the checks. Return whether nothing stopped the party."""
+    let_go(scene)
+    light, first_event = light_left(scene.roster.values()), len(scene.events)
+    passed = _pass_time(scene, length.seconds, manner)
+    # How long it took is known only now, but is told first.
+    on_the_way, scene.events[first_event:] = scene.events[first_event:], []
+    _tell_of_the_time(scene, length, passed)
+    scene.events += on_the_way
+    tell_of_the_light(scene, light)
+    something_comes = passed.checks and passed.checks[-1] >= checking(scene.rules, campaign_of(scene)).lowest
+    if something_comes and not wander(scene):
         scene.emit(kinds.NO_TABLE, numbers=(campaign_of(scene).depth,))
+        return False
+    return passed.seconds >= length.seconds and not campaign_of(scene).meeting

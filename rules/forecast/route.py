@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from affray.rules import limits
 from affray.rules.campaign.aftermath import back_with_the_party, out_of_the_fight, renumbered, rounds_later
 from affray.rules.campaign.beginning import can_fight
+from affray.rules.campaign.marching import in_formation, in_their_rank
 from affray.rules.combat.entries import how_many
 from affray.rules.combat.traits import names_to_stock, uses_left
 from affray.rules.dice.sources import SeededDice
@@ -108,7 +109,8 @@ class Route(Struct, frozen=True):
             side = "monsters"
         else:
             side = "foes"
-        groups = (replace(group, count=str(n)) for group, n in zip(self.rooms[stop], counts, strict=True))
+        counted = zip(self.rooms[stop], counts, strict=True)
+        groups = (replace(group, count=str(n), entry=in_their_rank(group)) for group, n in counted)
         entries = tuple({**entry, "side": side} for group in groups for entry in group.entries())
         return resolve(self.party, Command("add", entries=entries), SeededDice(1)).state
 
@@ -131,6 +133,8 @@ def route_for(
     policy: str = ROUTE_POLICY,
 ) -> Route:
     """Plan a route for the members who are alive and present. `powers` are the monsters'."""
+    if campaign.between_fights:
+        campaign = replace(campaign, combatants=in_formation(campaign))
     present = [one for one in campaign.party() if can_fight(one)]
     if not any(one.status == "active" for one in present):
         raise AffrayError("No member of the party is present and on their feet.")

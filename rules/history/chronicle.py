@@ -16,6 +16,7 @@ from affray.rules.model.state import State
 _DATED = (
     kinds.WAITED,
     kinds.RESTED,
+    kinds.TRAVELLED,
     kinds.GOES_IN,
     kinds.SETTLED,
     kinds.TURN_ENDS,
@@ -39,6 +40,7 @@ _FOR_THE_GM = (
     kinds.ADVENTURE,
     kinds.DEPTH,
     kinds.ENTERS,
+    kinds.ASTRAY,
     kinds.GEAR_FOUND,
 )
 
@@ -75,7 +77,7 @@ def _fight_lines(events: Sequence[Event], players: bool) -> list[str]:
 def _news(events: Sequence[Event], state: State, players: bool, of_a_settlement: bool) -> list[str]:
     comings = (one for one in events if one.kind in _NEWS)
     lines = [f"{public_name(state.anyone(one.target))} {_NEWS[one.kind]}." for one in comings]
-    wanted = [kinds.CHRONICLED, *_MONEY]
+    wanted = [kinds.CHRONICLED, kinds.TRAVELLED, kinds.TRAP_SPRINGS, *_MONEY]
     if players:  # they know nothing of monsters that they avoided, nor the key's names for rooms and things
         lines += [kinds.TALKED_PAST.public for event in events if event.is_a(kinds.TALKED_PAST)]
     else:

@@ -91,6 +91,7 @@ class PlayerView(Struct, frozen=True):
     outcome: Outcome = ""  # as far as they can see, so it never says that the fight is over
     time: str = ""  # this and the lights are for between fights
     lights: tuple[Light, ...] = ()
+    terrain: str = ""  # outdoors
 
 
 class Sighting(Struct, frozen=True):
@@ -205,6 +206,7 @@ def player_view(state: State, latest_events: Iterable[Event] = (), cards: bool =
         _outcome(known),
         known.round_title() if known.between_fights else "",
         _lights(known) if known.between_fights else (),
+        known.campaign.outdoors if known.campaign and known.between_fights else "",
     )
 
 
@@ -216,7 +218,9 @@ def party_view(state: State, cards: bool = False) -> PlayerView:
         state = State(state.rules, members, order=tuple(members), campaign=campaign)
     view = player_view(state, cards=cards)
     party = tuple(one for one in view.combatants if one.own)
-    return PlayerView(0, "Between fights", "", view.hp_word, None, (), party, "", view.time, view.lights)
+    return PlayerView(
+        0, "Between fights", "", view.hp_word, None, (), party, "", view.time, view.lights, view.terrain
+    )
 
 
 def roll_call(state: State, needed: RollNeeded) -> RollCall | None:

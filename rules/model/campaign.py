@@ -6,9 +6,10 @@ from fractions import Fraction
 from msgspec import Struct
 from msgspec.structs import replace
 
+from affray.rules.model.dungeon.checks import CheckRule
 from affray.rules.model.dungeon.meetings import Answer, Meeting, RoomMemory
 from affray.rules.model.dungeon.places import RollTable, Room, RoomsAre
-from affray.rules.model.durations import DAY, time_text
+from affray.rules.model.durations import DAWN, DAY, HOUR, MINUTE
 from affray.rules.model.money import Money, worth_of
 
 
@@ -29,6 +30,8 @@ class KeyMemory(Struct, frozen=True, omit_defaults=True):
 
     fingerprint: int  # of its title and all its rooms, by which it is known if it is only moved
     outline: RoomsAre | None = None  # that the GM picked
+    checks: tuple[CheckRule, ...] = ()  # as they were read from it
+    checks_given: tuple[CheckRule, ...] | None = None  # by the GM, which stand while that reading does
 
 
 class Campaign(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -49,10 +52,34 @@ class Campaign(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     memories: Mapping[str, Mapping[str, RoomMemory]] = {}  # by key, and then by room
     tables: tuple[RollTable, ...] = ()  # a copy of the GM's own, so that a step can be run again without them
     keys: Mapping[str, KeyMemory] = {}
+    ranks: tuple[tuple[int, ...], ...] = ()  # the marching order, once the GM has given one
+    bound_for: str = ""  # the room that the party was stopped on its way to
+    terrain: str = ""  # that it last travelled through
+    days_to_go: int = 0  # of a journey that was cut short
+    lost: bool = False  # on the last day that it travelled. The players never learn this
 
     @property
     def day(self) -> int:
         return self.clock // DAY + 1
+
+    @property
+    def time(self) -> str:
+        """The time of day, such as 14:30."""
+        seconds = (self.clock + DAWN) % DAY
+        return f"{seconds // HOUR:02}:{seconds % HOUR // MINUTE:02}"
+
+    @property
+    def outdoors(self) -> str:
+        """The terrain that the party is in, if it has travelled and has not gone underground since."""
+        return "" if self.depth else self.terrain
+
+    @property
+    def check_rules(self) -> tuple[CheckRule, ...]:
+        """The present adventure's own rules for wandering monsters."""
+        memory = self.keys.get(self.adventure)
+        if memory is None:
+            return ()
+        return memory.checks if memory.checks_given is None else memory.checks_given
 
     @property
     def treasure(self) -> Fraction:
@@ -97,4 +124,5 @@ class Campaign(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
         return room in self.known_rooms and self.known_rooms[room].looted
 
     def clock_text(self) -> str:
-        return f"Day {self.day:,}" + (f", {time_text(self.clock % DAY)}" if self.clock % DAY else "")
+        seconds = f":{self.clock % MINUTE:02}" if self.clock % MINUTE else ""
+        return f"Day {self.day:,}, {self.time}{seconds}"

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from affray.rules.model.combatant import Combatant
+from affray.rules.model.dungeon.checks import CheckRule
 from affray.rules.model.dungeon.meetings import Move
 from affray.rules.model.dungeon.places import Group, RollTable, Room
 from affray.rules.model.powers import Power
@@ -40,6 +41,7 @@ class Key(Struct, frozen=True, omit_defaults=True):
     fingerprint: int = 0
     summary: str = ""  # of its rooms and wandering tables
     titles: Mapping[str, str] = {}  # by number, for remembered rooms that the GM says are the same
+    checks: tuple[CheckRule, ...] = ()  # its own rules for wandering monsters
 
 
 class Command(Struct, frozen=True):

@@ -12,15 +12,17 @@ from affray.rules.errors import AffrayError
 from affray.rules.model.fields import plain_text
 from affray.rules.text import in_quotes, keyword, plural
 
-Unit = Literal["round", "minute", "turn", "hour", "day"]
+Unit = Literal["round", "minute", "turn", "hour", "day", "week"]
 MINUTE, TURN, HOUR, DAY = 60, 600, 3_600, 86_400  # in seconds, which the clock counts
-_SECONDS: dict[Unit, int] = {"minute": MINUTE, "turn": TURN, "hour": HOUR, "day": DAY}
+DAWN = 6 * HOUR  # the time of day at which the clock, and each of its days, begins
+_SECONDS: dict[Unit, int] = {"minute": MINUTE, "turn": TURN, "hour": HOUR, "day": DAY, "week": 7 * DAY}
 _SPELLINGS: dict[Unit, tuple[str, ...]] = {
     "round": ("round", "combatturn", "rd", "rnd"),
     "minute": ("minute", "min"),
     "turn": ("turn",),
     "hour": ("hour", "hr", "h"),
     "day": ("day",),
+    "week": ("week",),
 }
 _AMOUNT_AND_UNIT = re.compile(r"(.*[0-9%]|an? |one |) ?([a-z -]*)\.?")
 _MOST_TURNS_TOLD = 24  # a lantern's flask; anything longer is told in hours
@@ -51,7 +53,7 @@ def parse_duration(raw: object, usual_unit: Unit | None = None) -> Duration:
     if not unit:
         problem = "is no length of time" if word else "needs its unit"
         raise AffrayError(
-            f"{in_quotes(text)} {problem}. Give rounds, minutes, turns, hours or days, as in 3 turns."
+            f"{in_quotes(text)} {problem}. Give rounds, minutes, turns, hours, days or weeks, as in 3 turns."
         )
     if re.search("[0-9%]", amount):
         dice = parse_dice(amount)

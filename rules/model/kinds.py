@@ -290,6 +290,52 @@ GUESSED = EventKind("guessed", "Guesses, until you confirm, fight or loot. {w[0]
 ROOM_HOLDS = EventKind("room_holds", "Room {w[0]} holds {w[1]}.")
 ROOM_LEVEL = EventKind("room_level", "Room {w[0]} is on level {w[1]}.")
 ROOM_MARKED = EventKind("room_marked", "Room {w[0]} is now {w[1]}.")
+# Exploring. The players are told of no secret roll, and never that they are lost.
+MARCHING = open_to_all("marching", "Marching order: {w[0]}.")
+_ROLLED = "{n[0]} on a d{n[1]}, needing {need[0]} or less."
+SUCCEEDS = EventKind(
+    "succeeds",
+    "{who} tries {w[0]}, and succeeds: " + _ROLLED,
+    "{who} tries {w[0]}, and succeeds.",
+    tone="good",
+)
+FAILS = EventKind("fails", "{who} tries {w[0]}, and fails: " + _ROLLED, "{who} tries {w[0]}, and fails.")
+# The players get the same words, tone and kind of event from a secret roll, however it comes out.
+TRIES = EventKind("tries", "", "{who} tries {w[0]}.")
+SUCCEEDS_SECRETLY = EventKind(
+    "succeeds_secretly", "{who} tries {w[0]}, and succeeds (secret): " + _ROLLED, tone="good"
+)
+FAILS_SECRETLY = EventKind("fails_secretly", "{who} tries {w[0]}, and fails (secret): " + _ROLLED)
+TRAP_ROLLS = EventKind("trap_rolls", "A trap, on {w[0]}: {w[1]}.", tone="quiet")
+TRAP_PASSED = EventKind("trap_passed", "It catches nobody.", joins=".")
+TRAP_SPRINGS = open_to_all("trap_springs", "A trap springs on {target}.", "grave")
+REST_TAKEN = EventKind("rest_taken", "It serves as the party's rest.", tone="quiet", joins=".")
+STOPPED = EventKind("stopped", "The party is stopped on its way to {w[0]}.", tone="notice")
+NIGHT = EventKind("night", "A night has passed, and daily uses are back.", tone="good")
+CHECK_RULES = EventKind("check_rules", "This adventure's checks for wanderers: {w[0]}.", tone="notice")
+CHECKS_GUESSED = EventKind(
+    "checks_guessed", "A guess at its checks for wanderers, used until you change it: {w[0]}.", tone="notice"
+)
+OUTDOORS = open_to_all("outdoors", "The party is outdoors ({w[0]}).")
+TRAVELLED = open_to_all(
+    "travelled", "The party travels {w[0]} ({w[1]}): {w[2]}. It is day {n[0]:,}.", "notice"
+)
+DAILY_CHECKS = EventKind("daily_checks", "A meeting, on {w[0]}: {w[1]}.", tone="quiet")
+WAY_CHECKS = EventKind("way_checks", "Losing the way, on {w[0]}: {w[1]}.", tone="quiet", joins=".")
+ASTRAY = EventKind("astray", "The party is lost on {w[0]}, and goes {w[1]} astray.", tone="grave")
+DAYS_TO_GO = EventKind("days_to_go", "The journey stops, with {w[0]} to go.", tone="notice")
+NO_OUTDOOR_TABLE = EventKind(
+    "no_outdoor_table",
+    "Something comes, but this terrain has no table. Give your key or library one called {w[0]}.",
+    tone="grave",
+)
+DISTANCE_OUTDOORS = EventKind("distance_outdoors", "Distance: {sum[0]}, in tens of yards.", tone="quiet")
+OUTRUN = EventKind(
+    "outrun", "The party outruns them, at {n[0]} feet a turn to their {n[1]}. They give up.", tone="notice"
+)
+OVERTAKEN = EventKind(
+    "overtaken", "They will catch the party, at {n[1]} feet a turn to its {n[0]}.", tone="grave", joins="."
+)
 # Of a step that holds only its result, and no command.
 CHRONICLED = open_to_all("chronicled", "{w[0]}")
 UNRECORDED = EventKind("unrecorded", "From an older Affray: {w[0]}.", tone="quiet")

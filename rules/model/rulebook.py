@@ -87,8 +87,8 @@ class GameData:
     @cached_property
     def tables(self) -> dict[str, Table]:
         """Its built-in tables. It may give a table that all games share its own origin or rows."""
-        own = self.data("tables.toml")
-        common = tomli.loads(_text(_COMMON / "tables.toml"))
+        own = self.data("tables.toml") | self.data("exploring.toml")
+        common = tomli.loads(_text(_COMMON / "tables.toml") + _text(_COMMON / "exploring.toml"))
         listed = {name: built_in_table(common.get(name, {}) | own.get(name, {})) for name in own | common}
         return self.class_tables() | listed
 
@@ -170,6 +170,10 @@ class GameData:
 
     def table_problems(self, rules: "Rulebook") -> list[str]:
         """List whatever makes these rules' tables unplayable."""
+        return []
+
+    def exploring_problems(self, rules: "Rulebook") -> list[str]:
+        """List whatever can't be read in the tables of exploring, which every game has."""
         return []
 
     def hp_dice(self, rules: "Rulebook", sheet: Sheet) -> DiceSum | None:
@@ -307,7 +311,7 @@ class Rulebook:
             if changed[name].rows == self.game.tables[name].rows:
                 changed[name] = self.game.tables[name]
         rules = Rulebook(self.game, self.options | values, changed, self.powers)
-        problems = problems or self.game.table_problems(rules)
+        problems = problems or [*self.game.table_problems(rules), *self.game.exploring_problems(rules)]
         if problems:
             raise AffrayError(problems)
         return rules

@@ -59,6 +59,10 @@ def _values(action: Action, state: State, key: str) -> Iterable[str]:
 
 
 def _placed(action: Action, state: State, position: int, recruits: Iterable[str]) -> Iterable[str]:
+    if action.verb == "march":
+        return _names(state)
+    if action.verb == "travel" and position == 1:
+        return map(_word_for, state.rules.tables["terrain"].rows)
     if position >= len(action.slots):
         flags = {field.name for field in action.choices if field.kind == "flag"}
         names = [
@@ -77,7 +81,7 @@ def _placed(action: Action, state: State, position: int, recruits: Iterable[str]
         )
     if slot.role in ("effect", "held effect", "kind"):
         return map(_word_for, kinds_standing(state) if slot.role == "kind" else effect_labels(state))
-    return map(_word_for, recruits if action.verb == "add" else slot.field.choices)
+    return map(_word_for, recruits if action.verb == "add" else state.rules.suggestions(slot.field))
 
 
 def completions(line: str, state: State, recruits: Iterable[str] = ()) -> tuple[int, list[str]]:

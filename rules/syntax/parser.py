@@ -22,7 +22,7 @@ from affray.rules.text import UNSAFE, fold, in_quotes, keyword, quote, suggestio
 
 HISTORY_VERBS = ("undo", "redo", "reroll")
 CORRECTIONS = {"amend": "amend STEP COMMAND", "drop": "drop STEP"}
-NAMING_ROLES = ("actor", "subjects", "target")
+NAMING_ROLES = ("actor", "subjects", "target", "ranks")
 
 
 def clean_line(line: str) -> str:
@@ -125,7 +125,12 @@ class _Reader:
                 continue
             if not placed:
                 raise AffrayError(f"{slot.label} is missing. Write: {self.action.usage()}")
-            if slot.role in NAMING_ROLES:
+            if slot.role == "ranks":
+                ranks = self.args["ranks"] = []
+                while placed:
+                    ranks.append(self._take_names(slot, placed, 0))
+                named["who"] = tuple(who for rank in ranks for who in rank)
+            elif slot.role in NAMING_ROLES:
                 still_needed = sum(not later.optional for later in self.action.slots[index + 1 :])
                 named["targets" if slot.role == "target" else "who"] = self._take_names(
                     slot, placed, still_needed

@@ -1,6 +1,18 @@
 """The commands that every game has."""
 
-from affray.rules.verbs import campaign, cast, declare, delve, gear, health, identify, money, roster, turns
+from affray.rules.verbs import (
+    campaign,
+    cast,
+    declare,
+    delve,
+    exploring,
+    gear,
+    health,
+    identify,
+    money,
+    roster,
+    turns,
+)
 
 COMMON_ACTIONS = (
     *turns.ACTIONS,
@@ -13,4 +25,5 @@ COMMON_ACTIONS = (
     *identify.ACTIONS,
     *campaign.ACTIONS,
     *delve.ACTIONS,
+    *exploring.ACTIONS,
 )

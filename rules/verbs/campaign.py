@@ -9,12 +9,13 @@ from affray.rules.campaign.rest import rest
 from affray.rules.campaign.settling import Terms, room_to_loot, settle
 from affray.rules.combat.action import FORCE, Action, NamedRoll, Slot
 from affray.rules.combat.scene import Scene
-from affray.rules.combat.upkeep import ROUND_ROLLS
 from affray.rules.delve import meetings, rooms, turns
+from affray.rules.delve.lengths import read_length, rolled_length
 from affray.rules.dice.notation import DiceSum
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.command import Command
+from affray.rules.model.durations import DAY
 from affray.rules.model.events import Sum, total
 from affray.rules.model.fields import Field
 from affray.rules.model.names import Finder
@@ -23,20 +24,34 @@ from affray.rules.party.experience import awards, next_level_at, share_of, share
 from affray.rules.party.hooks import campaign_of, campaign_rules
 from affray.rules.party.spoils import give_experience, leave_to_be_shared, take_treasure
 from affray.rules.text import in_quotes, keyword
+from affray.rules.verbs.delve import CHECK_ROLLS, copy_tables
 
 COINS = Field("treasure", "text", "such as 400, 22gp 60sp, 3 gems at 50 or 2d6x100 gp")
 DEFEATED = "defeated"  # the key for foes who count as beaten although they live
 AWARD = Field("award", "number", "type a figure to overrule the game's", None, 0, limits.EXPERIENCE)
 POINTS_LEFT = Field("hp", "number", "type a figure to overrule the fight's", None, 0, limits.HIT_POINTS)
-_DAYS = Field("days", "number", "how many days", low=1, high=limits.DAYS)
+_TIME_OF_REST = Field(
+    "days", "own", "how many days, or such as 1 turn", reader=lambda raw: read_length(raw, "day")
+)
 _NEW_MAXIMUM = Field(
     "hp", "number", "the new maximum, in place of a roll", low=1, high=limits.HIT_POINTS, aliases=("sp",)
 )
 
 
 def _rest(scene: Scene, command: Command) -> None:
-    meetings.let_go(scene)
-    rest(scene, int(command.text))
+    """Only whole days heal. Anything shorter is a rest from exploring, with its checks."""
+    length = rolled_length(scene, command.text)
+    days, odd_seconds = divmod(length.seconds, DAY)
+    if days and odd_seconds:
+        raise AffrayError("Rest for whole days, or for less than one.")
+    if days > limits.DAYS:
+        raise AffrayError(f"That is over the limit of {limits.DAYS:,} days.")
+    if days:
+        meetings.let_go(scene)
+        rest(scene, days)
+    else:
+        copy_tables(scene, command)
+        turns.spend(scene, length, "resting")
 
 
 def _advance(scene: Scene, command: Command) -> None:
@@ -164,9 +179,10 @@ REST = Action(
     "Rest",
     "",
     _rest,
-    (Slot("value", "DAYS", _DAYS),),
-    rolls=(*ROUND_ROLLS, NamedRoll("heal", each=True)),
+    (Slot("value", "DAYS", _TIME_OF_REST),),
+    rolls=(NamedRoll("heal", each=True), *CHECK_ROLLS),
     when="between fights",
+    needs=("tables in a dungeon",),
 )
 ADVANCE = Action(
     "advance",

@@ -12,29 +12,32 @@ from affray.rules.combat.scene import Scene
 from affray.rules.combat.surprise import SURPRISE_ROLL
 from affray.rules.combat.upkeep import ROUND_ROLLS
 from affray.rules.delve import meetings, rooms, turns
+from affray.rules.delve.lengths import read_length, rolled_length
 from affray.rules.delve.memory import renumbered
 from affray.rules.delve.tables import monsters_of, read_groups, roll_on, table_called
-from affray.rules.dice.notation import DiceSum
+from affray.rules.delve.terrain import terrain_called
+from affray.rules.delve.travel import meet_outdoors
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.campaign import KeyMemory
 from affray.rules.model.command import Command, Key
+from affray.rules.model.dungeon.checks import rules_text
 from affray.rules.model.dungeon.meetings import FOES, Ending, Meeting
 from affray.rules.model.dungeon.places import Room, rows_in
-from affray.rules.model.durations import TURN, Duration, parse_duration, seconds_in, time_text
-from affray.rules.model.events import total
 from affray.rules.model.fields import Field
 from affray.rules.party.hooks import campaign_of
 from affray.rules.party.treasure import parse_treasure
-from affray.rules.text import in_quotes, plural
+from affray.rules.text import in_quotes
 from affray.rules.things.thing import split_things, things_in
 
 _A_NUMBER = re.compile(r"[\W_]*d?[0-9]", re.I)
-_TIME = Field(
+_TIME = Field("time", "own", "turns, or such as 2 hours or until dawn", reader=read_length)
+TIME_TAKEN = Field(
     "time",
     "own",
-    "turns, or such as 2 hours or 5 rounds",
-    reader=lambda raw: str(parse_duration(raw, "turn")),
+    "the turns that it takes, or 0 for none",
+    reader=lambda raw: "0" if re.fullmatch("0+[ a-z]*|none", str(raw).strip()) else read_length(raw),
+    label="turns",
 )
 DEPTH = Field(
     "depth", "number", "the dungeon level, or 0 for no wandering monsters", low=0, high=limits.DEPTH
@@ -51,56 +54,40 @@ _THINGS = Field("things", "text", "such as a rope, 2 Potion of Healing", aliases
 _LEVEL = replace(DEPTH, help="the room's dungeon level", low=1)
 _OUTLINE = Field("outline", "choice", "which are the rooms", choices=("headings", "paragraphs"))
 _MEETING_ROLLS = (NamedRoll("count", each=True), NamedRoll("distance"), SURPRISE_ROLL, NamedRoll("reaction"))
-_WANDER_ROLLS = (NamedRoll("table"), NamedRoll("row"), NamedRoll("next"), *_MEETING_ROLLS)
+WANDER_ROLLS = (NamedRoll("table"), NamedRoll("row"), NamedRoll("next"), *_MEETING_ROLLS)
+CHECK_ROLLS = (NamedRoll("check", each=True), *ROUND_ROLLS, *WANDER_ROLLS)
+"""The rolls of any command that passes turns."""
 
 
-def _copy_tables(scene: Scene, command: Command) -> None:
+def copy_tables(scene: Scene, command: Command) -> None:
     if command.tables is not None:
         scene.campaign = replace(campaign_of(scene), tables=command.tables)
 
 
 def _wait(scene: Scene, command: Command) -> None:
-    _copy_tables(scene, command)
-    meetings.let_go(scene)
-    length = parse_duration(command.text or "1", "turn")
-    terms = scene.throw_sum("time", length.dice)
-    if length.dice.pool:
-        scene.emit(kinds.ROLL, sums=(terms,))
-    count, light = max(1, total(terms)), turns.light_left(scene.roster.values())
-    seconds, first = seconds_in(count, length.unit, scene.rules.rounds_per_turn), len(scene.events)
-    waited = turns.wait(scene, seconds)
-    # How long it took is known only now, but is told first.
-    on_the_way, scene.events[first:] = scene.events[first:], []
-    told = str(Duration(DiceSum(plus=count), length.unit)).replace("round", scene.game.duration_word)
-    if waited.seconds < seconds:
-        told = time_text(waited.seconds) if waited.seconds % TURN else plural(waited.seconds // TURN, "turn")
-    scene.emit(
-        kinds.WAITED, numbers=(campaign_of(scene).day,), words=(told, campaign_of(scene).clock_text().lower())
-    )
-    if waited.checks:
-        lowest, sides = turns.lowest_face_that_comes_up(scene.rules), scene.rules.options["check_die"]
-        faces = ", ".join(map(str, waited.checks))
-        scene.emit(kinds.CHECKS, words=(f"{lowest}-{sides}" if lowest < sides else str(sides), faces))
-    if waited.rested:
-        scene.emit(kinds.REST_DUE)
-    scene.events += on_the_way
-    turns.tell_of_the_light(scene, light)
-    turns.follow_up(scene, waited)
+    copy_tables(scene, command)
+    turns.spend(scene, rolled_length(scene, command.text or "1"), "waiting")
 
 
 def _go_down(scene: Scene, depth: int) -> None:
-    scene.campaign = replace(campaign_of(scene), depth=depth)
+    scene.campaign = replace(campaign_of(scene), depth=depth, days_to_go=0, lost=False)
     scene.emit(kinds.DEPTH, words=(f"on level {depth}" if depth else "out of the dungeon",))
 
 
 def _depth(scene: Scene, command: Command) -> None:
-    _copy_tables(scene, command)  # for any later turns that a correction brings into the dungeon
+    copy_tables(scene, command)  # for any later turns that a correction brings into the dungeon
     _go_down(scene, int(command.text))
 
 
 def _wander(scene: Scene, command: Command) -> None:
-    _copy_tables(scene, command)
-    if not meetings.wander(scene):
+    copy_tables(scene, command)
+    outdoors = campaign_of(scene).outdoors
+    if outdoors:
+        if not meet_outdoors(scene, terrain_called(scene.rules, outdoors)):
+            raise AffrayError(
+                f"There is no table called {outdoors}. Write one in the adventure or your library."
+            )
+    elif not meetings.wander(scene):
         raise AffrayError(
             f"There is no table of wanderers for level {max(1, campaign_of(scene).depth)}. "
             "Write one in the adventure, your library or your house rules."
@@ -108,7 +95,7 @@ def _wander(scene: Scene, command: Command) -> None:
 
 
 def _table(scene: Scene, command: Command) -> None:
-    _copy_tables(scene, command)
+    copy_tables(scene, command)
     table = table_called(scene.rules, campaign_of(scene).tables, command.text)
     row = roll_on(scene, table, "roll")
     # A rumour may tell of monsters too, but it doesn't begin with their number.
@@ -117,7 +104,7 @@ def _table(scene: Scene, command: Command) -> None:
 
 
 def _react(scene: Scene, command: Command) -> None:
-    reaction = meetings.roll_reaction(scene, "roll", command.args.get("mod", 0))
+    reaction = meetings.roll_reaction(scene, "roll", command.args.get("mod", 0), *command.who)
     if scene.campaign and scene.between_fights and (meeting := scene.campaign.meeting):
         scene.campaign = replace(scene.campaign, meeting=replace(meeting, reaction=reaction))
 
@@ -175,29 +162,50 @@ def _adventure(scene: Scene, command: Command) -> None:
         _take_the_memory(scene, key)
     elif not key.is_same and key.path != before.adventure:
         meetings.let_go(scene)
-        scene.campaign = replace(campaign_of(scene), room="")
+        scene.campaign = replace(campaign_of(scene), room="", bound_for="")
     campaign = replace(campaign_of(scene), adventure=key.path)
     if key.fingerprint:
         outline = command.args.get("outline") or before.outline_of(
             before.adventure if key.is_same else key.path
         )
-        campaign = replace(campaign, keys={**campaign.keys, key.path: KeyMemory(key.fingerprint, outline)})
+        earlier = before.keys.get(before.adventure if key.is_same else key.path)
+        given = earlier.checks_given if earlier and earlier.checks == key.checks else None
+        memory = KeyMemory(key.fingerprint, outline, key.checks, given)
+        campaign = replace(campaign, keys={**campaign.keys, key.path: memory})
     scene.campaign = renumbered(campaign, command.moves)
     scene.emit(kinds.ADVENTURE, words=(key.path.rpartition("/")[2],))
     if key.summary:
         scene.emit(kinds.OUTLINE, words=(key.summary,))
+    if key.checks and campaign.keys[key.path].checks_given is None:
+        scene.emit(kinds.CHECKS_GUESSED, words=(rules_text(key.checks),))
+
+
+def _walk_to(scene: Scene, room: Room, time: str) -> bool:
+    """Spend the time on the way to a room, and return whether the party gets there."""
+    if not campaign_of(scene).depth:
+        _go_down(scene, campaign_of(scene).corrected(room).depth or 1)
+    if turns.spend(scene, rolled_length(scene, time), "working"):
+        return True
+    scene.campaign = replace(campaign_of(scene), bound_for=room.number)
+    scene.emit(kinds.STOPPED, words=(f"room {room.number}",))
+    return False
 
 
 def _go(scene: Scene, command: Command) -> None:
     assert command.room  # the session has looked it up
     meetings.let_go(scene)
+    time = command.args.get(TIME_TAKEN.name, "0")
+    if time != "0":
+        copy_tables(scene, command)
+        if not _walk_to(scene, command.room, time):
+            return
     meetings.remember(scene, command.room.number, entered=True)
     rooms.note_as_read(scene, command.room)
     room = campaign_of(scene).corrected(command.room)
-    campaign = scene.campaign = replace(campaign_of(scene), room=room.number)
+    campaign = scene.campaign = replace(campaign_of(scene), room=room.number, bound_for="")
     depth = room.depth or campaign.depth or 1  # a room is in the dungeon, even if the key names no level
     if depth != campaign.depth:
-        _copy_tables(scene, command)
+        copy_tables(scene, command)
         _go_down(scene, depth)
     scene.emit(kinds.ENTERS, words=(", ".join(filter(None, (f"room {room.number}", room.title))),))
     rooms.tell_guesses(scene, room)
@@ -230,7 +238,7 @@ def _correct_room(scene: Scene, command: Command, read: Room) -> None:
     if _LEVEL.name in args:
         scene.emit(kinds.ROOM_LEVEL, words=(room.number, str(room.depth)))
         if campaign_of(scene).room == room.number and campaign_of(scene).depth != room.depth:
-            _copy_tables(scene, command)
+            copy_tables(scene, command)
             _go_down(scene, room.depth)
     if list(changes) != ["depth"]:
         scene.emit(kinds.ROOM_HOLDS, words=(room.number, rooms.contents_text(room)))
@@ -291,11 +299,11 @@ ACTIONS = (
         "Pass time",
         _wait,
         Slot("value", "TIME", _TIME, optional=True),
-        rolls=(NamedRoll("check", each=True), NamedRoll("time"), *ROUND_ROLLS, *_WANDER_ROLLS),
+        rolls=(NamedRoll("time"), *CHECK_ROLLS),
         needs=("tables in a dungeon",),
     ),
     _between_fights("depth", "Dungeon level", _depth, Slot("value", "N", DEPTH), needs=("tables",)),
-    _between_fights("wander", "Wandering monsters", _wander, rolls=_WANDER_ROLLS, needs=("tables",)),
+    _between_fights("wander", "Wandering monsters", _wander, rolls=WANDER_ROLLS, needs=("tables",)),
     _between_fights(
         "table",
         "Roll on a table",
@@ -304,7 +312,16 @@ ACTIONS = (
         rolls=(NamedRoll("roll"), NamedRoll("next"), *_MEETING_ROLLS),
         needs=("tables",),
     ),
-    Action("react", "Reaction roll", "", _react, (), (MOD,), (NamedRoll("roll"),), when="always"),
+    Action(
+        "react",
+        "Reaction roll",
+        "",
+        _react,
+        (Slot("subjects", "WHO", optional=True),),
+        (MOD,),
+        (NamedRoll("roll"),),
+        when="always",
+    ),
     _between_fights(
         "meeting",
         "Change the meeting",
@@ -335,7 +352,8 @@ ACTIONS = (
         "Go to a room",
         _go,
         Slot("value", "ROOM", Field("room", "name")),
-        rolls=(NamedRoll("count", each=True),),
+        choices=(TIME_TAKEN,),
+        rolls=CHECK_ROLLS,
         needs=("named room", "tables"),
     ),
     _between_fights(

@@ -90,7 +90,7 @@ def _captors(scene: Scene, victim: Combatant) -> str:
     return next((one.side for one in others if one.side != victim.true_side), "")
 
 
-def _label_and_values(command: Command) -> tuple[str, Mapping[str, Any]]:
+def label_and_values(command: Command) -> tuple[str, Mapping[str, Any]]:
     """`blessed for 3 turns` says how long it lasts. As a mere label it would never run out."""
     if not (found := _ENDS_IN_A_TIME.fullmatch(command.text)):
         return command.text, command.args
@@ -112,7 +112,7 @@ def _forget_the_old_flame(scene: Scene, who: int, effect: Effect) -> None:
 
 def _effect(scene: Scene, command: Command) -> None:
     bearers = living(scene, command)
-    effect = scene.timed(named_effect(scene.game, effect_from(*_label_and_values(command))))
+    effect = scene.timed(named_effect(scene.game, effect_from(*label_and_values(command))))
     effect = replace(effect, source=_doer(scene, command))
     for who in bearers:
         if not _is_immune(scene, command, who, effect.name):

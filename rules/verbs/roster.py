@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from affray.rules.campaign.beginning import step_in
+from affray.rules.campaign.marching import follow_the_sheet
 from affray.rules.combat import entries, turns
 from affray.rules.combat.action import SUBJECTS, Action, Slot
 from affray.rules.combat.scene import HOLDING, Scene
@@ -192,6 +193,8 @@ def _set(scene: Scene, command: Command) -> None:
             scene.emit(kinds.SET, 0, who, words=(", ".join(described),))
         values = given | {field.name: _shifted(scene, who, field, dice) for field, dice in shifts}
         _set_sheet(scene, who, entries.sheet_of(game, values), set(emptied.values()))
+        if "rear" in (*values, *emptied.values()):
+            follow_the_sheet(scene, who, values.get("rear", False))
         if "uses" in values:
             one = scene.roster[who]
             scene.change(who, uses=uses_from(scene.rules, one.sheet, values["uses"], one.uses))

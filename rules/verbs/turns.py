@@ -1,9 +1,11 @@
 """Commands that run the table: turns, order, options, notes and free rolls."""
 
 from affray.rules.campaign.clock import at_pace, keep_time_left
+from affray.rules.campaign.marching import join_the_rank_of
 from affray.rules.combat import turns
 from affray.rules.combat.action import Action, NamedRoll, Slot
 from affray.rules.combat.scene import Scene
+from affray.rules.delve.check_rules import give_check_rules
 from affray.rules.delve.turns import check_wandering_chance
 from affray.rules.dice.notation import parse_multiplied
 from affray.rules.errors import AffrayError
@@ -25,6 +27,7 @@ def _order(scene: Scene, command: Command) -> None:
         return tuple(rest)
 
     turns.rearrange(scene, move)
+    join_the_rank_of(scene, who, other)
     scene.emit(kinds.ORDER, who, other, words=(command.text,))
 
 
@@ -46,6 +49,12 @@ def _option(scene: Scene, command: Command) -> None:
         if name == "initiative" and scene.round and value != before[name]:
             scene.counters = {**scene.counters, turns.NEW_INITIATIVE: 1}
             scene.emit(kinds.NEXT_ROUND)
+    if (
+        values.keys() & {"check_every", "check_chance", "check_die"}
+        and scene.campaign
+        and scene.campaign.check_rules
+    ):
+        give_check_rules(scene, ())  # or the key's rule would hide the change
 
 
 def _skip(scene: Scene, _: Command) -> None:

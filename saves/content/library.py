@@ -58,7 +58,7 @@ class Library:
     def _by_name(self) -> dict[str, list[Source]]:
         """Under each name, the GM's entries come before the built-in one."""
         listed = (*self._built_in("library.toml"), *self._built_in("stand_ins.toml"))
-        unlisted = (replace(source, unlisted=True) for source in self._built_in("extras.toml"))
+        unlisted = (replace(source, unlisted=True) for source in self._extras())
         found: dict[str, list[Source]] = {}
         for source in (*self._own, *listed, *unlisted):
             found.setdefault(fold(source.name), []).append(source)
@@ -68,6 +68,14 @@ class Library:
         """Read one of the game's own files. Its title is the origin of its entries."""
         text = self.game.text(name)
         return self._read(self.game.folder / name, text) if text else []
+
+    def _extras(self) -> list[Source]:
+        """A GM's game takes only those of its base's extras that its own classes can make."""
+        problems = list(self.problems)
+        extras = self._built_in("extras.toml")
+        if self.game.based_on and "extras.toml" not in self.game.own_files:
+            self.problems = problems
+        return extras
 
     def powers(self) -> tuple[Power, ...]:
         """Return the powers that the GM's library files define."""

@@ -88,7 +88,7 @@ class Supplies:
         return replace(command, tables=tables)
 
     def _tables_in_a_dungeon(self, command: Command, state: State) -> Command:
-        return self._tables(command, state) if _campaign(state).depth else command
+        return self._tables(command, state) if state.between_fights and _campaign(state).depth else command
 
     def _key(self, command: Command, state: State) -> Command:
         """A key takes the present one's memory only if the GM says so, or if it is that very key."""
@@ -115,9 +115,12 @@ class Supplies:
             for room in adventure.rooms
             if same and room.number in owner.known_rooms and room.number not in moved
         }
+        from affray.saves.sessions.key_checks import checks_of  # which only a key pays for
+
+        checks = checks_of(path, adventure).rules
         return replace(
             command,
-            key=Key(key, same, fingerprint_of_key(adventure), adventure_summary(adventure), titles),
+            key=Key(key, same, fingerprint_of_key(adventure), adventure_summary(adventure), titles, checks),
             moves=moves,
         )
 

@@ -1,8 +1,10 @@
 """The party and the chronicle, as text, Markdown and JSON."""
 
+from affray.rules.campaign.marching import marching_order, order_text
 from affray.rules.combat.sight import is_unseen
 from affray.rules.combat.traits import is_absent, uses_left
 from affray.rules.delve.meetings import meeting_text
+from affray.rules.delve.turns import rest_is_due
 from affray.rules.errors import AffrayError
 from affray.rules.history.chapters import settled_fights
 from affray.rules.history.chronicle import chronicle_of
@@ -52,6 +54,9 @@ def party_lines(title: str, state: State) -> list[str]:
             (one.name, rank_of(rules, one), f"{one.hp}/{one.max_hp}", experience_text(rules, one), notes)
         )
     lines = [f"{title} ({rules.game.title}). {standing(state)}", "", *aligned(rows, left=(0, 1, 4))]
+    ranks = marching_order(state)
+    if len(ranks) > 1:
+        lines += ["", f"Marching order: {order_text(ranks)}."]
     loads = loads_of(state)
     for one in state.party():
         parts = [f"{label.lower()} {text}" for label, text in belongings(state, one)]
@@ -124,6 +129,12 @@ def campaign_json(saved: Saved, dungeon: Dungeon) -> dict[str, object]:
         "present": present.title if present else None,
         "party": [_member_json(state.rules, one, loads[one.id]) for one in state.party()],
         "minutes": campaign.clock // MINUTE,
+        "time": campaign.time,
+        "marching_order": [[one.name for one in rank] for rank in marching_order(state)],
+        "terrain": campaign.outdoors or None,
+        "days_to_go": campaign.days_to_go,
+        "lost": campaign.lost,
+        "rest_due": rest_is_due(state.rules, campaign),
         "steps": saved.history.position,
         "session": saved.path.name if present else None,
         "found": [str(parse_thing(text)._replace(known_as="", room="")) for text in campaign.found],

@@ -45,7 +45,7 @@ def conditions(state: State, combatant: Combatant, brief: bool = False) -> list[
         found += [_briefly(state, effect) for effect in in_force(combatant.effects)]
     else:
         found += map(state.described, combatant.effects)
-    if traits_of(state.rules, combatant.sheet).rear:
+    if traits_of(state.rules, combatant.sheet).rear and not state.between_fights:
         found.append("rear")
     if is_absent(combatant):
         found.insert(0, "absent")
@@ -166,6 +166,8 @@ def treasure_text(state: State) -> str:
 def standing(state: State) -> str:
     campaign = state.campaign
     assert campaign
-    depth = f" · dungeon level {campaign.depth}" if campaign.depth else ""
+    place = f"dungeon level {campaign.depth}" if campaign.depth else campaign.outdoors
     fights = plural(campaign.fights, "fight")
-    return f"{campaign.clock_text()}{depth} · treasure {figure(campaign.treasure)} · {fights}"
+    return " · ".join(
+        filter(None, (campaign.clock_text(), place, f"treasure {figure(campaign.treasure)}", fights))
+    )

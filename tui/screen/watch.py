@@ -25,6 +25,8 @@ def _lights_text(view: PlayerView) -> str:
         f"{one.bearer}'s {one.name}: {time_text(one.minutes * MINUTE) if one.minutes else 'burning'}"
         for one in view.lights
     )
+    if view.terrain:
+        return listed((f"Outdoors: {view.terrain}", *lights))
     return listed(lights) or "No light is burning."
 
 

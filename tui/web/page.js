@@ -195,6 +195,7 @@ function headline() {
 }
 
 function subheading() {
+  if (scene.between_fights && scene.terrain) return `Outdoors: ${scene.terrain}`;
   if (scene.between_fights) return scene.time && !scene.lights.length ? "No light is burning." : "";
   if (!scene.turn) return "";
   return `Next: ${scene.next.slice(0, 3).join(", ") || `a new ${scene.round_word.toLowerCase()}`}`;

@@ -16,8 +16,15 @@ _TRANSCRIBED = (
     "check_die",
     "check_chance",
     "rest_every",
+    "outrun_by",
 )
-_DEFAULTS = {"initiative_die": 6, "declared_spells": True, "rounds_per_turn": 60, "check_every": 2}
+_DEFAULTS = {
+    "initiative_die": 6,
+    "declared_spells": True,
+    "rounds_per_turn": 60,
+    "check_every": 2,
+    "outrun_by": 1,
+}
 
 
 def _flag(name: str, help: str) -> Field:

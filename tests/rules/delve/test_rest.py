@@ -40,6 +40,12 @@ POWERS = [
         (f"{FLIGHT} | {WIN}", "xx...."),
         (f"depth 0 | {FLIGHT} | depth 1", ".....x"),
         ("wait 4 | rest 1", ".....x"),
+        ("wait 2 | rest 1 turn", ".....x"),
+        ("try ana search time=4", ".x...."),
+        ("try ana search time=9", "x....."),
+        ("try ana search time=9 | wait", ".....x"),
+        (f"{FLIGHT} | try ana search", "xx...."),
+        (f"{FLIGHT} | rest 1 turn", "x....."),
         (f"{FLIGHT} | rest 1", ".....x"),
     ],
 )
@@ -52,16 +58,16 @@ def test_one_turn_in_six_is_a_rest_and_so_are_the_two_after_a_flight(expedition,
 @pytest.mark.parametrize(
     "options, turns, due",
     [
-        ({}, 5, False),
-        ({}, 6, True),
-        ({}, 7, False),
-        ({}, 24, True),
-        ({"ruleset": "basic"}, 5, False),
-        ({"ruleset": "basic"}, 6, True),
-        ({"ruleset": "ept"}, 6, False),
-        ({"ruleset": WR}, 6, False),
-        ({"rest_every": 3}, 3, True),
-        ({"rest_every": 0}, 6, False),
+        ({}, 4, False),
+        ({}, 5, True),
+        ({}, 6, False),
+        ({}, 23, True),
+        ({"ruleset": "basic"}, 4, False),
+        ({"ruleset": "basic"}, 5, True),
+        ({"ruleset": "ept"}, 5, False),
+        ({"ruleset": WR}, 5, False),
+        ({"rest_every": 3}, 2, True),
+        ({"rest_every": 0}, 5, False),
     ],
 )
 def test_the_gm_is_reminded_of_a_rest_and_there_is_no_penalty(expedition, options, turns, due):
@@ -85,6 +91,9 @@ def test_the_gm_is_reminded_of_a_rest_and_there_is_no_penalty(expedition, option
         ({}, "rest 3 | rest 2", 12),
         ({}, f"rest 1 | {WIN} | rest 1", 10),
         ({}, "wait 9 days", 10),
+        ({"ruleset": "ept"}, "rest 23 hours", 10),
+        ({"ruleset": "ept"}, "rest 1 week", 17),
+        ({"ruleset": "ept"}, "travel 3 road check=1,1,1", 10),
         ({"ruleset": "basic"}, "rest 1 heal=3", 13),
         ({"ruleset": "basic"}, "rest 2 heal=5", 15),
         ({"ruleset": "basic"}, "rest 10", 20),
@@ -104,8 +113,17 @@ def test_rest_does_not_heal_the_dead(expedition, script):
     assert (trip["Ana"].hp, trip["Ana"].status) == (0, "dead")
 
 
-@pytest.mark.parametrize("time, zaps", [("rest 1", 2), ("wait 2 days", 1)])
-def test_rest_restores_daily_uses_but_never_charges(expedition, time, zaps):
+@pytest.mark.parametrize(
+    "time, zaps",
+    [
+        ("rest 1", 2),
+        ("wait until dawn", 2),
+        ("travel 1 road check=1", 2),
+        ("wait 23 hours", 1),
+        ("rest 8 hours", 1),
+    ],
+)
+def test_a_night_restores_daily_uses_but_never_charges(expedition, time, zaps):
     trip = expedition("Ana: MU 3; hp 9; powers 2 Zap, 5 Rod; gear Wand of Fear (12 charges)", powers=POWERS)
     trip.do("cast ana zap ana | use ana rod ana | use ana wand ana save=20", time)
     assert (trip["Ana"].powers["Zap"], trip["Ana"].powers["Rod"]) == (zaps, 4)

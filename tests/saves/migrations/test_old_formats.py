@@ -48,6 +48,7 @@ def test_format_1_opens_whole_and_stays_so_when_it_is_saved(cli, folder, name):
 def test_format_1_keeps_its_chronicle_and_all_that_it_could_undo(cli):
     camp = copied(cli, "campaign-1-in-a-fight")
     chronicle = Path("blue.txt").read_text("utf-8").partition("\nName ")[0]
+    chronicle = chronicle.replace("Day 7 ·", "Day 7, 06:00 ·")
     assert set(camp("log").out.splitlines()) >= set(chronicle.splitlines())
     assert "Spy" not in camp("log", "--players").out
     for then in map(json.loads, Path("undone.jsonl").read_text("utf-8").splitlines()):

@@ -42,7 +42,7 @@ def test_a_campaign_that_is_run_from_the_shell_is_followed(cli, watched):
     assert shown(follower) == (False, [("Ana", 17), ("Thug", None)])
     cli("do", "c.toml", "damage @foes 99")
     cli("campaign", "settle", "c.toml", "--treasure", "50")
-    assert shown(follower) == (True, [("Ana", 17)]) and follower.display.view.time == "Day 1, 10 min"
+    assert shown(follower) == (True, [("Ana", 17)]) and follower.display.view.time == "Day 1, 06:10"
     assert follower.display.story[-1][0] == "The fight is over."
     cli("campaign", "undo", "c.toml")
     assert shown(follower) == (False, [("Ana", 17), ("Thug", None)])

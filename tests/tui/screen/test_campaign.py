@@ -39,7 +39,7 @@ async def test_a_delve_by_keys_with_real_dice_and_undo_back_to_before_the_trap(c
         await screen.press("4⏎zward⏎⏎eblessed⇥2 hours⏎ ")
         assert screen["Ana"].hp == 17 and "warded (Bor) 2 turns" in screen.pane("controller")
         await screen.press(">⏎")
-        assert "warded ends" in screen.pane("log") and "Day 1, 1 h 10 min" in screen.pane("controller")
+        assert "warded ends" in screen.pane("log") and "Day 1, 07:10" in screen.pane("controller")
         await screen.press("⏎cave⏎ d5 orc⏎⏎")
         assert "After cave" in screen.text
         await screen.press("40⏎")
@@ -64,7 +64,7 @@ async def test_two_fights_and_next_week(cli):
         await screen.press("⏎400")
         assert "2,000 of 2,000" in screen.text and "level due" in screen.text
         await screen.press("↓600r")
-        assert "Day 2, 10 min · treasure 400" in screen.text and "2,100" in screen.pane("roster")
+        assert "Day 2, 06:10 · treasure 400" in screen.text and "2,100" in screen.pane("roster")
         await screen.press("l⇥25⏎⏎")
         assert re.search(r"▸ stair +prepared +Ghoul ×2", screen.text)
         assert re.search(r"gate +fought +Thug", screen.text) and ".toml" not in screen.text

@@ -133,7 +133,7 @@ def test_between_fights_it_shows_the_time_the_light_and_a_card(tab, cli, share):
         pin(tab, "Zed")
         check_layout(tab, size, "between")
         assert in_view(tab, "#card div:first-child" if size == PHONE else "#card")
-    assert tab.inner_text("#turn") == "Day 1, 20 min" and "Gone" not in tab.inner_text("body")
+    assert tab.inner_text("#turn") == "Day 1, 06:20" and "Gone" not in tab.inner_text("body")
     assert tab.inner_text("#lights").strip() == "Zed’s torch: 40 min left"
     assert dict(
         zip(tab.locator("dt").all_inner_texts(), tab.locator("dd").all_inner_texts(), strict=True)

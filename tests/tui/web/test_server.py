@@ -289,7 +289,7 @@ async def test_the_page_stays_on_the_campaign_while_its_fight_is_prepared(cli, h
     write_encounter("odnd", creature(), file="lair.toml")
     async with playing("c.toml") as screen:
         await screen.press("V⎋ ")
-        await sent(screen, "time", "Day 1, 10 min")
+        await sent(screen, "time", "Day 1, 06:10")
         with get(screen.app.sharing.page.address, "events") as stream:
             next_message(stream)
             await screen.press(":fight lair.toml⏎")

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from affray.rules.campaign.marching import marching_order
 from affray.rules.combat.traits import is_absent, uses_left
 from affray.rules.delve.meetings import meeting_text
-from affray.rules.delve.turns import coming_turns, light_left
+from affray.rules.delve.terrain import terrains_of
+from affray.rules.delve.travel import days_of_food, miles_a_day, miles_text
+from affray.rules.delve.turns import coming_turns, light_left, rest_is_due
 from affray.rules.game import game_of
 from affray.rules.model.campaign import Campaign
 from affray.rules.model.combatant import LIGHTS, Combatant
@@ -13,7 +16,7 @@ from affray.rules.model.state import State
 from affray.rules.party.experience import is_due
 from affray.rules.party.load import slowest
 from affray.rules.party.spoils import lying_here
-from affray.rules.text import listed
+from affray.rules.text import listed, plural
 from affray.rules.verbs.cast import usable_things
 from affray.tui.screen.drawing.rows import Row, Span, chip, packed, wrapped
 
@@ -54,19 +57,60 @@ def _running(state: State, lights: bool) -> list[Row]:
     return items
 
 
+def _food(state: State) -> Span:
+    """Say how long the food lasts: for all, or for those who have least."""
+    rations = days_of_food(state)
+    least = min((days for days in rations.values() if days), default=0)
+    hungry = [name for name, days in rations.items() if not days]
+    if not least:
+        return Span("no food", "grave")
+    if hungry:
+        return Span(f"food for {plural(least, 'day')}, but none for {listed(hungry, 2)}", "grave")
+    return Span(f"food for {plural(least, 'day')}", "notice" if least == 1 else "good")
+
+
+def _on_the_road(state: State, campaign: Campaign) -> list[Row]:
+    here = (one for one in terrains_of(state.rules) if one.name == campaign.terrain)
+    items = [[Span(f"{one.name}, {miles_text(miles_a_day(state, one))} a day", "heading")] for one in here]
+    items.append([_food(state)])
+    if campaign.days_to_go:
+        items.append([Span(f"{plural(campaign.days_to_go, 'day')} to go", "notice")])
+    if campaign.lost:
+        items.append([Span("lost", "grave")])
+    return [*items, *_running(state, lights=True), *_running(state, lights=False)]
+
+
 def _strip(state: State, campaign: Campaign) -> list[Row]:
+    if campaign.outdoors:
+        return _on_the_road(state, campaign)
     items = _running(state, lights=True)
     turns = coming_turns(state.rules, campaign, _TURNS)
     if campaign.depth and not light_left(state.combatants.values()):
         items.append([Span("no light", "grave")])
     if any(turn.check for turn in turns):
         items.append(_marks("checks", (turn.check for turn in turns), "foes"))
-    if any(turn.rest for turn in turns):
+    if rest_is_due(state.rules, campaign):
+        items.append([Span("rest due", "notice")])
+    elif any(turn.rest for turn in turns):
         items.append(_marks("rest", (turn.rest for turn in turns), "good"))
     if campaign.carried or any("purse" in one.sheet for one in state.party()):
         pace, _ = slowest(state)
         items.append([Span(f"move {pace} ft", "quiet") if pace else Span("overloaded", "grave")])
     return [*items, *_running(state, lights=False)]
+
+
+def _ways_on(state: State, campaign: Campaign) -> list[tuple[str, str]]:
+    """What the party does most where it is now."""
+    wait = ("wait", "Rest a turn" if rest_is_due(state.rules, campaign) else "Pass a turn")
+    choose = ("choose", "Go to a room" if campaign.adventure else "Fight")
+    if campaign.outdoors and campaign.days_to_go:
+        return [("choose", "Travel on"), wait]
+    if campaign.outdoors:
+        return [("travel", "Travel"), choose, wait]
+    if campaign.depth:
+        tasks = [("search_here", "Search"), ("listen", "Listen"), ("door", "Door"), ("task", "Traps, skills")]
+        return [wait, choose, *tasks]
+    return [wait, choose, ("travel", "Travel")]
 
 
 def _offers(state: State, campaign: Campaign, selected: Combatant) -> list[tuple[str, str]]:
@@ -91,11 +135,14 @@ def _offers(state: State, campaign: Campaign, selected: Combatant) -> list[tuple
     due = [one.name for one in everyone if is_due(rules, one)]
     if due:
         offers.append(("advance", f"Level for {listed(due, 2)}"))
-    offers += [("wait", "Pass a turn"), ("choose", "Go to a room" if campaign.adventure else "Fight")]
+    offers += _ways_on(state, campaign)
     if any(uses_left(rules, one) or usable_things(rules, one) for one in everyone):
         offers.append(("cast", "Use"))
-    offers += [("rooms", "Rooms"), ("wanderers", "Wanderers"), ("treasure", "Treasure"), ("gear", "Gear")]
-    offers += [("campaign", "Party and rest"), ("wait_longer", "Wait longer")]
+    if len(everyone) > 1 and not campaign.ranks and len(marching_order(state)) == 1:
+        offers.append(("march", "Marching order"))
+    offers += [("rooms", "Rooms"), ("wanderers", "Wanderers")]
+    offers += [("treasure", "Treasure"), ("gear", "Gear"), ("campaign", "Party and rest")]
+    offers.append(("wait_longer", "Wait longer"))
     actions = (one for one in game_of(rules).actions if one.key and one.suits_the_time(between_fights=True))
     return offers + [
         (one.verb, one.title) for one in actions if not (one.barred and one.barred(rules, selected))

@@ -62,9 +62,11 @@ def widths_for(sample: Sequence[Member], width: int, bar: int, health: int) -> W
     return Widths(min(max(8, name), width // 4), min(max(4, side), 8), bar, health)
 
 
-def heading_row(widths: Widths, hp_word: str, columns: str, unshown: int, width: int) -> Row:
+def heading_row(
+    widths: Widths, hp_word: str, columns: str, unshown: int, width: int, side: str = "Side"
+) -> Row:
     """Draw the columns' headings, and how many rows are out of view."""
-    heading = f"   {fit('Name', widths.name)} {fit('Side', widths.side)} {' ' * widths.bar} "
+    heading = f"   {fit('Name', widths.name)} {fit(side, widths.side)} {' ' * widths.bar} "
     heading += fit(hp_word, widths.health, right=True) + columns
     return spread([Span(heading, "quiet")], [Span(f"{unshown} more ↑↓ ", "notice")] if unshown else [], width)
 
@@ -81,7 +83,13 @@ def health_bar(hp: int, max_hp: int, width: int) -> Row:
 
 
 def leading_spans(
-    group: Sequence[Member], signs: str, colour: str, gauge: tuple[int, int], health: str, widths: Widths
+    group: Sequence[Member],
+    signs: str,
+    colour: str,
+    gauge: tuple[int, int],
+    health: str,
+    widths: Widths,
+    side: str | None = None,
 ) -> Row:
     """Draw a row up to its hit points. `signs` has a character each for selected, turn and mark."""
     one = group[0]
@@ -89,7 +97,7 @@ def leading_spans(
         Span(signs[:2], "key"),
         Span(signs[2], "key" if signs[2] == "+" else "quiet"),
         Span(fit(one.name if len(group) == 1 else f"{one.kind} ×{len(group)}", widths.name) + " ", colour),
-        Span(fit(one.side, widths.side) + " ", "quiet"),
+        Span(fit(one.side if side is None else side, widths.side) + " ", "quiet"),
         *health_bar(*gauge, widths.bar),
         Span(" " + fit(health, widths.health, right=True), "quiet" if colour.startswith("quiet") else ""),
     ]

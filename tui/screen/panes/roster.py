@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from affray.rules.campaign.marching import marching_order
 from affray.rules.combat.traits import uses_left
 from affray.rules.game import Column, game_of
 from affray.rules.model.combatant import Combatant
@@ -32,6 +33,7 @@ class Focus(NamedTuple):
 
 
 _EXPERIENCE = Column("Exp", 6)
+_RANK_WIDTH = 4
 
 
 def _columns(state: State) -> list[Column]:
@@ -70,7 +72,7 @@ def _notes(state: State, one: Combatant, room: int) -> str:
     return ", ".join(notes + powers)
 
 
-def _row(state: State, group: list[Combatant], focus: Focus, widths: Widths, width: int) -> Row:
+def _row(state: State, group: list[Combatant], focus: Focus, widths: Widths, width: int, side: str) -> Row:
     one = group[0]
     alone = len(group) == 1
     standing = [member for member in group if member.status == "active"]
@@ -96,7 +98,7 @@ def _row(state: State, group: list[Combatant], focus: Focus, widths: Widths, wid
         mark = "×"
     signs = ("▌" if alone and one.id == focus.selected else " ") + turn + mark
     row = leading_spans(
-        group, signs, colour + (" bold" if turn != " " else ""), (hp, max_hp), f"{hp}/{max_hp}", widths
+        group, signs, colour + (" bold" if turn != " " else ""), (hp, max_hp), f"{hp}/{max_hp}", widths, side
     )
     cells = zip(_cells(state, (standing or group)[0]), _columns(state), strict=True)
     row += [
@@ -117,14 +119,16 @@ class RowMemory:
     def __init__(self) -> None:
         self._rows: dict[int, tuple[object, Row]] = {}
 
-    def row(self, state: State, group: list[Combatant], focus: Focus, widths: Widths, width: int) -> Row:
+    def row(
+        self, state: State, group: list[Combatant], focus: Focus, widths: Widths, width: int, side: str
+    ) -> Row:
         """Return the group's row, drawing it again only if something in it has changed."""
         who = group[0].id
         signs = (who == state.turn, who == focus.selected, who == focus.actor)
         marked = [one.id in focus.marked for one in group]
-        made_from = (group, state.rules, state.between_fights, signs, marked, widths, width)
+        made_from = (group, state.rules, state.between_fights, signs, marked, widths, width, side)
         if who not in self._rows or self._rows[who][0] != made_from:
-            self._rows[who] = (made_from, _row(state, group, focus, widths, width))
+            self._rows[who] = (made_from, _row(state, group, focus, widths, width, side))
         return self._rows[who][1]
 
 
@@ -147,12 +151,27 @@ def roster_rows(state: State, focus: Focus, width: int, height: int, memory: Row
     sample = list(state.combatants.values())[:300] + [group[0] for group in shown]
     health = max([5, *(2 * len(str(sum(one.max_hp for one in group))) + 1 for group in shown)])
     widths = widths_for(sample, width, width // (6 if width > 85 else 9), health)
-    if state.between_fights:
-        widths = widths._replace(side=0)  # all are of the party
+    ranks: dict[int, str] = {}
+    if state.between_fights:  # all are of the party, so the column for their side has their rank
+        ranks = {one.id: str(place) for place, rank in enumerate(marching_order(state), 1) for one in rank}
+        widths = widths._replace(side=_RANK_WIDTH)
     columns = "".join(" " + fit(one.heading, one.width + 1, right=True) for one in _columns(state))
-    rows = [heading_row(widths, game.hp_word, columns, len(groups) - len(shown), width)]
+    rows = [
+        heading_row(
+            widths,
+            game.hp_word,
+            columns,
+            len(groups) - len(shown),
+            width,
+            "Rank" if state.between_fights else "Side",
+        )
+    ]
     for group in shown:
-        row = memory.row(state, group, focus, widths, width)
+        if state.between_fights:
+            side = ",".join(dict.fromkeys(ranks[one.id] for one in group if one.id in ranks))
+        else:
+            side = group[0].side
+        row = memory.row(state, group, focus, widths, width, side)
         rows.append(
             highlighted(row, width) if len(group) == 1 and group[0].name == (selected or turn) else row
         )

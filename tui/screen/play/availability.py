@@ -11,13 +11,14 @@ _FOR_SOMEONE = (
     *("details", "find", "mark", "mark_group", "actor", "group", "cast", "use", "power", "dice", "shelve"),
     *("give", "hand_over", "lose", "advance", "spells", "award", "absent", "bring_back", "flee", "sim"),
     *("unidentified", "identify", "equip", "buy"),
+    *("search_here", "listen", "door", "task", "march"),
 )
 _IN_A_ROOM = ("read_room", "loot_room", "add_monsters", "room", "confirm")
 _AT_A_MEETING = ("talk", "avoid", "strike_monsters")
 
 
 def _between_fights(campaign: Campaign, id: str) -> str:
-    if id in (*_IN_A_ROOM, "route", "confirm_all", "outline") and not campaign.adventure:
+    if id in (*_IN_A_ROOM, "route", "confirm_all", "outline", "checks") and not campaign.adventure:
         return "No dungeon key is open."
     if id in _IN_A_ROOM and not campaign.room:
         return "The party is in no room yet."

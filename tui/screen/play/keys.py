@@ -10,7 +10,16 @@ from affray.rules.verbs import COMMON_ACTIONS
 from affray.rules.verbs.cast import CAST
 from affray.rules.verbs.declare import DECLARE
 from affray.tui.screen.bindings import Binding, grouped, in_menu
-from affray.tui.screen.play.campaign import confirming, fights, meetings, members, money, party, rooms
+from affray.tui.screen.play.campaign import (
+    confirming,
+    exploring,
+    fights,
+    meetings,
+    members,
+    money,
+    party,
+    rooms,
+)
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.files import exports, sessions
 from affray.tui.screen.play.flows import (
@@ -93,6 +102,7 @@ _WANDERERS = {
     "a": Binding("avoid", "Avoid the monsters", "", lambda view: view.submit("leave avoided")),
     "c": Binding("meeting", "Change or make a meeting", "", meetings.change),
     "p": Binding("pursuit", "Pursuit roll", "", meetings.pursuit),
+    "k": Binding("checks", "The key's rule for checks", "", exploring.checks),
 }
 
 
@@ -139,6 +149,8 @@ def _between_fights(game: AnyGame) -> list[Binding]:
         "p": Binding("prepare", "Prepare a fight", "", fights.prepare),
         "r": Binding("rest", "Rest a day", "", lambda view: view.submit("rest 1")),
         "R": Binding("rest_longer", "Rest several days", "", party.rest_longer),
+        "m": Binding("march", "Marching order", "", exploring.march),
+        "t": Binding("travel", "Travel overland", "", exploring.travel),
         "l": Binding("advance", "Gain a level", "l", members.advance),
         "s": Binding("spells", "Choose spells", "", members.choose_spells),
         "x": Binding("award", "Award experience", "", party.award),
@@ -154,6 +166,11 @@ def _between_fights(game: AnyGame) -> list[Binding]:
             "Exploring",
             Binding("wait", "Pass a turn", "space", lambda view: view.submit("wait")),
             Binding("wait_longer", "Wait longer", ">", party.wait_longer),
+            # Digits, since a letter means the same on every screen, and none is left.
+            Binding("search_here", "Search", "1", partial(exploring.attempt, name="search")),
+            Binding("listen", "Listen", "2", partial(exploring.attempt, name="listen")),
+            Binding("door", "Force a door", "3", partial(exploring.attempt, name="door")),
+            Binding("task", "Another task, or a trap", "4", exploring.another_task),
             *_declared((*game.actions, CAST), True),
             Binding("choose", "Fight, or go to a room", "enter", rooms.go_on),
         ),

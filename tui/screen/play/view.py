@@ -117,6 +117,8 @@ class PlayView(Controller):
         campaign = self.state.campaign
         if not (campaign and campaign.adventure and self.state.between_fights):
             return {}
+        if campaign.outdoors:
+            return {}
         if not campaign.room:
             return self._outline_pane()
         room = self.session.dungeon.present_room(self.state)

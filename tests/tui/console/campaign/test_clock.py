@@ -56,7 +56,7 @@ def test_an_evening_and_undo_all_the_way_back(cli, camp, ruleset):
         ("wait -2", "out of range"),
         ("wait 3 fortnights", "no length of time"),
         ("wait 1.5 hours", "not a number"),
-        ("wait 1 hour 20 minutes", "not a number"),
+        ("wait until teatime", "no time of day"),
         ("effect ana x for=3", "needs its unit"),
         ('effect ana x rounds=2 for="1 hour"', "just once"),
         ("attack ana bor", "is for a fight"),

@@ -20,7 +20,7 @@ from affray.tui.screen.prompts.question import Question
 
 
 def wait_longer(view: Controller) -> None:
-    hint = "A number of turns, or such as 2 hours or 5 rounds. Enter alone waits an hour."
+    hint = "A number of turns, or such as 2 hours, dawn or until 14:00. Enter alone waits an hour."
     view.ask(Question("Wait", lambda text: view.submit(line_of("wait", text or "1 hour")), hint=hint))
 
 

@@ -13,6 +13,7 @@ from affray.tui.reports.layout import bar
 from affray.tui.screen.drawing.rows import Row, Span, fit, highlighted, window, wrapped
 from affray.tui.screen.panes.room import in_one_line, room_state
 from affray.tui.screen.play.controller import Controller
+from affray.tui.screen.prompts.editor import Input
 from affray.tui.screen.prompts.pages import Reader
 from affray.tui.screen.prompts.question import Option, Question, narrowing
 from affray.tui.workers import ROUGH_FIGHTS, Simulation
@@ -25,7 +26,9 @@ _ROWS = 4
 
 
 class RoomPicker(Question):
-    def __init__(self, view: Controller, campaign: Session, accept: Callable[[Room], object]) -> None:
+    def __init__(
+        self, view: Controller, campaign: Session, accept: Callable[[Room], object], time: Input
+    ) -> None:
         adventure = campaign.dungeon.adventure(view.state)
         options = [Option(f"{room.number}. {room.title}".strip(), room) for room in adventure.rooms]
         by_title = narrowing(options)
@@ -36,12 +39,16 @@ class RoomPicker(Question):
                 [*exact, *(one for one in by_title(typed) if one not in exact)] if exact else by_title(typed)
             )
 
-        super().__init__("Go to room", accept, offer, hint=self._hint, page_title=adventure.title)
+        super().__init__(
+            "Go to room", accept, offer, choices=[time], hint=self._hint, page_title=adventure.title
+        )
         numbers = [room.number for room in adventure.rooms]
         self._campaign, self._host = campaign.followed_campaign, view.host
         self._remembered = self._campaign.rooms
         state, powers = campaign.dungeon.followed(view.state), campaign.dungeon.powers(view.state)
-        if self._campaign.room in numbers:
+        if self._campaign.bound_for in numbers:
+            self.index = numbers.index(self._campaign.bound_for)
+        elif self._campaign.room in numbers:
             self.index = (numbers.index(self._campaign.room) + 1) % len(numbers)
         self._monsters = {room.number: campaign.dungeon.still_in(state, room) for room in adventure.rooms}
         self._forecasts: dict[str, Forecast] = {}

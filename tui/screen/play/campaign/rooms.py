@@ -9,16 +9,19 @@ from affray.rules.model.dungeon.meetings import Band
 from affray.rules.model.dungeon.places import BETWEEN_ROWS, Room
 from affray.rules.party.spoils import lying_here
 from affray.rules.syntax.builder import line_of
+from affray.rules.verbs.delve import TIME_TAKEN
 from affray.saves.content.games.finding import sample_path
 from affray.saves.disk.paths import relative_to
 from affray.saves.sessions.first_delve import copy_of_adventure
 from affray.tui.screen.panes.outline import outline_rows
 from affray.tui.screen.panes.room import room_heading, room_rows
 from affray.tui.screen.play.campaign.confirming import ask_about
+from affray.tui.screen.play.campaign.exploring import propose_checks, travel_on
 from affray.tui.screen.play.campaign.fights import next_fight
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.flows.gear import share_out
 from affray.tui.screen.prompts.converting import ask_for_a_keys_file
+from affray.tui.screen.prompts.editor import Input
 from affray.tui.screen.prompts.pages import Reader
 from affray.tui.screen.prompts.question import Option, Question, narrowing, words
 
@@ -32,6 +35,7 @@ def _open(view: Controller, path: Path, args: dict[str, bool | str]) -> None:
         depths = (room.depth for room in campaign.dungeon.adventure(view.state).rooms)
         view.submit(line_of("depth", next(depths, 0) or 1))
     view.message = told or view.message
+    propose_checks(view)
 
 
 def _pick_an_outline(view: Controller, path: Path, args: dict[str, bool | str]) -> None:
@@ -90,16 +94,24 @@ def go(view: Controller) -> None:
     campaign = view.session
     if not campaign.campaign.adventure or campaign.dungeon.missing_key(view.state):
         return ask_for_a_key(view)
-    return view.ask(RoomPicker(view, campaign, lambda room: view.submit(line_of("go", room.number))))
+    time = Input(TIME_TAKEN, "1")
+
+    def accept(room: Room) -> None:
+        is_there = room.number == campaign.followed_campaign.room and time.value == time.initial
+        view.submit(line_of("go", room.number, args={"time": 0 if is_there else time.value or 0}))
+
+    return view.ask(RoomPicker(view, campaign, accept, time))
 
 
 def go_on(view: Controller) -> None:
-    """Into the meeting's fight, or else to a room, or else to a prepared fight."""
+    """Into the meeting's fight, or on with a journey, or to a room, or else to a prepared fight."""
     campaign = view.session.campaign
     if not view.state.combatants and campaign.adventure:
         raise AffrayError(f"The party has no members yet. {view.keys['add']} adds a character.")
     if campaign.meeting:
         view.submit("fight")
+    elif campaign.outdoors and campaign.days_to_go:
+        travel_on(view)
     elif campaign.adventure:
         go(view)
     else:

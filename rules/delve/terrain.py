@@ -1,0 +1,90 @@
+"""The kinds of country that a party travels through, and the GM's tables that are named for them."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from affray.rules.errors import AffrayError
+from affray.rules.model.chances import STAND_IN, Chance, parse_chance
+from affray.rules.model.dungeon.places import RollTable
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.text import in_quotes, keyword
+
+# A table is a terrain's only if its name says no more than this, so "Forest rumours" is not.
+_OF_ANY_TABLE = re.compile(
+    r"(?:wander(?:ing|er)|monster|encounter|meeting|random|table|wilderness|outdoor|overland|daily"
+    r"|terrain|in|on|of|for|the|an?|and|or|[0-9]*d[0-9]+)s?"
+)
+
+
+class Terrain(NamedTuple):
+    name: str
+    miles: Fraction  # in a day, at full pace
+    slowed: bool  # by the party's load
+    meeting: Chance
+    lost: Chance
+    names: frozenset[str]  # as `_word` gives them
+    stand_in: bool  # its miles
+
+
+def _word(text: str) -> str:
+    return keyword(text).removesuffix("s")
+
+
+def _terrain(rules: Rulebook, name: str) -> Terrain:
+    table = rules.tables["terrain"]
+    miles, slowed, meeting, lost, other_names = table.rows[name]
+    figure = miles.replace(STAND_IN, "")
+    if not re.fullmatch(r"[0-9]{1,4}(?:\.[0-9]{1,2})?", figure):
+        raise AffrayError(f'{in_quotes(miles)} is no number of miles. Write such as 12, or "7.5".')
+    mark = STAND_IN if table.stand_in else ""
+    return Terrain(
+        name,
+        Fraction(figure),
+        slowed,
+        parse_chance(meeting + mark),
+        parse_chance(lost + mark),
+        frozenset(filter(None, map(_word, (name, *other_names.split(","))))),
+        STAND_IN in miles + mark,
+    )
+
+
+def terrains_of(rules: Rulebook) -> list[Terrain]:
+    return [_terrain(rules, name) for name in rules.tables["terrain"].rows]
+
+
+def terrain_called(rules: Rulebook, text: str) -> Terrain:
+    """The terrain with that name, or with none the game's first. Raises AffrayError, with the choices."""
+    terrains = terrains_of(rules)
+    if not terrains:
+        raise AffrayError("The table of terrain has no rows. Give it one in your house rules.")
+    found = [one for one in terrains if _word(text) == _word(one.name)]
+    found += [one for one in terrains if not text or _word(text) in one.names]
+    if not found:
+        raise AffrayError(
+            f"There is no terrain {in_quotes(text)}. Use {', '.join(one.name for one in terrains)}, "
+            "or add it in your house rules."
+        )
+    return found[0]
+
+
+def terrains_named_by(table: RollTable, terrains: Sequence[Terrain]) -> list[Terrain]:
+    """Those that a table is for, as "Forest encounters" or "Hills and mountains" says."""
+    words = [word for word in re.findall(r"\w+", table.name.lower()) if not _OF_ANY_TABLE.fullmatch(word)]
+    as_one_name = [one for one in terrains if _word("".join(words)) in one.names]
+    by_word = [[one for one in terrains if _word(word) in one.names] for word in words]
+    if as_one_name or not all(by_word):
+        return as_one_name
+    return [one for alike in by_word for one in alike]
+
+
+def terrain_problems(rules: Rulebook) -> list[str]:
+    """List the rows of the table of terrain that can't be read."""
+    problems: list[str] = []
+    for name in rules.tables["terrain"].rows:
+        try:
+            _terrain(rules, name)
+        except AffrayError as error:
+            problems += error.at(f"table terrain: row {in_quotes(name)}")
+    return problems

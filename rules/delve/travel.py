@@ -1,0 +1,190 @@
+"""Days on the road: miles, a check for a meeting and one for getting lost. There is no map."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from affray.rules import limits
+from affray.rules.campaign.clock import pass_nights, run_the_clock
+from affray.rules.combat.holdings import gear_of
+from affray.rules.combat.scene import Scene
+from affray.rules.delve.check_rules import Checking
+from affray.rules.delve.meetings import let_go, meet_wanderers
+from affray.rules.delve.tables import monsters_of, read_groups, roll_on
+from affray.rules.delve.terrain import Terrain, terrains_named_by, terrains_of
+from affray.rules.dice.notation import DiceSum
+from affray.rules.errors import AffrayError
+from affray.rules.model import kinds
+from affray.rules.model.chances import STAND_IN, Chance
+from affray.rules.model.dungeon.places import RollTable, TableRow
+from affray.rules.model.durations import DAY
+from affray.rules.model.events import total
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.model.state import State
+from affray.rules.party.hooks import campaign_of
+from affray.rules.party.load import on_their_feet, slowest
+from affray.rules.text import in_quotes, listed, plural
+from affray.rules.things.supplies import rations_in
+
+
+def miles_a_day(state: State, terrain: Terrain) -> Fraction:
+    """How far the party goes in a day there, with what it carries."""
+    pace, setting_it = slowest(state)
+    if setting_it and not pace:
+        return Fraction()
+    if not (terrain.slowed and setting_it):
+        return terrain.miles
+    (full_pace,) = state.rules.tables["load"].cells[0]
+    return terrain.miles * Fraction(pace, max(1, full_pace))
+
+
+def miles_text(miles: Fraction) -> str:
+    figure = f"{float(miles):,.1f}".removesuffix(".0")
+    return f"{figure} {'mile' if figure == '1' else 'miles'}"
+
+
+def days_of_food(state: State) -> dict[str, int]:
+    """How many rations each member who eats them has, by name."""
+    eaters = (one for one in on_their_feet(state.party()) if "animal" not in one.sheet.get("tags", ()))
+    return {
+        one.name: sum(thing.number for thing in rations_in(state.rules, gear_of(state.rules, one)))
+        for one in eaters
+    }
+
+
+def _games_list(rules: Rulebook, name: str) -> RollTable:
+    """One of the game's outdoor lists. A result that is another list's name has no monsters."""
+    table = rules.tables["outdoor_lists"]
+    (text,) = table.named(name)
+    rows = []
+    for number, result in enumerate(map(str.strip, text.replace(STAND_IN, "").split(";")), 1):
+        if not result:
+            raise AffrayError("one of its results is empty. Take out the extra semicolon.")
+        rows.append(TableRow(number, number, result, () if table.label(result) else read_groups(result)))
+    dice = f"d{len(rows)}" if rows[1:] else "1"
+    stand_in = table.stand_in or STAND_IN in text
+    return RollTable(name.capitalize(), dice, tuple(rows), wandering=True, stand_in=stand_in)
+
+
+def outdoor_list_problems(rules: Rulebook) -> list[str]:
+    """List the outdoor lists that can't be read."""
+    problems: list[str] = []
+    for name in rules.tables["outdoor_lists"].rows:
+        try:
+            _games_list(rules, name)
+        except AffrayError as error:
+            problems += error.at(f"table outdoor_lists: row {in_quotes(name)}")
+    return problems
+
+
+def _roll_on_the_games_lists(scene: Scene, name: str) -> TableRow:
+    path = [name]
+    while True:
+        row = roll_on(scene, _games_list(scene.rules, path[-1]), "next" if path[1:] else "row")
+        following = scene.rules.tables["outdoor_lists"].label(row.text)
+        if not following:
+            return row
+        if following in path:
+            raise AffrayError(f"The outdoor list {in_quotes(following)} leads to itself. Change that row.")
+        path.append(following)
+
+
+def meet_outdoors(scene: Scene, terrain: Terrain) -> bool:
+    """Roll on the GM's table for the terrain, or else on the game's. Return whether there was either."""
+    terrains = terrains_of(scene.rules)
+    own = [table for table in campaign_of(scene).tables if terrain in terrains_named_by(table, terrains)]
+    games_list = scene.rules.tables["outdoor_lists"].label(terrain.name)
+    if own:
+        groups = monsters_of(own[0], roll_on(scene, own[0], "row"))
+    elif games_list:
+        groups = _roll_on_the_games_lists(scene, games_list).monsters
+    else:
+        return False
+    if groups:
+        meet_wanderers(scene, groups)
+    return True
+
+
+class _Day(NamedTuple):
+    """One day's dice. A roll that had no chance is 0."""
+
+    number: int
+    check: int
+    lost: int
+
+
+def _check_for(terrain: Terrain) -> Checking:
+    return Checking(1, terrain.meeting.faces, terrain.meeting.sides)
+
+
+def _roll_for(scene: Scene, name: str, chance: Chance, need: str) -> int:
+    if not chance.faces:
+        return 0
+    return total(scene.gm_throws(name, DiceSum((chance.sides,)), need, each=True))
+
+
+def _walk(scene: Scene, days: int, terrain: Terrain) -> list[_Day]:
+    """Pass the days, stopping after one that brings a meeting or on which a member falls."""
+    walked, lowest = list[_Day](), _check_for(terrain).lowest
+    standing = {one.id for one in on_their_feet(scene.roster.values())}
+    for _ in range(days):
+        lost = _roll_for(scene, "lost", terrain.lost, f"up to {terrain.lost.faces} is lost")
+        check = _roll_for(scene, "check", terrain.meeting, f"{lowest} or more brings a meeting")
+        walked.append(_Day(campaign_of(scene).day, check, lost))
+        run_the_clock(scene, DAY)
+        if check >= lowest or standing - {one.id for one in on_their_feet(scene.roster.values())}:
+            break
+    return walked
+
+
+def _tell_of_the_journey(scene: Scene, walked: list[_Day], terrain: Terrain, pace: Fraction) -> None:
+    """The players are told the same whether or not they were lost."""
+    campaign = campaign_of(scene)
+    words = (plural(len(walked), "day"), terrain.name, miles_text(pace * len(walked)))
+    scene.emit(kinds.TRAVELLED, numbers=(campaign.day,), words=words, stand_in=terrain.stand_in)
+    if terrain.meeting.faces:
+        faces = ", ".join(str(day.check) for day in walked)
+        words_of_checks = (_check_for(terrain).rolls_text, faces)
+        scene.emit(kinds.DAILY_CHECKS, words=words_of_checks, stand_in=terrain.meeting.stand_in)
+    if terrain.lost.faces:
+        rolls = f"1-{terrain.lost.faces}" if terrain.lost.faces > 1 else "1"
+        faces = ", ".join(str(day.lost) for day in walked)
+        scene.emit(kinds.WAY_CHECKS, words=(rolls, faces), stand_in=terrain.lost.stand_in)
+    astray = [str(day.number) for day in walked if 0 < day.lost <= terrain.lost.faces]
+    if astray:
+        when = f"{'days' if astray[1:] else 'day'} {listed(astray)}"
+        scene.emit(kinds.ASTRAY, words=(when, miles_text(pace * len(astray))))
+
+
+def travel(scene: Scene, days: int, terrain: Terrain) -> None:
+    """Leave the dungeon, and walk for so many days. Being lost stops nothing, or the players would know."""
+    if days > limits.JOURNEY:
+        raise AffrayError(f"That is over the limit of {limits.JOURNEY:,} days in one journey.")
+    pace = miles_a_day(scene.state(), terrain)
+    if days and terrain.miles and not pace:
+        overloaded = listed(one.name for one in slowest(scene.state())[1])
+        raise AffrayError(f"The load is too much for {overloaded}. Stash or drop some of it first.")
+    let_go(scene)
+    before = campaign_of(scene)
+    scene.campaign = replace(
+        before, depth=0, room="", bound_for="", terrain=terrain.name, turns_active=0, rests_owed=0
+    )
+    if before.depth:
+        scene.emit(kinds.DEPTH, words=("out of the dungeon",))
+    if not days:
+        scene.emit(kinds.OUTDOORS, words=(terrain.name,))
+        return
+    first_event = len(scene.events)
+    walked = _walk(scene, days, terrain)
+    # How far they went is known only now, but is told first.
+    on_the_way, scene.events[first_event:] = scene.events[first_event:], []
+    _tell_of_the_journey(scene, walked, terrain, pace)
+    scene.events += on_the_way
+    pass_nights(scene, len(walked))
+    last, left = walked[-1], days - len(walked)
+    scene.campaign = replace(campaign_of(scene), days_to_go=left, lost=0 < last.lost <= terrain.lost.faces)
+    if left:
+        scene.emit(kinds.DAYS_TO_GO, words=(plural(left, "day"),))
+    if last.check >= _check_for(terrain).lowest and not meet_outdoors(scene, terrain):
+        scene.emit(kinds.NO_OUTDOOR_TABLE, words=(terrain.name.capitalize(),))
