@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 from queue import SimpleQueue
-from threading import Thread
+from threading import RLock, Thread
 from typing import IO, Generic, Protocol, Self, TypeVar
 
 from affray.rules.errors import AffrayError
@@ -74,6 +74,7 @@ class Simulation(Generic[Results]):
         self._reports: SimpleQueue[tuple[int, Results] | None] = SimpleQueue()
         self._workers: list[subprocess.Popen[bytes]] = []
         self._cancelled = False
+        self._starting = RLock()  # so that no worker starts once `cancel` has returned
         self._fights = fights
         self._head_start = head_start
 
@@ -103,6 +104,20 @@ class Simulation(Generic[Results]):
                 self._reports.put(pickle.load(worker.stdout))
         self._reports.put(None)
 
+    def _start_worker(self, order: object) -> None:
+        pipe = subprocess.PIPE
+        with self._starting:
+            if self._cancelled:
+                return
+            try:
+                worker = subprocess.Popen(
+                    [sys.executable, "-P", "-m", __name__], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+                )
+            except OSError as error:
+                raise AffrayError(f"The simulation could not start a process: {error.strerror}.") from None
+            self._workers.append(worker)
+        Thread(target=self._converse, args=(worker, order), daemon=True).start()
+
     def updates(self) -> Iterator[list[Results]]:
         """Start, and yield the results so far each time they grow."""
         plans, share, polite = self._orders[0]
@@ -115,13 +130,8 @@ class Simulation(Generic[Results]):
         if self._head_start:
             rough = self._rough_results(plans)
             yield rough
-        for order in () if self._cancelled else self._orders:
-            pipe = subprocess.PIPE
-            worker = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
-            )
-            self._workers.append(worker)
-            Thread(target=self._converse, args=(worker, order), daemon=True).start()
+        for order in self._orders:
+            self._start_worker(order)
         working = len(self._workers)
         while working and not self._cancelled:
             report = self._reports.get()
@@ -140,8 +150,9 @@ class Simulation(Generic[Results]):
     def cancel(self) -> None:
         """Stop the workers. It is safe from any thread."""
         self._cancelled = True
-        for worker in self._workers:
-            worker.kill()
+        with self._starting:
+            for worker in self._workers:
+                worker.kill()
 
     def __enter__(self) -> Self:
         return self

@@ -1,3 +1,8 @@
+from threading import Thread
+
+import pytest
+
+from affray.rules import AffrayError
 from affray.rules.forecast.simulation import Plan, simulate
 from affray.tui import workers
 from tests.fights import creature, write_encounter
@@ -50,3 +55,28 @@ def test_the_first_estimate_needs_no_worker_and_changes_no_result(fight, monkeyp
             assert next(updates) == [simulate(plan, range(1))]
         *_, (last,) = updates
     assert last == simulate(plan, range(50))
+
+
+def test_cancelling_waits_for_a_worker_that_is_starting_and_stops_it(fight, monkeypatch):
+    plan = Plan(fight("odnd", sure("Ana", side="party"), creature()).state, 1)
+    simulation = workers.Simulation([plan], 50, jobs=2, polite=True)
+    cancelling, real_start, started = Thread(target=simulation.cancel), workers.subprocess.Popen, []
+
+    def start(*arguments, **options):
+        cancelling.start()
+        cancelling.join(0.05)
+        assert cancelling.is_alive()
+        started.append(real_start(*arguments, **options))
+        return started[-1]
+
+    monkeypatch.setattr(workers.subprocess, "Popen", start)
+    assert list(simulation.updates()) == []
+    cancelling.join()
+    assert len(started) == 1 and started[0].wait(10) != 0
+
+
+def test_a_worker_that_cannot_start_is_a_plain_error(fight, monkeypatch):
+    monkeypatch.setattr(workers.sys, "executable", "no-such-python")
+    plan = Plan(fight("odnd", sure("Ana", side="party"), creature()).state, 1)
+    with pytest.raises(AffrayError, match="could not start a process"):
+        list(workers.Simulation([plan], 50, jobs=1, polite=True).updates())

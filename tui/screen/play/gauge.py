@@ -37,7 +37,7 @@ class Gauge:
                 for (results,) in self._simulation.updates():
                     self.text = gauge_text(self._state, results)
                     self._host.redraw_soon()
-        except (AffrayError, OSError):
+        except AffrayError:
             self.text = "chances unknown"
 
     def stop(self) -> None:

@@ -71,7 +71,7 @@ class RoomPicker(Question):
     def _work(self) -> None:
         try:
             self._gather()
-        except (AffrayError, OSError) as error:
+        except AffrayError as error:
             self._failure = f"There are no odds. {error}"
 
     def _gather(self) -> None:
