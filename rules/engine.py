@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from affray.rules.combat import turns
 from affray.rules.combat.action import Action
@@ -64,6 +65,8 @@ def perform(scene: Scene, command: Command) -> None:
         check_time(action, scene.campaign)
     if command.moves and scene.campaign and not command.key:  # `adventure` moves them once it has its key
         scene.campaign = renumbered(scene.campaign, command.moves)
+    if command.tables is not None and scene.campaign and command.tables != scene.campaign.tables:
+        scene.campaign = replace(scene.campaign, tables=command.tables)
     if action.starts_fight and not scene.round and not scene.between_fights:
         turns.start(scene)
     before = scene.state() if action.changes_loads and scene.campaign else None

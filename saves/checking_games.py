@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from affray.rules.combat.entries import starting_hp
-from affray.rules.delve.tables import game_table
 from affray.rules.delve.turns import check_wandering_chance
 from affray.rules.errors import AffrayError
 from affray.rules.model.powers import summoned_by
@@ -11,6 +10,7 @@ from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.own_games import GAME_FILE
 from affray.rules.party.hooks import campaign_rules
 from affray.rules.party.treasure import parse_treasure
+from affray.rules.rolling.of_the_game import game_table
 from affray.rules.text import in_quotes, keyword, listed, suggestion
 from affray.saves.content.encounter import parse_encounter
 from affray.saves.content.games.finding import RULE_FILES, SAMPLE_FILES, sample_text

@@ -93,7 +93,7 @@ def test_a_games_page_is_complete(ruleset):
     wanted += [f"| `{action.key or 'J 1'}` | `{action.usage()}` |" for action in game.actions]
     of_the_delve = page("delve").partition("## Your own tables")[2]
     wanted += [
-        f"| `{name}` | {table.origin} |"
+        f"`{name.removeprefix('low_')}`" if table.shape.gives else f"| `{name}` | {table.origin} |"
         for name, table in game.tables.items()
         if f"`{name}`" not in of_the_delve
     ]
@@ -136,7 +136,7 @@ def test_the_powers_page_has_every_key():
 def test_the_counts_of_built_in_content():
     ept, odnd = (Rulebook(game_named(name)) for name in ("ept", "odnd"))
     powers = [ept.power(name) for name in ept.power_names()]
-    powers = [one for one in powers if one.kind != "item" or "Eye" in one.name]  # not the common gear
+    powers = [one for one in powers if one.kind != "item" or "Eye" in one.name.split()]  # not the common gear
     for label, kind in (
         ("spells", "spell"),
         ("Eyes", "item"),

@@ -130,7 +130,7 @@ def settle(scene: Scene, outcome: FightOutcome, terms: Terms) -> None:
     on_the_fallen = (*outcome.found(), *terms.gear)
     coins = [text for text in on_the_fallen if is_coins(scene.rules, text)]
     things = [text for text in on_the_fallen if text not in coins]
-    haul = take_treasure(scene, terms.treasure, (*coins, *outcome.found("purse")))
+    haul = take_treasure(scene, (terms.treasure, *coins, *outcome.found("purse")))
     for who, hp in terms.hp.items():
         scene.change(who, max_hp=max(hp, scene.roster[who].max_hp))
         if hp != scene.roster[who].hp:

@@ -4,21 +4,35 @@ from collections.abc import Iterable, Sequence
 
 from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import traits_of
+from affray.rules.dice.notation import parse_dice
 from affray.rules.english import plural_of, singular
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.combatant import Combatant
+from affray.rules.model.events import total
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.things.arms import Arm
 from affray.rules.things.equipment import WORN, on_the_sheet, usual_choice, why_not_use, with_the_useful
 from affray.rules.things.supplies import ammunition_in
-from affray.rules.things.thing import Place, Thing, read_gear, with_more, without
+from affray.rules.things.thing import Place, Thing, charges_of, has_charges, read_gear, with_more, without
 
 _OUT_OF_SHOT = "out of shot"  # a counter
 
 
 def gear_of(rules: Rulebook, one: Combatant) -> tuple[Thing, ...]:
     return traits_of(rules, one.sheet).gear
+
+
+def charged(scene: Scene, thing: Thing, each: bool = False) -> list[Thing]:
+    """With its charges rolled, if nobody has counted them yet. `each` is as for any roll."""
+    power = scene.rules.find_thing(thing.name)
+    if thing.left is not None or not (power and has_charges(scene.rules, power)):
+        return [thing]
+    dice = parse_dice(charges_of(scene.rules, power))
+    if not dice.pool:
+        return [thing._replace(left=dice.plus)]
+    first = thing._replace(number=1, left=max(1, total(scene.throw_sum("charges", dice, each=each))))
+    return [first, *([thing._replace(number=thing.number - 1)] if thing.number > 1 else [])]
 
 
 def sorted_by_use(rules: Rulebook, one: Combatant) -> tuple[list[Thing], list[Thing], list[Thing]]:

@@ -11,7 +11,7 @@ from affray.rules.campaign.outcome import FightOutcome
 from affray.rules.combat.scene import Scene
 from affray.rules.combat.surprise import roll_surprise
 from affray.rules.combat.traits import is_absent
-from affray.rules.delve.tables import games_wanderers, monsters_of, own_wanderers, roll_on
+from affray.rules.delve.tables import games_wanderers, own_wanderers, roll_for_monsters
 from affray.rules.delve.terrain import terrains_named_by, terrains_of
 from affray.rules.dice.notation import DiceSum, parse_dice, parse_multiplied, span
 from affray.rules.errors import AffrayError
@@ -171,11 +171,11 @@ def wander(scene: Scene) -> bool:
     """Roll for wandering monsters, and return whether there was a table to roll on."""
     campaign = campaign_of(scene)
     depth, terrains = max(1, campaign.depth), terrains_of(scene.rules)
-    own = own_wanderers([one for one in campaign.tables if not terrains_named_by(one, terrains)], depth)
+    own = own_wanderers([one for one in campaign.tables if not terrains_named_by(one.name, terrains)], depth)
     table = own or games_wanderers(scene, depth)
     if table is None:
         return False
-    groups = monsters_of(table, roll_on(scene, table, "row"))
+    groups = roll_for_monsters(scene, table)
     if groups:
         members = sum(one.status != "dead" and not is_absent(one) for one in scene.roster.values())
         meet_wanderers(scene, groups, doubled=not own and 0 < scene.rules.options["large_party"] < members)

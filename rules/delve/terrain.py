@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from affray.rules.errors import AffrayError
 from affray.rules.model.chances import STAND_IN, Chance, parse_chance
-from affray.rules.model.dungeon.places import RollTable
+from affray.rules.model.dungeon.roll_tables import RollTable
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import in_quotes, keyword
 
@@ -69,14 +69,34 @@ def terrain_called(rules: Rulebook, text: str) -> Terrain:
     return found[0]
 
 
-def terrains_named_by(table: RollTable, terrains: Sequence[Terrain]) -> list[Terrain]:
+def _telling_words(name: str) -> list[str]:
+    return [word for word in re.findall(r"\w+", name.lower()) if not _OF_ANY_TABLE.fullmatch(word)]
+
+
+def terrains_named_by(name: str, terrains: Sequence[Terrain]) -> list[Terrain]:
     """Those that a table is for, as "Forest encounters" or "Hills and mountains" says."""
-    words = [word for word in re.findall(r"\w+", table.name.lower()) if not _OF_ANY_TABLE.fullmatch(word)]
+    words = _telling_words(name)
     as_one_name = [one for one in terrains if _word("".join(words)) in one.names]
     by_word = [[one for one in terrains if _word(word) in one.names] for word in words]
     if as_one_name or not all(by_word):
         return as_one_name
     return [one for alike in by_word for one in alike]
+
+
+def may_be_for_outdoors(name: str, terrains: Sequence[Terrain]) -> bool:
+    """Whether a table of this name is for a terrain, or may have a column for each."""
+    return not _telling_words(name) or bool(terrains_named_by(name, terrains))
+
+
+def own_table_for(
+    terrain: Terrain, tables: Sequence[RollTable], terrains: Sequence[Terrain]
+) -> RollTable | None:
+    """The GM's table that is named for the terrain, or else such a column of "Wilderness encounters"."""
+    found = [table for table in tables if terrain in terrains_named_by(table.name, terrains)]
+    for table in tables:
+        if not _telling_words(table.name):
+            found += [one for one in table.columns if terrain in terrains_named_by(one.column, terrains)]
+    return found[0] if found else None
 
 
 def terrain_problems(rules: Rulebook) -> list[str]:

@@ -11,19 +11,19 @@ from affray.rules.combat.holdings import gear_of
 from affray.rules.combat.scene import Scene
 from affray.rules.delve.check_rules import Checking
 from affray.rules.delve.meetings import let_go, meet_wanderers
-from affray.rules.delve.tables import monsters_of, read_groups, roll_on
-from affray.rules.delve.terrain import Terrain, terrains_named_by, terrains_of
+from affray.rules.delve.tables import roll_for_monsters
+from affray.rules.delve.terrain import Terrain, own_table_for, terrains_of
 from affray.rules.dice.notation import DiceSum
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
-from affray.rules.model.chances import STAND_IN, Chance
-from affray.rules.model.dungeon.places import RollTable, TableRow
+from affray.rules.model.chances import Chance
 from affray.rules.model.durations import DAY
 from affray.rules.model.events import total
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.party.hooks import campaign_of
 from affray.rules.party.load import on_their_feet, slowest
+from affray.rules.rolling.of_the_game import outdoor_list
 from affray.rules.text import in_quotes, listed, plural
 from affray.rules.things.supplies import rations_in
 
@@ -53,54 +53,26 @@ def days_of_food(state: State) -> dict[str, int]:
     }
 
 
-def _games_list(rules: Rulebook, name: str) -> RollTable:
-    """One of the game's outdoor lists. A result that is another list's name has no monsters."""
-    table = rules.tables["outdoor_lists"]
-    (text,) = table.named(name)
-    rows = []
-    for number, result in enumerate(map(str.strip, text.replace(STAND_IN, "").split(";")), 1):
-        if not result:
-            raise AffrayError("one of its results is empty. Take out the extra semicolon.")
-        rows.append(TableRow(number, number, result, () if table.label(result) else read_groups(result)))
-    dice = f"d{len(rows)}" if rows[1:] else "1"
-    stand_in = table.stand_in or STAND_IN in text
-    return RollTable(name.capitalize(), dice, tuple(rows), wandering=True, stand_in=stand_in)
-
-
 def outdoor_list_problems(rules: Rulebook) -> list[str]:
     """List the outdoor lists that can't be read."""
     problems: list[str] = []
     for name in rules.tables["outdoor_lists"].rows:
         try:
-            _games_list(rules, name)
+            outdoor_list(rules, name)
         except AffrayError as error:
             problems += error.at(f"table outdoor_lists: row {in_quotes(name)}")
     return problems
 
 
-def _roll_on_the_games_lists(scene: Scene, name: str) -> TableRow:
-    path = [name]
-    while True:
-        row = roll_on(scene, _games_list(scene.rules, path[-1]), "next" if path[1:] else "row")
-        following = scene.rules.tables["outdoor_lists"].label(row.text)
-        if not following:
-            return row
-        if following in path:
-            raise AffrayError(f"The outdoor list {in_quotes(following)} leads to itself. Change that row.")
-        path.append(following)
-
-
 def meet_outdoors(scene: Scene, terrain: Terrain) -> bool:
     """Roll on the GM's table for the terrain, or else on the game's. Return whether there was either."""
-    terrains = terrains_of(scene.rules)
-    own = [table for table in campaign_of(scene).tables if terrain in terrains_named_by(table, terrains)]
+    table = own_table_for(terrain, campaign_of(scene).tables, terrains_of(scene.rules))
     games_list = scene.rules.tables["outdoor_lists"].label(terrain.name)
-    if own:
-        groups = monsters_of(own[0], roll_on(scene, own[0], "row"))
-    elif games_list:
-        groups = _roll_on_the_games_lists(scene, games_list).monsters
-    else:
+    if not table and games_list:
+        table = outdoor_list(scene.rules, games_list)
+    if not table:
         return False
+    groups = roll_for_monsters(scene, table)
     if groups:
         meet_wanderers(scene, groups)
     return True

@@ -10,6 +10,7 @@ from affray.rules.combat.working_copy import BY_NAME
 from affray.rules.delve.meetings import REACTION
 from affray.rules.dice.sources import Dice, RecordedDice, Roll
 from affray.rules.engine import Outcome, resolve
+from affray.rules.game import game_of
 from affray.rules.history.changes import newcomers_in
 from affray.rules.history.steps import Step
 from affray.rules.model import kinds
@@ -29,7 +30,8 @@ def recorded_command(step: Step, state: State, *afterwards: State) -> Command:
     powers = [power for one in reversed(afterwards) for power in one.rules.powers.values()]
     copied = [value for _, name, value in step.changes if name == "tables"]
     copied += [one.campaign.tables for one in afterwards if one.campaign and one.campaign.tables]
-    tables = copied[0] if copied else None
+    uses_tables = any("table" in need for need in game_of(state.rules).verbs[command.verb].needs)
+    tables = copied[0] if copied and uses_tables else None
     return replace(command, powers=tuple(powers), tables=tables, **given)
 
 

@@ -45,6 +45,7 @@ VERB_PURPOSES = {
     "morale": "for morale",
     "feat": "for the feat",
     "capture": "for the capture",
+    "pray": "for divine intervention",
 }
 """For the commands whose die is called just `roll`."""
 _MOST_RUNS = 6  # of numbers, before "Orcs 1, 3, 5 ..." becomes "14 Orcs"

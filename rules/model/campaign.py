@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from affray.rules.model.dungeon.checks import CheckRule
 from affray.rules.model.dungeon.meetings import Answer, Meeting, RoomMemory
-from affray.rules.model.dungeon.places import RollTable, Room, RoomsAre
+from affray.rules.model.dungeon.places import Room, RoomsAre
+from affray.rules.model.dungeon.roll_tables import RollTable
 from affray.rules.model.durations import DAWN, DAY, HOUR, MINUTE
 from affray.rules.model.money import Money, worth_of
 

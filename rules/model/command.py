@@ -8,7 +8,8 @@ from msgspec import Struct
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.dungeon.checks import CheckRule
 from affray.rules.model.dungeon.meetings import Move
-from affray.rules.model.dungeon.places import Group, RollTable, Room
+from affray.rules.model.dungeon.places import Group, Room
+from affray.rules.model.dungeon.roll_tables import RollTable
 from affray.rules.model.powers import Power
 from affray.rules.model.rules_change import RulesChange
 

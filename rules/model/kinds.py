@@ -271,6 +271,7 @@ REST_DUE = EventKind("rest_due", "A turn of rest is due.", tone="quiet", joins="
 LIGHT_LOW = open_to_all("light_low", "The last light has {w[0]} left.", "grave")
 DARK = open_to_all("dark", "The last light is out.", "grave")
 TABLE_ROLL = EventKind("table_roll", "{w[0]}, {sum[0]}: {w[1]}")
+TABLE_FILLED = EventKind("table_filled", "That makes: {w[0]}")
 NUMBER_MET = EventKind("number_met", "Number of {w[0]}: {sum[0]}{w[1]}.", tone="quiet")
 DISTANCE = EventKind("distance", "Distance: {sum[0]}, in tens of feet.", tone="quiet")
 MEETING = EventKind("meeting", "A meeting: {w[0]}.", tone="grave")

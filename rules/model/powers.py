@@ -21,6 +21,7 @@ PowerKind = Literal["spell", "item", "ability"]
 Bands = tuple[tuple[HitDice, str], ...]
 """Each band's top hit dice, lowest first, and its figure."""
 
+FAULTY = " (faulty)"  # after the name of a magic thing
 _DICE_OF_DICE = re.compile(r"\((.+)\) ?(d[0-9]+)")
 _COUNTED = re.compile(r"([0-9d%+-]*[0-9%]) (.+)")
 
@@ -358,6 +359,12 @@ def scroll_of(spell: Power, level: int) -> Power:
         spell, name=f"Scroll of {spell.name}", kind="item", charges="1", spell=spell.name, levels=()
     )
     return replace(scroll, damage=fixed(spell.damage), heal=fixed(spell.heal))
+
+
+def faulty(item: Power) -> Power:
+    """The item, with a reminder each time that it is used."""
+    note = f"It is faulty, so rule on what it really does. {item.note}".strip()
+    return replace(item, name=item.name + FAULTY, note=note)
 
 
 def power_table(power: Power) -> dict[str, Any]:

@@ -18,7 +18,16 @@ from affray.rules.model.command import Entry
 from affray.rules.model.events import EventKind
 from affray.rules.model.fields import Field, Origin, read_each
 from affray.rules.model.kinds import KINDS
-from affray.rules.model.powers import Power, gear_table, power_table, read_power, scroll_of, spell_on_scroll
+from affray.rules.model.powers import (
+    FAULTY,
+    Power,
+    faulty,
+    gear_table,
+    power_table,
+    read_power,
+    scroll_of,
+    spell_on_scroll,
+)
 from affray.rules.model.rules_change import RulesChange, plain_table, table_from, with_tuples
 from affray.rules.model.tables import Table, built_in_table
 from affray.rules.text import fold, in_quotes, keyword, suggestion
@@ -87,7 +96,7 @@ class GameData:
     @cached_property
     def tables(self) -> dict[str, Table]:
         """Its built-in tables. It may give a table that all games share its own origin or rows."""
-        own = self.data("tables.toml") | self.data("exploring.toml")
+        own = self.data("tables.toml") | self.data("exploring.toml") | self.data("magic_tables.toml")
         common = tomli.loads(_text(_COMMON / "tables.toml") + _text(_COMMON / "exploring.toml"))
         listed = {name: built_in_table(common.get(name, {}) | own.get(name, {})) for name in own | common}
         return self.class_tables() | listed
@@ -228,6 +237,9 @@ class Rulebook:
         built_in = self.game.built_in_power(name)  # which may go by another name
         if built_in:
             return self.powers.get(keyword(built_in.name), built_in)
+        if name.lower().endswith(FAULTY):
+            sound = self.find_power(name[: -len(FAULTY)])
+            return faulty(sound) if sound and sound.kind == "item" else None
         spell = spell_on_scroll(name)
         return self._scroll(self.find_power(spell)) if spell else None
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct, convert
 
@@ -25,6 +25,7 @@ Row = tuple[Any, ...]
 
 _REPLACE = Field("replace", "flag")
 _ROW_NAME = Field("row", "name")
+_TO_ROLL_ON = {"key": "roll", "covers": [1], "bounded": True}
 
 
 class Shape(Struct, frozen=True):
@@ -38,6 +39,7 @@ class Shape(Struct, frozen=True):
     bounded: bool = False  # the last range may stop anywhere; the game knows what lies beyond
     open: bool = False  # the GM may add named rows
     example: str = ""
+    gives: Literal["", "monsters", "things", "words"] = ""  # if it is a table to roll on
 
 
 @lru_cache(maxsize=1024)
@@ -199,9 +201,14 @@ class Table:
 
 def built_in_table(raw: dict[str, Any]) -> Table:
     """Read a table of a game's tables.toml, where `cell` holds what its columns have in common."""
+    if "gives" in raw:
+        raw = {**_TO_ROLL_ON, "columns": [{"name": raw["gives"], "kind": "text", "default": ""}], **raw}
     common = {"kind": "number", **raw.get("cell", {})}
     columns = [
         common | (column if isinstance(column, dict) else {"name": column}) for column in raw["columns"]
     ]
-    rows = {label: tuple(cells) for label, cells in raw.get("rows", {}).items()}
+    rows = {
+        label: (cells,) if isinstance(cells, str) else tuple(cells)
+        for label, cells in raw.get("rows", {}).items()
+    }
     return Table(convert(raw | {"columns": columns}, Shape), raw["origin"], rows)

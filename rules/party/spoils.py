@@ -6,19 +6,24 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
+from affray.rules.combat.action import NamedRoll
 from affray.rules.combat.scene import Scene
 from affray.rules.model import kinds
 from affray.rules.model.campaign import Campaign
 from affray.rules.model.events import EventKind
 from affray.rules.model.money import figure
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.party.experience import Award, share_of, with_xp, xp_of
+from affray.rules.party.experience import Award, awards, share_of, with_xp, xp_of
+from affray.rules.party.finds import ITEM_ROLL
+from affray.rules.party.hoards import Haul, with_its_magic
 from affray.rules.party.hooks import campaign_of
 from affray.rules.party.purses import THE_PARTY, add_money
-from affray.rules.party.treasure import Haul, counted, parse_treasure
+from affray.rules.party.treasure import parse_treasure
 from affray.rules.text import listed
 from affray.rules.things.plain_names import taken_in, texts_for_players
 from affray.rules.things.thing import Thing, things_in, things_text, with_more
+
+FIND_ROLLS = (NamedRoll(ITEM_ROLL, each=True), NamedRoll("charges", each=True))
 
 
 def tell_of_money(scene: Scene, kind: EventKind, *sums: Fraction) -> None:
@@ -27,15 +32,23 @@ def tell_of_money(scene: Scene, kind: EventKind, *sums: Fraction) -> None:
     scene.emit(kind, numbers=tuple(map(int, sums)), words=tuple(map(figure, sums)) if exact else ())
 
 
-def take_treasure(scene: Scene, text: str, purses: Iterable[str] = ()) -> Haul:
-    """What was typed, and what the fallen had on them."""
-    haul = counted(scene, [part for one in (text, *purses) for part in parse_treasure(scene.rules, one)])
+def take_treasure(scene: Scene, texts: Iterable[str]) -> Haul:
+    """Roll and count what was found, and add its money to the party's."""
+    haul = with_its_magic(scene, [part for text in texts for part in parse_treasure(scene.rules, text)])
     if haul.money or haul.working:
         tell_of_money(scene, kinds.TREASURE_FOUND, haul.worth)
     if haul.working:
         scene.emit(kinds.TREASURE_SUM, words=(haul.working,))
     add_money(scene, THE_PARTY, haul.money)
     return haul
+
+
+def take_and_award(scene: Scene, treasure: Iterable[str], things: Iterable[str]) -> None:
+    """Take a find between fights, and give out the experience for it."""
+    haul = take_treasure(scene, treasure)
+    leave_to_be_shared(scene, (*haul.things, *things))
+    shares = [(one, Fraction()) for one in scene.roster.values()]
+    give_experience(scene, awards(scene.rules, shares, int(haul.worth)))
 
 
 def give_experience(scene: Scene, usual: Mapping[int, Award], typed: Mapping[int, int] = {}) -> None:

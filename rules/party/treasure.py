@@ -1,40 +1,38 @@
 """Treasure as GMs write it: `22gp 60sp`, `3 gems at 50`, `2d6x100 gp`. Anything else is refused."""
 
 import re
-from collections import Counter
 from fractions import Fraction
 from typing import NamedTuple
 
 from affray.rules import limits
-from affray.rules.combat.scene import Scene
 from affray.rules.dice.notation import DIE, DiceSum, is_range, parse_dice, span
 from affray.rules.english import IN_WORDS, singular
 from affray.rules.errors import AffrayError
-from affray.rules.model.events import total
 from affray.rules.model.fields import plain_text
-from affray.rules.model.money import Money, Pile, figure, pooled, worth_of
+from affray.rules.model.money import Money, Pile, pooled
 from affray.rules.model.rulebook import Rulebook
+from affray.rules.rolling.names import name_key
 from affray.rules.text import in_quotes, keyword, late_pattern, listed
 
 _NUMBER = r"[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]{1,12}"
 _DICE = rf"{DIE}(?:[+-][0-9]{{1,4}}(?![0-9d]))?"
-_AMOUNT = rf"(?:{_DICE}|[0-9]{{1,6}}[-–][0-9]{{1,6}}|{_NUMBER})(?: ?[x×*] ?(?:{_NUMBER}))?"
+AMOUNT = rf"(?:{_DICE}|[0-9]{{1,6}}[-–][0-9]{{1,6}}|{_NUMBER})(?: ?[x×*] ?(?:{_NUMBER}))?"
 _WORD = r"[^\W\d][^\W\d'’.-]*(?:['’.-][^\W\d]*)*"
 _VALUABLES = late_pattern(
-    rf"(?:(?P<number>{_AMOUNT}) ?|(?:an?|one) )?(?P<what>{_WORD}(?: (?!and an? ){_WORD}){{0,4}}?) ?"
-    rf"(?P<how>\bat |@ ?|\bworth |\()(?P<value>{_AMOUNT})"
+    rf"(?:(?P<number>{AMOUNT}) ?|(?:an?|one) )?(?P<what>{_WORD}(?: (?!and an? ){_WORD}){{0,4}}?) ?"
+    rf"(?P<how>\bat |@ ?|\bworth |\()(?P<value>{AMOUNT})"
     rf"(?: ?(?!each\b|and\b)(?P<coin>{_WORD}))?(?P<each> each| apiece)?\)?",
     re.I,
 )
 _COINS = late_pattern(
-    rf"(?P<number>{_AMOUNT})(?: ?(?!and\b)(?P<coin>{_WORD})(?: (?:pieces?|coins?)\b)?)?", re.I
+    rf"(?P<number>{AMOUNT})(?: ?(?!and\b)(?P<coin>{_WORD})(?: (?:pieces?|coins?)\b)?)?", re.I
 )
 _HOARD = late_pattern(
     r"(?:(?:treasure )?(?:type|tt) ?(?P<type>[a-z](?: (?!and\b)[a-z]{2,})?)|level ?(?P<level>[0-9]{1,3}))"
     r"(?![a-z0-9])(?: (?P<chance>[0-9]{1,2})%)?",
     re.I,
 )
-_CHANCE_OF = late_pattern(r"(?:([0-9]{1,3})% )?(.+)")
+_MAGIC = late_pattern(rf"({AMOUNT}) ((?:[^\W\d]+ ?){{1,6}}?)(?= ?[;+&,.]| and |$)", re.I)
 _BETWEEN = late_pattern(r" ?[;+&] ?|, (?:and )?|(?<![0-9]),| and |\.?$")
 _SEVERAL = rf"(?!one (?!dozen|score|hundred)|(?:a )?pair )(?:{IN_WORDS}|dozen|no|several|some|many|a few) "
 _EXAMPLES = "Write it like 400, 22gp 60sp, 3 gems at 50 or 2d6x100 gp."
@@ -53,31 +51,21 @@ class Part(NamedTuple):
 
     @property
     def is_coins(self) -> bool:
-        return self.value == _ONE
+        return self.value == ONE
 
 
 class Hoard(NamedTuple):
-    """A row of one of the game's tables of treasure."""
+    """A row of one of the game's tables of treasure. With no table, it is such as `d4 potions`."""
 
     table: str
     row: str
     chance: int = 100
 
 
-class Haul(NamedTuple):
-    money: Money
-    working: str  # empty for a plain number
-    things: tuple[str, ...] = ()
-
-    @property
-    def worth(self) -> Fraction:
-        return worth_of(self.money)
+ONE = Amount(DiceSum(plus=1))
 
 
-_ONE = Amount(DiceSum(plus=1))
-
-
-def _amount(text: str) -> Amount:
+def read_amount(text: str) -> Amount:
     first, *times = re.split(r" ?[x×*] ?", text.lower().replace(",", ""))
     if first.isdigit():
         return Amount(DiceSum(plus=1), int(first) * int(times[0] if times else 1))
@@ -100,7 +88,7 @@ def main_coin(rules: Rulebook) -> str:
     return next((name for name, worth in coins_of(rules).values() if worth == 1), "")
 
 
-def _coin(rules: Rulebook, word: str | None) -> tuple[str, Fraction] | None:
+def coin_called(rules: Rulebook, word: str | None) -> tuple[str, Fraction] | None:
     if word is None or keyword(word) in ("coin", "coins"):
         return "", Fraction(1)
     coins = coins_of(rules)
@@ -120,23 +108,30 @@ def _hoard(rules: Rulebook, found: re.Match[str]) -> Hoard:
     return Hoard(name, row, int(found["chance"] or 100))
 
 
+def _tables_of_things(rules: Rulebook) -> set[str]:
+    return {name_key(name) for name, table in rules.tables.items() if table.shape.gives == "things"}
+
+
 def _part(rules: Rulebook, text: str) -> tuple[Part | Hoard, int]:
     """The part at the start of the text, and its length."""
     if hoard := _HOARD.match(text):
         return _hoard(rules, hoard), hoard.end()
+    magic = _MAGIC.match(text)
+    if magic and name_key(magic[2]) in _tables_of_things(rules):
+        return Hoard("", f"{magic[1].replace(' ', '').replace(',', '')} {magic[2]}"), magic.end()
     coins, valuables = _COINS.match(text), _VALUABLES.match(text)
-    if coins and (coin := _coin(rules, coins["coin"])) and not (valuables and coins["coin"]):
-        return Part(_amount(coins["number"]), coin[0], _ONE, coin[1]), coins.end()
-    if valuables and (coin := _coin(rules, valuables["coin"])):
+    if coins and (coin := coin_called(rules, coins["coin"])) and not (valuables and coins["coin"]):
+        return Part(read_amount(coins["number"]), coin[0], ONE, coin[1]), coins.end()
+    if valuables and (coin := coin_called(rules, valuables["coin"])):
         is_each_of_some = valuables["each"] and not valuables["number"]
         if is_each_of_some or re.match(_SEVERAL, valuables[0], re.I):
             raise AffrayError(f"{in_quotes(valuables[0])}: say how many in figures, as in 3 gems at 50.")
-        number = _amount(valuables["number"] or "1")
-        if number != _ONE and valuables["how"].strip().lower() not in ("at", "@") and not valuables["each"]:
+        number = read_amount(valuables["number"] or "1")
+        if number != ONE and valuables["how"].strip().lower() not in ("at", "@") and not valuables["each"]:
             raise AffrayError(
                 f"{in_quotes(valuables[0])} could be each or in all. Write at, as in 3 gems at 50."
             )
-        return Part(number, valuables["what"], _amount(valuables["value"]), coin[1]), valuables.end()
+        return Part(number, valuables["what"], read_amount(valuables["value"]), coin[1]), valuables.end()
     if word := (valuables and valuables["coin"]) or (coins and coins["coin"]):
         known = listed(dict.fromkeys(name for name, _ in coins_of(rules).values())) or "none by name"
         raise AffrayError(
@@ -174,43 +169,15 @@ def parse_treasure(rules: Rulebook, raw: object) -> list[Part | Hoard]:
     return parts
 
 
-def _roll(scene: Scene, amount: Amount) -> int:
-    return max(0, total(scene.throw_sum("treasure", amount.dice, each=True))) * amount.times
+def names_a_hoard(rules: Rulebook, text: str) -> bool:
+    """Whether it is treasure of which some part is rolled on tables."""
+    try:
+        return any(isinstance(part, Hoard) for part in parse_treasure(rules, text))
+    except AffrayError:  # which the command reports
+        return False
 
 
-def _comes_up(scene: Scene, chance: int) -> bool:
-    return chance >= 100 or scene.roll("treasure", (100,), each=True) <= chance
-
-
-def _rolled(scene: Scene, hoard: Hoard) -> tuple[list[Part], list[str]]:
-    """Its coins and valuables, and its other things. A cell is like `25% d6x1000` or `40% 3 magic items`."""
-    tables, parts, things = scene.rules.tables, list[Part](), list[str]()
-    table = tables[hoard.table]
-    for column, cell in zip(table.shape.columns, table.rows[hoard.row], strict=True):
-        if not (found := _CHANCE_OF.fullmatch(cell)) or not _comes_up(scene, int(found[1] or 100)):
-            continue
-        for item in found[2].split(", "):
-            dice, _, what = item.partition(" ")
-            if not re.fullmatch(_AMOUNT, dice):
-                raise AffrayError(f"table {hoard.table}: {in_quotes(cell)} should be such as 25% d6x1000.")
-            number = _roll(scene, _amount(dice))
-            if what:
-                things.append(f"{number} {what}")
-            elif values := tables.get(column.name):  # each gem and jewel is priced by itself
-                if number > limits.DICE:
-                    raise AffrayError(f"{number:,} {column.name} is over the limit of {limits.DICE:,}.")
-                rows = (values.at(_roll(scene, Amount(values.dice))) for _ in range(number))
-                prices = Counter(_roll(scene, _amount(price)) for (price,) in rows)
-                parts += [
-                    Part(Amount(_ONE.dice, count), column.name, Amount(_ONE.dice, price), Fraction(1))
-                    for price, count in sorted(prices.items())
-                ]
-            elif coin := _coin(scene.rules, column.name):
-                parts.append(Part(Amount(_ONE.dice, number), coin[0], _ONE, coin[1]))
-    return parts, things
-
-
-def _pile(rules: Rulebook, part: Part, number: int, value: int) -> Pile:
+def pile_of(rules: Rulebook, part: Part, number: int, value: int) -> Pile:
     is_coin = part.is_coins and (not part.what or keyword(part.what) in coins_of(rules))
     return Pile(number, part.what or main_coin(rules), str(value * part.coin), is_coin)
 
@@ -221,38 +188,24 @@ def fixed_sum(rules: Rulebook, text: str) -> Money:
     for part in parse_treasure(rules, text):
         if isinstance(part, Hoard) or part.number.dice.pool or part.value.dice.pool:
             raise AffrayError(f"{in_quotes(text)} needs a roll. Give the sum itself, such as 23 gp.")
-        piles.append(_pile(rules, part, _most(part.number), _most(part.value)))
+        piles.append(pile_of(rules, part, _most(part.number), _most(part.value)))
     return pooled(piles)
+
+
+def price_in(rules: Rulebook, text: str) -> Part | None:
+    """The sum in a row such as `Ruby, 500 gp`, or in one that is only a figure."""
+    for found in _COINS.finditer(text):
+        coin = coin_called(rules, found["coin"])
+        if coin and (found["coin"] or found[0] == text.strip()):
+            return Part(ONE, "", read_amount(found["number"]), coin[1])
+    return None
 
 
 def is_coins(rules: Rulebook, text: str) -> bool:
     """Whether it is such as `23 gp` or `5 gold 3 silver`, and nothing else."""
     sums = list(_COINS.finditer(text))
-    named = all(found["coin"] and _coin(rules, found["coin"]) for found in sums)
+    named = all(found["coin"] and coin_called(rules, found["coin"]) for found in sums)
     return bool(sums) and named and not _COINS.sub("", text).strip()
-
-
-def counted(scene: Scene, written: list[Part | Hoard]) -> Haul:
-    parts, things = list[Part](), list[str]()
-    for one in written:
-        if isinstance(one, Part):
-            parts.append(one)
-        elif _comes_up(scene, one.chance):
-            its_parts, its_things = _rolled(scene, one)
-            parts, things = parts + its_parts, things + its_things
-    piles, terms = [], []
-    for part in parts:
-        number, value = _roll(scene, part.number), _roll(scene, part.value)
-        piles.append(_pile(scene.rules, part, number, value))
-        own = number * value * part.coin
-        what = singular(part.what) if number == 1 and not part.is_coins else part.what
-        text = f"{number:,} {what}".strip() + ("" if part.is_coins else f" at {value:,}")
-        terms.append(text if own == number or number == 1 else f"{text} ({figure(own)})")
-    if len(written) < 2 and all(
-        isinstance(one, Part) and not (one.what or one.number.dice.pool) for one in written
-    ):
-        return Haul(pooled(piles), "")
-    return Haul(pooled(piles), " + ".join(terms) or "no coins", tuple(things))
 
 
 def mean_worth(part: Part) -> Fraction:

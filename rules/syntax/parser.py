@@ -221,7 +221,7 @@ class _Reader:
             else:
                 value = choice.read(word.text)
             _put(self.args, choice.name, value, key)
-        elif self.action.open_args:
+        elif self.action.open_args and not any(keyword(key) == roll.name for roll in self.action.rolls):
             _put(self.args, key, word.text, key)
         else:
             name, sides = self._roll_called(key)

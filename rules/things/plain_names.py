@@ -41,7 +41,7 @@ def plain_name_for(rules: Rulebook, thing: Thing) -> str:
     """What sort of thing it is: a Wand of Cold is a wand, and a Flaming Sword +1 is a sword."""
     magic = rules.game.common_gear["magic"]
     head = re.split(r"(?i) but | or |[,:]", like_name(rules, thing))[0]
-    sorts = _by_word((*magic["always"], *magic["with_of"], *_arms(rules)))
+    sorts = _by_word((*magic["always"], *magic["with_of"], *magic["plain_names"], *_arms(rules)))
     if known := [word for word in sort_words(head) if word in sorts]:
         sort = sorts[known[-1]]
     elif _OF.search(head) and (words := re.findall(r"[^\W\d]+", _OF.split(head)[0])):

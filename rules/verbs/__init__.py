@@ -11,6 +11,7 @@ from affray.rules.verbs import (
     identify,
     money,
     roster,
+    table,
     turns,
 )
 
@@ -26,4 +27,5 @@ COMMON_ACTIONS = (
     *campaign.ACTIONS,
     *delve.ACTIONS,
     *exploring.ACTIONS,
+    table.TABLE,
 )

@@ -1,7 +1,5 @@
 """The commands that belong to the time between fights."""
 
-from fractions import Fraction
-
 from affray.rules import limits
 from affray.rules.campaign.beginning import begin_fight
 from affray.rules.campaign.outcome import FightOutcome
@@ -20,11 +18,11 @@ from affray.rules.model.events import Sum, total
 from affray.rules.model.fields import Field
 from affray.rules.model.names import Finder
 from affray.rules.model.state import State
-from affray.rules.party.experience import awards, next_level_at, share_of, shares_experience, xp_of
+from affray.rules.party.experience import next_level_at, share_of, shares_experience, xp_of
 from affray.rules.party.hooks import campaign_of, campaign_rules
-from affray.rules.party.spoils import give_experience, leave_to_be_shared, take_treasure
+from affray.rules.party.spoils import FIND_ROLLS, give_experience, take_and_award
 from affray.rules.text import in_quotes, keyword
-from affray.rules.verbs.delve import CHECK_ROLLS, copy_tables
+from affray.rules.verbs.delve import CHECK_ROLLS
 
 COINS = Field("treasure", "text", "such as 400, 22gp 60sp, 3 gems at 50 or 2d6x100 gp")
 DEFEATED = "defeated"  # the key for foes who count as beaten although they live
@@ -50,7 +48,6 @@ def _rest(scene: Scene, command: Command) -> None:
         meetings.let_go(scene)
         rest(scene, days)
     else:
-        copy_tables(scene, command)
         turns.spend(scene, length, "resting")
 
 
@@ -100,15 +97,12 @@ def _loot(scene: Scene, command: Command) -> None:
         raise AffrayError(f"Room {room.number} has been looted already.")
     if room and not (room.treasure or room.gear):
         raise AffrayError(f"The key gives no treasure for room {room.number}.")
-    haul = take_treasure(scene, room.treasure if room else command.text.strip('"'))
     if room:
         meetings.remember(scene, room.number, looted=True)
         rooms.accept_guesses(scene, room.number)
-    if things := (*haul.things, *(room.gear if room else ())):
-        leave_to_be_shared(scene, things)
-    give_experience(
-        scene, awards(scene.rules, [(one, Fraction()) for one in scene.roster.values()], int(haul.worth))
-    )
+        take_and_award(scene, [room.treasure], room.gear)
+    else:
+        take_and_award(scene, [command.text.strip('"')], ())
 
 
 def _award(scene: Scene, command: Command) -> None:
@@ -208,9 +202,10 @@ SETTLE = Action(
     "Settle",
     "",
     _settle,
+    rolls=FIND_ROLLS,
     open_args='treasure= defeated= award= "award WHO"= "hp WHO"=',
     when="always",  # it has its own words for when there is no fight
-    needs=("fight's room",),
+    needs=("fight's room", "tables for a hoard"),
     changes_loads=True,
 )
 LOOT = Action(
@@ -218,9 +213,10 @@ LOOT = Action(
     "Treasure found",
     "",
     _loot,
-    (Slot("line", "TREASURE", COINS, optional=True),),
+    (Slot("value", "TREASURE", COINS, optional=True),),
+    rolls=(NamedRoll("treasure", each=True), *FIND_ROLLS, NamedRoll("count", each=True)),
     when="between fights",
-    needs=("present room",),
+    needs=("present room", "tables for a hoard"),
     changes_loads=True,
 )
 GIVE_AWARD = Action(

@@ -14,7 +14,6 @@ from affray.rules.combat.upkeep import ROUND_ROLLS
 from affray.rules.delve import meetings, rooms, turns
 from affray.rules.delve.lengths import read_length, rolled_length
 from affray.rules.delve.memory import renumbered
-from affray.rules.delve.tables import monsters_of, read_groups, roll_on, table_called
 from affray.rules.delve.terrain import terrain_called
 from affray.rules.delve.travel import meet_outdoors
 from affray.rules.errors import AffrayError
@@ -27,10 +26,10 @@ from affray.rules.model.dungeon.places import Room, rows_in
 from affray.rules.model.fields import Field
 from affray.rules.party.hooks import campaign_of
 from affray.rules.party.treasure import parse_treasure
+from affray.rules.rolling.of_the_game import read_groups
 from affray.rules.text import in_quotes
 from affray.rules.things.thing import split_things, things_in
 
-_A_NUMBER = re.compile(r"[\W_]*d?[0-9]", re.I)
 _TIME = Field("time", "own", "turns, or such as 2 hours or until dawn", reader=read_length)
 TIME_TAKEN = Field(
     "time",
@@ -53,19 +52,13 @@ _TREASURE = Field("treasure", "text", "such as 200 gp, 3 gems at 50")
 _THINGS = Field("things", "text", "such as a rope, 2 Potion of Healing", aliases=("gear",))
 _LEVEL = replace(DEPTH, help="the room's dungeon level", low=1)
 _OUTLINE = Field("outline", "choice", "which are the rooms", choices=("headings", "paragraphs"))
-_MEETING_ROLLS = (NamedRoll("count", each=True), NamedRoll("distance"), SURPRISE_ROLL, NamedRoll("reaction"))
-WANDER_ROLLS = (NamedRoll("table"), NamedRoll("row"), NamedRoll("next"), *_MEETING_ROLLS)
+MEETING_ROLLS = (NamedRoll("count", each=True), NamedRoll("distance"), SURPRISE_ROLL, NamedRoll("reaction"))
+WANDER_ROLLS = (NamedRoll("table"), NamedRoll("row"), NamedRoll("next", each=True), *MEETING_ROLLS)
 CHECK_ROLLS = (NamedRoll("check", each=True), *ROUND_ROLLS, *WANDER_ROLLS)
 """The rolls of any command that passes turns."""
 
 
-def copy_tables(scene: Scene, command: Command) -> None:
-    if command.tables is not None:
-        scene.campaign = replace(campaign_of(scene), tables=command.tables)
-
-
 def _wait(scene: Scene, command: Command) -> None:
-    copy_tables(scene, command)
     turns.spend(scene, rolled_length(scene, command.text or "1"), "waiting")
 
 
@@ -75,12 +68,10 @@ def _go_down(scene: Scene, depth: int) -> None:
 
 
 def _depth(scene: Scene, command: Command) -> None:
-    copy_tables(scene, command)  # for any later turns that a correction brings into the dungeon
     _go_down(scene, int(command.text))
 
 
 def _wander(scene: Scene, command: Command) -> None:
-    copy_tables(scene, command)
     outdoors = campaign_of(scene).outdoors
     if outdoors:
         if not meet_outdoors(scene, terrain_called(scene.rules, outdoors)):
@@ -92,15 +83,6 @@ def _wander(scene: Scene, command: Command) -> None:
             f"There is no table of wanderers for level {max(1, campaign_of(scene).depth)}. "
             "Write one in the adventure, your library or your house rules."
         )
-
-
-def _table(scene: Scene, command: Command) -> None:
-    copy_tables(scene, command)
-    table = table_called(scene.rules, campaign_of(scene).tables, command.text)
-    row = roll_on(scene, table, "roll")
-    # A rumour may tell of monsters too, but it doesn't begin with their number.
-    if (table.wandering or _A_NUMBER.match(row.text)) and (groups := monsters_of(table, row)):
-        meetings.meet_wanderers(scene, groups)
 
 
 def _react(scene: Scene, command: Command) -> None:
@@ -195,17 +177,14 @@ def _go(scene: Scene, command: Command) -> None:
     assert command.room  # the session has looked it up
     meetings.let_go(scene)
     time = command.args.get(TIME_TAKEN.name, "0")
-    if time != "0":
-        copy_tables(scene, command)
-        if not _walk_to(scene, command.room, time):
-            return
+    if time != "0" and not _walk_to(scene, command.room, time):
+        return
     meetings.remember(scene, command.room.number, entered=True)
     rooms.note_as_read(scene, command.room)
     room = campaign_of(scene).corrected(command.room)
     campaign = scene.campaign = replace(campaign_of(scene), room=room.number, bound_for="")
     depth = room.depth or campaign.depth or 1  # a room is in the dungeon, even if the key names no level
     if depth != campaign.depth:
-        copy_tables(scene, command)
         _go_down(scene, depth)
     scene.emit(kinds.ENTERS, words=(", ".join(filter(None, (f"room {room.number}", room.title))),))
     rooms.tell_guesses(scene, room)
@@ -238,7 +217,6 @@ def _correct_room(scene: Scene, command: Command, read: Room) -> None:
     if _LEVEL.name in args:
         scene.emit(kinds.ROOM_LEVEL, words=(room.number, str(room.depth)))
         if campaign_of(scene).room == room.number and campaign_of(scene).depth != room.depth:
-            copy_tables(scene, command)
             _go_down(scene, room.depth)
     if list(changes) != ["depth"]:
         scene.emit(kinds.ROOM_HOLDS, words=(room.number, rooms.contents_text(room)))
@@ -303,14 +281,8 @@ ACTIONS = (
         needs=("tables in a dungeon",),
     ),
     _between_fights("depth", "Dungeon level", _depth, Slot("value", "N", DEPTH), needs=("tables",)),
-    _between_fights("wander", "Wandering monsters", _wander, rolls=WANDER_ROLLS, needs=("tables",)),
     _between_fights(
-        "table",
-        "Roll on a table",
-        _table,
-        Slot("value", "NAME", Field("table", "text")),
-        rolls=(NamedRoll("roll"), NamedRoll("next"), *_MEETING_ROLLS),
-        needs=("tables",),
+        "wander", "Wandering monsters", _wander, rolls=WANDER_ROLLS, needs=("tables for wanderers",)
     ),
     Action(
         "react",

@@ -25,7 +25,7 @@ from affray.rules.model.effects import effect_from
 from affray.rules.model.fields import Field, read_multiplied
 from affray.rules.party.hooks import campaign_of
 from affray.rules.text import in_quotes, keyword, late_pattern, listed
-from affray.rules.verbs.delve import CHECK_ROLLS, TIME_TAKEN, WANDER_ROLLS, copy_tables
+from affray.rules.verbs.delve import CHECK_ROLLS, TIME_TAKEN, WANDER_ROLLS
 from affray.rules.verbs.health import label_and_values
 
 EASIER = Field("mod", "number", "added to the chance, so a plus helps", 0)
@@ -70,7 +70,6 @@ def _try(scene: Scene, command: Command) -> None:
             scene.forbid(command, f"{scene.roster[who].name} {reason}")
         attempt_task(scene, who, task, command.args.get(EASIER.name, 0))
     if time != "0":
-        copy_tables(scene, command)
         turns.spend(scene, rolled_length(scene, read_length(time)), "working")
 
 
@@ -133,7 +132,6 @@ def _travel(scene: Scene, command: Command) -> None:
     days = 0
     if not re.fullmatch("0+[ a-z]*", found["length"].lower()):
         days = rolled_length(scene, read_length(found["length"], "day")).seconds // DAY
-    copy_tables(scene, command)
     travel(scene, days, terrain)
 
 
@@ -171,6 +169,6 @@ ACTIONS = (
         (Slot("value", "DAYS [TERRAIN]", Field("journey", "name")),),
         rolls=(NamedRoll("check", each=True), NamedRoll("lost", each=True), *ROUND_ROLLS, *WANDER_ROLLS),
         when="between fights",
-        needs=("tables",),
+        needs=("tables for wanderers",),
     ),
 )

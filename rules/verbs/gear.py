@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from affray.rules import limits
 from affray.rules.combat.action import FORCE, Action, NamedRoll, Slot
 from affray.rules.combat.holdings import (
+    charged,
     exchange,
     gear_of,
     move_into_gear,
@@ -48,7 +49,7 @@ from affray.rules.things.thing import (
     with_more,
     without,
 )
-from affray.rules.verbs.using import charged, is_burning, put_out, snuff
+from affray.rules.verbs.using import is_burning, put_out, snuff
 
 _LIT = re.compile(r"(?i)(?:(?:a|the) )?(?:lit|burning) (.+)|(.+) \(lit\)")
 

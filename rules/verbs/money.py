@@ -15,6 +15,7 @@ from affray.rules.model.fields import Field
 from affray.rules.model.money import Money, figure, less, pooled, worth_of
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.experience import share_of, shares_experience
+from affray.rules.party.hoards import counted
 from affray.rules.party.hooks import campaign_of
 from affray.rules.party.keep import pay_wage
 from affray.rules.party.purses import (
@@ -31,7 +32,7 @@ from affray.rules.party.purses import (
     take_money,
 )
 from affray.rules.party.spoils import tell_of_money
-from affray.rules.party.treasure import counted, fixed_sum, parse_treasure
+from affray.rules.party.treasure import fixed_sum, parse_treasure
 from affray.rules.text import in_quotes, keyword, suggestion
 from affray.rules.things.goods import for_sale
 from affray.rules.things.thing import Thing, parse_thing, read_gear, recognised, things_text
@@ -42,7 +43,7 @@ ALL, WAGES = "all", "wages"
 
 def _sum_typed(scene: Scene, text: str) -> Money:
     haul = counted(scene, parse_treasure(scene.rules, text.strip('"')))
-    if haul.things:
+    if haul.wanted:
         raise AffrayError(f"{in_quotes(text)} is more than money. Write it like 400 or 22gp 60sp.")
     return haul.money
 

@@ -8,10 +8,12 @@ from affray.rules.combat.scene import Scene
 from affray.rules.delve.check_rules import give_check_rules
 from affray.rules.delve.turns import check_wandering_chance
 from affray.rules.dice.notation import parse_multiplied
+from affray.rules.dice.table_dice import is_odd_dice, parse_table_dice
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.command import Command
 from affray.rules.model.fields import Field, read_all, read_multiplied
+from affray.rules.rolling.throwing import throw
 from affray.rules.text import in_words
 
 
@@ -65,7 +67,15 @@ def _skip(scene: Scene, _: Command) -> None:
 
 
 def _roll(scene: Scene, command: Command) -> None:
-    scene.emit(kinds.ROLL, sums=(scene.throw_multiplied("roll", parse_multiplied(command.text)),))
+    if is_odd_dice(command.text):
+        terms = throw(scene, "roll", parse_table_dice(command.text))
+    else:
+        terms = scene.throw_multiplied("roll", parse_multiplied(command.text))
+    scene.emit(kinds.ROLL, sums=(terms,))
+
+
+def _read_dice(raw: object) -> str:
+    return str(parse_table_dice(str(raw))) if is_odd_dice(str(raw)) else read_multiplied(raw)
 
 
 ACTIONS = (
@@ -99,7 +109,7 @@ ACTIONS = (
         "Roll dice",
         "r",
         _roll,
-        (Slot("value", "DICE", Field("dice", "dice", "such as 3d6, d% or 3d6x10", reader=read_multiplied)),),
+        (Slot("value", "DICE", Field("dice", "dice", "such as 3d6, d%, d66 or 3d6x10", reader=_read_dice)),),
         rolls=(NamedRoll("roll"),),
         when="always",
     ),

@@ -2,31 +2,17 @@
 
 from msgspec.structs import replace
 
-from affray.rules.combat.holdings import exchange, gear_of
+from affray.rules.combat.holdings import charged, exchange, gear_of
 from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import uses_left
-from affray.rules.dice.notation import parse_dice
 from affray.rules.model import kinds
 from affray.rules.model.combatant import Combatant, Effect
 from affray.rules.model.durations import minutes_in, rounds_in
-from affray.rules.model.events import total
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import keyword
 from affray.rules.things.plain_names import as_players_know, taken_in
 from affray.rules.things.thing import Thing, charges_of, has_charges, things_called
-
-
-def charged(scene: Scene, thing: Thing) -> list[Thing]:
-    """With its charges rolled, if nobody has counted them yet."""
-    power = scene.rules.find_thing(thing.name)
-    if thing.left is not None or not (power and has_charges(scene.rules, power)):
-        return [thing]
-    dice = parse_dice(charges_of(scene.rules, power))
-    if not dice.pool:
-        return [thing._replace(left=dice.plus)]
-    first = thing._replace(number=1, left=max(1, total(scene.throw_sum("charges", dice))))
-    return [first, *([thing._replace(number=thing.number - 1)] if thing.number > 1 else [])]
 
 
 def flames_of(one: Combatant, power: Power) -> list[Effect]:

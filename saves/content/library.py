@@ -13,16 +13,20 @@ from affray.rules.combat.entries import overlaid
 from affray.rules.combat.traits import names_to_stock
 from affray.rules.errors import AffrayError
 from affray.rules.model.command import Entry
-from affray.rules.model.fields import Field
+from affray.rules.model.fields import Field, plain_text
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.text import fold, in_quotes, keyword, suggestion
 from affray.saves.content.document import POWER_SECTIONS, TITLE, read_document, read_entries, read_powers
-from affray.saves.disk import folders
-from affray.saves.disk.paths import files_in
+from affray.saves.disk import atomic, folders
+from affray.saves.disk.paths import files_in, unused_name, with_home
 from affray.saves.disk.read import decode, read_bytes
+from affray.saves.disk.write import toml_text
 
 PARTY = Field("party", "flag")
+NOTES = Field(
+    "notes", "own", reader=lambda raw: tuple(map(plain_text, raw if isinstance(raw, list) else [raw]))
+)
 
 
 class Source(Struct, frozen=True):
@@ -44,6 +48,7 @@ class Library:
         self.problems: list[str] = []  # a broken file is reported, and the rest still serve
 
         self._powers: dict[str, Power] = {}
+        self._note_folders: list[Path] = []
 
     @cached_property
     def _own(self) -> list[Source]:
@@ -82,6 +87,11 @@ class Library:
         self._own  # noqa: B018 (reading the files finds them)
         return tuple(self._powers.values())
 
+    def note_folders(self) -> list[Path]:
+        """Return the folders of notes that the GM's library files name."""
+        self._own  # noqa: B018 (reading the files finds them)
+        return list(dict.fromkeys(self._note_folders))
+
     def stocked(self, rules: Rulebook, entry: Entry) -> Rulebook:
         """Return the rules with a copy of each power that the entry names."""
         names = names_to_stock(entry)
@@ -91,7 +101,11 @@ class Library:
         problems: list[str] = []
         try:
             text = text or decode(read_bytes(path)).text
-            values = read_document(text, (TITLE, PARTY), ("combatant", *POWER_SECTIONS), problems, self.game)
+            values = read_document(
+                text, (TITLE, PARTY, NOTES), ("combatant", *POWER_SECTIONS), problems, self.game
+            )
+            if values.get("ruleset", self.game.id) == self.game.id:
+                self._note_folders += [path.parent / with_home(one) for one in values.get(NOTES.name, ())]
             if values.get("ruleset") == self.game.id:
                 before = len(problems)
                 powers = read_powers(self.game, values, problems)
@@ -101,7 +115,7 @@ class Library:
                 entries = read_entries(self.game, values.get("combatant", []), problems)
             else:
                 entries = []
-                problems = [] if "ruleset" in values else problems
+                problems = [] if "ruleset" in values or list(values) == [NOTES.name] else problems
         except AffrayError as error:
             values = {}
             entries = []
@@ -122,6 +136,7 @@ class Library:
         vars(self).pop("_own", None)
         self.problems = []
         self._powers = {}
+        self._note_folders = []
 
     def sources(self) -> list[Source]:
         """List one source for each name. The GM's own hides a built-in one."""
@@ -153,3 +168,13 @@ class Library:
             result = overlaid(self.game, result, link)
         result.pop("from", None)
         return result
+
+
+def name_note_folder(folder: Path) -> None:
+    """Add a file to the GM's library that names a folder of notes."""
+    path = folders.library_folder() / f"notes-{folders.file_stem(folder.name)}.toml"
+    text = toml_text({NOTES.name: str(folder)})
+    if atomic.exists(path) and read_bytes(path) != text.encode():
+        path = unused_name(path, "other")
+    atomic.make_folder(path.parent)
+    atomic.write_atomically(path, [text.encode()])

@@ -193,6 +193,12 @@ def check_of(version: int, steps: int, position: int, header_checksum: int) -> s
     return f"{zlib.crc32(f'{version} {steps} {position}'.encode(), header_checksum):08x}"
 
 
+def _is_saved(rules: Rulebook, name: str) -> bool:
+    """The game's own tables of magic things are long, and a step records whatever they gave."""
+    table = rules.tables[name]
+    return table.shape.gives not in ("things", "words") or table != rules.game.tables[name]
+
+
 def header_text(heading: Heading, history: History) -> HeaderText:
     """The header for a file of this history."""
     start, rules = history.start, history.start.rules
@@ -206,7 +212,9 @@ def header_text(heading: Heading, history: History) -> HeaderText:
         "fixed": heading.fixed,
         "folder": heading.folder,
         "options": rules.options,
-        "tables": {name: plain_table(table) for name, table in rules.tables.items()},
+        "tables": {
+            name: plain_table(table) for name, table in rules.tables.items() if _is_saved(rules, name)
+        },
         "power": list(map(power_table, rules.powers.values())),
         "game": dict(rules.game.own_files),
         "start": Start(history.start_drawn, list(start.combatants.values()), start.campaign, usual),

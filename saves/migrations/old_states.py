@@ -10,7 +10,8 @@ from affray.rules.history.changes import Replayer
 from affray.rules.model.campaign import Campaign
 from affray.rules.model.combatant import Combatant, Effect, Sheet
 from affray.rules.model.dungeon.meetings import FOES, Band, Ending, Meeting, RoomMemory
-from affray.rules.model.dungeon.places import RollTable
+from affray.rules.model.dungeon.places import Group, Unread
+from affray.rules.model.dungeon.roll_tables import Link, RollTable, TableRow
 from affray.rules.model.durations import TURN
 from affray.rules.model.money import Pile, pooled
 from affray.rules.model.powers import read_power
@@ -55,6 +56,33 @@ class _Memory(Struct, frozen=True):
     survivors: tuple[_Band, ...] = ()
 
 
+class _Row(Struct, frozen=True):
+    low: int
+    high: int
+    text: str
+    monsters: tuple[Group, ...] = ()
+    table: str = ""
+    unread: tuple[Unread, ...] = ()
+
+
+class _Table(Struct, frozen=True):
+    name: str
+    dice: str
+    rows: tuple[_Row, ...]
+    wandering: bool = False
+    depths: tuple[int, ...] = ()
+    stand_in: bool = False
+
+    def as_it_is_today(self) -> RollTable:
+        rows = tuple(
+            TableRow(
+                row.low, row.high, row.text, row.monsters, (Link(row.table),) if row.table else (), row.unread
+            )
+            for row in self.rows
+        )
+        return RollTable(self.name, self.dice, rows, self.wandering, self.depths, self.stand_in)
+
+
 class OldCampaign(Struct, frozen=True, forbid_unknown_fields=True):
     side: str
     clock: int = 0
@@ -71,7 +99,7 @@ class OldCampaign(Struct, frozen=True, forbid_unknown_fields=True):
     room: str = ""
     rooms: Mapping[str, _Memory] = {}
     other_rooms: Mapping[str, Mapping[str, _Memory]] = {}
-    tables: tuple[RollTable, ...] = ()
+    tables: tuple[_Table, ...] = ()
 
 
 class OldState(NamedTuple):
@@ -132,7 +160,8 @@ def todays_campaign(old: OldCampaign, rules: Rulebook) -> Campaign:
     if old.meeting:
         rest = [getattr(old.meeting, name) for name in _Meeting.__struct_fields__[1:]]
         meeting = Meeting(_bands(old.meeting.monsters, rounds_per_turn), *rest)
-    renewed = ("present", "meeting", "rooms", "other_rooms", "treasure")
+    renewed = ("present", "meeting", "rooms", "other_rooms", "treasure", "tables")
     same = {name: getattr(old, name) for name in OldCampaign.__struct_fields__ if name not in renewed}
     stashed = pooled([Pile(old.treasure, main_coin(rules))])
-    return Campaign(**same, stashed=stashed, meeting=meeting, memories=memories)
+    tables = tuple(table.as_it_is_today() for table in old.tables)
+    return Campaign(**same, tables=tables, stashed=stashed, meeting=meeting, memories=memories)

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from functools import cached_property
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,14 +16,16 @@ from affray.rules.english import singular
 from affray.rules.errors import AffrayError
 from affray.rules.model.campaign import Campaign
 from affray.rules.model.dungeon.meetings import Band, Meeting, Move
-from affray.rules.model.dungeon.places import Group, Proposal, RollTable, Room, RoomsAre
+from affray.rules.model.dungeon.places import Group, Proposal, Room, RoomsAre
+from affray.rules.model.dungeon.roll_tables import NO_LEVEL, RollTable
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
+from affray.rules.rolling.finding import Tables
 from affray.rules.text import fold, in_quotes, names_meant, suggestion
 from affray.saves.content.library import Library
-from affray.saves.disk import atomic, folders
-from affray.saves.disk.paths import files_in
+from affray.saves.disk import atomic
+from affray.saves.sessions.library_tables import LibraryTables
 
 if TYPE_CHECKING:
     from affray.saves.readers.documents.document import Progress
@@ -32,6 +34,13 @@ if TYPE_CHECKING:
 
 def _names_only(groups: tuple[Group, ...]) -> tuple[Group, ...]:
     return tuple(Group(group.name, group.count) for group in groups)
+
+
+def _with_names_only(table: RollTable) -> RollTable:
+    rows = tuple(
+        replace(row, monsters=_names_only(row.monsters)) if row.monsters else row for row in table.rows
+    )
+    return replace(table, rows=rows, columns=tuple(map(_with_names_only, table.columns)))
 
 
 def without_text(room: Room) -> Room:
@@ -80,6 +89,7 @@ class Dungeon:
     def __init__(self, folder: Path, library: Library) -> None:
         self.folder = folder  # that the paths of its keys start from
         self.library = library
+        self.library_tables = LibraryTables(library)
         self.progress: Progress | None = None  # told of a long conversion
         self._read: dict[Path, tuple[object, Adventure]] = {}
 
@@ -156,50 +166,62 @@ class Dungeon:
         except AffrayError:
             return None
 
-    @cached_property
-    def _library_files(self) -> list[Path]:
+    def _key_if_readable(self, state: State, problems: list[str]) -> "Adventure | None":
         try:
-            return [one for one in files_in(folders.library_folder(), "*") if one.suffix in (".md", ".txt")]
-        except OSError:  # the library has said so
-            return []
+            return self.adventure(state) if _campaign(state).adventure else None
+        except AffrayError as error:
+            problems += error.problems
+            return None
+
+    def _beside_key(self, state: State) -> Path | None:
+        key = _campaign(state).adventure
+        return (self.folder / key).parent if key else None
 
     def _sources(self, state: State, problems: list[str]) -> list["Adventure"]:
-        """The adventure, and then each file of tables in the library."""
-        found = []
-        for path in (*([None] if _campaign(state).adventure else []), *self._library_files):
-            try:
-                found.append(self.read(path, state.rules) if path else self.adventure(state))
-            except AffrayError as error:
-                problems += error.problems
-        return found
+        """The adventure, the library's own notes, and any other note whose table is in use."""
+        key = self._key_if_readable(state, problems)
+        in_use = {table.note for table in _campaign(state).tables if table.note}
+        notes = self.library_tables.sources(state.rules, problems, in_use, self._beside_key(state))
+        return [key, *notes] if key else notes
 
-    def tables(self, state: State, problems: list[str]) -> tuple[RollTable, ...]:
-        """The GM's own tables. While the key can't be read, the campaign's copy of them serves."""
-        campaign, before = _campaign(state), len(problems)
-        sources = self._sources(state, problems)
-        has_own_lists = any(
-            name.startswith("monsters_") and one.rows for name, one in state.rules.tables.items()
-        )
-        keyed = sources[0] if sources and campaign.adventure and len(problems) == before else None
-        if campaign.adventure and not keyed and campaign.tables:
-            return campaign.tables
+    def _tables_of_the_key(self, state: State, problems: list[str]) -> tuple[RollTable, ...]:
+        """While the key can't be read, the campaign's copy of them serves."""
+        key = self._key_if_readable(state, problems)
+        if key:
+            return key.tables
         return tuple(
-            replace(
-                table,
-                rows=tuple(replace(row, monsters=_names_only(row.monsters)) for row in table.rows),
-                # The library serves every game, so its wanderers don't displace a game's own.
-                wandering=table.wandering and (source is keyed or not has_own_lists),
-            )
-            for source in sources
-            for table in source.tables
+            table for table in _campaign(state).tables if not table.note and _campaign(state).adventure
         )
+
+    def table_names(self, state: State, problems: list[str]) -> dict[str, str]:
+        """The name of every table that can be rolled on, and where it is from."""
+        keyed = self._tables_of_the_key(state, problems)
+        listing = self.library_tables.listing(state.rules, keyed, problems)
+        own = {table.name: "the key" for table in keyed} | {name: note for name, (note, _) in listing.items()}
+        return {name: own.get(name, "the game") for name in Tables(state.rules, ()).names(list(own))}
+
+    def tables(self, state: State, problems: list[str], names: Sequence[str] = ()) -> tuple[RollTable, ...]:
+        """The GM's tables that a step may need: the key's, the wanderers', those named, and their links'."""
+        rules, before = state.rules, _campaign(state).tables
+        held = [*self._tables_of_the_key(state, problems), *self.library_tables.wanderers(rules, problems)]
+        more = self.library_tables.needed(rules, held, names, problems, self._beside_key(state))
+        tables = tuple(map(_with_names_only, (*held, *more)))
+        # A table that was rolled on last may stay, so that the step needn't record them all again.
+        spare = [table for table in before if table not in tables]
+        if (
+            not names
+            and len(before) - len(spare) == len(tables)
+            and all(one.depths == NO_LEVEL for one in spare)
+        ):
+            return before
+        return tables
 
     def _group_for(self, band: Band, nth: int, here: tuple[Group, ...], sources: list["Adventure"]) -> Group:
         names = names_meant(band.name)
         alike = [group for group in here if fold(group.name) in names]
         if alike:
             return alike[min(nth, len(alike) - 1)]
-        rows = (row for source in sources for table in source.tables for row in table.rows)
+        rows = (row for source in sources for table in source.tables for row in table.every_row())
         rooms = (room for source in sources for room in source.rooms)
         described = (source.monsters for source in sources)
         for group in chain(*(row.monsters for row in rows), *map(_all_groups, rooms), *described):

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from affray.rules.model.dungeon.places import RollTable
+from affray.rules.model.dungeon.roll_tables import RollTable
 from affray.rules.text import listed, plural
 
 if TYPE_CHECKING:

@@ -25,7 +25,9 @@ from affray.rules.model.command import Command, Entry, Prepared
 from affray.rules.model.events import Event
 from affray.rules.model.money import figure
 from affray.rules.model.state import State
-from affray.rules.party.treasure import Haul, counted, parse_treasure
+from affray.rules.party.finds import hoard_table_names
+from affray.rules.party.hoards import Haul, counted
+from affray.rules.party.treasure import names_a_hoard, parse_treasure
 from affray.rules.syntax.parser import CORRECTIONS, HISTORY_VERBS, clean_line, parse_command
 from affray.rules.text import listed, plural
 from affray.saves.content.library import Library
@@ -147,6 +149,9 @@ class Session:
     def worth_of(self, treasure: str) -> Haul:
         """What the next step would make of this treasure, with the dice that it would roll."""
         between_fights = replace(self.state, rules=self.state.usual_rules or self.state.rules)
+        if between_fights.campaign and names_a_hoard(between_fights.rules, treasure):
+            tables = self.dungeon.tables(between_fights, [], hoard_table_names(between_fights.rules))
+            between_fights = replace(between_fights, campaign=replace(between_fights.campaign, tables=tables))
         working_copy = scene_from(between_fights, self._dice(None)[0])
         return counted(working_copy, parse_treasure(between_fights.rules, treasure))
 
@@ -157,7 +162,7 @@ class Session:
         except AffrayError as error:
             return error.problems[0]
         text = f"{figure(haul.worth)} in all" + (f": {haul.working}." if haul.working else ".")
-        return f"{text} Also {listed(haul.things)}." if haul.things else text
+        return f"{text} Also {listed(map(str, haul.wanted))}." if haul.wanted else text
 
     def meeting_as_a_fight(self) -> State:
         """How the fight with the campaign's meeting would begin, for its odds."""

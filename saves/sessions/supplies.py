@@ -1,7 +1,7 @@
 """Giving a command whatever its action needs from the library, the dungeon key or an encounter's file."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,12 +11,16 @@ from affray.rules.combat.action import Need
 from affray.rules.combat.traits import powers_of
 from affray.rules.delve.memory import moves_for, renumbered
 from affray.rules.delve.rooms import group_lines
+from affray.rules.delve.terrain import may_be_for_outdoors, terrains_of
 from affray.rules.errors import AffrayError
 from affray.rules.game import game_of
 from affray.rules.model.campaign import Campaign
 from affray.rules.model.command import Command, Key
 from affray.rules.model.dungeon.places import Exact, Group, Proposal, Room
 from affray.rules.model.state import State
+from affray.rules.party.finds import hoard_table_names
+from affray.rules.party.treasure import names_a_hoard
+from affray.rules.rolling.names import table_meant
 from affray.rules.text import fold, listed, names_meant
 from affray.saves.content.library import Library
 from affray.saves.content.recruiting import with_newcomers, with_summoned
@@ -60,6 +64,9 @@ class Supplies:
             "summoned": lambda command, state: with_summoned(command, state, self.library),
             "tables": self._tables,
             "tables in a dungeon": self._tables_in_a_dungeon,
+            "tables for wanderers": self._tables_for_wanderers,
+            "named table": self._named_table,
+            "tables for a hoard": self._tables_for_a_hoard,
             "key": self._key,
             "named room": self._named_room,
             "present room": self._present_room,
@@ -80,12 +87,41 @@ class Supplies:
     def _powers(self, command: Command, _: State) -> Command:
         return replace(command, powers=(*command.powers, *self.library.powers()))
 
-    def _tables(self, command: Command, state: State) -> Command:
-        problems: list[str] = []
-        tables = self.dungeon.tables(state, problems)
-        self._notices += [problem for problem in problems if problem not in self._problems_told]
+    def _tell_once(self, problems: list[str]) -> None:
+        self._notices += [
+            problem for problem in dict.fromkeys(problems) if problem not in self._problems_told
+        ]
         self._problems_told.update(problems)
+
+    def _tables(self, command: Command, state: State, names: Sequence[str] = ()) -> Command:
+        problems: list[str] = []
+        tables = self.dungeon.tables(state, problems, names)
+        self._tell_once(problems)
         return replace(command, tables=tables)
+
+    def _tables_for_wanderers(self, command: Command, state: State) -> Command:
+        if command.verb == "wander" and not _campaign(state).outdoors:
+            return self._tables(command, state)
+        terrains, names = terrains_of(state.rules), self.dungeon.table_names(state, [])
+        return self._tables(command, state, [name for name in names if may_be_for_outdoors(name, terrains)])
+
+    def _named_table(self, command: Command, state: State) -> Command:
+        problems: list[str] = []
+        names = list(self.dungeon.table_names(state, problems))
+        try:
+            name, _ = table_meant(names, command.text, command.args.get("column", ""))
+        except AffrayError as error:
+            raise AffrayError([*error.problems, *problems, *self.library.problems]) from None
+        # Any row may give a hoard, or lead to one of the game's tables that the GM has replaced.
+        return self._tables(command, state, [name, *hoard_table_names(state.rules)])
+
+    def _tables_for_a_hoard(self, command: Command, state: State) -> Command:
+        texts = [command.text, *map(str, command.args.values())]
+        if state.campaign and command.room:
+            texts.append(state.campaign.corrected(command.room).treasure)
+        if state.campaign and any(names_a_hoard(state.rules, text) for text in texts):
+            return self._tables(command, state, hoard_table_names(state.rules))
+        return command
 
     def _tables_in_a_dungeon(self, command: Command, state: State) -> Command:
         return self._tables(command, state) if state.between_fights and _campaign(state).depth else command

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 
 from affray.rules.combat.entries import entry_fields, overlaid, starting_hp
-from affray.rules.delve.tables import read_groups
 from affray.rules.errors import AffrayError
 from affray.rules.model.command import Command
 from affray.rules.model.dungeon.places import Group, rows_in
 from affray.rules.model.fields import read_all
 from affray.rules.model.state import State
+from affray.rules.rolling.of_the_game import read_groups
 from affray.rules.syntax.character_line import is_character_line
 from affray.rules.syntax.parser import parse_command
 from affray.rules.text import fold, in_quotes

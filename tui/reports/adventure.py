@@ -6,9 +6,11 @@ from typing import Any
 
 from affray.rules.forecast.caveats import Caveats, caveats_of
 from affray.rules.forecast.route import Forecast, Route, RouteResults
-from affray.rules.model.dungeon.places import Group, Proposal, RollTable, Room, Unread
+from affray.rules.model.dungeon.places import Group, Proposal, Room, Unread
+from affray.rules.model.dungeon.roll_tables import RollTable, TableRow
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.treasure import Part, mean_worth, parse_treasure
+from affray.rules.rolling.checking import span_text
 from affray.rules.text import plural
 from affray.saves.readers.keys.adventure import Adventure
 from affray.tui.reports.forecasts import POLICY_TITLES
@@ -63,14 +65,29 @@ def _room_json(rules: Rulebook, room: Room, forecast: Forecast | None) -> dict[s
     }
 
 
+def _row_json(row: TableRow) -> dict[str, Any]:
+    tables = [link.to.strip("#") for link in row.links]
+    return {
+        "low": row.low,
+        "high": row.high,
+        "text": row.text,
+        "monsters": _monsters_json(row.monsters),
+        "treasure": row.treasure,
+        "gear": row.things,
+        "table": tables[0] if tables else None,
+        "tables": tables,
+        **_unread_json(row.unread),
+    }
+
+
 def _table_json(table: RollTable) -> dict[str, Any]:
-    rows = [
-        {"low": row.low, "high": row.high, "text": row.text, "monsters": _monsters_json(row.monsters)}
-        | {"table": row.table or None, **_unread_json(row.unread)}
-        for row in table.rows
-    ]
-    return {"name": table.name, "dice": table.dice, "wandering": table.wandering, "depths": table.depths} | {
-        "rows": rows
+    return {
+        "name": table.column or table.name,
+        "dice": table.dice,
+        "wandering": table.wandering,
+        "depths": table.depths,
+        "rows": list(map(_row_json, table.rows)),
+        "columns": list(map(_table_json, table.columns)),
     }
 
 
@@ -125,19 +142,21 @@ def _outline_lines(adventure: Adventure) -> list[str]:
     ]
 
 
+def _row_text(row: TableRow) -> str:
+    gives = [monsters_text(row.monsters), row.treasure, *row.things]
+    gives += [f"Roll on {link.to.strip('#')}" for link in row.links]
+    return "; ".join(filter(None, gives)) or f"({row.text[:60]})"
+
+
 def _table_lines(table: RollTable) -> list[str]:
+    if table.columns and not table.rows:
+        return [line for column in table.columns for line in _table_lines(column)]
     if table.depths:
         levels = f", on level {', '.join(map(str, table.depths))}"
     else:
         levels = ""
-    rows = [
-        (
-            f"    {row.low}" + (f"-{row.high}" if row.high != row.low else ""),
-            monsters_text(row.monsters) or (f"Roll on {row.table}" if row.table else f"({row.text[:60]})"),
-        )
-        for row in table.rows
-    ]
-    return ["", f"{table.name} ({table.dice}{levels})", *aligned(rows, left=(0, 1))]
+    rows = [(f"    {span_text(row.low, row.high)}", _row_text(row)) for row in table.rows]
+    return ["", f"{table.title} ({table.dice or 'no dice'}{levels})", *aligned(rows, left=(0, 1))]
 
 
 def adventure_lines(adventure: Adventure) -> list[str]:

@@ -15,6 +15,7 @@ from affray.rules.model.events import total
 from affray.rules.model.powers import Power, band_of
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import keyword
+from affray.rules.things.foes import sort_called, sorts_in_a_name
 
 _WEAPON_TYPES = {"weapon": ("weapons",), "missile": ("weapons", "missiles")}
 """The types that make a power an ordinary weapon, and the immunities that stop each."""
@@ -39,6 +40,12 @@ def immunity_to(rules: Rulebook, one: Combatant, power: Power) -> str:
     return immunity_among(rules, one, names)
 
 
+def _is_one_of(rules: Rulebook, one: Combatant, sorts: Sequence[str]) -> bool:
+    """Whether the name of their kind says so, as a Red Dragon's does."""
+    named = {sort_called(rules, sort) for sort in sorts_in_a_name(rules, one.kind)}
+    return not one.sheet.get("level") and any(sort_called(rules, sort) in named for sort in sorts)
+
+
 def why_unaffected(rules: Rulebook, one: Combatant, power: Power) -> str:
     traits = traits_of(rules, one.sheet)
     tags = traits.tags | {"helpless"} if one.helpless() else traits.tags
@@ -46,7 +53,7 @@ def why_unaffected(rules: Rulebook, one: Combatant, power: Power) -> str:
         return ""
     if power.status == one.status == "active" and not (power.heal or power.ends or power.effect):
         return "being up already"
-    if power.only and not tags & keywords(power.only):
+    if power.only and not tags & keywords(power.only) and not _is_one_of(rules, one, power.only):
         return f"being no {' or '.join(power.only)}"
     for tag in power.spares:
         if keyword(tag) in tags:

@@ -16,6 +16,7 @@ from affray.rules.game import PARTY_FORM, common_options
 from affray.rules.games import attack_table
 from affray.rules.games.attack_table import TableGame
 from affray.rules.games.ept import blows, checks, magic
+from affray.rules.games.ept.intervention import PRAY
 from affray.rules.games.ept.kinds import KINDS
 from affray.rules.games.ept.morale import PetalThroneMorale
 from affray.rules.games.ept.sheet import (
@@ -97,7 +98,7 @@ class PetalThrone(TableGame[Profile]):
     low_roll_surprises = "the other side"
     usual_charges = "d100"
     options = _OPTIONS
-    actions = (*blows.ACTIONS, *checks.ACTIONS, MORALE_ACTION, SURPRISE_ACTION)
+    actions = (*blows.ACTIONS, *checks.ACTIONS, MORALE_ACTION, SURPRISE_ACTION, PRAY)
     own_kinds = KINDS
     power_rolls = (NamedRoll("constitution", 100, each=True),)
     saves = checks.SAVE_KINDS

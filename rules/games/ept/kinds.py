@@ -45,6 +45,18 @@ SEIZED = EventKind(
 NOT_SEIZED = EventKind(
     "not_seized", "{who} fails to seize {target}: {n[0]}, not under {w[0]}.", "{who} fails to seize {target}."
 )
+_CALLS = "{who} calls on {w[0]}: {sum[0]}, where up to {n[0]} angers and over {n[1]} is heard. "
+INTERVENTION = EventKind(
+    "intervention",
+    _CALLS + "Help comes, in a way that you choose.",
+    "{who} calls on {w[0]}, and is heard.",
+    tone="good",
+)
+UNANSWERED = EventKind("unanswered", _CALLS + "Nothing happens.", "{who} calls on {w[0]}, in vain.")
+RETRIBUTION = EventKind(
+    "retribution", _CALLS + "Retribution.", "{who} calls on {w[0]}, and is punished.", tone="grave"
+)
+SMITTEN = EventKind("smitten", "Damage: {sum[0]}.", joins=".")
 # These two are met only in sessions of format 1.
 SAVED = EventKind(
     "saved", "{who} saves against {w[0]}: {sum[0]}, needing {n[0]}.", "{who} saves.", tone="good"

@@ -1,4 +1,4 @@
-"""What the GM has prepared: rooms, and tables to roll on."""
+"""The rooms of a key, and what was read in them."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal
@@ -83,24 +83,6 @@ class Unread(Struct, frozen=True, omit_defaults=True):
     reason: str
     start: int = 0  # in the room's text
     end: int = 0
-
-
-class TableRow(Struct, frozen=True, omit_defaults=True):
-    low: int
-    high: int
-    text: str
-    monsters: tuple[Group, ...] = ()
-    table: str = ""  # the name of another table, to be rolled next
-    unread: tuple[Unread, ...] = ()
-
-
-class RollTable(Struct, frozen=True, omit_defaults=True):
-    name: str
-    dice: str
-    rows: tuple[TableRow, ...]
-    wandering: bool = False
-    depths: tuple[int, ...] = ()  # the dungeon levels that it is for. Empty for all of them
-    stand_in: bool = False
 
 
 class Room(Struct, frozen=True, omit_defaults=True):

@@ -1,5 +1,7 @@
 """A dungeon key, read into its rooms and tables."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -8,7 +10,8 @@ from msgspec.structs import replace
 
 from affray.rules import limits
 from affray.rules.errors import AffrayError
-from affray.rules.model.dungeon.places import Exact, Group, Mark, Proposal, RollTable, Room, Unread
+from affray.rules.model.dungeon.places import Exact, Group, Mark, Proposal, Room, Unread
+from affray.rules.model.dungeon.roll_tables import RollTable
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.text import fold, in_quotes, suggestion
@@ -20,11 +23,19 @@ from affray.saves.readers.documents.opening import read_document
 from affray.saves.readers.keys.appendix import described_in
 from affray.saves.readers.keys.contents import ContentsReader
 from affray.saves.readers.keys.leftovers import DAMAGED
-from affray.saves.readers.keys.outline import Keyed, Outline, OutlineChoice, RoomsAre, outline_of
+from affray.saves.readers.keys.outline import (
+    Keyed,
+    Outline,
+    OutlineChoice,
+    RoomsAre,
+    outline_of,
+    outline_of_note,
+)
 from affray.saves.readers.keys.passage import Passage
 from affray.saves.readers.keys.rows import RowReader
 
 _Spanned = TypeVar("_Spanned", Mark, Exact, Proposal, Unread)
+_HEADING = re.compile(r"(?m)^#+ (.{1,100})$")  # in a folder of notes, each note's name is one
 _NO_ROOMS = (
     'no rooms or tables were found. Begin each room on a new line with its number, as in "1. Guardroom".'
 )
@@ -88,7 +99,13 @@ def _warnings_outside(contents: ContentsReader, passage: Passage, is_amid: bool)
 
 
 def _adventure(
-    outline: Outline, contents: ContentsReader, title: str, rules: Rulebook, library: Library
+    outline: Outline,
+    contents: ContentsReader,
+    title: str,
+    rules: Rulebook,
+    library: Library,
+    own_names: Sequence[str],
+    note: str = "",
 ) -> Adventure:
     outside = [(contents.define(Passage(text)), is_amid) for text, is_amid in outline.outside]
     for grid in outline.grids:
@@ -104,12 +121,12 @@ def _adventure(
         _room(keyed, passage, contents.read(passage))
         for keyed, passage in zip(outline.rooms, passages, strict=True)
     )
-    rows = RowReader(contents, outline.tables)
+    rows = RowReader(rules, contents, outline.tables, own_names, note)
     tables = tuple(rows.tables())
     warnings = [*outline.warnings, *rows.warnings]
     for passage, is_amid in outside:
         warnings += _warnings_outside(contents, passage, is_amid)
-    in_tables = [group for table in tables for row in table.rows for group in row.monsters]
+    in_tables = [group for table in tables for row in table.every_row() for group in row.monsters]
     powers = (*(power for room in rooms for power in room.powers), *contents.powers_for(in_tables))
     return Adventure(
         outline.title or title,
@@ -130,7 +147,7 @@ def read_key(
     if not outline.rooms and not outline.tables:
         raise AffrayError(_NO_ROOMS if text.strip() else "it is empty.")
     contents = ContentsReader(rules, library, [room.number for room in outline.rooms])
-    adventure = _adventure(outline, contents, title, rules, library)
+    adventure = _adventure(outline, contents, title, rules, library, [title, *_HEADING.findall(text)])
     damaged = DAMAGED.search(text)
     if damaged:
         line = text.count("\n", 0, damaged.start()) + 1
@@ -156,3 +173,11 @@ def read_adventure(
     doubts = decoded.doubts(dict.fromkeys(group.name for room in adventure.rooms for group in room.monsters))
     warnings = (*notes, *doubts, *library.problems, *adventure.warnings)
     return replace(adventure, warnings=tuple(dict.fromkeys(warnings))[: limits.PROBLEMS], sources=sources)
+
+
+def read_note(text: str, rules: Rulebook, library: Library, note: str) -> Adventure:
+    """Read the tables of a note, and the monsters that it describes. `note` is its path, less its suffix."""
+    outline = outline_of_note(text, note.rpartition("/")[2])
+    return _adventure(
+        outline, ContentsReader(rules, library, []), outline.title, rules, library, [note], note
+    )

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from affray.rules import limits
 from affray.rules.errors import AffrayError
 from affray.rules.text import in_quotes, plural
+from affray.saves.readers.keys.columns import WANDERING, WrittenTable
 from affray.saves.readers.keys.grids import written_out
 from affray.saves.readers.keys.lines import BARE, LISTED, Line, RoomStart, level_begun_by, lines_of, start_of
 from affray.saves.readers.keys.numbering import (
@@ -20,7 +21,7 @@ from affray.saves.readers.keys.numbering import (
     usual_kind,
 )
 from affray.saves.readers.keys.pasted import as_written
-from affray.saves.readers.keys.tables import WANDERING, Grid, TableFinder, WrittenTable
+from affray.saves.readers.keys.tables import Grid, TableFinder
 from affray.saves.readers.keys.words import SMALL, titled
 from affray.saves.readers.stat_lines.markup import plain
 
@@ -371,7 +372,11 @@ def outline_of(text: str, rooms_are: RoomsAre | None = None) -> Outline:
         lines = [line._replace(is_fenced=False) for line in lines]
     parts = list(TableFinder(lines).found())
     outline = _cut(lines, parts, rooms_are)
-    lists = [one for one in parts if isinstance(one, WrittenTable) and one.is_a_list and not one.dice]
+    lists = [
+        one
+        for one in parts
+        if isinstance(one, WrittenTable) and one.is_a_list and not (one.dice.dice or one.is_unnumbered)
+    ]
     if outline.rooms or not lists:
         return outline
     # With no rooms, a list that only followed some words about wandering monsters may be the key itself.
@@ -380,3 +385,25 @@ def outline_of(text: str, rooms_are: RoomsAre | None = None) -> Outline:
         return outline
     other = _cut(lines, [one for one in parts if one is not longest], rooms_are)
     return other if other.rooms else outline
+
+
+def outline_of_note(text: str, note: str) -> Outline:
+    """Cut up a note of the library, which has tables and no rooms."""
+    if text.count("\n") > limits.KEY_LINES:
+        raise AffrayError(f"it is over the limit of {limits.KEY_LINES:,} lines.")
+    lines = lines_of(text)
+    tables, grids, outside = [], [], []
+    reached = depth = 0
+    for part in TableFinder(lines, note).found():
+        outside += lines[reached : part.first]
+        for line in lines[reached : part.first + 1]:
+            depth = level_begun_by(line) or depth
+        reached = part.end
+        if isinstance(part, Grid):
+            grids.append("\n".join(line.text.strip() for line in lines[part.first : part.end]))
+        else:
+            tables.append(
+                part._replace(name=part.name or note, depths=part.depths or ((depth,) if depth else ()))
+            )
+    rest = "\n".join(line.text for line in (*outside, *lines[reached:]))
+    return Outline(note, [], tables, grids, [(rest, False)], [])

@@ -1,24 +1,35 @@
-"""The rolls that a table's rows stand for, its dice, and the gaps and overlaps between them."""
+"""The rolls that a table's rows stand for, and the dice that it names."""
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from affray.rules.dice.notation import DIE, parse_dice, span
+from affray.rules.dice.notation import DIE
+from affray.rules.dice.table_dice import parse_table_dice
 from affray.rules.errors import AffrayError
-from affray.rules.model.dungeon.places import TableRow
+from affray.rules.text import in_quotes
 from affray.saves.readers.stat_lines.markup import plain
 
-_FACE = r"[0-9]{1,4}"
-_LESS = r" or (?:less|lower|under|below|fewer)"
+_FACE = r"[-+]?[0-9]{1,4}"
+_LESS = r" or (?:less|lower|under|below|fewer|worse)"
 _MORE = r" ?\+(?![0-9])| or (?:more|higher|over|above|better)"
-RANGE = (
+_STRETCH = (
     rf"(?:≤|<=) ?{_FACE}|(?:≥|>=) ?{_FACE}"
-    rf"|{_FACE}(?:{_LESS}|{_MORE}|(?:--?| to |, ?){_FACE}(?![0-9d])| - {_FACE}(?=[.):]|$))?"
+    rf"|{_FACE}(?:{_LESS}|{_MORE}|(?:--?|\.\.| to ){_FACE}(?![0-9d])| - {_FACE}(?=[.):,]|$))?"
 )
+_BETWEEN = r", ?(?:or |and )?| (?:or|and|&) (?=[0-9])"
+RANGE = rf"(?:{_STRETCH})(?:(?:{_BETWEEN})(?:{_STRETCH})(?![0-9d])(?=[.):,]|$| or | and |  | [^a-z0-9]))*"
 _RANGE = re.compile(rf"({RANGE})[.):]?", re.I)
-_DICE = re.compile(rf"(?<!\w){DIE}(?:\+(?:{DIE}|[0-9]{{1,3}}))?(?!\w)", re.I)
+_ENDS = re.compile(rf"[^-+0-9]*({_FACE})(?:(?: ?- ?|\.\.| to )({_FACE}))?")
+_DICE = re.compile(
+    rf"(?<!\w)(?:{DIE}|[0-9]{{0,2}}(?-i:dF)|[0-9]{{1,2}}df)"
+    rf"(?: ?\+ ?{DIE}| ?[+-] ?[0-9]{{1,3}}(?![\w]))*(?!\w)",
+    re.I,
+)
+_LIKE_DICE = re.compile(r"(?i)(?:[0-9]+d(?![a-z]{3})|d[0-9%])[^\s:]*")
+_ADDS = re.compile(r" ?\+ ?([^\W\d][^()|:]{0,30})")
+_ONE_MORE_SIGN = re.compile(r"[!x*/]|\s*[x*/] ?[0-9]")
 
 
 class RowRoll(NamedTuple):
@@ -26,43 +37,92 @@ class RowRoll(NamedTuple):
     high: int | None
 
 
-def roll_of(text: str) -> RowRoll | None:
-    if not (found := _RANGE.fullmatch(" ".join(plain(" " + text.replace(">=", "≥")).split()))):
-        return None
-    words = found[1].lower()
-    faces = [100 if face == "00" else int(face) for face in re.findall(_FACE, words)]
-    low, high = faces[0], faces[-1]
+class NamedDice(NamedTuple):
+    """What a caption or a column's heading says to roll."""
+
+    dice: str = ""
+    adds: str = ""  # a word, such as "level"
+    problem: str = ""
+
+
+def _stretch(words: str) -> RowRoll | None:
+    ends = _ENDS.match(re.sub(r"(?<![-0-9])([0-9]+)--", r"\1-", words))
+    assert ends
+    low, high = (100 if face == "00" else int(face) for face in (ends[1], ends[2] or ends[1]))
     if words[0] in "≤<" or re.search(_LESS, words):
         return RowRoll(None, high)
-    if words[0] in "≥>" or re.search(_MORE, words):
+    if words[0] in "≥>" or re.search(rf"[0-9](?:{_MORE})", words):
         return RowRoll(low, None)
-    if len(faces) > 1 and low == 100:
+    if ends[2] and ends[1] == "00":
         low = 0
-    if low and not high:  # a ten-sided die shows its 10 as 0
+    if low > 0 and not high:  # a ten-sided die shows its 10 as 0
         high = 10
-    return RowRoll(low, high) if low <= high and ("," not in words or high == low + 1) else None
+    return RowRoll(low, high) if low <= high else None
+
+
+def rolls_of(text: str) -> tuple[RowRoll, ...]:
+    """Each stretch of rolls in such as `3`, `-2 to 0`, `12+` or `1, 4-6`. None if it is anything else."""
+    if text.isascii() and text.isdigit() and 0 < len(text) < 5 and text != "00":
+        return (RowRoll(int(text), int(text)),)
+    found = _RANGE.fullmatch(" ".join(plain(" " + text.replace(">=", "≥")).split()))
+    if not found:
+        return ()
+    stretches: list[RowRoll] = []
+    for words in re.split(_BETWEEN, found[1].lower()):
+        stretch = _stretch(words)
+        if stretch is None:
+            return ()
+        if stretches and stretch.low is not None and stretches[-1].high == stretch.low - 1:
+            stretch = RowRoll(stretches.pop().low, stretch.high)
+        stretches.append(stretch)
+    return tuple(stretches)
+
+
+def _tidy(dice: str) -> str:
+    return str(parse_table_dice(re.sub(r"(?i)d00\b", "d100", dice)))
 
 
 def every_dice_in(text: str) -> Iterator[str]:
     for found in _DICE.findall(text):
         with suppress(AffrayError):
-            yield str(parse_dice(found))
+            yield _tidy(found)
 
 
 def dice_in(text: str) -> str:
     return next(every_dice_in(text), "")
 
 
+def dice_named(heading: str) -> NamedDice:
+    """Read a column's heading or a caption's brackets, where anything like dice is meant as dice."""
+    found, like = _DICE.search(heading), [word for word in heading.split() if _LIKE_DICE.fullmatch(word)]
+    unreadable = NamedDice(problem=f"its dice, {in_quotes(heading)}, can't be read. Write them like 2d6+1.")
+    if not found:
+        return unreadable if like else NamedDice()
+    rest = heading[found.end() :]
+    if not dice_in(heading) or _ONE_MORE_SIGN.match(rest) or _DICE.search(rest):
+        return unreadable
+    adds = _ADDS.match(rest)
+    return NamedDice(dice_in(heading), adds[1].strip() if adds else "")
+
+
+def dice_of_caption(caption: str) -> NamedDice:
+    """A caption may hold other figures besides its dice, so only those in brackets can be unreadable."""
+    bracketed = re.search(r"(?i)\((?:roll )?((?:[0-9]+d|d[0-9%])[^(),;]{0,30})\)", caption)
+    return dice_named(bracketed[1]) if bracketed else NamedDice(dice_in(caption))
+
+
 def covers_to(dice: str) -> tuple[int, int]:
     """The lowest and highest totals."""
-    parsed = parse_dice(dice)
-    low, high = span(parsed.pool)
-    return low + parsed.plus, high + parsed.plus
+    totals = parse_table_dice(dice).totals()
+    return totals[0], totals[-1]
 
 
 def dice_for(rolls: Sequence[RowRoll], stated: str, prose: str) -> str:
-    """The text above a table may also give the die that says whether to roll on it."""
-    faces = [face for roll in rolls for face in roll if face is not None]
+    """The dice that it names, or else the only usual ones that fit. Empty if nothing says.
+
+    The text above a table may also give the die that says whether to roll on it.
+    """
+    faces = [face for roll in rolls for face in roll if face is not None] or [1]
     low, high = min(faces), max(faces)
     mentioned = list(every_dice_in(prose))
     fitting = [dice for dice in (stated, *mentioned) if dice and covers_to(dice) == (low, high)]
@@ -70,9 +130,13 @@ def dice_for(rolls: Sequence[RowRoll], stated: str, prose: str) -> str:
         return (*fitting, stated)[0]
     if mentioned and any(None in roll for roll in rolls):
         return mentioned[-1]
+    if (low, high) == (11, 66) and all(1 <= face % 10 <= 6 for face in faces):
+        return "d66"
     if low > 1 and high % low == 0 and high // low in (4, 6, 8, 10, 12):
         return f"{low}d{high // low}"
-    return f"d{max(1, high)}"
+    if low == 0 and high in (9, 99):
+        return f"d{high + 1}"
+    return f"d{high}" if low > 0 and high <= 1000 else ""
 
 
 def closed(roll: RowRoll, dice: str) -> tuple[int, int]:
@@ -80,23 +144,3 @@ def closed(roll: RowRoll, dice: str) -> tuple[int, int]:
     lowest, highest = covers_to(dice)
     low = min(lowest, roll.high or 0) if roll.low is None else roll.low
     return low, max(highest, low) if roll.high is None else roll.high
-
-
-def _span_text(low: int, high: int) -> str:
-    return str(low) if low == high else f"{low}-{high}"
-
-
-def faults_in(rows: Sequence[TableRow], dice: str) -> Iterator[str]:
-    lowest, highest = covers_to(dice)
-    reached = None
-    for row in sorted(rows, key=lambda row: row.low):
-        wanted = lowest if reached is None else max(lowest, reached + 1)
-        if wanted < row.low and wanted <= highest:
-            yield f"there is a gap: no row is for {_span_text(wanted, min(highest, row.low - 1))}."
-        if reached is not None and row.low <= reached:
-            yield f"its rows overlap at {_span_text(row.low, min(reached, row.high))}."
-        if row.low > highest or row.high < lowest:
-            yield f"{dice} can't roll {_span_text(row.low, row.high)}."
-        reached = max(reached or 0, row.high)
-    if reached is not None and reached < highest:
-        yield f"there is a gap: no row is for {_span_text(max(lowest, reached + 1), highest)}."

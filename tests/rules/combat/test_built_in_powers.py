@@ -265,7 +265,7 @@ def test_a_spell_with_only_a_note_is_spent(fight):
 
 
 def test_the_lists_are_whole():
-    assert sum("Eye" in power.name for power in built_in("ept")) == 36
+    assert sum("Eye" in power.name.split() for power in built_in("ept")) == 36
     reversed_spells = ("Cause", "Curse", "Flesh to Stone", "Finger of Death")
     spells = [power for power in built_in("odnd") if not power.name.startswith(reversed_spells)]
     counts = Counter(level for spell in spells for level in spell.levels)

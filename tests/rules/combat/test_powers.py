@@ -365,6 +365,7 @@ def test_every_built_in_power_is_cast(fight, ruleset):
         table.do(
             line_of("set", "zed", args={"powers": name}),
             *(line_of("effect", "thug1", end, args={"by": "thug2"}) for end in power.ends[-1:]),
+            *(line_of("set", "plain", args={"tags": tag}) for tag in power.only[:1]),
         )
         before, dice = table.state, "chance=1 hit=20,20,20,20 save=1,1,1,1,1"
         dice += "" if ruleset == "basic" else " constitution=1"
@@ -374,7 +375,7 @@ def test_every_built_in_power_is_cast(fight, ruleset):
             for who, one in table.state.combatants.items()
             if who > 1 and one != before.combatants.get(who)
         ]
-        assert (changes or power.note) and power.note in told, name
+        assert (changes or power.note or power.counts_as) and power.note in told, name
         assert list(differences(table.session.history)) == []
         table.do(*["undo"] * (table.session.history.position - 1))
 

@@ -183,7 +183,7 @@ def test_a_ring_of_protection_helps_a_save(expedition):
         ("Sword +1, +3 vs chaotics and undead", "which foes are “chaotics”"),
         ("Sword +1, +2 against magic users and the enchanted", ""),
         ("Sword +1, +3 against regenerating creatures", ""),
-        ("Bag of Holding", "what Bag of Holding does"),
+        ("Bag of Winds", "what Bag of Winds does"),
         ("Ring of Warmth", "what Ring of Warmth does"),
         ("Flaming Two-handed Sword +1, +3 vs undead", ""),
         ("Ring of Protection +1", ""),

@@ -93,8 +93,8 @@ def test_dice_are_rolled(expedition, typed, faces, worth):
         ({"gold": "7"}, "type Q + 100 gp", (), 107, 0),
         ({"copper": "50% 100", "silver": "50% 100", "gold": "50% 100"}, "type Q", (50, 1, 51), 12, 0),
         ({"gems": "3"}, "type Q", (50, 51, 51), 1010, 0),
-        ({"magic": "40% 2 maps, 1 potion"}, "type Q", (40,), 0, 3),
-        ({"magic": "40% 2 maps, 1 potion"}, "type Q", (41,), 0, 0),
+        ({"magic": "40% 2 relics, 1 potion"}, "type Q", (40, 1), 0, 3),
+        ({"magic": "40% 2 relics, 1 potion"}, "type Q", (41,), 0, 0),
     ],
 )
 def test_a_treasure_type_comes_on_a_roll_up_to_its_chance(expedition, cells, typed, faces, worth, things):

@@ -96,7 +96,7 @@ def action_rows(
             return packed([verdict, *(chip(keys[id], label) for id, label in ends)], width)
     reasons = []
     for index, action in enumerate(game_of(rules).actions if actor else ()):
-        if not action.suits_the_time(between_fights=False):
+        if not action.key or not action.suits_the_time(between_fights=False):
             continue
         if actor and action.is_for and not action.is_for(rules, actor):
             continue

@@ -3,6 +3,8 @@
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from affray.rules.rolling.checking import span_text
+from affray.rules.rolling.finding import usual_column
 from affray.rules.text import printable
 from affray.saves.sessions.outlines import table_heading, wandering_tables
 from affray.tui.screen.drawing.rows import Row, Span, wrapped
@@ -20,10 +22,7 @@ def outline_rows(adventure: "Adventure", width: int, most_rooms: int | None = No
         headings = (f"{room.number}. {room.title}" if room.title else room.number for room in rooms)
         lines.append((f"Level {depth}" if depth else "Rooms", _GAP.join(headings)))
     for table in wandering_tables(adventure):
-        results = []
-        for row in table.rows:
-            roll = f"{row.low}-{row.high}" if row.high != row.low else str(row.low)
-            results.append(f"{roll}: {' '.join(row.text.split())}")
+        results = [f"{span_text(row.low, row.high)}: {row.text}" for row in usual_column(table).rows]
         lines.append((table_heading(table), _GAP.join(results)))
     rows = []
     for label, text in lines:

@@ -19,6 +19,7 @@ from affray.tui.screen.play.campaign import (
     money,
     party,
     rooms,
+    tables,
 )
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.files import exports, sessions
@@ -96,7 +97,8 @@ _ROOMS = {
 _WANDERERS = {
     "d": Binding("depth", "Dungeon level", "", meetings.depth),
     "w": Binding("wander", "Roll for wanderers now", "", lambda view: view.submit("wander")),
-    "T": Binding("table", "Roll on a table", "", meetings.roll_on_a_table),
+    "T": Binding("table", "Roll on a table", "", tables.roll_on_a_table),
+    "f": Binding("notes", "Use a folder's tables", "", tables.name_a_folder),
     "r": Binding("react", "Reaction roll", "", reaction.react),
     "t": Binding("talk", "Talk past the monsters", "", lambda view: view.submit("leave talked past")),
     "a": Binding("avoid", "Avoid the monsters", "", lambda view: view.submit("leave avoided")),
@@ -126,6 +128,19 @@ def _settle_if_over(view: Controller) -> None:
     fights.settle(view)
 
 
+def _with_a_key(game: AnyGame) -> list[Action]:
+    return [action for action in game.actions if action.key]
+
+
+def _rare_actions(game: AnyGame, between_fights: bool) -> dict[str, Binding]:
+    """The game's own actions that have no key, numbered for a menu."""
+    rare = (action for action in game.actions if not action.key and action.suits_the_time(between_fights))
+    return {
+        key: Binding(action.verb, action.title, "", partial(commands.begin, action=action))
+        for key, action in zip("123456789", rare, strict=False)
+    }
+
+
 def _in_a_fight(game: AnyGame) -> list[Binding]:
     return [
         *grouped(
@@ -135,7 +150,7 @@ def _in_a_fight(game: AnyGame) -> list[Binding]:
         ),
         *grouped(
             "Fighting",
-            *_declared((*game.actions, CAST, DECLARE), False),
+            *_declared((*_with_a_key(game), CAST, DECLARE), False),
             Binding("group", "Group attack", "g", groups.group_attack),
             Binding("settle", "Settle: experience, treasure", "enter", _settle_if_over),
         ),
@@ -158,9 +173,7 @@ def _between_fights(game: AnyGame) -> list[Binding]:
         "b": Binding("bring_back", "Raise or free someone", "", members.bring_back),
         "$": Binding("treasure", "Treasure: find, pay, split", "$", money.change_treasure),
     }
-    own = (action for action in game.actions if action.when == "between fights")
-    for key, action in zip("123456789", own, strict=False):
-        menu[key] = Binding(action.verb, action.title, "", partial(commands.begin, action=action))
+    menu |= _rare_actions(game, between_fights=True)
     return [
         *grouped(
             "Exploring",
@@ -171,7 +184,7 @@ def _between_fights(game: AnyGame) -> list[Binding]:
             Binding("listen", "Listen", "2", partial(exploring.attempt, name="listen")),
             Binding("door", "Force a door", "3", partial(exploring.attempt, name="door")),
             Binding("task", "Another task, or a trap", "4", exploring.another_task),
-            *_declared((*game.actions, CAST), True),
+            *_declared((*_with_a_key(game), CAST), True),
             Binding("choose", "Fight, or go to a room", "enter", rooms.go_on),
         ),
         *_menu("rooms", "Rooms", "#", _ROOMS),
@@ -196,7 +209,7 @@ def _gear(between_fights: bool) -> list[Binding]:
     return _menu("gear", "Gear", "G", menu)
 
 
-def _change(between_fights: bool) -> list[Binding]:
+def _change(game: AnyGame, between_fights: bool) -> list[Binding]:
     menu = _by_own_keys(
         *_common("add", "set", "remove", "power", "clear", between_fights=between_fights),
         Binding("status", "Fled, captured, dead", "F", overrules.status),
@@ -212,6 +225,7 @@ def _change(between_fights: bool) -> list[Binding]:
     (menu["o"],) = _common("option", between_fights=between_fights)
     if not between_fights:
         menu["f"] = Binding("flee", "The party flees", "", overrules.party_flees)
+        menu |= _rare_actions(game, between_fights)
     return _menu("change", "Change", ".", menu)
 
 
@@ -263,7 +277,7 @@ def play_bindings(game: AnyGame, between_fights: bool = False) -> list[Binding]:
             Binding("command", "Command line", ":", commands.command_line),
         ),
         *_gear(between_fights),
-        *_change(between_fights),
+        *_change(game, between_fights),
         *_look(between_fights),
         *_files(between_fights),
         *grouped(

@@ -201,7 +201,7 @@ def test_tables_know_their_levels_and_each_other():
     ]
     assert len({one.name for one in adventure.tables}) == 4 and not adventure.tables[3].wandering
     stirges, onward = adventure.tables[0].rows
-    assert (stirges.monsters, stirges.unread[0].text, onward.table) == ((), "2 stirges", "Oddities")
+    assert (stirges.monsters, stirges.unread[0].text, onward.links[0].to) == ((), "2 stirges", "#Oddities")
     assert '"2 stirges" is unread' in adventure.warnings[0]
 
 

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from affray.rules.delve.tables import game_table
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.treasure import parse_treasure
 from affray.rules.registry import game_named
+from affray.rules.rolling.of_the_game import game_table
 from affray.saves.content.library import Library
 from tests.fights import WR, hero, warrior, write
 

@@ -1,6 +1,5 @@
 """Wanderers and meetings, by prompts."""
 
-from affray.rules.delve.tables import table_names
 from affray.rules.errors import AffrayError
 from affray.rules.model.dungeon.meetings import Meeting
 from affray.rules.model.fields import Field
@@ -70,14 +69,3 @@ def pursuit(view: Controller) -> None:
         return f"They follow on {follows_on} or less on a d{sides}." if option else ""
 
     view.ask(Question("Do they follow past", accept, words(list(table.rows)), choices=[roll], hint=hint))
-
-
-def roll_on_a_table(view: Controller) -> None:
-    campaign, roll = view.session, _own_roll()
-    if not (names := table_names(view.state.rules, campaign.dungeon.tables(view.state, []))):
-        raise AffrayError("There are no tables yet. They come from a dungeon key, or from your library.")
-
-    def accept(name: str) -> None:
-        view.submit(line_of("table", name, args=filled([roll])))
-
-    view.ask(Question("Roll on", accept, words(names), choices=[roll], page_title="Tables"))

@@ -1,0 +1,1 @@
+"""Rolling on tables, whether they come from a key, the library, house rules or a game."""
