@@ -19,6 +19,7 @@ from affray.rules.model.durations import DAY, TURN
 from affray.rules.model.effects import in_force
 from affray.rules.party.hooks import campaign_of
 from affray.rules.party.keep import pass_days
+from affray.rules.party.load import on_their_feet
 
 
 def _rolling_each_round(scene: Scene) -> str:
@@ -29,6 +30,14 @@ def _rolling_each_round(scene: Scene) -> str:
             if (one.hp and harms) or (effect.escape and one.status == "active"):
                 return f"{one.name}'s {effect.name}"
     return ""
+
+
+def rounds_until_danger(scene: Scene) -> int:
+    """How soon an effect may fell a member, at the earliest. It is 0 if none will."""
+    if _rolling_each_round(scene):
+        return scene.rules.rounds_per_turn
+    effects = (effect for one in on_their_feet(scene.roster.values()) for effect in one.effects)
+    return min((effect.rounds for effect in effects if effect.then and effect.rounds), default=0)
 
 
 def _date_the_losses(scene: Scene, first_event: int, rounds_passed: int) -> None:

@@ -7,50 +7,39 @@ from msgspec.structs import replace
 
 from affray.rules import limits
 from affray.rules.campaign.clock import pass_nights, run_the_clock
-from affray.rules.combat.holdings import gear_of
 from affray.rules.combat.scene import Scene
 from affray.rules.delve.check_rules import Checking
 from affray.rules.delve.meetings import let_go, meet_wanderers
 from affray.rules.delve.tables import roll_for_monsters
 from affray.rules.delve.terrain import Terrain, own_table_for, terrains_of
+from affray.rules.delve.turns import who_stands
 from affray.rules.dice.notation import DiceSum
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.chances import Chance
+from affray.rules.model.command import Command
 from affray.rules.model.durations import DAY
 from affray.rules.model.events import total
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.party.hooks import campaign_of
-from affray.rules.party.load import on_their_feet, slowest
+from affray.rules.party.load import excess_load, slowest
 from affray.rules.rolling.of_the_game import outdoor_list
 from affray.rules.text import in_quotes, listed, plural
-from affray.rules.things.supplies import rations_in
 
 
 def miles_a_day(state: State, terrain: Terrain) -> Fraction:
-    """How far the party goes in a day there, with what it carries."""
+    """How far the party goes in a day there, with what it carries. If overloaded, it has the slowest pace."""
     pace, setting_it = slowest(state)
-    if setting_it and not pace:
-        return Fraction()
     if not (terrain.slowed and setting_it):
         return terrain.miles
-    (full_pace,) = state.rules.tables["load"].cells[0]
-    return terrain.miles * Fraction(pace, max(1, full_pace))
+    paces = [feet for (feet,) in state.rules.tables["load"].cells if feet] or [1]
+    return terrain.miles * Fraction(pace or paces[-1], paces[0])
 
 
 def miles_text(miles: Fraction) -> str:
     figure = f"{float(miles):,.1f}".removesuffix(".0")
     return f"{figure} {'mile' if figure == '1' else 'miles'}"
-
-
-def days_of_food(state: State) -> dict[str, int]:
-    """How many rations each member who eats them has, by name."""
-    eaters = (one for one in on_their_feet(state.party()) if "animal" not in one.sheet.get("tags", ()))
-    return {
-        one.name: sum(thing.number for thing in rations_in(state.rules, gear_of(state.rules, one)))
-        for one in eaters
-    }
 
 
 def outdoor_list_problems(rules: Rulebook) -> list[str]:
@@ -99,13 +88,13 @@ def _roll_for(scene: Scene, name: str, chance: Chance, need: str) -> int:
 def _walk(scene: Scene, days: int, terrain: Terrain) -> list[_Day]:
     """Pass the days, stopping after one that brings a meeting or on which a member falls."""
     walked, lowest = list[_Day](), _check_for(terrain).lowest
-    standing = {one.id for one in on_their_feet(scene.roster.values())}
+    standing = who_stands(scene)
     for _ in range(days):
         lost = _roll_for(scene, "lost", terrain.lost, f"up to {terrain.lost.faces} is lost")
         check = _roll_for(scene, "check", terrain.meeting, f"{lowest} or more brings a meeting")
         walked.append(_Day(campaign_of(scene).day, check, lost))
         run_the_clock(scene, DAY)
-        if check >= lowest or standing - {one.id for one in on_their_feet(scene.roster.values())}:
+        if check >= lowest or standing - who_stands(scene):
             break
     return walked
 
@@ -129,14 +118,16 @@ def _tell_of_the_journey(scene: Scene, walked: list[_Day], terrain: Terrain, pac
         scene.emit(kinds.ASTRAY, words=(when, miles_text(pace * len(astray))))
 
 
-def travel(scene: Scene, days: int, terrain: Terrain) -> None:
+def travel(scene: Scene, command: Command, days: int, terrain: Terrain) -> None:
     """Leave the dungeon, and walk for so many days. Being lost stops nothing, or the players would know."""
     if days > limits.JOURNEY:
         raise AffrayError(f"That is over the limit of {limits.JOURNEY:,} days in one journey.")
     pace = miles_a_day(scene.state(), terrain)
-    if days and terrain.miles and not pace:
-        overloaded = listed(one.name for one in slowest(scene.state())[1])
-        raise AffrayError(f"The load is too much for {overloaded}. Stash or drop some of it first.")
+    excess = excess_load(scene.state())
+    if days and excess:
+        scene.forbid(
+            command, f"The load is {excess:,} coins too heavy to travel with. Stash or drop that much"
+        )
     let_go(scene)
     before = campaign_of(scene)
     scene.campaign = replace(

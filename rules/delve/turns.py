@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from affray.rules import limits
-from affray.rules.campaign.clock import pass_seconds
+from affray.rules.campaign.clock import pass_seconds, rounds_until_danger
 from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import is_absent
 from affray.rules.delve.check_rules import checking
@@ -21,6 +21,7 @@ from affray.rules.model.durations import TURN, seconds_in, time_text, turns_text
 from affray.rules.model.events import total
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.hooks import campaign_of
+from affray.rules.party.load import on_their_feet
 from affray.rules.text import plural
 
 Manner = Literal["waiting", "working", "resting"]
@@ -109,6 +110,10 @@ def _active_after(rules: Rulebook, campaign: Campaign, turns: int, manner: Manne
     return (min(campaign.turns_active, every - 1) + turns) % every
 
 
+def who_stands(scene: Scene) -> set[int]:
+    return {one.id for one in on_their_feet(scene.roster.values())}
+
+
 class _Passed(NamedTuple):
     seconds: int
     checks: list[int]  # the faces
@@ -116,13 +121,14 @@ class _Passed(NamedTuple):
 
 
 def _pass_time(scene: Scene, seconds: int, manner: Manner) -> _Passed:
-    """Stop early at a check that brings monsters, or when the last light goes out."""
+    """Stop early at a check that brings monsters, when the last light goes out, or when a member falls."""
     rules = scene.rules
     start = campaign_of(scene).clock
     faces: list[int] = []
     rested = False
     checks = checking(rules, campaign_of(scene))
-    while campaign_of(scene).clock < start + seconds:
+    standing = who_stands(scene)
+    while campaign_of(scene).clock < start + seconds and standing <= who_stands(scene):
         campaign = campaign_of(scene)
         left = start + seconds - campaign.clock
         if campaign.clock - start > limits.CHECKS * TURN and checks.every:
@@ -130,8 +136,8 @@ def _pass_time(scene: Scene, seconds: int, manner: Manner) -> _Passed:
                 f"That is over the limit of {limits.CHECKS:,} turns of checks at once. Wait less."
             )
         light = light_left(scene.roster.values())
-        if light:
-            left = min(left, seconds_in(light, "round", rules.rounds_per_turn))
+        for rounds in filter(None, (light, rounds_until_danger(scene))):
+            left = min(left, seconds_in(rounds, "round", rules.rounds_per_turn))
         turn_left = TURN - campaign.clock % TURN
         if left >= turn_left + TURN and not (checks.every or (campaign.rests_owed and manner != "working")):
             turns = (left - turn_left) // TURN  # all but the last, in one leap

@@ -20,6 +20,7 @@ from affray.rules.model.durations import minutes_in
 from affray.rules.model.events import Event
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
+from affray.rules.party.keep import days_of_food
 from affray.rules.party.load import Load, load_with, loads_of
 from affray.rules.text import without_number
 
@@ -92,6 +93,7 @@ class PlayerView(Struct, frozen=True):
     time: str = ""  # this and the lights are for between fights
     lights: tuple[Light, ...] = ()
     terrain: str = ""  # outdoors
+    food: int | None = None  # outdoors, the days until the first who has rations runs out
 
 
 class Sighting(Struct, frozen=True):
@@ -195,6 +197,7 @@ def player_view(state: State, latest_events: Iterable[Event] = (), cards: bool =
     loads = {}
     if cards:
         loads = {who: load_with(known.rules, one) for who, one in known.combatants.items()} | loads_of(known)
+    terrain = known.campaign.outdoors if known.campaign and known.between_fights else ""
     return PlayerView(
         known.round,
         known.round_title(),
@@ -206,7 +209,8 @@ def player_view(state: State, latest_events: Iterable[Event] = (), cards: bool =
         _outcome(known),
         known.round_title() if known.between_fights else "",
         _lights(known) if known.between_fights else (),
-        known.campaign.outdoors if known.campaign and known.between_fights else "",
+        terrain,
+        min(filter(None, days_of_food(known).values()), default=None) if terrain else None,
     )
 
 
@@ -219,7 +223,18 @@ def party_view(state: State, cards: bool = False) -> PlayerView:
     view = player_view(state, cards=cards)
     party = tuple(one for one in view.combatants if one.own)
     return PlayerView(
-        0, "Between fights", "", view.hp_word, None, (), party, "", view.time, view.lights, view.terrain
+        0,
+        "Between fights",
+        "",
+        view.hp_word,
+        None,
+        (),
+        party,
+        "",
+        view.time,
+        view.lights,
+        view.terrain,
+        view.food,
     )
 
 

@@ -253,6 +253,7 @@ FETCHED = open_to_all("fetched", "{w[0]} fetches {w[1]} from the stash.")
 WAGE_PAID = open_to_all("wage_paid", "{who} is paid {w[0]} for {w[1]}.", "quiet")
 WAGE_OWED = open_to_all("wage_owed", "{who} is owed wages for {w[0]}.", "notice")
 EATS = open_to_all("eats", "{who} eats {w[0]}, and has {n[0]:,} left.", "quiet")
+ALL_EAT = open_to_all("all_eat", "Those with food eat {w[0]} each, and have at least {n[0]:,} left.", "quiet")
 OUT_OF_FOOD = open_to_all("out_of_food", "{who} is out of rations{w[0]}.", "notice")
 SLOWED = EventKind(
     "slowed_by_load", "The load slows the party to {n[0]} feet a turn ({w[0]}).", tone="notice"
@@ -292,7 +293,7 @@ ROOM_HOLDS = EventKind("room_holds", "Room {w[0]} holds {w[1]}.")
 ROOM_LEVEL = EventKind("room_level", "Room {w[0]} is on level {w[1]}.")
 ROOM_MARKED = EventKind("room_marked", "Room {w[0]} is now {w[1]}.")
 # Exploring. The players are told of no secret roll, and never that they are lost.
-MARCHING = open_to_all("marching", "Marching order: {w[0]}.")
+MARCHING = EventKind("marching", "Marching order: {w[0]}.", "The party takes up its marching order.")
 _ROLLED = "{n[0]} on a d{n[1]}, needing {need[0]} or less."
 SUCCEEDS = EventKind(
     "succeeds",
@@ -321,8 +322,8 @@ OUTDOORS = open_to_all("outdoors", "The party is outdoors ({w[0]}).")
 TRAVELLED = open_to_all(
     "travelled", "The party travels {w[0]} ({w[1]}): {w[2]}. It is day {n[0]:,}.", "notice"
 )
-DAILY_CHECKS = EventKind("daily_checks", "A meeting, on {w[0]}: {w[1]}.", tone="quiet")
-WAY_CHECKS = EventKind("way_checks", "Losing the way, on {w[0]}: {w[1]}.", tone="quiet", joins=".")
+DAILY_CHECKS = EventKind("daily_checks", "Checks for a meeting, on {w[0]}: {w[1]}.", tone="quiet")
+WAY_CHECKS = EventKind("way_checks", "For losing the way, on {w[0]}: {w[1]}.", tone="quiet", joins=".")
 ASTRAY = EventKind("astray", "The party is lost on {w[0]}, and goes {w[1]} astray.", tone="grave")
 DAYS_TO_GO = EventKind("days_to_go", "The journey stops, with {w[0]} to go.", tone="notice")
 NO_OUTDOOR_TABLE = EventKind(

@@ -5,7 +5,9 @@ from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import is_absent
 from affray.rules.model import kinds
 from affray.rules.model.money import pooled, worth_of
+from affray.rules.model.state import State
 from affray.rules.party.hooks import campaign_of
+from affray.rules.party.load import on_their_feet
 from affray.rules.party.purses import (
     THE_PARTY,
     add_money,
@@ -17,7 +19,17 @@ from affray.rules.text import plural
 from affray.rules.things.supplies import rations_in
 
 
-def _eat(scene: Scene, who: int, days: int) -> None:
+def days_of_food(state: State) -> dict[str, int]:
+    """How many rations each member who eats them has, by name."""
+    eaters = (one for one in on_their_feet(state.party()) if "animal" not in one.sheet.get("tags", ()))
+    return {
+        one.name: sum(thing.number for thing in rations_in(state.rules, gear_of(state.rules, one)))
+        for one in eaters
+    }
+
+
+def _eat(scene: Scene, who: int, days: int) -> int:
+    """Spend their rations, and return how many are left."""
     rations = rations_in(scene.rules, gear_of(scene.rules, scene.roster[who]))
     held = sum(thing.number for thing in rations)
     hungry = days
@@ -26,11 +38,21 @@ def _eat(scene: Scene, who: int, days: int) -> None:
         if eaten:
             exchange(scene, who, out=[thing.so_many(eaten)])
         hungry -= eaten
-    if held > days:
-        scene.emit(kinds.EATS, who, numbers=(held - days,), words=(plural(days, "ration"),))
-    elif held:
+    if 0 < held <= days:
         short = f", and went {plural(hungry, 'day')} without" if hungry else ""
         scene.emit(kinds.OUT_OF_FOOD, who, words=(short,))
+    return max(0, held - days)
+
+
+def _tell_of_the_meals(scene: Scene, left: dict[int, int], days: int) -> None:
+    """In one line for the party, which would otherwise fill the log."""
+    eaten = (plural(days, "ration"),)
+    together = [who for who in left if scene.rules.is_players(scene.roster[who].side)]
+    if len(together) > 1:
+        scene.emit(kinds.ALL_EAT, numbers=(min(left[who] for who in together),), words=eaten)
+    for who, rations in left.items():
+        if len(together) == 1 or who not in together:
+            scene.emit(kinds.EATS, who, numbers=(rations,), words=eaten)
 
 
 def pay_wage(scene: Scene, who: int, days: int = 0) -> None:
@@ -53,9 +75,12 @@ def pay_wage(scene: Scene, who: int, days: int = 0) -> None:
 def pass_days(scene: Scene, days: int) -> None:
     if not days:
         return
-    for one in list(scene.roster.values()):
-        if one.status in ("dead", "captured") or is_absent(one):
-            continue
-        if "animal" not in one.sheet.get("tags", ()):  # the rations on a mule are not the mule's
-            _eat(scene, one.id, days)
+    present = [
+        one for one in scene.roster.values() if one.status not in ("dead", "captured") and not is_absent(one)
+    ]
+    # The rations on a mule are not the mule's.
+    eaters = [one.id for one in present if "animal" not in one.sheet.get("tags", ())]
+    left = {who: _eat(scene, who, days) for who in eaters}
+    _tell_of_the_meals(scene, {who: rations for who, rations in left.items() if rations}, days)
+    for one in present:
         pay_wage(scene, one.id, days)

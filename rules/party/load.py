@@ -127,6 +127,16 @@ def slowest(state: State) -> tuple[int, list[Combatant]]:
     return pace, [one for one in walking if loads[one.id].move == pace]
 
 
+def excess_load(state: State) -> int:
+    """How much the party must leave behind before it can move at all, in coins."""
+    loads, walking = loads_of(state), on_their_feet(state.party())
+    most = {
+        one.id: max((most for most, feet in _paces(state.rules, one.sheet) if feet), default=None)
+        for one in walking
+    }
+    return sum(max(0, loads[who].weight - limit) for who, limit in most.items() if limit is not None)
+
+
 def load_text(load: Load) -> str:
     of_treasure = f" ({load.treasure:,} of it the party's treasure)" if load.treasure else ""
     pace = f"{load.move:,} feet a turn" if load.move else "too much to move with"

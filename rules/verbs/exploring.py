@@ -132,7 +132,7 @@ def _travel(scene: Scene, command: Command) -> None:
     days = 0
     if not re.fullmatch("0+[ a-z]*", found["length"].lower()):
         days = rolled_length(scene, read_length(found["length"], "day")).seconds // DAY
-    travel(scene, days, terrain)
+    travel(scene, command, days, terrain)
 
 
 ACTIONS = (
@@ -167,6 +167,7 @@ ACTIONS = (
         "",
         _travel,
         (Slot("value", "DAYS [TERRAIN]", Field("journey", "name")),),
+        (FORCE,),
         rolls=(NamedRoll("check", each=True), NamedRoll("lost", each=True), *ROUND_ROLLS, *WANDER_ROLLS),
         when="between fights",
         needs=("tables for wanderers",),

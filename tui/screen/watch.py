@@ -5,7 +5,7 @@ from pathlib import Path
 
 from affray.rules.log.player_view import PlayerView
 from affray.rules.model.durations import MINUTE, time_text
-from affray.rules.text import listed
+from affray.rules.text import listed, plural
 from affray.saves.sessions.following import Follower
 from affray.tui.screen.drawing.rows import Row, Span, wrapped
 from affray.tui.screen.host import Host, Stoppable
@@ -26,7 +26,8 @@ def _lights_text(view: PlayerView) -> str:
         for one in view.lights
     )
     if view.terrain:
-        return listed((f"Outdoors: {view.terrain}", *lights))
+        food = [f"food for {plural(view.food, 'day')}"] if view.food else []
+        return ", ".join((f"Outdoors: {view.terrain}", *food, *lights))
     return listed(lights) or "No light is burning."
 
 

@@ -195,7 +195,10 @@ function headline() {
 }
 
 function subheading() {
-  if (scene.between_fights && scene.terrain) return `Outdoors: ${scene.terrain}`;
+  if (scene.between_fights && scene.terrain) {
+    const food = scene.food ? `, food for ${scene.food} ${scene.food === 1 ? "day" : "days"}` : "";
+    return `Outdoors: ${scene.terrain}${food}`;
+  }
   if (scene.between_fights) return scene.time && !scene.lights.length ? "No light is burning." : "";
   if (!scene.turn) return "";
   return `Next: ${scene.next.slice(0, 3).join(", ") || `a new ${scene.round_word.toLowerCase()}`}`;

@@ -6,7 +6,7 @@ from affray.rules.campaign.marching import marching_order
 from affray.rules.combat.traits import is_absent, uses_left
 from affray.rules.delve.meetings import meeting_text
 from affray.rules.delve.terrain import terrains_of
-from affray.rules.delve.travel import days_of_food, miles_a_day, miles_text
+from affray.rules.delve.travel import miles_a_day, miles_text
 from affray.rules.delve.turns import coming_turns, light_left, rest_is_due
 from affray.rules.game import game_of
 from affray.rules.model.campaign import Campaign
@@ -14,6 +14,7 @@ from affray.rules.model.combatant import LIGHTS, Combatant
 from affray.rules.model.effects import in_force
 from affray.rules.model.state import State
 from affray.rules.party.experience import is_due
+from affray.rules.party.keep import days_of_food
 from affray.rules.party.load import slowest
 from affray.rules.party.spoils import lying_here
 from affray.rules.text import listed, plural
@@ -63,7 +64,7 @@ def _food(state: State) -> Span:
     least = min((days for days in rations.values() if days), default=0)
     hungry = [name for name, days in rations.items() if not days]
     if not least:
-        return Span("no food", "grave")
+        return Span("no rations", "notice")
     if hungry:
         return Span(f"food for {plural(least, 'day')}, but none for {listed(hungry, 2)}", "grave")
     return Span(f"food for {plural(least, 'day')}", "notice" if least == 1 else "good")

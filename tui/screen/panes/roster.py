@@ -33,7 +33,7 @@ class Focus(NamedTuple):
 
 
 _EXPERIENCE = Column("Exp", 6)
-_RANK_WIDTH = 4
+_RANK_WIDTH = 5
 
 
 def _columns(state: State) -> list[Column]:
@@ -163,7 +163,7 @@ def roster_rows(state: State, focus: Focus, width: int, height: int, memory: Row
             columns,
             len(groups) - len(shown),
             width,
-            "Rank" if state.between_fights else "Side",
+            "March" if state.between_fights else "Side",
         )
     ]
     for group in shown:

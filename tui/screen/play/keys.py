@@ -20,6 +20,7 @@ from affray.tui.screen.play.campaign import (
     party,
     rooms,
     tables,
+    tasks,
 )
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.files import exports, sessions
@@ -180,10 +181,10 @@ def _between_fights(game: AnyGame) -> list[Binding]:
             Binding("wait", "Pass a turn", "space", lambda view: view.submit("wait")),
             Binding("wait_longer", "Wait longer", ">", party.wait_longer),
             # Digits, since a letter means the same on every screen, and none is left.
-            Binding("search_here", "Search", "1", partial(exploring.attempt, name="search")),
-            Binding("listen", "Listen", "2", partial(exploring.attempt, name="listen")),
-            Binding("door", "Force a door", "3", partial(exploring.attempt, name="door")),
-            Binding("task", "Another task, or a trap", "4", exploring.another_task),
+            Binding("search_here", "Search", "1", partial(tasks.attempt, name="search")),
+            Binding("listen", "Listen", "2", partial(tasks.attempt, name="listen")),
+            Binding("door", "Force a door", "3", partial(tasks.attempt, name="door")),
+            Binding("task", "Another task, or a trap", "4", tasks.another_task),
             *_declared((*_with_a_key(game), CAST), True),
             Binding("choose", "Fight, or go to a room", "enter", rooms.go_on),
         ),
