@@ -14,11 +14,13 @@ import pytest
 import tomli_w
 
 from affray.rules import AffrayError
+from affray.rules.campaign.marching import marching_order
 from affray.rules.combat.traits import is_absent, traits_of, uses_left
 from affray.rules.delve.turns import coming_turns
 from affray.rules.dice.sources import SeededDice
 from affray.rules.engine import RollNeeded
 from affray.rules.history.chronicle import chronicle_of
+from affray.rules.history.display import display_of
 from affray.rules.log.narration import narrate, plain
 from affray.rules.model.campaign import Campaign
 from affray.rules.model.durations import MINUTE, minutes_in
@@ -35,6 +37,7 @@ from affray.saves.disk.folders import library_folder
 from affray.saves.journal.header import Heading
 from affray.saves.journal.saved import new_history
 from affray.saves.sessions.session import Session
+from affray.tui.web.server import display_json
 from tests.fights import WR, write
 
 SEED = 7
@@ -184,6 +187,24 @@ class Expedition:
     @property
     def day(self):
         return self._campaign.day
+
+    @property
+    def time(self):
+        return self._campaign.time
+
+    @property
+    def ranks(self):
+        """The marching order, as it is typed."""
+        return " ".join(",".join(one.name for one in rank) for rank in marching_order(self._session.state))
+
+    @property
+    def in_the_rear(self):
+        combatants = self._session.state.combatants.values()
+        return sorted(one.name for one in combatants if one.sheet.get("rear"))
+
+    def shown_to_the_players(self):
+        """Their page, and their chronicle."""
+        return display_json(display_of("Trip", self._session.history)), self.chronicle(players=True)
 
     @property
     def depth(self):

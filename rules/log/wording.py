@@ -44,6 +44,7 @@ VERB_PURPOSES = {
     "turn": "to turn undead",
     "morale": "for morale",
     "feat": "for the feat",
+    "try": "for the attempt",
     "capture": "for the capture",
     "pray": "for divine intervention",
 }
