@@ -151,7 +151,7 @@ class Supplies:
             for room in adventure.rooms
             if same and room.number in owner.known_rooms and room.number not in moved
         }
-        from affray.saves.sessions.key_checks import checks_of  # which only a key pays for
+        from affray.saves.readers.keys.checks import checks_of  # which only a key pays for
 
         checks = checks_of(path, adventure).rules
         return replace(

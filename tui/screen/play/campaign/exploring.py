@@ -59,7 +59,7 @@ def checks(view: Controller, source: str = "") -> None:
 
 def propose_checks(view: Controller) -> None:
     """After a key is opened, ask about the rule for checks that was read from it, if there is one."""
-    from affray.saves.sessions.key_checks import checks_of  # slow to import
+    from affray.saves.readers.keys.checks import checks_of  # slow to import
 
     campaign, dungeon = view.session.campaign, view.session.dungeon
     if campaign.check_rules and campaign.keys[campaign.adventure].checks_given is None:
