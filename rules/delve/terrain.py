@@ -14,7 +14,7 @@ from affray.rules.text import in_quotes, keyword
 # A table is a terrain's only if its name says no more than this, so "Forest rumours" is not.
 _OF_ANY_TABLE = re.compile(
     r"(?:wander(?:ing|er)|monster|encounter|meeting|random|table|wilderness|outdoor|overland|daily"
-    r"|terrain|in|on|of|for|the|an?|and|or|[0-9]*d[0-9]+)s?"
+    r"|terrain|by|in|on|of|for|the|an?|and|or|[0-9]*d[0-9]+)s?"
 )
 
 

@@ -35,10 +35,10 @@ def tell_of_money(scene: Scene, kind: EventKind, *sums: Fraction) -> None:
 def take_treasure(scene: Scene, texts: Iterable[str]) -> Haul:
     """Roll and count what was found, and add its money to the party's."""
     haul = with_its_magic(scene, [part for text in texts for part in parse_treasure(scene.rules, text)])
-    if haul.money or haul.working:
+    if haul.money or (haul.working and not haul.things):
         tell_of_money(scene, kinds.TREASURE_FOUND, haul.worth)
-    if haul.working:
-        scene.emit(kinds.TREASURE_SUM, words=(haul.working,))
+        if haul.working:
+            scene.emit(kinds.TREASURE_SUM, words=(haul.working,))
     add_money(scene, THE_PARTY, haul.money)
     return haul
 
@@ -87,7 +87,9 @@ def leave_to_be_shared(scene: Scene, found: Iterable[str]) -> None:
     new = [taken_in(scene.rules, thing) for thing in things_in(scene.rules, found)]
     if new:
         leave_lying(scene, new)
-        here = (thing._replace(room="") for thing in lying_here(scene.rules, campaign_of(scene)))
+        here = [thing._replace(room="") for thing in lying_here(scene.rules, campaign_of(scene))]
+        new_names = {thing.name for thing in new}
+        here.sort(key=lambda thing: thing.name not in new_names)  # a long list is cut short
         scene.emit(kinds.GEAR_FOUND, words=(things_text(scene.rules, here),))
         known = texts_for_players(scene.rules, new)
         if known:

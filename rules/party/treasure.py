@@ -12,6 +12,7 @@ from affray.rules.model.fields import plain_text
 from affray.rules.model.money import Money, Pile, pooled
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.rolling.names import name_key
+from affray.rules.rolling.of_the_game import title_of
 from affray.rules.text import in_quotes, keyword, late_pattern, listed
 
 _NUMBER = r"[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]{1,12}"
@@ -108,8 +109,8 @@ def _hoard(rules: Rulebook, found: re.Match[str]) -> Hoard:
     return Hoard(name, row, int(found["chance"] or 100))
 
 
-def _tables_of_things(rules: Rulebook) -> set[str]:
-    return {name_key(name) for name, table in rules.tables.items() if table.shape.gives == "things"}
+def _tables_of_things(rules: Rulebook) -> list[str]:
+    return [name for name, table in rules.tables.items() if table.shape.gives == "things"]
 
 
 def _part(rules: Rulebook, text: str) -> tuple[Part | Hoard, int]:
@@ -117,7 +118,7 @@ def _part(rules: Rulebook, text: str) -> tuple[Part | Hoard, int]:
     if hoard := _HOARD.match(text):
         return _hoard(rules, hoard), hoard.end()
     magic = _MAGIC.match(text)
-    if magic and name_key(magic[2]) in _tables_of_things(rules):
+    if magic and name_key(magic[2]) in map(name_key, _tables_of_things(rules)):
         return Hoard("", f"{magic[1].replace(' ', '').replace(',', '')} {magic[2]}"), magic.end()
     coins, valuables = _COINS.match(text), _VALUABLES.match(text)
     if coins and (coin := coin_called(rules, coins["coin"])) and not (valuables and coins["coin"]):
@@ -132,7 +133,11 @@ def _part(rules: Rulebook, text: str) -> tuple[Part | Hoard, int]:
                 f"{in_quotes(valuables[0])} could be each or in all. Write at, as in 3 gems at 50."
             )
         return Part(number, valuables["what"], read_amount(valuables["value"]), coin[1]), valuables.end()
-    if word := (valuables and valuables["coin"]) or (coins and coins["coin"]):
+    word = (valuables and valuables["coin"]) or (coins and coins["coin"])
+    if word and word.lower() == "magic":
+        tables = listed((title_of(name).lower() for name in _tables_of_things(rules)), 30) or "none"
+        raise AffrayError(f"{in_quotes(text)} names no table of magic things. This game has {tables}.")
+    if word:
         known = listed(dict.fromkeys(name for name, _ in coins_of(rules).values())) or "none by name"
         raise AffrayError(
             f"{in_quotes(word)} is no coin ({known}). For gems, give their worth, as in 3 gems at 50."

@@ -45,12 +45,17 @@ def table_meant(names: Sequence[str], typed: str, column: str = "") -> tuple[str
     return names[index], column
 
 
+def headings_of(columns: Sequence[RollTable]) -> list[str]:
+    """For a list of choices, in which a heading with a comma needs quotes."""
+    return [in_quotes(one.column) if "," in one.column else one.column for one in columns]
+
+
 def column_of(table: RollTable, typed: str) -> RollTable:
     """One of its columns, by its heading or a part of that."""
     headings = [column.column for column in table.columns]
     index = _meant(headings, typed)
     if index is None:
-        choices = f"It has {listed(headings, 30)}." if headings else "It has only one."
+        choices = f"It has {listed(headings_of(table.columns), 30)}." if headings else "It has only one."
         raise AffrayError(f"The table {in_quotes(table.name)} has no column {in_quotes(typed)}. {choices}")
     return table.columns[index]
 

@@ -68,7 +68,11 @@ class Roller:
         dice = parse_table_dice(table.dice)
         terms = (*throw(self._scene, name, dice, f"on {table.title}", each), Term(mod, "mod"))
         row = row_for(table, total(terms))
-        words = (table.title, row.text or "nothing")
+        text = row.text
+        for link in row.links:
+            if link.words:
+                text = text.replace(link.words, "…", 1)
+        words = (table.title, text or "nothing")
         self._scene.emit(kinds.TABLE_ROLL, sums=(terms,), words=words, stand_in=table.stand_in)
         return row
 

@@ -15,14 +15,14 @@ from affray.rules.verbs.delve import MEETING_ROLLS
 
 COLUMN = Field("column", "name", "its heading, or a part of that")
 MOD = Field("mod", "number", "added to the roll")
-_A_NUMBER = re.compile(r"[\W_]*d?[0-9]", re.I)
+_A_NUMBER = re.compile(r"[\W_]*d?[0-9]|[^()]{1,40}\([0-9]*d?[0-9][0-9+-]*\)$", re.I)
 
 
 def _table(scene: Scene, command: Command) -> None:
     roller = Roller(scene)
     table = roller.tables.typed(command.text, command.args.get(COLUMN.name, ""))
     results = roller.roll(table, "roll", command.args.get(MOD.name))
-    # A rumour may tell of monsters too, but it doesn't begin with their number.
+    # A rumour may tell of monsters too, but not as `2d4 orcs` or `Orc (2d4)` does.
     met = [one for one in results if table.wandering or one.table.wandering or _A_NUMBER.match(one.row.text)]
     groups = monsters_of(met)
     if groups:

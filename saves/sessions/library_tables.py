@@ -158,9 +158,8 @@ class LibraryTables:
             if place not in found:
                 waiting += _links_of(table)
                 # Only a name in the listing may find it, or it could take the place of another.
-                found[place] = _renamed(
-                    replace(table, depths=NO_LEVEL), f"{table.name}, in {note}", table.name
-                )
+                unlisted = f"{table.name}, in {note.rpartition('/')[2]}"
+                found[place] = _renamed(replace(table, depths=NO_LEVEL), unlisted, table.name)
             if listed_as and found[place].depths == NO_LEVEL:
                 found[place] = _renamed(found[place], listed_as, table.name)
         return list(found.values())[len(held) :]

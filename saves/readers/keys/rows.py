@@ -11,9 +11,10 @@ from affray.rules.errors import AffrayError
 from affray.rules.model.dungeon.places import Room, Unread
 from affray.rules.model.dungeon.roll_tables import THIS_TABLE, RollTable, TableRow
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.party.treasure import Part, parse_treasure
+from affray.rules.party.treasure import Part, parse_treasure, price_in
 from affray.rules.rolling.checking import problems_of, span_text
 from affray.rules.rolling.finding import Tables
+from affray.rules.rolling.names import headings_of
 from affray.rules.text import in_quotes, listed, plural
 from affray.saves.readers.keys import words
 from affray.saves.readers.keys.columns import WANDERING, WrittenRow, WrittenTable
@@ -84,7 +85,7 @@ def _unread_table(found: WrittenTable, name: str, note: str) -> RollTable:
 
 
 def _pick_one(columns: Sequence[RollTable]) -> str:
-    return f"it has several columns. Pick one with column=: {listed((one.column for one in columns), 30)}."
+    return f"it has several columns. Pick one with column=: {listed(headings_of(columns), 30)}."
 
 
 def _are_alternatives(columns: Sequence[RollTable]) -> bool:
@@ -119,8 +120,9 @@ class RowReader:
             parts = parse_treasure(self._rules, text)
         except AffrayError:
             return False
-        # "3" and "Level 2" are treasure only where treasure is asked for.
-        named = (part.what if isinstance(part, Part) else not part.table for part in parts)
+        # "3", "Level 2" and "Kobold (4d4)" are treasure only where treasure is asked for.
+        has_a_coin = price_in(self._rules, text) is not None
+        named = (part.what and has_a_coin if isinstance(part, Part) else not part.table for part in parts)
         return bool(parts) and (all(named) or text.lower().startswith("treasure"))
 
     def _finds(self, text: str, held: Room) -> tuple[str, tuple[str, ...]]:

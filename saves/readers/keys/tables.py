@@ -39,7 +39,7 @@ _ROOM_COLUMN = re.compile(rf"(?i)(?:{PLACES}|key)s?(?: ?(?:#|no\.?|number))?")
 _NUMBER_COLUMN = re.compile(r"(?i)#|no\.?|number|")
 _CREATURE_COLUMN = re.compile(r"(?i)(?:monster|creature|foe|npc)s?|enemy|enemies")
 _BLOCK_NAME = re.compile(r"(?:^| )(\^[\w-]{1,100})$")
-_DESCRIBES = re.compile(r"(?i)\b(?:AC|HD|hp)\b|^\[[ x]\]|^\*\*[^*]{1,40}(?::\*\*|\*\*:)")
+_DESCRIBES = re.compile(r"(?i)\b(?:AC|HD|hp)\b|^[0-9]{1,3}%|^\[[ x]\]|^\*\*[^*]{1,40}(?::\*\*|\*\*:)")
 _NO_TABLE = re.compile(
     r"(?i)\b(?:appendi|bestiary|contents|credits|background|introduction|overview|notes|features|see also)"
 )
