@@ -12,7 +12,7 @@ from affray.rules.combat.scene import Scene
 from affray.rules.combat.surprise import roll_surprise
 from affray.rules.combat.traits import is_absent
 from affray.rules.delve.tables import games_wanderers, own_wanderers, roll_for_monsters
-from affray.rules.delve.terrain import terrains_named_by, terrains_of
+from affray.rules.delve.terrain import is_for_outdoors, terrains_of
 from affray.rules.dice.notation import DiceSum, parse_dice, parse_multiplied, span
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
@@ -171,7 +171,7 @@ def wander(scene: Scene) -> bool:
     """Roll for wandering monsters, and return whether there was a table to roll on."""
     campaign = campaign_of(scene)
     depth, terrains = max(1, campaign.depth), terrains_of(scene.rules)
-    own = own_wanderers([one for one in campaign.tables if not terrains_named_by(one.name, terrains)], depth)
+    own = own_wanderers([one for one in campaign.tables if not is_for_outdoors(one.name, terrains)], depth)
     table = own or games_wanderers(scene, depth)
     if table is None:
         return False

@@ -16,6 +16,7 @@ _OF_ANY_TABLE = re.compile(
     r"(?:wander(?:ing|er)|monster|encounter|meeting|random|table|wilderness|outdoor|overland|daily"
     r"|terrain|by|in|on|of|for|the|an?|and|or|[0-9]*d[0-9]+)s?"
 )
+_OUTDOORS = re.compile(r"(?i)wilderness|outdoor|overland")
 
 
 class Terrain(NamedTuple):
@@ -88,14 +89,22 @@ def may_be_for_outdoors(name: str, terrains: Sequence[Terrain]) -> bool:
     return not _telling_words(name) or bool(terrains_named_by(name, terrains))
 
 
+def is_for_outdoors(name: str, terrains: Sequence[Terrain]) -> bool:
+    """Whether a table of this name is for a terrain, or for any, as "Wilderness encounters" is."""
+    return bool(terrains_named_by(name, terrains) or (_OUTDOORS.search(name) and not _telling_words(name)))
+
+
 def own_table_for(
     terrain: Terrain, tables: Sequence[RollTable], terrains: Sequence[Terrain]
 ) -> RollTable | None:
-    """The GM's table that is named for the terrain, or else such a column of "Wilderness encounters"."""
+    """The GM's table that is named for the terrain, or else such a column, or else theirs for any terrain."""
     found = [table for table in tables if terrain in terrains_named_by(table.name, terrains)]
     for table in tables:
         if not _telling_words(table.name):
             found += [one for one in table.columns if terrain in terrains_named_by(one.column, terrains)]
+    for table in tables:
+        if _OUTDOORS.search(table.name) and not (_telling_words(table.name) or table.columns):
+            found.append(table)
     return found[0] if found else None
 
 

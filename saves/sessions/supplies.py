@@ -151,9 +151,7 @@ class Supplies:
             for room in adventure.rooms
             if same and room.number in owner.known_rooms and room.number not in moved
         }
-        from affray.saves.readers.keys.checks import checks_of  # which only a key pays for
-
-        checks = checks_of(path, adventure).rules
+        checks = adventure.checks.rules
         return replace(
             command,
             key=Key(key, same, fingerprint_of_key(adventure), adventure_summary(adventure), titles, checks),

@@ -6,6 +6,7 @@ from typing import Any
 
 from affray.rules.forecast.caveats import Caveats, caveats_of
 from affray.rules.forecast.route import Forecast, Route, RouteResults
+from affray.rules.model.dungeon.checks import rules_text
 from affray.rules.model.dungeon.places import Group, Proposal, Room, Unread
 from affray.rules.model.dungeon.roll_tables import RollTable, TableRow
 from affray.rules.model.rulebook import Rulebook
@@ -98,6 +99,7 @@ def adventure_json(
         "title": adventure.title,
         "rooms": [_room_json(rules, room, forecasts.get(room.number)) for room in adventure.rooms],
         "tables": [_table_json(table) for table in adventure.tables],
+        "checks": {"rule": rules_text(adventure.checks.rules), "guesses": adventure.checks.sentences},
         "warnings": adventure.warnings,
         "outlines": [
             {"rooms_are": one.rooms_are, "rooms": one.rooms, "used": one.is_used}
@@ -142,6 +144,11 @@ def _outline_lines(adventure: Adventure) -> list[str]:
     ]
 
 
+def _checks_lines(adventure: Adventure) -> list[str]:
+    rules, sentences = adventure.checks
+    return [f'Its checks, a guess: {rules_text(rules)}, from "{" ".join(sentences)}"'] if rules else []
+
+
 def _row_text(row: TableRow) -> str:
     gives = [monsters_text(row.monsters), row.treasure, *row.things]
     gives += [f"Roll on {link.to.strip('#')}" for link in row.links]
@@ -162,7 +169,7 @@ def _table_lines(table: RollTable) -> list[str]:
 def adventure_lines(adventure: Adventure) -> list[str]:
     """Describe each room and table of a dungeon key."""
     counts = f"{plural(len(adventure.rooms), 'room')} and {plural(len(adventure.tables), 'table')}"
-    lines = [f"{adventure.title}: {counts}", *_outline_lines(adventure), ""]
+    lines = [f"{adventure.title}: {counts}", *_outline_lines(adventure), *_checks_lines(adventure), ""]
     for room in adventure.rooms:
         found = {
             "Monsters": monsters_text(room.monsters),

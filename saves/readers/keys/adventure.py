@@ -21,6 +21,7 @@ from affray.saves.content.library import Library
 from affray.saves.readers.documents.document import Progress
 from affray.saves.readers.documents.opening import read_document
 from affray.saves.readers.keys.appendix import described_in
+from affray.saves.readers.keys.checks import KeyChecks, checks_in
 from affray.saves.readers.keys.contents import ContentsReader
 from affray.saves.readers.keys.leftovers import DAMAGED
 from affray.saves.readers.keys.outline import (
@@ -50,6 +51,7 @@ class Adventure(Struct, frozen=True):
     outlines: tuple[OutlineChoice, ...] = ()  # both, where there are two likely ways to cut it into rooms
     monsters: tuple[Group, ...] = ()  # that it describes outside its rooms
     sources: tuple[Path, ...] = ()  # the notes and folders that it took in
+    checks: KeyChecks = KeyChecks()  # a guess at its own rule for wandering monsters
 
     def room(self, number: str) -> Room:
         if found := next((room for room in self.rooms if fold(room.number) == fold(number)), None):
@@ -148,6 +150,7 @@ def read_key(
         raise AffrayError(_NO_ROOMS if text.strip() else "it is empty.")
     contents = ContentsReader(rules, library, [room.number for room in outline.rooms])
     adventure = _adventure(outline, contents, title, rules, library, [title, *_HEADING.findall(text)])
+    adventure = replace(adventure, checks=checks_in(text, adventure.rooms))
     damaged = DAMAGED.search(text)
     if damaged:
         line = text.count("\n", 0, damaged.start()) + 1

@@ -1,16 +1,14 @@
 """Finding a key's own rule for wandering checks in its prose. It is only ever a guess."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 from affray.rules.delve.check_rules import laid_over, rules_in
 from affray.rules.errors import AffrayError
 from affray.rules.model.dungeon.checks import CheckRule
-from affray.saves.readers.documents.opening import read_document
-from affray.saves.readers.keys.adventure import Adventure
+from affray.rules.model.dungeon.places import Room
 from affray.saves.readers.keys.lines import level_begun_by, lines_of
 
 _ON_THE_TOPIC = re.compile(
@@ -29,8 +27,8 @@ _NEAR = 3  # paragraphs after a heading about wanderers
 
 
 class KeyChecks(NamedTuple):
-    rules: tuple[CheckRule, ...]
-    sentences: tuple[str, ...]  # that they came from
+    rules: tuple[CheckRule, ...] = ()
+    sentences: tuple[str, ...] = ()  # that they came from
 
 
 def _paragraphs(text: str) -> Iterator[tuple[str, int, bool]]:
@@ -60,11 +58,11 @@ def _paragraphs(text: str) -> Iterator[tuple[str, int, bool]]:
             words = []
 
 
-def checks_in(text: str, adventure: Adventure) -> KeyChecks:
+def checks_in(text: str, rooms: Sequence[Room]) -> KeyChecks:
     """The rules that the key gives outside its rooms. For each level, the first word on a point stands."""
     if not _A_HEADING_OF_IT.search(text) and not _ON_THE_TOPIC.search(text):
-        return KeyChecks((), ())
-    in_rooms = " ".join(re.sub("[*_`#>]", "", " ".join(room.text for room in adventure.rooms)).split())
+        return KeyChecks()
+    in_rooms = " ".join(re.sub("[*_`#>]", "", " ".join(room.text for room in rooms)).split())
     by_depth: dict[int, CheckRule] = {}
     sentences: dict[str, None] = {}
     for paragraph, depth, is_about_it in _paragraphs(text):
@@ -86,8 +84,3 @@ def checks_in(text: str, adventure: Adventure) -> KeyChecks:
                     depth, follows_a_rule = rules[-1].depth, True
                     sentences[sentence] = None
     return KeyChecks(tuple(by_depth[depth] for depth in sorted(by_depth)), tuple(sentences))
-
-
-def checks_of(path: Path, adventure: Adventure) -> KeyChecks:
-    """The rules in the key at that path, which has been read as this adventure."""
-    return checks_in(read_document(path).decoded.text, adventure)

@@ -11,6 +11,7 @@ from tests.fights import WR, write
 
 FOREST = "## Forest encounters\n\n| d6 | Met |\n|---|---|\n| 1-6 | 2 Orcs |\n"
 WANDERERS = "## Wandering monsters\n\n| d6 | Met |\n|---|---|\n| 1-6 | 3 Ghouls |\n"
+WILDS = "## Wilderness random encounters\n\n| d6 | Met |\n|---|---|\n| 1-6 | 4 Ogres |\n\n"
 ROOMS = "# Crypt\n\n## 1. Gate\nDust.\n\n## 2. Hall\nDust.\n\n"
 
 
@@ -86,6 +87,9 @@ def test_a_journey_leaves_the_dungeon_and_eats(expedition):
         ("odnd", FOREST + WANDERERS, "travel 1 woods check=6", {"Orc": 2}),
         ("ept", FOREST.replace("2 Orcs", "2 Ssú"), "travel 1 forest check=6", {"Ssú": 2}),
         ("odnd", FOREST + WANDERERS, "depth 1 | wait check=6", {"Ghoul": 3}),
+        ("odnd", WILDS + WANDERERS, "depth 1 | wait check=6", {"Ghoul": 3}),
+        ("odnd", WILDS + FOREST, "travel 1 forest check=6", {"Orc": 2}),
+        ("odnd", WILDS + FOREST, "travel 1 swamp check=6", {"Ogre": 4}),
         ("odnd", FOREST, "travel 0 forest | wander", {"Orc": 2}),
         ("odnd", WANDERERS, "travel 1 clear check=6 row=4 next=1 count=3", {"Werewolf": 3}),
         (

@@ -1,7 +1,6 @@
 """The marching order, a key's checks and travel, by prompts."""
 
 import re
-from contextlib import suppress
 
 from affray.rules.campaign.marching import marching_order
 from affray.rules.delve.terrain import Terrain, terrain_called, terrains_of
@@ -11,10 +10,12 @@ from affray.rules.model.combatant import Combatant
 from affray.rules.model.dungeon.checks import rules_text
 from affray.rules.model.fields import Field
 from affray.rules.syntax.builder import Verbatim, line_of
-from affray.rules.text import fold, in_quotes, plural, quote
+from affray.rules.text import fold, plural, printable, quote
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.prompts.editor import Input, filled
 from affray.tui.screen.prompts.question import Option, Question, narrowing
+
+_QUOTED = 240  # characters of the key's words
 
 
 def those_present(view: Controller) -> list[Combatant]:
@@ -49,7 +50,8 @@ def checks(view: Controller, source: str = "") -> None:
         raise AffrayError("No dungeon key is open.")
     hint = "Such as: every 2 turns, 1 in 6; level 2: every turn. Left empty, the game's rule is used."
     if source:
-        hint = f"A guess, from {in_quotes(source)}. Enter accepts it. Left empty, the game's rule is used."
+        quoted = printable(source)[:_QUOTED]
+        hint = f'A guess, from "{quoted}" Enter accepts it. Left empty, the game\'s rule is used.'
 
     def accept(text: str) -> None:
         view.submit(line_of("checks", Verbatim(text or "game")))
@@ -59,15 +61,9 @@ def checks(view: Controller, source: str = "") -> None:
 
 def propose_checks(view: Controller) -> None:
     """After a key is opened, ask about the rule for checks that was read from it, if there is one."""
-    from affray.saves.readers.keys.checks import checks_of  # slow to import
-
-    campaign, dungeon = view.session.campaign, view.session.dungeon
+    campaign = view.session.campaign
     if campaign.check_rules and campaign.keys[campaign.adventure].checks_given is None:
-        source = "the key"
-        with suppress(AffrayError):
-            read = checks_of(dungeon.folder / campaign.adventure, dungeon.adventure(view.state))
-            source = " ".join(read.sentences)
-        checks(view, source)
+        checks(view, " ".join(view.session.dungeon.adventure(view.state).checks.sentences))
 
 
 def _ask_for_days(view: Controller, terrain: Terrain) -> None:

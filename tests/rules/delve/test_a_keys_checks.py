@@ -1,0 +1,74 @@
+"""A key's own rule for wandering checks."""
+
+import json
+
+import pytest
+
+from tests.fights import write
+
+ROOMS = "\n\n## 1. Gate\nDust.\n\n## 2. Hall\nDust.\n"
+TWO_LEVELS = (
+    "Check for wandering monsters every 2 turns, 1 in 6. On the second level check every turn, 2 in 6."
+)
+
+
+@pytest.mark.parametrize(
+    "text, rule",
+    [
+        (TWO_LEVELS + ROOMS, "every 2 turns, 1 in 6; level 2: every turn, 2 in 6"),
+        ("## Wandering monsters\n\nCheck every 3 turns; 2 in 6." + ROOMS, "every 3 turns, 2 in 6"),
+        (
+            "Roll for random encounters every other turn: they come on 5-6 on d6." + ROOMS,
+            "every 2 turns, 2 in 6",
+        ),
+        ("Check for wandering monsters once an hour (15%)." + ROOMS, "every 6 turns, 15%"),
+        (ROOMS + "\nWandering monsters: check every third turn.", "every 3 turns"),
+        ("On the road, check for wandering monsters each day, 2 in 6." + ROOMS, ""),
+        (ROOMS + "The noise brings a check for wandering monsters every turn, 3 in 6.", ""),
+        ("The tide rises every 2 turns, and 1 in 6 slip." + ROOMS, ""),
+    ],
+)
+def test_the_rule_is_a_guess_from_the_keys_prose(cli, text, rule):
+    checks = json.loads(cli("adventure", write("key.md", text), "--ruleset", "odnd", "--json").out)["checks"]
+    assert checks["rule"] == rule and all(sentence in text for sentence in checks["guesses"])
+
+
+@pytest.mark.parametrize(
+    "script, marks, meets_on",
+    [
+        ("depth 1", ".x.x.x", 6),
+        ("depth 2", "xxxxxx", 5),
+        ("depth 3", ".x.x.x", 6),
+        ("depth 2 | checks every 3 turns, 3 in 6", "..x..x", 4),
+        ("depth 2 | checks every 3 turns | adventure key.md", "..x..x", 6),
+        ("depth 2 | checks level 2: 3 in 6", "xxxxxx", 4),
+        ("depth 1 | checks game", "xxxxxx", 6),
+        ("depth 1 | option check_every=3", "..x..x", 6),
+        ("depth 1 | adventure other.md", "xxxxxx", 6),
+        ("depth 1 | adventure other.md | adventure key.md", ".x.x.x", 6),
+    ],
+)
+def test_it_is_used_level_by_level_until_the_gm_changes_it(expedition, script, marks, meets_on):
+    trip = expedition()
+    write("other.md", "# Other\n\n## 1. Cave\nMud.\n")
+    trip.open_key(TWO_LEVELS + ROOMS)
+    trip.do(script)
+    assert trip.coming("check") == marks
+    for face in (meets_on - 1, meets_on):
+        trip.do(f"wait {marks.index('x') + 1} check={face}")
+        assert bool(trip.meeting) == (face == meets_on)
+
+
+@pytest.mark.parametrize(
+    "rule, reason",
+    [
+        ("often", "no rule for checks"),
+        ("every 15 minutes", "no whole number of turns"),
+        ("7 in 6", "no chance"),
+    ],
+)
+def test_a_rule_that_is_refused(expedition, rule, reason):
+    trip = expedition()
+    trip.refuse(f"checks {rule}", "No dungeon key")
+    trip.open_key(ROOMS)
+    trip.refuse(f"checks {rule}", reason)
