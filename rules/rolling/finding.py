@@ -42,7 +42,10 @@ class Tables:
         replaced = set(map(name_key, names))
         others = [*map(title_of, self._of_the_game.values()), *map(outdoor_title, self._outdoors.values())]
         others += [table.name for table in self._spells]
-        return [*dict.fromkeys(names), *(name for name in others if name_key(name) not in replaced)]
+        return [
+            *dict.fromkeys(names),
+            *(name for name in others if name_key(name.lower().removeprefix(LOW)) not in replaced),
+        ]
 
     def own(self, name: str) -> RollTable | None:
         """The GM's table of that name."""

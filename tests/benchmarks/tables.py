@@ -41,7 +41,7 @@ def launch(vault):
     shutil.rmtree(folders.library_folder(), ignore_errors=True)
     if vault:
         name_note_folder(vault)
-    return start_time(b"q Quit", AFFRAY, "demo", "odnd")
+    return start_time(b"Brandur", AFFRAY, "demo", "odnd")
 
 
 def main():

@@ -30,7 +30,6 @@ from affray.saves.readers.keys.rolls import (
     rolls_of,
 )
 from affray.saves.readers.keys.words import PLACES
-from affray.saves.readers.stat_lines.markup import plain
 
 _CAPTION = re.compile(r"\brumou?rs\b|\btable\b ?(?:$|[(:])|^table\b|^random\b", re.I)
 _ROW = re.compile(rf" *+\(?(?P<roll>{RANGE})(?:[.):]++(?![0-9])|(?= |$))(?: *+[—=|-](?= ))? *+", re.I)
@@ -85,7 +84,7 @@ def _counts_creatures(header: Sequence[str], rows: Sequence[Sequence[str]]) -> b
         return True
     if len(header) < 2 or not (COUNT_COLUMN.fullmatch(header[0]) and _CREATURE_COLUMN.fullmatch(header[1])):
         return False
-    return all(re.fullmatch(r"(?i)(?!an? |none)[^\W\d]\D*", plain("".join(row[1:2]))) for row in rows)
+    return all(re.fullmatch(r"(?i)(?!an? |none)[^\W\d]\D*", heading_of(row[1])) for row in rows)
 
 
 class TableFinder:

@@ -52,7 +52,7 @@ def test_a_rolled_hoards_things_wait_under_plain_names_and_an_identified_one_sta
     camp("adventure", write("key.md", "## 1. Vault\nIt holds a sword +1."))
     camp.do("go 1", "loot", "identify sword")
     told = camp.do("loot type N").out
-    assert "To be shared out: Sword +1, Potion of Diminution ×2 (known as a potion)." in told
+    assert "To be shared out: Potion of Diminution ×2 (known as a potion), Sword +1." in told
 
 
 def test_a_hidden_foe_makes_no_difference_to_the_players_chronicle(camp):
