@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from itertools import count, product
 
 CONSTITUTION = 11
+ARMOURS = (0, 4, 8, 9, 10, 11)
 
 
 def _blow(edge):
@@ -11,8 +12,8 @@ def _blow(edge):
     return [(damage, ways / 400) for damage, ways in margins.items()]
 
 
-def first_dies(first_hp, second_hp, edge, armour, fatigue):
-    """The chance that the one who strikes first dies. `edge` is their lead in both ratings."""
+def first_dies(first_hp, second_hp, edge, armour, fatigue, together=False):
+    """The chance that the one who strikes first dies, or that both do. `edge` is their lead in ratings."""
     theirs, ours, fights, dies = _blow(edge - armour), _blow(-edge - armour), {(first_hp, second_hp): 1}, 0
     for turn in count(1):
         tiring, struck, going_on = fatigue and turn > CONSTITUTION, defaultdict(float), defaultdict(float)
@@ -21,25 +22,17 @@ def first_dies(first_hp, second_hp, edge, armour, fatigue):
                 struck[first, second - damage] += chance * share
         for ((first, second), chance), (damage, share) in product(struck.items(), ours):
             if first - damage <= tiring:
-                dies += chance * share
+                dies += chance * share * (not together or (first > damage and second <= tiring))
             elif second > tiring:
                 going_on[first - damage - tiring, second - tiring] += chance * share
         if sum((fights := going_on).values()) < 1e-9:
             return dies
 
 
-def table_rows():
-    for hp in (12, 22, 33, 44):
-        pairs = (
-            [first_dies(hp + 3, hp, 3, armour, tiring) for tiring in (False, True)]
-            for armour in (0, 4, 8, 11)
-        )
-        yield (
-            f"| {hp} and {hp + 3} | "
-            + " | ".join(f"{off * 1e4:.1f} ({on * 1e4:.1f})" for off, on in pairs)
-            + " |"
-        )
+def table_row():
+    pairs = ([first_dies(25, 22, 3, armour, tiring) for tiring in (False, True)] for armour in ARMOURS)
+    return "| " + " | ".join(f"{off * 1e4:.1f} ({on * 1e4:.1f})" for off, on in pairs) + " |"
 
 
 if __name__ == "__main__":
-    print(*table_rows(), sep="\n")
+    print(table_row())

@@ -17,7 +17,7 @@ from affray.rules.verbs import COMMON_ACTIONS
 from affray.saves.content.library import Library
 from affray.saves.settings import load_settings
 from affray.tui.screen.keymap import every_binding, unknown_actions
-from tests.exact_duels import first_dies
+from tests.exact_duels import first_dies, table_row
 from tests.fights import ROOT, RULESETS, write
 from tests.terminal import AFFRAY, Terminal
 
@@ -123,8 +123,7 @@ def test_every_key_and_command_is_listed():
 @pytest.mark.slow
 def test_the_exact_duels_on_martins_page():
     assert 1 - first_dies(22, 22, 0, 0, False) == pytest.approx(0.539865, abs=1e-6)
-    off, on = (first_dies(36, 33, 3, 8, fatigue) * 10_000 for fatigue in (False, True))
-    assert f"{off:.1f} ({on:.1f})" in page("martin")
+    assert table_row() in page("martin")
 
 
 def test_the_powers_page_has_every_key():

@@ -15,9 +15,7 @@ from tests.pace import first_quick
 MARTIN = (ROOT / "examples" / "martin-duel.toml").read_text("utf-8")
 TWINS = (ROOT / "examples" / "twins.toml").read_text("utf-8")
 TIRING = MARTIN.replace("fatigue = false", "fatigue = true")
-UNARMOURED = (
-    MARTIN.replace("armour = 8", "armour = 0").replace("hp = 36", "hp = 25").replace("hp = 33", "hp = 22")
-)
+UNARMOURED = MARTIN.replace("armour = 9", "armour = 0")
 
 
 def sim(cli, path, *flags):
@@ -33,8 +31,8 @@ def agrees(count, fights, exact):
     "text, fights, loser, exact, together",
     [
         (TWINS, 10_000, "Second", 0.539865, 0),
-        (MARTIN, 20_000, "Better", 0.00145, 0),
-        (TIRING, 20_000, "Better", 0.01191, 0.00133),
+        (MARTIN, 20_000, "Better", 0.00223, 0),
+        (TIRING, 20_000, "Better", 0.01735, 0.00264),
         (UNARMOURED, 10_000, "Better", 0.07051, 0),
     ],
     ids=["twins", "martin", "fatigue", "unarmoured"],
