@@ -1,7 +1,7 @@
 """Bounds on input, all well above real use. docs/files.md lists them."""
 
 COMBATANTS = 5_000
-HIT_POINTS = 100_000
+HIT_POINTS = POWER_POINTS = 100_000
 DICE = 1_000
 DIE_SIDES = 1_000
 DICE_TERMS = 20

@@ -13,7 +13,7 @@ from affray.rules import limits
 from affray.rules.errors import AffrayError
 from affray.rules.game import AnyGame
 from affray.rules.model.fields import Field, read_all
-from affray.rules.model.powers import gear_table, read_power
+from affray.rules.model.powers import gear_table
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.tables import Table
 from affray.rules.registry import game_named, ruleset_field
@@ -83,7 +83,7 @@ def _powers(game: AnyGame, base: AnyGame, file: str, noun: str) -> dict[str, dic
         try:
             others = _ALSO.read(section.pop("also", []))
             table: dict[str, Any] = gear_table(section) if noun == "gear" else section
-            power = read_power(game.saves, table)
+            power = game.own_power(table)
             if base.power_tables.get(keyword(power.name), {}) != table:
                 table = {key: value for key, value in table.items() if keyword(key) not in ("name", "origin")}
                 table["name"] = power.name

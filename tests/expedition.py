@@ -15,6 +15,7 @@ import tomli_w
 
 from affray.rules import AffrayError
 from affray.rules.campaign.marching import marching_order
+from affray.rules.combat.power_points import power_text
 from affray.rules.combat.traits import is_absent, traits_of, uses_left
 from affray.rules.delve.turns import coming_turns
 from affray.rules.dice.sources import SeededDice
@@ -55,6 +56,7 @@ class Member(NamedTuple):
     real_dice: bool
     effects: dict[str, int]  # the minutes left of each, rounded up, or 0 if it has no end
     powers: dict[str, int | None]  # the uses left of each
+    power_points: str  # as in "300 of 342"
     gear: dict[str, int]  # the number of each, by its true name
     charges: dict[str, int]  # of each sort of thing in all, or the minutes of oil in an unlit lantern
     equipped: list[str]
@@ -168,6 +170,7 @@ class Expedition:
             real_dice=one.real_dice,
             effects=effects,
             powers=dict(uses_left(rules, one)),
+            power_points=power_text(rules, one),
             gear=dict(gear),
             charges=dict(charges),
             equipped=[arm.name for arm in traits_of(rules, one.sheet).equipment.in_use],

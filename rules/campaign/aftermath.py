@@ -4,13 +4,14 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from affray.rules.combat.power_points import POWER_SPENT
 from affray.rules.combat.scene import HOLDING, LASTING, SUMMONED
 from affray.rules.combat.traits import powers_of
 from affray.rules.model.combatant import FELLED, Combatant, changed
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 
-_ENDURING = (HOLDING, LASTING, SUMMONED)  # the counters that outlast a fight
+_ENDURING = (HOLDING, LASTING, POWER_SPENT, SUMMONED)  # the counters that outlast a fight
 
 
 def out_of_the_fight(one: Combatant, companions: Collection[int]) -> Combatant:

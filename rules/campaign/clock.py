@@ -1,8 +1,11 @@
 """Time passing between fights. Effects run down by the same code as in a fight."""
 
+from math import ceil
+
 from msgspec.structs import replace
 
 from affray.rules import limits
+from affray.rules.combat.power_points import POWER_RECOVERY, full_power, power_left, with_power_left
 from affray.rules.combat.scene import SUMMONED, Scene
 from affray.rules.combat.traits import is_absent
 from affray.rules.combat.upkeep import (
@@ -103,11 +106,26 @@ def restore_daily_uses(scene: Scene) -> bool:
     return restored
 
 
+def _regain_power(scene: Scene, nights: int) -> None:
+    rules = scene.rules
+    for one in [one for one in scene.roster.values() if one.status != "dead"]:
+        full, had = full_power(rules, one), power_left(rules, one)
+        if had == full:
+            continue
+        a_night = ceil(full * rules.options[POWER_RECOVERY.name] / 100)
+        now = min(full, had + nights * a_night)
+        if now > had:
+            scene.change(one.id, counters=with_power_left(rules, one, now))
+            stand_in = rules.option_origin(POWER_RECOVERY) == "stand-in"
+            scene.emit(kinds.POWER_RETURNS, one.id, numbers=(now, full), stand_in=stand_in)
+
+
 def pass_nights(scene: Scene, nights: int) -> None:
-    """What each dawn brings: daily uses are back, a ration is eaten and wages are due."""
+    """What each dawn brings: daily uses and Power Points are back, a ration is eaten and wages are due."""
     if nights:
         if restore_daily_uses(scene):
             scene.emit(kinds.NIGHT)
+        _regain_power(scene, nights)
         pass_days(scene, nights)
 
 

@@ -20,7 +20,7 @@ from affray.rules.model.durations import TURN
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.tables import Row
 from affray.rules.party.experience import Award, after_drain, awards
-from affray.rules.party.hooks import campaign_of
+from affray.rules.party.hooks import campaign_of, campaign_rules
 from affray.rules.party.spoils import give_experience, leave_to_be_shared, take_treasure
 from affray.rules.party.treasure import is_coins
 from affray.rules.text import keyword, listed, plural
@@ -136,6 +136,8 @@ def settle(scene: Scene, outcome: FightOutcome, terms: Terms) -> None:
         if hp != scene.roster[who].hp:
             scene.set_hp(who, hp, fate="down")
     give_experience(scene, usual_awards(scene, outcome, int(haul.worth)), terms.awards)
+    if not (terms.awards or campaign_rules(scene.rules).has_experience_rule):
+        scene.emit(kinds.NO_AWARD, words=(scene.game.title,))
     dead = [one.id for one in outcome.fighters if scene.roster[one.id].status == "dead"]
     for index, who in enumerate(dead):
         scene.emit(kinds.DIED_MORE if index else kinds.DIED, 0, who, words=(scene.roster[who].name,))

@@ -7,6 +7,7 @@ from typing import Any, cast
 from msgspec.structs import replace
 
 from affray.rules import limits
+from affray.rules.combat.power_points import POWER_LEFT, given_power
 from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import USES, check_sheet, uses_from
 from affray.rules.dice.notation import DiceSum, parse_dice, parse_multiplied, span
@@ -55,7 +56,8 @@ _TRAILING = (
 
 
 def combatant_fields(game: GameData) -> tuple[Field, ...]:
-    return (*_LEADING, *game.fields, *_TRAILING)
+    power = (POWER_LEFT,) if game.has_power_points else ()
+    return (*_LEADING, *power, *game.fields, *_TRAILING)
 
 
 def settable_fields(game: GameData) -> tuple[Field, ...]:
@@ -186,4 +188,6 @@ def enlist(scene: Scene, entry: Entry, names: Sequence[str], spellings: dict[str
             effects=() if status == "dead" else tuple(scene.timed(effect) for effect in effects),
             **shared,
         )
+        if POWER_LEFT.name in entry:
+            scene.roster[who] = given_power(scene.rules, scene.roster[who], entry[POWER_LEFT.name])
     return tuple(newcomers)

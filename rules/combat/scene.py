@@ -6,6 +6,7 @@ from typing import ClassVar, Literal, Protocol
 from msgspec.structs import replace
 
 from affray.rules import limits
+from affray.rules.combat.power_points import after_paying
 from affray.rules.combat.traits import after_a_use, traits_of
 from affray.rules.combat.working_copy import WorkingCopy
 from affray.rules.dice.sources import Dice
@@ -172,7 +173,8 @@ class Scene(WorkingCopy):
             return
         self.drop_declaration(who)
         if not one.tally.get(self.game.blows_tally):  # or else they have given it up to do something else
-            self.change(who, uses=after_a_use(self.rules, one, spell))
+            paid = after_paying(self.rules, one, self.rules.power(spell).cost)
+            self.change(who, uses=after_a_use(self.rules, one, spell), counters=paid)
             self.count_for_round(who, **{SPOILED: 1})
             if one.status == "active":
                 self.emit(kinds.SPOILED, 0, who, words=(spell,))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from affray.rules import limits
+from affray.rules.combat.power_points import power_left
 from affray.rules.dice.notation import DIE, DiceSum, HitDice, check_modifier, parse_dice
 from affray.rules.english import singular
 from affray.rules.errors import AffrayError
@@ -264,7 +265,7 @@ def traits_of(rules: Rulebook, sheet: Sheet) -> Traits:
     powers: dict[str, int | None] = {}
     for name, count in map(parse_holding, sheet.get("powers", ())):
         power = _power(rules, name, "powers")
-        unlimited = count is None and power.kind == "ability"
+        unlimited = count is None and (power.kind == "ability" or power.cost > 0)
         powers[power.name] = (
             None if unlimited else (powers.get(power.name) or 0) + (1 if count is None else count)
         )
@@ -305,6 +306,19 @@ def uses_left(rules: Rulebook, combatant: Combatant) -> dict[str, int | None]:
         if full.get(name) is not None:
             left[name] = count
     return left
+
+
+def spells_left(rules: Rulebook, combatant: Combatant) -> int:
+    """The most spells that they could still cast. Power Points go to the cheapest first."""
+    held = ((rules.power(name), left) for name, left in uses_left(rules, combatant).items())
+    spells = sorted((pair for pair in held if pair[0].kind == "spell"), key=lambda pair: pair[0].cost)
+    count, points = 0, power_left(rules, combatant)
+    for spell, left in spells:
+        casts = left or 0
+        if spell.cost:
+            casts = points // spell.cost if left is None else min(left, points // spell.cost)
+        count, points = count + casts, points - casts * spell.cost
+    return count
 
 
 def after_a_use(rules: Rulebook, combatant: Combatant, power: str) -> Mapping[str, int]:

@@ -12,7 +12,7 @@ from affray.rules.campaign.aftermath import back_with_the_party, out_of_the_figh
 from affray.rules.campaign.beginning import can_fight
 from affray.rules.campaign.marching import in_formation, in_their_rank
 from affray.rules.combat.entries import how_many
-from affray.rules.combat.traits import names_to_stock, uses_left
+from affray.rules.combat.traits import names_to_stock, spells_left
 from affray.rules.dice.sources import SeededDice
 from affray.rules.engine import resolve, scene_from
 from affray.rules.errors import AffrayError
@@ -78,12 +78,7 @@ def _means(totals: Totals, fights: int) -> Forecast:
 
 def _totals(rules: Rulebook, party: Sequence[Combatant], has_won: bool) -> Totals:
     standing = [one for one in party if one.status == "active"]
-    spells = sum(
-        left or 0
-        for one in standing
-        for name, left in uses_left(rules, one).items()
-        if rules.power(name).kind == "spell"
-    )
+    spells = sum(spells_left(rules, one) for one in standing)
     deaths = sum(one.status == "dead" for one in party)
     return Totals(int(has_won), deaths, len(standing), sum(one.hp for one in standing), spells)
 

@@ -33,6 +33,7 @@ _NOT_COMPARED = (
     kinds.PUTS_AWAY,
     kinds.ONLY_CARRIED,
     kinds.POWER_NOTE,
+    kinds.NO_AWARD,
     kinds.WAITED,  # the clock itself is compared
     kinds.REST_DUE,
     kinds.REST_TAKEN,

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.rules.combat.holdings import sorted_by_use
+from affray.rules.combat.power_points import power_text
 from affray.rules.combat.traits import traits_of, uses_left
 from affray.rules.game import game_of
 from affray.rules.model.combatant import Combatant, Sheet, changed
@@ -28,6 +29,7 @@ from affray.rules.verbs.using import is_burning
 class Spell(Struct, frozen=True):
     name: str
     left: int | None  # None if it has no limit
+    cost: int = 0  # in Power Points
 
 
 class Card(Struct, frozen=True):
@@ -42,6 +44,7 @@ class Card(Struct, frozen=True):
     supplies: tuple[str, ...]  # which are among the gear too
     purse: str
     load: str
+    power_points: str = ""
 
 
 @per_sheet
@@ -71,7 +74,11 @@ def _gear(rules: Rulebook, one: Combatant, things: Iterable[Thing]) -> tuple[str
 
 def _spells(rules: Rulebook, one: Combatant) -> tuple[Spell, ...]:
     held = ((rules.power(name), left) for name, left in uses_left(rules, one).items())
-    return tuple(Spell(power.name, left) for power, left in held if power.kind != "item" and not power.secret)
+    return tuple(
+        Spell(power.name, left, power.cost)
+        for power, left in held
+        if power.kind != "item" and not power.secret
+    )
 
 
 def card_of(rules: Rulebook, one: Combatant, load: Load) -> Card:
@@ -99,5 +106,10 @@ def card_of(rules: Rulebook, one: Combatant, load: Load) -> Card:
     level = game.level(one.sheet)
     rank = "" if level is None else f"{one.sheet.get('profession', game.level_field)} {level}"
     return replace(
-        card, rank=rank, spells=_spells(rules, one), xp=xp_of(one), next_level_at=next_level_at(rules, one)
+        card,
+        rank=rank,
+        spells=_spells(rules, one),
+        xp=xp_of(one),
+        next_level_at=next_level_at(rules, one),
+        power_points=power_text(rules, one),
     )

@@ -237,6 +237,11 @@ GEAR_FOUND = EventKind("gear_found", "To be shared out: {w[0]}.", tone="notice")
 FINDS = EventKind("finds", "", "The party finds {w[0]}.")
 GEAR_LEFT = EventKind("gear_left", "Left behind, since nobody took it: {w[0]}.", tone="notice")
 AWARD_SUM = EventKind("award_sum", "{w[0]}: {w[1]}.", tone="quiet")
+NO_AWARD = EventKind(
+    "no_award",
+    "No experience was given. Affray has no rule for it in {w[0]}, so it is yours to award.",
+    tone="notice",
+)
 AWARD = _befalls("award", "Experience: {w[0]} {n[0]:,}.", "good")
 AWARD_MORE = _befalls("award_more", "{w[0]} {n[0]:,}.", "good", ",")
 DIED = _befalls("died", "Died: {w[0]}.", "grave")
@@ -314,6 +319,9 @@ TRAP_SPRINGS = open_to_all("trap_springs", "A trap springs on {target}.", "grave
 REST_TAKEN = EventKind("rest_taken", "It serves as the party's rest.", tone="quiet", joins=".")
 STOPPED = EventKind("stopped", "The party is stopped on its way to {w[0]}.", tone="notice")
 NIGHT = EventKind("night", "A night has passed, and daily uses are back.", tone="good")
+POWER_RETURNS = EventKind(
+    "power_returns", "{who} regains Power Points, and has {n[0]:,} of {n[1]:,}.", tone="good"
+)
 CHECK_RULES = EventKind("check_rules", "This adventure's checks for wanderers: {w[0]}.", tone="notice")
 CHECKS_GUESSED = EventKind(
     "checks_guessed", "A guess at its checks for wanderers, used until you change it: {w[0]}.", tone="notice"

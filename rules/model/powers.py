@@ -46,6 +46,7 @@ class Power(Struct, frozen=True, omit_defaults=True):
     name: str
     kind: PowerKind = "ability"
     about: str = ""
+    cost: int = 0  # in Power Points
     max_hd: HitDice | None = None
     alone_hd: HitDice | None = None
     by_hit_dice: bool = False
@@ -188,6 +189,7 @@ _HIT_DICE = Field("hit dice", "hit dice")
 _CHARGES = Field("charges", "number or dice", low=0, high=limits.USES)
 _FIXED_SAVE = Field("number", "number", low=1, high=100)
 POWER_NAME = Field("name", "name", "what it is called")
+COST = Field("cost", "number", "the Power Points that casting it spends", low=1, high=limits.POWER_POINTS)
 
 
 def power_fields(saves: Field | None) -> tuple[Field, ...]:
@@ -206,6 +208,7 @@ def power_fields(saves: Field | None) -> tuple[Field, ...]:
             choices=get_args(PowerKind),
             synonyms={"eye": "item"},
         ),
+        COST,
         Field("damage", "own", "dice, d6 per level, or own hp", reader=_read_amount),
         Field("heal", "own", "dice, or d6 per level", reader=_read_amount),
         Field("type", "name", "any word, such as fire"),
@@ -310,12 +313,16 @@ def read_power(saves: Field | None, raw: Mapping[str, object]) -> Power:
     values = read_all(power_fields(saves), raw)
     if "name" not in values:
         raise AffrayError('name: it is missing. Add one, such as name = "Sleep".')
+    if "cost" in values:
+        values.setdefault("kind", "spell")
     power, problems = (
         Power(**{key: value for key, value in values.items() if (key, value) != ("save", "none")}),
         [],
     )
     if re.match(r"[0-9]+ ", power.name):
         problems.append("name: a number before it would be read as its uses. Put it at the end.")
+    if power.cost and power.kind == "item":
+        problems.append("cost: a thing has charges, and spends no Power Points. For money, write price.")
     if power.saved != "none" and not power.save:
         problems.append("saved: there is no save to make. Add save, or leave saved out.")
     if power.saved.startswith("half") and not power.damage:
@@ -356,7 +363,7 @@ def scroll_of(spell: Power, level: int) -> Power:
         return Amount(amount.dice.times(level)) if amount and amount.per_level and level else amount
 
     scroll = replace(
-        spell, name=f"Scroll of {spell.name}", kind="item", charges="1", spell=spell.name, levels=()
+        spell, name=f"Scroll of {spell.name}", kind="item", charges="1", spell=spell.name, levels=(), cost=0
     )
     return replace(scroll, damage=fixed(spell.damage), heal=fixed(spell.heal))
 
@@ -381,4 +388,6 @@ def power_table(power: Power) -> dict[str, Any]:
         elif field.name in ("targets", "save") and isinstance(value, tuple):
             value = {str(top): figure for top, figure in value}
         table[field.name] = value
+    if power.cost:  # with no kind, it would be read as a spell
+        table["kind"] = power.kind
     return table

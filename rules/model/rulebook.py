@@ -67,6 +67,8 @@ class GameData:
     round_word: ClassVar[str] = "Round"
     duration_word: ClassVar[str] = "round"
     hp_word: ClassVar[str] = "HP"
+    has_power_points: ClassVar[bool] = False
+    races_with_any_arms: ClassVar[tuple[str, ...]] = ("elf",)  # whatever their profession allows
 
     def __reduce__(self) -> str | tuple[object, ...]:
         return self.recipe or "GAME"  # another process imports its own
@@ -117,6 +119,13 @@ class GameData:
         listed += map(gear_table, (*self.common_gear["gear"], *self.data("gear.toml").get("gear", [])))
         return {keyword(name): table for table in listed for name in (table["name"], *table.pop("also", ()))}
 
+    def own_power(self, table: Mapping[str, object]) -> Power:
+        """Read a power that the GM has written. Raises AffrayError if this game can't play it."""
+        power = read_power(self.saves, table)
+        if power.cost and not self.has_power_points:
+            raise AffrayError(f"cost: {self.title} has no Power Points. For money, write price.")
+        return power
+
     def built_in_power(self, name: str) -> Power | None:
         table = self.power_tables.get(keyword(name))
         return read_power(self.saves, table) if table else None
@@ -137,6 +146,10 @@ class GameData:
     def spell_slots(self, rules: "Rulebook", sheet: Sheet) -> tuple[str, tuple[int, ...]]:
         """Return the profession whose spells they choose from, and how many of each level, if known."""
         return sheet.get("profession", ""), ()
+
+    def full_power_points(self, rules: "Rulebook", sheet: Sheet) -> int:
+        """Return the Power Points that they have when rested."""
+        return 0
 
     def hit_dice(self, sheet: Sheet) -> HitDice:
         """Return what powers measure them by: a creature's hit dice, or a character's level."""

@@ -16,6 +16,7 @@ from affray.rules.model.rulebook import Rulebook
 class CampaignRules(Referee):
     days_a_point: ClassVar[int] = 1  # of healing, at rest
     top_level: ClassVar[int] = 0  # if the game has one
+    has_experience_rule: ClassVar[bool] = True  # or else a settlement asks the GM
     treasure_is_experience: ClassVar[bool] = False
     shared_spell_list: ClassVar[str] = ""  # that every caster may choose from, besides their own
 

@@ -108,7 +108,8 @@ class _Reader:
         if advice.startswith("Did"):
             return advice
         if (profession := self.fields.get("profession")) and profession.name not in self.values:
-            return f"The professions are {listed(profession.choices, 12)}."
+            others = " Write any other after the word class." if profession.kind == "name" else ""
+            return f"The professions are {listed(profession.choices, 12)}.{others}"
         return "Write each figure after its name, and things after the word gear."
 
     def read(self, part: str) -> None:

@@ -66,7 +66,8 @@ def why_not_use(rules: Rulebook, sheet: Sheet, arm: Arm) -> str | None:
     if "animal" in sheet.get("tags", ()):
         return "is an animal"
     table, profession = rules.tables["arms_allowed"], sheet.get("profession", "")
-    if table.label(profession) and sheet.get("race") != "elf" and arm.place not in ("ring", "ammunition"):
+    is_exempt = sheet.get("race") in rules.game.races_with_any_arms
+    if table.label(profession) and not is_exempt and arm.place not in ("ring", "ammunition"):
         weapons, armour = table.named(profession)
         allowed = weapons if arm.place in ("weapon", "missile") else armour
         words = {"".join(sort_words(name)) for name in allowed.split(",")}

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from affray.rules.combat.action import ACTOR, FORCE, Action, NamedRoll, Slot
 from affray.rules.combat.casting.steps import comes_off, tell_note, unleash, works
 from affray.rules.combat.holdings import gear_of
+from affray.rules.combat.power_points import after_paying, power_left
 from affray.rules.combat.readiness import attack_modifiers, check_actor, spend_attacks, unable
 from affray.rules.combat.scene import SUMMONED, Scene, declared_spell, referee_of
 from affray.rules.combat.traits import after_a_use, traits_of, uses_from, uses_left
@@ -18,10 +19,10 @@ from affray.rules.model.effects import SPELLBOUND
 from affray.rules.model.events import Term, total
 from affray.rules.model.fields import Field, by_keyword
 from affray.rules.model.names import index_named
-from affray.rules.model.powers import POWER_NAME, Power, power_fields, power_table, read_power, summoned_by
+from affray.rules.model.powers import POWER_NAME, Power, power_fields, power_table, summoned_by
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
-from affray.rules.text import in_quotes, keyword, listed, suggestion
+from affray.rules.text import in_quotes, keyword, listed, plural, suggestion
 from affray.rules.things.thing import Thing, things_called
 from affray.rules.verbs import using
 from affray.rules.verbs.roster import bring_in
@@ -88,6 +89,8 @@ def why_not(rules: Rulebook, user: Combatant, power: Power) -> str | None:
         return f"doesn't have {power.name}"
     elif left[power.name] == 0:
         return f"has no {'charge' if power.kind == 'item' else 'use'} of {power.name} left"
+    if power.cost and (points := power_left(rules, user)) < power.cost:
+        return f"has {plural(points, 'Power Point')}, and {power.name} costs {power.cost:,}"
     if power.kind == "spell" and (
         bound := [effect.name for effect in user.effects if effect.is_a(*SPELLBOUND)]
     ):
@@ -137,6 +140,10 @@ def _spend(scene: Scene, who: int, power: Power) -> None:
     elif left := uses_left(scene.rules, user).get(power.name):
         scene.change(who, uses=after_a_use(scene.rules, user, power.name))
         told = f" ({left - 1} left)"
+    if power.cost:
+        scene.change(who, counters=after_paying(scene.rules, user, power.cost))
+        points = power_left(scene.rules, scene.roster[who])
+        told += f" for {plural(power.cost, 'Power Point')} ({points:,} left)"
     if power.free:
         scene.count_for_round(who, **{f"used {power.name}": 1})
     else:
@@ -199,7 +206,7 @@ def _define(scene: Scene, command: Command) -> None:
     given = {
         known[keyword(key)].name if keyword(key) in known else key: raw for key, raw in command.args.items()
     }
-    power = read_power(scene.game.saves, {key: raw for key, raw in (table | given).items() if raw != ""})
+    power = scene.game.own_power({key: raw for key, raw in (table | given).items() if raw != ""})
     scene.rules = scene.rules.with_powers([power])
     if scene.usual_rules:  # the GM's own change outlasts the fight
         scene.usual_rules = scene.usual_rules.with_powers([power])

@@ -8,6 +8,7 @@ from affray.rules.campaign.beginning import step_in
 from affray.rules.campaign.marching import follow_the_sheet
 from affray.rules.combat import entries, turns
 from affray.rules.combat.action import SUBJECTS, Action, Slot
+from affray.rules.combat.power_points import POWER_LEFT, given_power, power_left
 from affray.rules.combat.scene import HOLDING, Scene
 from affray.rules.combat.traits import check_sheet, names_to_stock, traits_of, uses_from
 from affray.rules.dice.notation import DiceSum, parse_dice, tidy_sum, without_commas
@@ -142,11 +143,12 @@ def _is_shift(field: Field, raw: str) -> bool:
 
 def _shifted(scene: Scene, who: int, field: Field, by: DiceSum) -> Any:
     one = scene.roster[who]
-    present = {"hp": one.hp, "max_hp": one.max_hp, **one.counters, **one.sheet}.get(field.name, field.default)
+    points = {"hp": one.hp, "max_hp": one.max_hp, POWER_LEFT.name: power_left(scene.rules, one)}
+    present = {**points, **one.counters, **one.sheet}.get(field.name, field.default)
     if present is None:
         raise AffrayError(f"{field.name}: {one.name} has none given to add to. Give the new figure.")
     result = present + total(scene.throw_sum(field.name, by, at=who))
-    return field.read(max(0, result) if field.name == "hp" else result)
+    return field.read(max(0, result) if field.name in ("hp", POWER_LEFT.name) else result)
 
 
 def _described(field: Field, value: object) -> str:
@@ -200,6 +202,9 @@ def _set(scene: Scene, command: Command) -> None:
             scene.change(who, uses=uses_from(scene.rules, one.sheet, values["uses"], one.uses))
         _set_identity(scene, who, values)
         _set_health(scene, who, values)
+        if POWER_LEFT.name in values:
+            one = given_power(scene.rules, scene.roster[who], values[POWER_LEFT.name])
+            scene.change(who, sheet=one.sheet, counters=one.counters)
         if counters := {field.name: values[field.name] for field in game.counters if field.name in values}:
             scene.change(who, counters={**scene.roster[who].counters, **counters})
     if given.keys() & {"hidden", "name", "side"}:

@@ -8,7 +8,7 @@ from affray.rules import limits
 from affray.rules.combat.entries import entry_fields
 from affray.rules.errors import AffrayError
 from affray.rules.model.fields import Field, read_each
-from affray.rules.model.powers import Power, gear_table, power_table, read_power
+from affray.rules.model.powers import Power, gear_table, power_table
 from affray.rules.model.rulebook import GameData
 from affray.rules.text import in_quotes, keyword, listed
 from affray.saves.content.games.finding import find_game, game_ids, ruleset_field
@@ -81,7 +81,7 @@ def read_powers(game: GameData, values: dict[str, Any], problems: list[str]) -> 
         if len(problems) > limits.PROBLEMS:
             break
         try:
-            power = read_power(game.saves, gear_table(item) if noun == "gear" else item)
+            power = game.own_power(gear_table(item) if noun == "gear" else item)
             if powers.setdefault(keyword(power.name), power) is not power:
                 raise AffrayError("name: two powers are called this. Rename one.")
         except AffrayError as error:

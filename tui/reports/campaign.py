@@ -34,6 +34,8 @@ from affray.tui.reports.roster import (
     equipped_json,
     experience_text,
     gear_json,
+    power_json,
+    power_note,
     powers_left,
     standing,
     treasure_text,
@@ -49,7 +51,7 @@ def party_lines(title: str, state: State) -> list[str]:
     rules = state.rules
     rows = [("Name", "", rules.game.hp_word, "Experience", "")]
     for one in state.party():
-        notes = ", ".join([*conditions(state, one), *powers_left(state, one)])
+        notes = ", ".join([*conditions(state, one), *power_note(rules, one), *powers_left(state, one)])
         rows.append(
             (one.name, rank_of(rules, one), f"{one.hp}/{one.max_hp}", experience_text(rules, one), notes)
         )
@@ -81,6 +83,7 @@ def _member_json(rules: Rulebook, one: Combatant, load: Load) -> dict[str, objec
         "level": rules.game.level(one.sheet),
         "xp": xp_of(one),
         "powers": uses_left(rules, one),
+        **power_json(rules, one),
         "level_due": is_due(rules, one),
         "effects": [effect.name for effect in effects],
         "minutes_left": {

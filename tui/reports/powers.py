@@ -49,4 +49,5 @@ def power_summary(game: GameData, power: Power) -> str:
         (power.only, f"{' or '.join(power.only)} only"),
         (power.often, f"used in a round on {power.often}"),
     )
-    return ", ".join(text for given, text in parts if given) or power.note or "a label only"
+    does = ", ".join(text for given, text in parts if given) or power.note or "a label only"
+    return f"{power.cost} PP: {does}" if power.cost else does

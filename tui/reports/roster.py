@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from affray.rules.combat.holdings import sorted_by_use
+from affray.rules.combat.power_points import full_power, power_left
 from affray.rules.combat.traits import is_absent, traits_of, uses_left
 from affray.rules.game import game_of
 from affray.rules.model.combatant import Combatant, Effect
@@ -57,8 +58,24 @@ def conditions(state: State, combatant: Combatant, brief: bool = False) -> list[
 
 
 def powers_left(state: State, combatant: Combatant) -> list[str]:
-    left = uses_left(state.rules, combatant).items()
-    return [name if count is None else f"{name} ×{count}" for name, count in left]
+    labels = []
+    for name, count in uses_left(state.rules, combatant).items():
+        cost = state.rules.power(name).cost
+        labels.append(name + ("" if count is None else f" ×{count}") + (f" ({cost} PP)" if cost else ""))
+    return labels
+
+
+def power_note(rules: Rulebook, combatant: Combatant) -> list[str]:
+    """A caster's Power Points, to stand among their conditions."""
+    full = full_power(rules, combatant)
+    return [f"PP {power_left(rules, combatant)}/{full}"] if full else []
+
+
+def power_json(rules: Rulebook, combatant: Combatant) -> dict[str, int]:
+    has_a_class = rules.game.has_power_points and "profession" in combatant.sheet
+    if not (has_a_class or full_power(rules, combatant)):
+        return {}
+    return {"power_points": power_left(rules, combatant), "max_power_points": full_power(rules, combatant)}
 
 
 def gear_texts(state: State, combatant: Combatant, things: Iterable[Thing]) -> list[str]:
@@ -117,7 +134,7 @@ def roster_lines(title: str, state: State, steps: int) -> list[str]:
                 one.name,
                 one.side,
                 *numbers,
-                ", ".join(conditions(state, one) + powers_left(state, one)),
+                ", ".join(conditions(state, one) + power_note(state.rules, one) + powers_left(state, one)),
             )
         )
     heading = f"{title} ({game.title}). {state.round_title()}, {plural(steps, 'step')}."
@@ -139,6 +156,7 @@ def roster_json(state: State, steps: int) -> dict[str, object]:
                 "status": one.status,
                 "level": state.rules.game.level(one.sheet),
                 "powers": uses_left(state.rules, one),
+                **power_json(state.rules, one),
                 "effects": [
                     {"name": effect.name, "turns": effect.rounds or None} for effect in in_force(one.effects)
                 ],

@@ -97,8 +97,9 @@ function member(one, mine) {
 }
 
 function spellText(spell) {
-  if (spell.left === null) return spell.name;
-  return spell.left ? `${spell.name} ×${spell.left}` : `${spell.name} (spent)`;
+  const name = spell.cost ? `${spell.name} (${figure(spell.cost)} PP)` : spell.name;
+  if (spell.left === null) return name;
+  return spell.left ? `${name} ×${spell.left}` : `${name} (spent)`;
 }
 
 function experienceText(card) {
@@ -112,6 +113,7 @@ function cardRows(one) {
   const shownAbove = [...one.card.in_hand, ...one.card.worn, ...one.card.supplies];
   const rows = [
     [scene.hp_word === "HP" ? "Hit points" : scene.hp_word, `${one.hp} of ${one.max_hp}`],
+    ["Power Points", one.card.power_points],
     ["Armour", one.card.armour],
     ["Effects", conditions(one).join(", ")],
     ["Spells left", one.card.spells.map(spellText).join(", ")],

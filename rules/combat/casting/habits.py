@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from affray.rules.combat.action import NamedRoll
+from affray.rules.combat.power_points import power_left
 from affray.rules.combat.readiness import unable
 from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import traits_of, uses_left
@@ -55,6 +56,8 @@ def habits_of(rules: Rulebook, sheet: Sheet) -> list[tuple[Often, list[Power]]]:
 
 def _is_at_hand(scene: Scene, one: Combatant, power: Power) -> bool:
     barred = unable(one) if power.free else scene.game.attack_spent(scene.rules, one)
+    if power.cost and power_left(scene.rules, one) < power.cost:
+        return False
     return not barred and uses_left(scene.rules, one)[power.name] != 0
 
 

@@ -5,21 +5,31 @@ from pathlib import Path
 from typing import ClassVar
 
 from affray.rules.combat.action import NamedRoll
+from affray.rules.combat.power_points import POWER_RECOVERY
 from affray.rules.combat.readiness import defenceless, effect_terms
 from affray.rules.combat.scene import Scene
 from affray.rules.dice.notation import DiceSum
 from affray.rules.game import PARTY_FORM, Column, Game, common_options
 from affray.rules.games.wizards_realm import attrition, melee, other_attacks, saving_rolls
 from affray.rules.games.wizards_realm.kinds import KINDS
-from affray.rules.games.wizards_realm.sheet import FIELDS, Profile, profile_of, unrated, warnings_about
+from affray.rules.games.wizards_realm.sheet import (
+    ATTRIBUTES,
+    FIELDS,
+    POINTS_A_DEGREE,
+    Profile,
+    power_terms,
+    profile_of,
+    survival_terms,
+    unrated,
+    warnings_about,
+)
 from affray.rules.model.combatant import Combatant, Sheet
-from affray.rules.model.events import Sum, Term
+from affray.rules.model.events import Sum, Term, total
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.things.arms import Arm
 
 _SECONDS_A_TURN = 6
-_POINTS_A_DEGREE = 3
 _OPTIONS = (
     *common_options(
         "individual",
@@ -45,6 +55,7 @@ _OPTIONS = (
         choices=("full", "current"),
     ),
     Field("wound_die", "number", "the sides of the die for the wound tables", 6, 2, 100),
+    POWER_RECOVERY,
 )
 
 
@@ -71,9 +82,20 @@ class WizardsRealm(Game[Profile]):
         "weapon",
         "damage_rating",
     )
-    character_form = (*monster_form, "luck", "weapon_skill", "shield", *PARTY_FORM)
+    character_form = (
+        "profession",
+        "race",
+        *ATTRIBUTES,
+        "hp",
+        "armour",
+        "weapon",
+        "damage_rating",
+        "weapon_skill",
+        "shield",
+        *PARTY_FORM,
+    )
     normal_man: ClassVar[Mapping[str, str]] = {"degree": "0"}
-    character_example = "Brand: degree 1; SP 24; Str 13; Agi 12; armour 4; gear 6 torches"
+    character_example = "Mab: elf wizard; Str 9; Con 10; Dex 12; Int 16; gear 6 torches"
     counters = (Field("fatigue", "number", "combat-turns of exertion so far", 0, 0, 100_000),)
     own_kinds = KINDS
     saves = saving_rolls.ATTRIBUTE
@@ -85,6 +107,9 @@ class WizardsRealm(Game[Profile]):
     round_word = "Combat-turn"
     duration_word = "combat-turn"
     hp_word = "SP"
+    has_power_points = True
+    has_experience_rule = False
+    races_with_any_arms = ()
     level_field = "degree"
     top_level = 20
     blows_tally = "attacked"
@@ -95,6 +120,17 @@ class WizardsRealm(Game[Profile]):
 
     def profile(self, rules: Rulebook, sheet: Sheet) -> Profile:
         return profile_of(rules, sheet)
+
+    def hp_dice(self, rules: Rulebook, sheet: Sheet) -> DiceSum | None:
+        if sheet.keys().isdisjoint(("strength", "constitution", "profession")):
+            return None  # the points were more likely forgotten than meant to be the average
+        return DiceSum(plus=max(1, total(survival_terms(rules, sheet))))
+
+    def full_power_points(self, rules: Rulebook, sheet: Sheet) -> int:
+        return total(power_terms(rules, sheet))
+
+    def casts_spells(self, rules: Rulebook, sheet: Sheet) -> bool:
+        return self.full_power_points(rules, sheet) > 0
 
     def warnings(self, rules: Rulebook, sheet: Sheet) -> list[str]:
         return warnings_about(rules, sheet)
@@ -137,11 +173,13 @@ class WizardsRealm(Game[Profile]):
 
     def workings(self, rules: Rulebook, combatant: Combatant) -> list[tuple[str, str | Sum]]:
         own = profile_of(rules, combatant.sheet)
-        strength, dexterity, agility, constitution, _ = (
-            Term(n, name.title()) for name, n in own.attributes.items()
+        strength, dexterity, agility, constitution = (
+            Term(own.attributes[name], name.title())
+            for name in ("strength", "dexterity", "agility", "constitution")
         )
         guard = effect_terms(combatant, "defense")
         return [
+            ("Full power", power_terms(rules, combatant.sheet)),
             ("Agility", (Term(agility.value + own.burden), Term(-own.burden, "armour over Strength"))),
             ("Attack Number", (strength, dexterity, agility)),
             ("Defense Number", (strength, constitution, agility)),
@@ -168,10 +206,11 @@ class WizardsRealm(Game[Profile]):
         self, rules: Rulebook, combatant: Combatant, roll: Callable[[DiceSum], int]
     ) -> tuple[Sheet, int]:
         degree = self.hit_dice(combatant.sheet).whole + 1
-        return {**combatant.sheet, "degree": degree}, combatant.max_hp + _POINTS_A_DEGREE
+        return {**combatant.sheet, "degree": degree}, combatant.max_hp + POINTS_A_DEGREE
 
     def natural_tags(self, sheet: Sheet) -> tuple[str, ...]:
-        return () if "tags" in sheet and "degree" not in sheet else ("person",)
+        person = () if "tags" in sheet and "degree" not in sheet else ("person",)
+        return (*person, *(sheet[name] for name in ("race", "profession") if name in sheet))
 
     def hp_changed(self, scene: Scene, before: Combatant, wound: int) -> None:
         attrition.note_change(scene, before, wound)

@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from affray.rules.combat.power_points import FULL_POWER
 from affray.rules.combat.traits import TRAIT_FIELDS, traits_of
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Sheet
@@ -15,11 +16,31 @@ from affray.rules.text import in_quotes, suggestion
 from affray.rules.things.arms import Arm
 from affray.rules.things.equipment import SHEET_PLACES
 
-ATTRIBUTES = ("strength", "dexterity", "agility", "constitution", "luck")
+ATTRIBUTES = (
+    "strength",
+    "dexterity",
+    "agility",
+    "constitution",
+    "luck",
+    "intelligence",
+    "charisma",
+    "appearance",
+)
+POINTS_A_DEGREE = 3  # Survival Points
 
 FIELDS = (
+    Field(
+        "profession",
+        "name",
+        "a wizard or a spellcaster has Power Points",
+        choices=("wizard", "spellcaster", "knight", "anti-paladin"),
+        aliases=("class",),
+        table="professions",
+    ),
+    Field("race", "name", "a label and a tag: the attributes carry its modifiers", table="races"),
     *(Field(name, "number", "an attribute", 11, 0, aliases=(name[:3],)) for name in ATTRIBUTES),
     Field("degree", "number", "a label: the ratings carry its gains", low=0),
+    FULL_POWER,
     Field(
         "armour", "number or name", "the Armor Rating", 0, 0, aliases=("armour rating", "ar"), table="armour"
     ),
@@ -158,12 +179,44 @@ def profile_of(rules: Rulebook, sheet: Sheet) -> Profile:
     )
 
 
+def survival_terms(rules: Rulebook, sheet: Sheet) -> Sum:
+    """How a new character's Survival Points add up."""
+    values = rules.game.with_defaults(sheet)
+    return (
+        Term(values["strength"], "Strength"),
+        Term(values["constitution"], "Constitution"),
+        Term(POINTS_A_DEGREE * max(0, sheet.get("degree", 1) - 1), "degrees"),
+    )
+
+
+@per_sheet
+def power_terms(rules: Rulebook, sheet: Sheet) -> Sum:
+    """How their full Power Points add up. It is empty for someone who casts no spells."""
+    if FULL_POWER.name in sheet:
+        return (Term(sheet[FULL_POWER.name], "as given"),)
+    table, profession = rules.tables["professions"], sheet.get("profession", "")
+    times = table.named(profession)[0] if table.label(profession) else 0
+    if not times:
+        return ()
+    values = rules.game.with_defaults(sheet)
+    return (
+        Term(values["constitution"], "Constitution"),
+        Term(values["dexterity"], "Dexterity"),
+        Term(times * values["intelligence"], f"for Intelligence {values['intelligence']} × {times}"),
+    )
+
+
 def _counting(*terms: Term) -> Sum:
     return tuple(term for term in terms if term.value)
 
 
 def warnings_about(rules: Rulebook, sheet: Sheet) -> list[str]:
     found = []
+    professions = rules.tables["professions"]
+    if "profession" in sheet and not professions.label(sheet["profession"]) and FULL_POWER.name not in sheet:
+        advice = suggestion(sheet["profession"], professions.rows)
+        if advice.startswith("Did"):
+            found.append(f"the profession {in_quotes(sheet['profession'])} has no Power Points. {advice}")
     for field, (name, ratings) in _GEAR.items():
         table, given = rules.tables[name], [rating for rating in ratings if rating in sheet]
         if _house_row(rules, sheet, field):

@@ -79,9 +79,9 @@ class People:
             self._initials = {choice[0].upper(): choice for choice in reversed(fields["profession"].choices)}
             classes += rf"|(?<=\()(?-i:[{''.join(self._initials)}])(?=[0-9]+[,;] ?(?:AC|hp))"
             self._rank = re.compile(
-                rf"(?i)\b(?:(?:(?P<ordinal>{_LEVEL})(?:st|nd|rd|th)[-\s]+(?:level|lvl)"
-                rf"|(?:level|lvl)\s?(?P<before>{_LEVEL}))\s+)?{_RACE}(?P<class>{classes})(?:es|s)?(?![a-z])"
-                rf"(?:(?P<of>\s+of\s+[\w'-]+)?,?\s+\(?(?:level|lvl)\s?(?P<after>{_LEVEL})\b(?(of)|\)?)"
+                rf"(?i)\b(?:(?:(?P<ordinal>{_LEVEL})(?:st|nd|rd|th)[-\s]+(?:level|lvl|degree)"
+                rf"|(?:level|lvl|degree)\s?(?P<before>{_LEVEL}))\s+)?{_RACE}(?P<class>{classes})(?:es|s)?(?![a-z])"
+                rf"(?:(?P<of>\s+of\s+[\w'-]+)?,?\s+\(?(?:level|lvl|degree)\s?(?P<after>{_LEVEL})\b(?(of)|\)?)"
                 rf"|\s?(?P<bare>{_LEVEL})(?=\s*[,;().]|\s*$))?"
             )
         if "armour" in fields and fields["armour"].choices:

@@ -42,7 +42,7 @@ async def test_a_delve_by_keys_with_real_dice_and_undo_back_to_before_the_trap(c
         assert "warded ends" in screen.pane("log") and "Day 1, 07:10" in screen.pane("controller")
         await screen.press("⏎cave⏎ d5 orc⏎⏎")
         assert "After cave" in screen.text
-        await screen.press("40⏎")
+        await screen.press("40⏎10⏎" if ruleset == "wizards-realm" else "40⏎")  # it asks for the experience
         assert "blessed (Ana) 4 turns" in screen.text and "treasure 40 · 1 fight" in screen.text
         end = screen.state
         await screen.press("u")

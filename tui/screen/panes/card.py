@@ -1,5 +1,6 @@
 """One combatant in full: how the numbers add up."""
 
+from affray.rules.combat.power_points import power_text
 from affray.rules.combat.traits import traits_of
 from affray.rules.game import game_of
 from affray.rules.log.narration import terms_text
@@ -40,6 +41,7 @@ def card_rows(state: State, combatant: Combatant, width: int) -> list[Row]:
     load = loads_of(state).get(combatant.id) or load_with(state.rules, combatant)
     lines = [
         (game.hp_word, [Span(now)]),
+        *([("Power Points", [Span(power)])] if (power := power_text(state.rules, combatant)) else []),
         *([("Notes", [Span(combatant.notes, "notice")])] if combatant.notes else []),
         *([("Powers", [Span(", ".join(powers))])] if (powers := powers_left(state, combatant)) else []),
         *((label, [Span(text)]) for label, text in belongings(state, combatant)),

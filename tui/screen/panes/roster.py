@@ -10,7 +10,7 @@ from affray.rules.model.combatant import Combatant
 from affray.rules.model.state import State
 from affray.rules.party.experience import xp_of
 from affray.rules.text import plural
-from affray.tui.reports.roster import conditions, powers_left
+from affray.tui.reports.roster import conditions, power_note, powers_left
 from affray.tui.screen.drawing.rows import Row, Span, fit, highlighted, row_width
 from affray.tui.screen.panes.folding import (
     NOBODY,
@@ -62,11 +62,11 @@ def _group_notes(standing: list[Combatant], marked: Collection[int]) -> str:
 
 def _notes(state: State, one: Combatant, room: int) -> str:
     """List their conditions, and then their powers: by name if there is room, or else by number."""
-    notes = conditions(state, one, brief=True)
+    notes = conditions(state, one, brief=True) + power_note(state.rules, one)
     powers = powers_left(state, one)
     if len(", ".join(notes + powers)) > room and powers:
         left = {state.rules.power(name): count for name, count in uses_left(state.rules, one).items()}
-        spells = [count or 0 for power, count in left.items() if power.kind == "spell"]
+        spells = [1 if count is None else count for power, count in left.items() if power.kind == "spell"]
         powers = [plural(sum(spells), "spell")] if spells else []
         powers += [plural(len(left) - len(spells), "power")] if len(left) > len(spells) else []
     return ", ".join(notes + powers)

@@ -11,7 +11,8 @@ from affray.rules.campaign.settling import Settlement
 from affray.rules.combat.traits import is_absent
 from affray.rules.errors import AffrayError
 from affray.rules.model.fields import Field
-from affray.rules.party.experience import Award, is_due, with_xp, xp_of
+from affray.rules.party.experience import Award, is_due, share_of, with_xp, xp_of
+from affray.rules.party.hooks import campaign_rules
 from affray.rules.syntax.builder import Value, line_of
 from affray.rules.text import listed
 from affray.rules.verbs.campaign import AWARD, COINS, DEFEATED, POINTS_LEFT
@@ -24,6 +25,9 @@ from affray.tui.screen.prompts.pages import Form
 Then = Literal["", "rest", "next"]
 _KEYS: dict[str, Then] = {"r": "rest", "n": "next"}
 _AWARD = replace(AWARD, label="experience")
+_EACH = replace(
+    AWARD, label="experience", help="Affray has no rule for it in this game. How much does each earn?"
+)
 _POINTS = replace(POINTS_LEFT, label="points left")
 _OVERCOME = Field(DEFEATED, "flag", "do they earn experience, as if they had fallen?", label="overcome")
 
@@ -41,7 +45,13 @@ class SettlingPage(Form):
         self.treasure = Input(COINS, room and room.treasure, list(settlement.outcome.hoards()))
         self.awards = {one.id: Input(_AWARD) for one in settlement.members}
         self.points = {one.id: Input(_POINTS) for one in settlement.members}
-        self.above = [self.treasure, *([self.overcome] if settlement.outcome.overcome() else [])]
+        self.each = Input(_EACH)
+        self.asks_for_experience = not campaign_rules(settlement.rules).has_experience_rule
+        self.above = [self.treasure]
+        if self.asks_for_experience:
+            self.above.append(self.each)
+        if settlement.outcome.overcome():
+            self.above.append(self.overcome)
         inputs = [*self.above, *self.awards.values(), *self.points.values()]
         super().__init__(f"After {settlement.outcome.fight.title}", inputs, lambda: None)
 
@@ -52,13 +62,22 @@ class SettlingPage(Form):
     def _letters_are_keys(self) -> bool:
         """Whether r and n are commands now, and not the start of "ruby" or "necklace"."""
         one = self.inputs[self.focus]
-        return one.text.isdigit() or (not one.text and one not in self.above)
+        return one.text.isdigit() or (not one.text and one not in (self.treasure, self.overcome))
+
+    def _has_yet_to_ask(self) -> bool:
+        """Whether the experience is the GM's to give, and they have neither given it nor been asked."""
+        is_given = any(one.value for one in (self.each, *self.awards.values()))
+        return self.asks_for_experience and not is_given and self.inputs[self.focus] is not self.each
 
     def key(self, key: str) -> bool:
         if key != "enter" and not (key.lower() in _KEYS and self._letters_are_keys()):
             return super().key(key)
         self.campaign.worth_of(self.treasure.value)  # what is not treasure is put right here
+        if self._has_yet_to_ask():
+            return self.pick(self.inputs.index(self.each))
         figures: dict[str, Value] = {"treasure": self.treasure.value or 0}
+        if self.each.value:
+            figures[AWARD.name] = _EACH.read(self.each.value)
         if self.overcome.value and _OVERCOME.read(self.overcome.value):
             figures[DEFEATED] = "all"
         for name, inputs in ((AWARD.name, self.awards), (POINTS_LEFT.name, self.points)):
@@ -95,8 +114,12 @@ class SettlingPage(Form):
         rules = self.settlement.rules
         awards = self._awards()
         usual = {who: one.points for who, one in awards.items()}
+        if self.each.value:
+            sharing = (one for one in settlement.members if one.id in awards)
+            usual = {one.id: int(_figure(self.each, 0) * share_of(rules, one)) for one in sharing}
+        label = "Experience" if self.asks_for_experience else "Treasure"  # the longest above the members
         name_width = (
-            min(width // 4, max(map(cell_len, ["Treasure", *(one.name for one in settlement.members)]))) + 1
+            min(width // 4, max(map(cell_len, [label, *(one.name for one in settlement.members)]))) + 1
         )
         head = f"{fit('', name_width)} {fit('Earns', 10)} {fit(rules.game.hp_word, 13)}{'Experience'}"
         rows = []
@@ -135,14 +158,19 @@ class SettlingPage(Form):
         if found:
             told.append(Span(f"Found, to be shared out next: {found}.", "good"))
         alike: dict[str, list[str]] = {}
-        for one in (one for one in settlement.members if usual.get(one.id)):
+        for one in (one for one in settlement.members if one.id in awards and awards[one.id].points):
             alike.setdefault(str(awards[one.id]), []).append(one.name)
         told += [Span(f"{listed(names)}: {working}.", "quiet") for working, names in alike.items()]
         notes = [row for one in told for row in wrapped([one], width)][: max(4, height - 5 - len(rows))]
         member = max(0, self.focus - len(self.above)) % max(1, len(rows))
         shown = window(len(rows), member, height - 4 - len(self.above) - len(notes))
         top = [[Span(fit("Treasure", name_width), "bold"), *self._box(self.treasure, 0, width - name_width)]]
-        if settlement.outcome.overcome():
+        if self.asks_for_experience:
+            box = self._box(self.each, "?", 11)
+            top.append(
+                [Span(fit("Experience", name_width), "bold"), *box, Span("for each full share", "notice")]
+            )
+        if self.overcome in self.above:
             names = listed((one.name for one in settlement.outcome.overcome()), 3)
             box = self._box(self.overcome, "no", 6)
             top.append(
@@ -151,7 +179,7 @@ class SettlingPage(Form):
         return [[], *top, [], [Span(head, "quiet")], *rows[shown.start : shown.stop], [], *notes]
 
     def keys(self) -> list[tuple[str, str]]:
-        if self._letters_are_keys():
+        if self._letters_are_keys() and not self._has_yet_to_ask():
             more = [("r", "Settle and rest a day"), ("n", "Next fight")]
         else:
             more = []
@@ -159,10 +187,16 @@ class SettlingPage(Form):
             switch = [("space", "Yes or no")]
         else:
             switch = []
-        return [("enter", "Settle"), *more, *switch, ("↑↓", "Figure")]
+        return [
+            ("enter", "Experience" if self._has_yet_to_ask() else "Settle"),
+            *more,
+            *switch,
+            ("↑↓", "Figure"),
+        ]
 
 
 def _figure(one: Input, usual: int) -> int:
-    if one.value.isascii() and one.value.isdigit():
-        return int(one.value[:9])
-    return usual
+    try:
+        return int(one.field.read(one.value))
+    except AffrayError:  # it is empty, or still being typed
+        return usual

@@ -1,6 +1,6 @@
 """Choosing a caster's spells, level by level."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from affray.rules.errors import AffrayError
 from affray.rules.model.powers import Power
@@ -22,7 +22,9 @@ class SpellPage(Prompt):
         slots: Sequence[int],
         held: Mapping[str, int],
         accept: Callable[[dict[str, int]], object],
+        paid_for: Collection[str] = (),  # those that are only known or not, and cast for Power Points
     ) -> None:
+        self.paid_for = paid_for
         self.page_title = title
         self.game = game
         self.spells = spells
@@ -46,7 +48,8 @@ class SpellPage(Prompt):
 
     def _change(self, step: int) -> None:
         name = self.spells[self.index][1].name
-        self.held[name] = max(0, self.held.get(name, 0) + step)
+        count = max(0, self.held.get(name, 0) + step)
+        self.held[name] = min(count, 1) if name in self.paid_for else count
 
     def pick(self, index: int) -> bool:
         self.index = min(index, len(self.spells) - 1)
@@ -102,7 +105,8 @@ class SpellPage(Prompt):
                 rows.append([self._tally(level)])
             count = self.held.get(spell.name, 0)
             mark = "▸" if index == self.index else " "
-            text = f"{mark} {fit(f'×{count}' if count else '', 3)} {fit(spell.name, 28)} "
+            sign = "[x]" if spell.name in self.paid_for else f"×{count}"
+            text = f"{mark} {fit(sign if count else '', 3)} {fit(spell.name, 28)} "
             row = [
                 Span(text, "good" if count else "", f"pick {index}"),
                 Span(power_summary(self.game, spell), "quiet"),

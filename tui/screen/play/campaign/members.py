@@ -49,16 +49,19 @@ def _choose_spells(view: Controller, one: Combatant) -> None:
     if not spells:
         raise AffrayError(f"There is no spell for {one.name} to choose. {view.keys['power']} defines one.")
     names = {spell.name for _, spell in spells}
-    held = {name: count or 1 for name, count in traits_of(rules, one.sheet).powers.items() if name in names}
+    full = traits_of(rules, one.sheet).powers
+    held = {name: count or 1 for name, count in full.items() if name in names}
+    paid_for = {spell.name for _, spell in spells if spell.cost and full.get(spell.name) is None}
 
     def accept(chosen: dict[str, int]) -> None:
         if chosen != held:
             texts = one.sheet.get("powers", ())
             others = [text for text in texts if rules.power(parse_holding(text)[0]).name not in names]
-            powers = [*(f"{count} {name}" for name, count in chosen.items()), *others]
+            powers = [name if name in paid_for else f"{count} {name}" for name, count in chosen.items()]
+            powers += others
             view.submit(line_of("set", one, args={"powers": ", ".join(powers)}))
 
-    view.ask(SpellPage(f"{one.name}'s spells", rules.game, spells, slots, held, accept))
+    view.ask(SpellPage(f"{one.name}'s spells", rules.game, spells, slots, held, accept, paid_for))
 
 
 def choose_spells(view: Controller) -> None:

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from affray.rules.combat.entries import NAME, entry_of, template_of
+from affray.rules.combat.power_points import power_entry
 from affray.rules.combat.traits import powers_of
 from affray.rules.errors import AffrayError
 from affray.rules.history.playback import playback_for
@@ -56,6 +57,15 @@ def write_file(view: Controller, path: Path, text: str) -> None:
         write(False)
 
 
+def shelve_power(view: Controller, power: Power) -> None:
+    """Save a power to the GM's library, in a file of its own."""
+    game = view.state.rules.game
+    name = f"{game.id}-power-{folders.file_stem(power.name)}.toml"
+    write_file(
+        view, folders.library_folder() / name, encounter_text("your library", game, (), powers=[power])
+    )
+
+
 def ask_to_export(view: Controller, label: str, stem: str, lines: Callable[[bool, bool], list[str]]) -> None:
     """Ask for a form and a file, and write `lines(markdown, for_players)` there."""
 
@@ -94,7 +104,10 @@ def save_encounter(view: Controller) -> None:
     state = view.state
     title = view.state.fight_title(view.session.heading.title)
     text = encounter_text(
-        title, state.rules.game, map(entry_of, state.combatants.values()), rules=state.rules
+        title,
+        state.rules.game,
+        (entry_of(one) | power_entry(state.rules, one) for one in state.combatants.values()),
+        rules=state.rules,
     )
 
     def accept(path: Path) -> None:
@@ -135,11 +148,6 @@ def shelve(view: Controller) -> None:
     def ask_name(party: bool) -> None:
         view.ask(Question("Call it", lambda title: write(title, party), text="" if party else chosen.kind))
 
-    def write_power(power: Power) -> None:
-        text = encounter_text("your library", state.rules.game, (), powers=[power])
-        name = f"{state.rules.game.id}-power-{folders.file_stem(power.name)}.toml"
-        write_file(view, folders.library_folder() / name, text)
-
     options = [
         Option(chosen.name, partial(ask_name, False)),
         Option(f"{'the marked' if view.marked else chosen.side}, as a party", partial(ask_name, True)),
@@ -149,5 +157,5 @@ def shelve(view: Controller) -> None:
         for one in state.rules.powers.values()
         if one.origin == "house" and one not in view.library.powers()
     )
-    options += [Option(power.name, partial(write_power, power)) for power in own]
+    options += [Option(power.name, partial(shelve_power, view, power)) for power in own]
     view.ask(Question("Save to the library", lambda save: save(), narrowing(options)))

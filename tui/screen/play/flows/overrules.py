@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from msgspec.structs import replace
 
 from affray.rules.combat.entries import COUNT, NAME, combatant_fields, entry_fields, entry_of, settable_fields
+from affray.rules.combat.power_points import power_entry
 from affray.rules.dice.sources import SeededDice
 from affray.rules.engine import apply
 from affray.rules.errors import AffrayError
@@ -227,6 +228,7 @@ def _values_of(rules: Rulebook, one: Combatant, fields: Iterable[Field]) -> dict
     return {
         **own,
         **one.counters,
+        **power_entry(rules, one),
         **game_of(rules).form_values(rules, one.sheet),
         "uses": entry_of(one).get("uses"),
     }

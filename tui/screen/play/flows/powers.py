@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import groupby
+from typing import NamedTuple
 
 from affray.rules import limits
 from affray.rules.combat.attacks import likely_targets
 from affray.rules.combat.casting.habits import is_chosen
 from affray.rules.combat.casting.reach import why_unaffected
 from affray.rules.combat.holdings import gear_of
+from affray.rules.combat.power_points import full_power, power_left
 from affray.rules.combat.scene import declared_spell
 from affray.rules.combat.traits import is_absent, parse_holding, traits_of, uses_left
 from affray.rules.errors import AffrayError
@@ -27,12 +29,19 @@ from affray.rules.verbs.declare import DECLARE, check_spells_are_declared
 from affray.tui.reports.powers import power_summary
 from affray.tui.reports.roster import gear_texts, powers_left
 from affray.tui.screen.play.controller import Controller
+from affray.tui.screen.play.files.exports import shelve_power
 from affray.tui.screen.play.flows.blow_odds import BlowOdds
 from affray.tui.screen.play.flows.commands import choice_inputs
 from affray.tui.screen.play.flows.targets import Group, names_label, target_options
 from affray.tui.screen.prompts.editor import Input, edited, filled
 from affray.tui.screen.prompts.pages import Form
 from affray.tui.screen.prompts.question import Option, Question, narrowing
+
+_SPELL_FORM = ("cost", "damage", "heal", "effect", "lasts", "save", "targets", "note")
+
+
+class _NewSpell(NamedTuple):
+    name: str
 
 
 def _for_several(power: Power) -> bool:
@@ -169,6 +178,7 @@ def cast_power(view: Controller, only_things: bool = False) -> None:
                 label = f"{label} ({user.name})" if peace else label
                 option = Option(label, (user, power), power_summary(state.rules.game, power), user.id)
                 spent = uses_left(state.rules, user).get(power.name) == 0
+                spent = spent or power_left(state.rules, user) < power.cost
                 spent = spent or declared_spell(user) not in ("", power.name)
                 options.append((spent, not is_chosen(user, power), peace and power.hostile, option))
     if not options:
@@ -202,13 +212,49 @@ def _offer_to_the_library(view: Controller, power: Power) -> None:
         view.say(f"{view.keys['shelve'] or 'The help'} saves {power.name} to your library, for other games.")
 
 
+def _form_fields(game: GameData) -> list[Field]:
+    left_out = ["origin", "ruling"] if game.has_power_points else ["origin", "ruling", "cost"]
+    return [field for field in power_fields(game.saves) if field.name not in left_out]
+
+
+def _casters(view: Controller) -> list[Combatant]:
+    """Return whom a new spell is for: the selected who have Power Points, or else their side's first."""
+    rules, side = view.state.rules, view.subjects()[0].side
+    others = [one for one in view.state.combatants.values() if one.side == side and full_power(rules, one)]
+    return [one for one in view.subjects() if full_power(rules, one)] or others[:1]
+
+
+def _define_spell(view: Controller, name: str) -> None:
+    """Ask for a spell in one short form, teach it to the casters, and keep it in the library."""
+    casters, values = _casters(view), {"name": name, "targets": 1}
+    inputs = {one.name: Input(one, values.get(one.name)) for one in _form_fields(view.state.rules.game)}
+    del inputs["kind"]
+    named = inputs.pop("name")
+    first = [inputs.pop(field) for field in _SPELL_FORM]
+
+    def accept() -> None:
+        given = filled([*first, *inputs.values()])
+        if "cost" not in given:
+            raise AffrayError("cost: give the Power Points that it spends.")
+        view.submit(line_of("power", POWER_NAME.read(named.value), args={"kind": "spell", **given}))
+        spell = view.state.rules.power(named.value)
+        for one in (view.state.combatants[caster.id] for caster in casters):
+            if spell.name not in uses_left(view.state.rules, one):
+                known = ", ".join([*one.sheet.get("powers", ()), spell.name])
+                view.submit(line_of("set", one, args={"powers": known}))
+        view.unmark()
+        shelve_power(view, spell)
+
+    form = Form(f"A new spell, for {names_label(casters)}", [named, *first], accept, list(inputs.values()))
+    form.focus = int(bool(name))
+    view.ask(form)
+
+
 def _define(
     view: Controller, name: str, before: Power | None, then: Callable[[Power], None] | None = None
 ) -> None:
     values = power_table(before) if before else {"name": name}
-    fields = [
-        field for field in power_fields(view.state.rules.game.saves) if field.name not in ("origin", "ruling")
-    ]
+    fields = _form_fields(view.state.rules.game)
     named, *inputs = (Input(field, _as_form_text(values.get(field.name))) for field in fields)
 
     def accept() -> None:
@@ -216,10 +262,13 @@ def _define(
         view.submit(
             line_of("power", POWER_NAME.read(named.value), args=filled(inputs) if renamed else edited(inputs))
         )
+        power = view.state.rules.power(named.value)
         if then:
-            then(view.state.rules.power(named.value))
+            then(power)
+        elif power.cost and power != before and before in view.library.powers():
+            shelve_power(view, power)  # the library has it as it was
         else:
-            _offer_to_the_library(view, view.state.rules.power(named.value))
+            _offer_to_the_library(view, power)
 
     form = Form(f"Change {before.name}" if before else "A new power", [named, *inputs], accept)
     form.focus = int(bool(name))
@@ -232,11 +281,16 @@ def _ask_uses(view: Controller, power: Power) -> None:
     holders = view.subjects()
     full = traits_of(rules, holders[0].sheet).powers.get(power.name)
     left = uses_left(rules, holders[0]).get(power.name)
-    usual = None if power.kind == "ability" else 1
+    usual = None if power.kind == "ability" or power.cost else 1
     word = "charges" if power.kind == "item" else "uses a day"
     most = Input(
         Field(
-            word, "number", "0 takes it away; an ability with none given is unlimited", usual, 0, limits.USES
+            word,
+            "number",
+            "0 takes it away; none is no limit, for an ability or with a cost",
+            usual,
+            0,
+            limits.USES,
         ),
         full,
     )
@@ -271,7 +325,7 @@ def manage_powers(view: Controller) -> None:
     state = view.state
     library = view.library
     rules = state.rules.stocked((power.name for power in library.powers()), library.powers())
-    one = view.subjects()[0]
+    one, casters = view.subjects()[0], _casters(view)
     held = dict(zip(uses_left(state.rules, one), powers_left(state, one), strict=True))
     names = sorted(
         rules.power_names(), key=lambda name: (name not in held, rules.power(name).origin != "house")
@@ -279,10 +333,18 @@ def manage_powers(view: Controller) -> None:
     known = narrowing([_power_option(rules.game, rules.power(name), held.get(name, name)) for name in names])
 
     def offer(typed: str) -> list[Option]:
-        new = Option(f"New: {typed}" if typed else "A new power", typed, "define it in a form")
-        return [*known(typed), new] if typed else [new, *known(typed)]
+        new = [Option(f"New: {typed}" if typed else "A new power", typed, "define it in a form")]
+        if casters:
+            label = f"New spell: {typed}" if typed else "A new spell"
+            new.insert(
+                0, Option(label, _NewSpell(typed), f"for {names_label(casters)}, and for your library")
+            )
+        return [*known(typed), *new] if typed else [*new, *known(typed)]
 
-    def accept(choice: Power | str) -> None:
+    def accept(choice: Power | _NewSpell | str) -> None:
+        if isinstance(choice, _NewSpell):
+            _define_spell(view, choice.name)
+            return
         if isinstance(choice, str):
             _define(view, choice, None, partial(_ask_uses, view))
             return
