@@ -87,6 +87,7 @@ class WizardsRealm(Game[Profile]):
         "race",
         *ATTRIBUTES,
         "hp",
+        "power_points",
         "armour",
         "weapon",
         "damage_rating",

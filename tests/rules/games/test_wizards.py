@@ -66,6 +66,17 @@ def test_a_game_with_no_power_points_refuses_a_cost(fight):
         fight("odnd", warrior(), powers=[DART])
 
 
+@pytest.mark.parametrize(
+    ("fields", "hp"),
+    [
+        ({"strength": 13, "constitution": 12}, 25),
+        ({"hp": 22, "intelligence": 14, "charisma": 9, "appearance": 12}, 22),
+    ],
+)
+def test_survival_points_in_an_encounter(fight, fields, hp):
+    assert fight(WR, {"name": "Ana", "side": "party"} | fields, orc())["Ana"].hp == hp
+
+
 def test_a_misspelt_profession_is_named(expedition):
     assert "Did you mean wizard?" in expedition(ruleset=WR).do("add Orm: class wizzard")
 

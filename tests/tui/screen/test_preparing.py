@@ -65,7 +65,7 @@ async def test_details_show_how_the_numbers_add_up_and_forms_know_house_gear():
     async with playing(path) as screen:
         await screen.press("i")
         assert "31 = 11 Strength + 11 Dexterity + 9 Agility" in screen.text
-        await screen.press("=" + "⇥" * 13 + "→⏎i")
+        await screen.press("=" + "⇥" * 14 + "→⏎i")
         assert "39 = 31 Attack Number + 8 weapon" in screen.text
 
 

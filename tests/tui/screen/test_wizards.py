@@ -32,4 +32,5 @@ async def test_a_spell_from_the_book_is_kept_cast_and_paid_for(cli):
         assert screen["Orm"].sheet["powers"] == ("Dart",)
         await screen.press("Ydart⏎change what⏎⇥90⏎replace⏎")
         assert costs_in_the_library() == {"Dart": 90}
-        assert screen.state == screen.on_disk
+        await screen.press("/mab⏎=" + "⇥" * 12 + "200⏎")
+        assert "PP 200/342" in screen.pane("roster") and screen.state == screen.on_disk
