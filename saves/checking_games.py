@@ -9,7 +9,7 @@ from affray.rules.model.powers import summoned_by
 from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.own_games import GAME_FILE
 from affray.rules.party.hooks import campaign_rules
-from affray.rules.party.treasure import parse_treasure
+from affray.rules.party.treasure import for_a_band, parse_treasure
 from affray.rules.rolling.of_the_game import game_table
 from affray.rules.text import in_quotes, keyword, listed, suggestion
 from affray.saves.content.encounter import parse_encounter
@@ -31,7 +31,7 @@ def _in_the_bestiary(rules: Rulebook, library: Library) -> Iterator[str]:
             entry = library.resolved(source.entries[0])
             starting_hp(library.stocked(rules, entry), entry)
             for text in filter(None, (entry.get("hoard"), entry.get("carries"))):
-                parse_treasure(rules, text)
+                parse_treasure(rules, for_a_band(text, 1))
         except AffrayError as error:
             yield from error.at(f"{source.path}: {in_quotes(source.name)}")
     yield from (problem for problem in library.problems if problem.startswith(str(rules.game.folder)))

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from affray.rules.campaign.aftermath import out_of_the_fight, rules_for
 from affray.rules.campaign.clock import at_pace
 from affray.rules.combat.kills import Kill, kills_among
-from affray.rules.combat.scene import SUMMONED
+from affray.rules.combat.scene import RISING, SUMMONED
 from affray.rules.combat.sight import as_known, public_name, title_for_players
 from affray.rules.errors import AffrayError, WrongTime
 from affray.rules.model.combatant import FELLED, Combatant, changed
@@ -23,6 +23,7 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.party.experience import shares_experience
 from affray.rules.party.hooks import campaign_rules
+from affray.rules.party.treasure import for_a_band
 from affray.rules.text import fold, in_quotes, listed, names_meant, plural, without_number
 
 Result = Literal["won", "lost", "fled", "broken off", "not fought"]
@@ -120,6 +121,24 @@ class FightOutcome:
             _count_of([public_name(one) for one in known if one.status in FELLED]),
         )
 
+    def those_who_will_rise(self) -> list[str]:
+        """A sentence for each kind of foe that is only down, and that settling now would count as slain."""
+        by_kind: dict[str, list[Combatant]] = {}
+        for one in self.foes:
+            if one.status == "down" and one.has(RISING) and one.id in self.state.combatants:
+                by_kind.setdefault(one.kind, []).append(one)
+        sentences = []
+        for alike in by_kind.values():
+            soonest = min(effect.rounds for one in alike for effect in one.effects if effect.name == RISING)
+            when = plural(soonest, self.state.rules.game.duration_word)
+            ends = " or ".join(alike[0].sheet.get("regenerate_except", ()))
+            unless = f" unless finished with {ends}" if ends else ""
+            sentences.append(
+                f"Only down, though counted as slain: {listed(one.name for one in alike)} "
+                f"will rise in {when}{unless}."
+            )
+        return sentences
+
     def overcome(self) -> list[Combatant]:
         """The foes who live, but were put to sleep, charmed, captured or driven off."""
         return [
@@ -200,12 +219,14 @@ class FightOutcome:
 
     def hoards(self) -> dict[str, str]:
         """The treasure that the book gives the beaten foes, with whose it is."""
-        return {
-            one.sheet[field]: f"{one.kind}, {where}"
-            for field, where in (("carries", "carried"), ("hoard", "in a lair"))
-            for one in self.foes
-            if field in one.sheet and self.result == "won" and one.id in self.state.combatants
-        }
+        beaten = [one for one in self.foes if self.result == "won" and one.id in self.state.combatants]
+        found = {}
+        for field, where in (("carries", "carried"), ("hoard", "in a lair")):
+            owners = [one for one in beaten if field in one.sheet]
+            numbers = Counter(one.sheet[field] for one in owners)
+            for one in owners:
+                found[for_a_band(one.sheet[field], numbers[one.sheet[field]])] = f"{one.kind}, {where}"
+        return found
 
     def strangers(self) -> list[Combatant]:
         """The party's allies who are not members, and so stay behind."""

@@ -1,5 +1,7 @@
 """Days of rest."""
 
+from fractions import Fraction
+
 from msgspec.structs import replace
 
 from affray.rules import limits
@@ -8,7 +10,7 @@ from affray.rules.combat.scene import Scene
 from affray.rules.dice.notation import span
 from affray.rules.model import kinds
 from affray.rules.model.combatant import Combatant
-from affray.rules.model.durations import DAY
+from affray.rules.model.durations import DAY, seconds_in
 from affray.rules.model.events import total
 from affray.rules.model.state import State
 from affray.rules.party.hooks import campaign_of, campaign_rules
@@ -29,13 +31,27 @@ def _heal(scene: Scene, one: Combatant, times: int) -> None:
     scene.heal(one.id, max(0, healed))
 
 
+def _days_that_count(scene: Scene, one: Combatant, rested: int, days: int) -> int:
+    """How many of the days go towards their healing, when an effect slows it for some or all of them."""
+    lost = 0
+    for effect in one.effects:
+        if effect.rest_heals:
+            left = -(-seconds_in(effect.rounds, "round", scene.rules.rounds_per_turn) // DAY)
+            slowed, rate = min(days, left or days), Fraction(effect.rest_heals)
+            lost = max(lost, slowed - int((rested + slowed) * rate) + int(rested * rate))
+    return days - lost
+
+
 def rest(scene: Scene, days: int) -> None:
     """Pass the days, and then heal. Odd days add up until the next fight."""
     before, pace = campaign_of(scene), campaign_rules(scene.rules).days_a_point
     scene.emit(kinds.RESTED, numbers=(before.day + days,), words=(plural(days, "day"),))
+    counted = {
+        who: _days_that_count(scene, one, before.days_rested, days) for who, one in scene.roster.items()
+    }
     pass_seconds(scene, days * DAY)
-    points = (before.days_rested + days) // pace - before.days_rested // pace
     for one in [one for one in scene.roster.values() if one.status != "dead"]:
+        points = (before.days_rested + counted[one.id]) // pace - before.days_rested // pace
         if points and one.hp < one.max_hp:
             _heal(scene, one, points)
     scene.campaign = replace(

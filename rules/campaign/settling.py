@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from affray.rules.campaign.aftermath import back_with_the_party
 from affray.rules.campaign.clock import at_pace, keep_time_left, pass_nights, pass_rounds
 from affray.rules.campaign.outcome import FightOutcome
-from affray.rules.combat.scene import Scene
+from affray.rules.combat.scene import DRAINED_HALFWAY, Scene
 from affray.rules.combat.traits import check_sheet, is_absent, powers_of, traits_of, uses_from
 from affray.rules.combat.upkeep import count_turn
 from affray.rules.errors import AffrayError
@@ -76,13 +76,14 @@ def leave_the_field(scene: Scene, outcome: FightOutcome) -> None:
     hit_dice = dict(zip(outcome.fight.members, outcome.fight.hit_dice, strict=True))
     scene.roster = {}
     for one in party:
+        halfway = DRAINED_HALFWAY in one.counters
         if one.id in scene.aside:
             one = at_pace(one, usual.rounds_per_turn, own_rules.rounds_per_turn)
         else:
             one = changed(back_with_the_party(one, hit_dice), side=outcome.campaign.side)
             one = changed(one, uses=uses_from(scene.rules, one.sheet, (), one.uses))
         if traits_of(scene.rules, one.sheet).hit_dice.whole < hit_dice[one.id]:
-            one = after_drain(scene.rules, one)
+            one = after_drain(scene.rules, one, halfway)
         scene.roster[one.id] = one
     scene.removed, scene.aside, scene.usual_rules = {}, {}, None
     scene.order, scene.usual_order = tuple(scene.roster), ()
@@ -126,6 +127,8 @@ def settle(scene: Scene, outcome: FightOutcome, terms: Terms) -> None:
     scene.emit(kinds.SETTLED, numbers=(outcome.campaign.day,), words=outcome.words())
     if any(outcome.fallen()):
         scene.emit(kinds.FALLEN_FOES, words=outcome.fallen())
+    for warning in outcome.those_who_will_rise():
+        scene.emit(kinds.WILL_RISE, words=(warning,))
     leave_the_field(scene, outcome)
     on_the_fallen = (*outcome.found(), *terms.gear)
     coins = [text for text in on_the_fallen if is_coins(scene.rules, text)]
@@ -192,9 +195,12 @@ class Settlement:
         return [*grave, f"Running out before the turn ends: {listed(slight)}."] if slight else grave
 
     def notes(self) -> list[str]:
-        """Tells of any allies who will stay behind."""
+        """Tells of any foes who will rise again, and of any allies who will stay behind."""
+        notes = self.outcome.those_who_will_rise()
         strangers = [one.name for one in self.outcome.strangers()]
-        return [f"Not members, so they stay behind: {listed(strangers)}."] if strangers else []
+        if strangers:
+            notes.append(f"Not members, so they stay behind: {listed(strangers)}.")
+        return notes
 
     def found(self) -> str:
         """The gear that there will be to share out, in words."""

@@ -9,10 +9,13 @@ from affray.rules.combat.holdings import spend_a_shot
 from affray.rules.combat.readiness import check_actor, screened
 from affray.rules.combat.scene import SUMMONED, Referee, Scene
 from affray.rules.combat.traits import EVERYTHING, Blow, Traits, immunities, keywords, traits_of
+from affray.rules.combat.wards import break_wards, has_a_blade, takes_an_image, ward_against
+from affray.rules.dice.notation import parse_dice
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.combatant import FELLED, Combatant
 from affray.rules.model.command import Command
+from affray.rules.model.effects import in_force
 from affray.rules.model.events import Sum
 from affray.rules.model.fields import Field
 from affray.rules.model.rulebook import Rulebook
@@ -67,11 +70,28 @@ def against_this_foe(rules: Rulebook, attacker: Combatant, target: Combatant, sh
     return bane_terms(rules, equipment, shot, _sorts_of(rules, target))
 
 
+def _weapon_types(rules: Rulebook, attacker: Combatant, shot: bool) -> frozenset[str]:
+    types = traits_of(rules, attacker.sheet).weapon_types(shot)
+    for effect in attacker.effects:
+        types |= keywords(effect.weapon_type)
+    return types
+
+
+def extra_damage(scene: Scene, attacker: Combatant) -> Sum:
+    """Roll the dice that the attacker's effects add to a hit."""
+    terms: Sum = ()
+    for effect in in_force(attacker.effects):
+        if effect.extra_damage:
+            terms += scene.throw_sum(
+                "extra", parse_dice(effect.extra_damage), attacker.id, f"for {effect.name}"
+            )
+    return terms
+
+
 def _why_harmless(rules: Rulebook, attacker: Combatant, target: Combatant, shot: bool) -> str:
-    types, only = (
-        traits_of(rules, attacker.sheet).weapon_types(shot),
-        traits_of(rules, target.sheet).harmed_only_by,
-    )
+    types, only = _weapon_types(rules, attacker, shot), traits_of(rules, target.sheet).harmed_only_by
+    if target.effects and not shot and (ward := ward_against(rules, target, attacker)):
+        return f"{target.name} is {ward}, and can't be touched"
     if only and not types & keywords(only):
         return f"only {' or '.join(only)} harms {target.name}"
     if immune := immunities(rules, target):
@@ -91,14 +111,24 @@ def harmless(scene: Scene, attacker: Combatant, target: Combatant, shot: bool = 
 
 def _does_half(victim: Traits, types: frozenset[str]) -> bool:
     """Not if the weapon has another type that harms them in full, as a flaming sword does a mummy."""
+    if EVERYTHING in victim.half_from:
+        return True
     return bool(types & victim.half_from) and not (types - victim.half_from) & keywords(victim.harmed_only_by)
 
 
 def wound_with_weapon(
     scene: Scene, attacker: Combatant, who: int, damage: int, slay: bool = False, shot: bool = False
 ) -> int:
-    types = traits_of(scene.rules, attacker.sheet).weapon_types(shot)
-    if types and _does_half(traits_of(scene.rules, scene.roster[who].sheet), types):
+    types, victim = _weapon_types(scene.rules, attacker, shot), scene.roster[who]
+    sleep = next((effect.name for effect in victim.effects if effect.blade_kills), "")
+    if (
+        sleep
+        and not shot
+        and has_a_blade(scene.rules, attacker, next_blow(scene.game, scene.rules, attacker))
+    ):
+        scene.emit(kinds.BLADE_KILLS, words=(sleep,))
+        slay = True
+    elif _does_half(traits_of(scene.rules, victim.sheet), types):
         damage //= 2
         scene.emit(kinds.HALVED, 0, who, (damage,))
     return scene.harm(who, damage, attacker.id, slay=slay, types=types)
@@ -120,12 +150,20 @@ def strike_once(scene: Scene, command: Command, blow: Strike, barred: Bar, who: 
     check_actor(scene, command, barred, who)
     if attacker.last_target != whom:
         scene.change(who, last_target=whom)
-    scene.involved, scene.facing = (who, whom), {who: whom, whom: who}
-    if blow(scene, attacker, target, command) and (made := next_blow(scene.game, scene.rules, attacker)):
+    scene.involved = (who, whom)
+    whom = scene.game.one_who_is_struck(scene, who, whom)
+    target = scene.roster[whom] if whom else target
+    scene.involved, scene.facing = (who, target.id), {who: target.id, target.id: who}
+    if not whom or (target.effects and takes_an_image(scene, who, whom)):
+        tally = scene.game.blows_tally
+        scene.count_for_round(who, **{tally: attacker.tally.get(tally, 0) + 1})
+    elif blow(scene, attacker, target, command) and (made := next_blow(scene.game, scene.rules, attacker)):
         for rider in made.riders:
             set_off(scene, who, scene.rules.power(rider), whom)
     if command.verb == "shoot":
         spend_a_shot(scene, who)
+    elif attacker.effects:
+        break_wards(scene, who, target)
     scene.involved, scene.facing = (), {}
     if attacker.effects:
         scene.note_attack(who)

@@ -31,6 +31,11 @@ class MoraleGroup(NamedTuple):
     members: list[Combatant]
     left: list[Combatant]
 
+    @property
+    def helpless(self) -> int:
+        """How many of those who are left are helpless."""
+        return sum(1 for one in self.left if one.effects and one.helpless())
+
 
 def morale_groups(roster: Mapping[int, Combatant], removed: Mapping[int, Combatant]) -> list[MoraleGroup]:
     # Clearing the fallen off the roster doesn't put heart into the rest.
@@ -47,13 +52,15 @@ def morale_groups(roster: Mapping[int, Combatant], removed: Mapping[int, Combata
 
 
 def announce_morale(scene: Scene, morale: Morale) -> None:
-    for counter, members, left in morale_groups(scene.roster, scene.removed):
-        if len(left) in (0, len(members)):
+    for band in morale_groups(scene.roster, scene.removed):
+        (counter, members, left), helpless = band, band.helpless
+        able = len(left) - helpless
+        if able in (0, len(members)):
             continue
-        mark = morale.mark(scene.rules, len(left), len(members))
+        mark = morale.mark(scene.rules, len(left), len(members), helpless)
         if mark > scene.counters.get(counter, 0) and any(morale.applies(scene.rules, one) for one in left):
             scene.counters = {**scene.counters, counter: mark}
-            scene.emit(kinds.MORALE_DUE, numbers=(len(left), len(members)), words=(left[0].kind,))
+            scene.emit(kinds.MORALE_DUE, numbers=(able, len(members)), words=(left[0].kind,))
 
 
 def morale_group_called(state: State, typed: str, side: str = "") -> MoraleGroup:
@@ -95,7 +102,7 @@ def _morale(scene: Scene, command: Command) -> None:
     kind, left, size = band.members[0].kind, len(band.left), len(band.members)
     if not morale.applies(rules, unsure[0]):
         scene.forbid(command, f"{kind} never checks morale")
-    if not morale.mark(rules, left, size):
+    if not morale.mark(rules, left, size, band.helpless):
         scene.forbid(command, f"{kind} has {left} of {size} left, and checks only {morale.first_mark(rules)}")
     mod = (Term(command.args.get("mod", 0), "mod"),)
     stands, roll, needed = attempt(scene, unsure[0].id, check, "roll", mod, D6 * 2)

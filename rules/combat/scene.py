@@ -9,12 +9,13 @@ from affray.rules import limits
 from affray.rules.combat.power_points import after_paying
 from affray.rules.combat.traits import after_a_use, traits_of
 from affray.rules.combat.working_copy import WorkingCopy
+from affray.rules.dice.notation import parse_dice
 from affray.rules.dice.sources import Dice
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.combatant import FELLED, LIGHTS, Combatant, Effect, Sheet, Status, changed
 from affray.rules.model.effects import CONTROLLED, in_force, in_the_open, with_placed
-from affray.rules.model.events import Check, Sum
+from affray.rules.model.events import Check, Sum, total
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.model.state import State
@@ -24,6 +25,9 @@ from affray.rules.things.arms import Arm
 RISING = "rising"  # the effect on one who has fallen and will get up
 HOLDING = "holding"  # a counter: they sustain an effect
 LASTING = "lasting damage"  # a counter: points that can't be regenerated
+WOUNDED = "rounds wounded"  # a counter, for those who are slow to begin regenerating
+DRAINED_HALFWAY = "drained halfway"  # a counter: the last drain leaves them half of the level's experience
+JUST_DEAD = "just dead"  # the effect on one whom a quick cure of its type would still bring back
 SUMMONED = "summoned"  # a counter, and the effect that sends them away again
 BY_ITEM = "by item"
 # Tallies, which last for the round.
@@ -49,8 +53,8 @@ class Morale(Protocol):
 
     def applies(self, rules: Rulebook, combatant: Combatant) -> bool: ...
 
-    def mark(self, rules: Rulebook, left: int, size: int) -> int:
-        """How many of the marks that call for a check the group has fallen to."""
+    def mark(self, rules: Rulebook, left: int, size: int, helpless: int) -> int:
+        """How many of the marks that call for a check it has fallen to. The `helpless` are among the left."""
 
     def first_mark(self, rules: Rulebook) -> str:
         """To follow "checks only"."""
@@ -63,11 +67,21 @@ class Referee(GameData):
 
     blows_tally: ClassVar[str] = "blows"  # under which a round's blows are counted
     low_roll_surprises: ClassVar[Literal["", "its own side", "the other side"]] = ""
+    light_spoils_surprise: ClassVar[bool] = False  # a party that carries one surprises no wanderers
     morale: ClassVar[Morale | None] = None
+    rounds_to_revive: ClassVar[Mapping[str, int]] = {}  # after a death by each type of harm
 
     def saving_throw(self, rules: Rulebook, combatant: Combatant, kind: str) -> Check:
         """What they need on a d20 for one of the `saves`."""
         raise NotImplementedError
+
+    def save_bonus(self, rules: Rulebook, combatant: Combatant, power: Power, kind: str) -> Sum:
+        """What they add to that kind of saving throw because it is against this power."""
+        return ()
+
+    def one_who_is_struck(self, scene: "Scene", who: int, whom: int) -> int:
+        """The true victim of a blow, a shot or a spell that is meant for `whom`, or 0 if it is lost."""
+        return whom
 
     def can_act(self, rules: Rulebook, combatant: Combatant) -> bool:
         raise NotImplementedError
@@ -228,13 +242,16 @@ class Scene(WorkingCopy):
             self.set_hp(who, hp)
             self.count_for_fight(who, LASTING, lasting_damage(self.roster[who]))
 
-    def befall(self, who: int, status: Status, source: int = 0) -> None:
-        """A status, with the hit points that go with it."""
+    def befall(self, who: int, status: Status, source: int = 0, cause: str = "") -> None:
+        """A status, with the hit points that go with it. The `cause` is a type of harm."""
         one = self.roster[who]
         if status in FELLED and one.status != "dead":
             if one.hp:
                 self.emit(kinds.LAST_HARM, source, who, (one.hp, 0))
             self.set_hp(who, 0, source=source, fate=status)
+            rounds = self.game.rounds_to_revive.get(keyword(cause))
+            if rounds and status == "dead" and not self.game.is_creature(one.sheet):
+                self.place(who, Effect(JUST_DEAD, rounds, type=cause))
         elif status == "active" and not one.hp:
             traits = traits_of(self.rules, one.sheet)
             hp = (traits.rises_with or one.max_hp // 2) if one.has(RISING) else 1
@@ -257,7 +274,7 @@ class Scene(WorkingCopy):
         if before.effects and status in ("dead", "active"):
             # A light burns on beside the dead.
             lasting = (one for one in before.effects if status == "active" or one.is_a(*LIGHTS))
-            self.set_effects(who, tuple(one for one in lasting if one.name != RISING))
+            self.set_effects(who, tuple(one for one in lasting if one.name not in (RISING, JUST_DEAD)))
         if status == "active":
             self.seat(who)
         if self.narrated:
@@ -278,7 +295,7 @@ class Scene(WorkingCopy):
         for effect in effects:
             side = effect.side or side
         self.roster[who] = changed(one, effects=effects, side=side, home_side=home if side != home else "")
-        self.standing_changed |= side != one.side
+        self.standing_changed |= side != one.side or self.roster[who].helpless() != one.helpless()
 
     def seat(self, who: int) -> None:
         """One who joins the fighting acts this round only if their place is still to come."""
@@ -286,7 +303,10 @@ class Scene(WorkingCopy):
             self.change(who, last_round=self.round)
 
     def timed(self, effect: Effect, roller: int = 0) -> Effect:
-        """With its duration rolled, if that was left to dice, and turned into rounds."""
+        """With its duration and its images rolled, if they were left to dice, and its time in rounds."""
+        if effect.images and not effect.images.isdigit():
+            terms = self.throw_sum("count", parse_dice(effect.images), roller, "how many images")
+            effect = replace(effect, images=str(max(1, total(terms))))
         if not effect.lasts:
             return effect
         return replace(effect, rounds=self.rounds_of(effect.lasts, "lasts", roller), lasts="")

@@ -24,6 +24,7 @@ from affray.rules.things.equipment import Equipment, equipment_of
 from affray.rules.things.thing import Thing, parse_thing, read_gear, recognised, with_more
 
 EVERYTHING = "everything"  # an immunity
+OTHER_HARM = "other harm"  # an immunity to the damage of any power that is not of `harmed_only_by`
 _STATUE_IMMUNITIES = ("drain", "poison", "disease")
 _DICE = rf"(?:{DIE}|[0-9]+)(?: ?(?:[-+–]+|to) ?(?:{DIE}|[0-9]+))*"
 _BLOW = late_pattern(rf"(?:([0-9]{{1,4}}) ?[x×]? (?![-+–]|to ))?(.*?) ?(?:(?<![\w-])({_DICE}))?", re.I)
@@ -131,9 +132,12 @@ TRAIT_FIELDS = (
     Field("tags", "words", "any words, such as undead"),
     Field("immune", "words", "to these types of damage, effects and powers", aliases=("immunities",)),
     Field("harmed_only_by", "words", "the types of weapon that can hurt them, such as silver"),
-    Field("half_from", "words", "the types of weapon that do them half damage, such as magic"),
+    Field("half_from", "words", "the types of weapon or harm that do them half damage, such as magic"),
+    Field("always_saves", "words", "the types of harm against which they need not roll"),
+    Field("surprises", "number", "the highest roll of a d6 on which they surprise, if not 2", low=0, high=6),
     Field("weapon_type", "words", "of their blows and shots, such as silver or magic"),
     Field("regenerate", "number", "points regained at each round's end", 0, 0, aliases=("regeneration",)),
+    Field("regenerate_after", "number", "the rounds that pass before a wound begins to mend", 0, 0),
     Field("regenerate_except", "words", "types of damage that never come back, and stop them rising"),
     Field(
         "rises",

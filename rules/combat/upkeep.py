@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from affray.rules.combat.action import NamedRoll
 from affray.rules.combat.casting.drain import drain
 from affray.rules.combat.readiness import OWED, blow_rate
-from affray.rules.combat.scene import Scene, lasting_damage
+from affray.rules.combat.scene import WOUNDED, Scene, lasting_damage
 from affray.rules.combat.traits import immunity_among, keywords, traits_of
 from affray.rules.dice.notation import D100, parse_dice
 from affray.rules.model import kinds
@@ -23,7 +23,7 @@ def count_turn(scene: Scene, who: int, rounds: int = 1) -> None:
     for effect in over:
         if effect.then:
             scene.emit(kinds.RUNS_OUT, 0, who, words=(effect.name,))
-            scene.befall(who, effect.then, effect.source)
+            scene.befall(who, effect.then, effect.source, effect.type)
     held = scene.roster[who].effects
     left = tuple(
         replace(effect, mid_turn=False)
@@ -74,6 +74,16 @@ def regenerate(scene: Scene, one: Combatant, rounds: int = 1) -> None:
         scene.set_hp(one.id, one.hp + gain)
 
 
+def _has_begun_to_mend(scene: Scene, one: Combatant) -> bool:
+    """Count another round of their wounds, and return whether they have waited long enough."""
+    delay = one.sheet.get("regenerate_after", 0)
+    if not delay:
+        return True
+    waited = min(delay, one.counters.get(WOUNDED, 0) + 1) if one.hp < one.max_hp else 0
+    scene.count_for_fight(one.id, WOUNDED, waited)
+    return bool(waited >= delay)
+
+
 def end_of_round(scene: Scene) -> None:
     for one in list(scene.roster.values()):
         if one.effects or OWED in one.counters:
@@ -86,5 +96,5 @@ def end_of_round(scene: Scene) -> None:
                     effect.name
                 ):
                     _linger(scene, who, effect)
-        if "regenerate" in one.sheet:
+        if "regenerate" in one.sheet and _has_begun_to_mend(scene, scene.roster[one.id]):
             regenerate(scene, scene.roster[one.id])

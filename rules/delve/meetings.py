@@ -7,21 +7,24 @@ from msgspec.structs import replace
 
 from affray.rules import limits
 from affray.rules.campaign.beginning import survivors_now
+from affray.rules.campaign.clock import pass_seconds
 from affray.rules.campaign.outcome import FightOutcome
 from affray.rules.combat.scene import Scene
-from affray.rules.combat.surprise import roll_surprise
+from affray.rules.combat.surprise import roll_surprise, stealth_of
 from affray.rules.combat.traits import is_absent
 from affray.rules.delve.tables import games_wanderers, own_wanderers, roll_for_monsters
 from affray.rules.delve.terrain import is_for_outdoors, terrains_of
 from affray.rules.dice.notation import DiceSum, parse_dice, parse_multiplied, span
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
-from affray.rules.model.combatant import Combatant
+from affray.rules.model.combatant import LIGHTS, Combatant
+from affray.rules.model.command import Entry
 from affray.rules.model.dungeon.meetings import FOES, Band, Ending, Meeting, RoomMemory
 from affray.rules.model.dungeon.places import Group
+from affray.rules.model.durations import TURN
 from affray.rules.model.events import Term, total
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.party.hooks import campaign_of
+from affray.rules.party.hooks import campaign_of, campaign_rules
 from affray.rules.party.load import on_their_feet, slowest
 from affray.rules.text import fold, listed, names_meant
 
@@ -52,13 +55,25 @@ def present_meeting(scene: Scene) -> Meeting:
     return meeting
 
 
+def _figures_of(scene: Scene, band: Band) -> Entry:
+    """Return the band's own figures, or else the bestiary's for its name."""
+    return band.figures.entry if band.figures else scene.game.built_in_creature(band.name)
+
+
 def set_meeting(scene: Scene, meeting: Meeting) -> None:
-    """Make this the present meeting, and log it."""
+    """Make this the present meeting, and log it with whatever the GM must rule on for its monsters."""
     count = sum(band.count for band in meeting.monsters)
     if count + len(scene.roster) > limits.COMBATANTS:
         raise AffrayError(f"{count:,} monsters and the party are over the limit of {limits.COMBATANTS:,}.")
+    before = campaign_of(scene).meeting
     scene.campaign = replace(campaign_of(scene), meeting=meeting)
     scene.emit(kinds.MEETING, words=(meeting_text(meeting),))
+    told = {band.name for band in before.monsters} if before else set()
+    for band in meeting.monsters:
+        notes = _figures_of(scene, band).get("notes")
+        if notes and band.name not in told:
+            told.add(band.name)
+            scene.emit(kinds.MONSTER_NOTE, words=(band.name, notes))
 
 
 def _typed_outright(scene: Scene, name: str) -> int:
@@ -102,12 +117,21 @@ def with_its_survivors(band: Band, earlier: Sequence[Band]) -> Band:
     return replace(band, survivors=survivors, left_at=same.left_at, figures=band.figures or same.figures)
 
 
-def surprised_sides(scene: Scene) -> tuple[str, ...]:
+def surprised_sides(scene: Scene, bands: Sequence[Band]) -> tuple[str, ...]:
     """Roll for surprise, in a game that has it, and return the surprised sides."""
     if not scene.game.low_roll_surprises:
         return ()
-    sides = {campaign_of(scene).side: 0, FOES: 0}
-    return tuple(roll_surprise(scene, sides, asked=scene.rules.options["own_dice"]))
+    campaign = campaign_of(scene)
+    present = [one for one in scene.roster.values() if not is_absent(one)]
+    stealth = {
+        campaign.side: stealth_of(one.sheet for one in present if one.status == "active"),
+        FOES: stealth_of(_figures_of(scene, band) for band in bands),
+    }
+    has_a_light = any(effect.is_a(*LIGHTS) and not effect.secret for one in present for effect in one.effects)
+    if has_a_light and campaign.depth and scene.game.light_spoils_surprise:
+        scene.emit(kinds.SEEN_COMING)
+        stealth[campaign.side] = 0
+    return tuple(roll_surprise(scene, dict.fromkeys(stealth, 0), stealth, scene.rules.options["own_dice"]))
 
 
 def _distance(scene: Scene, surprised: bool) -> int:
@@ -158,7 +182,7 @@ def meet_wanderers(scene: Scene, groups: Sequence[Group], doubled: bool = False)
     """Begin a meeting with these monsters, rolling their number, surprise and distance."""
     let_go(scene)
     bands = counted(scene, groups, doubled)
-    surprised = surprised_sides(scene)
+    surprised = surprised_sides(scene, bands)
     distance = _distance(scene, bool(surprised))
     if scene.typed.get(REACTION):
         reaction = roll_reaction(scene, REACTION)
@@ -202,6 +226,10 @@ def let_go(scene: Scene, ending: Ending = "") -> None:
     scene.emit(kinds.TALKED_PAST if ending == "talked past" else kinds.AVOIDED, words=(str(meeting),))
     if meeting.room:
         remember(scene, meeting.room, ending=ending, survivors=() if meeting.as_keyed else meeting.monsters)
+    if ending == "talked past" and campaign_rules(scene.rules).talk_takes_a_turn:
+        scene.emit(kinds.TALK_TAKES_A_TURN)
+        pass_seconds(scene, TURN)
+        scene.campaign = replace(campaign_of(scene), turns_active=campaign_of(scene).turns_active + 1)
 
 
 def _printed_move(rules: Rulebook, one: Combatant) -> int | None:

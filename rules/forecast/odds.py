@@ -13,7 +13,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.rules.combat.scene import RISING, Scene
+from affray.rules.combat.scene import JUST_DEAD, RISING, Scene
 from affray.rules.dice.notation import Pool, notation, parse_dice, span
 from affray.rules.dice.sources import Request, Roll
 from affray.rules.engine import perform, scene_from
@@ -175,7 +175,9 @@ def _sheet_without_gear(one: Combatant) -> dict[str, object]:
 
 def _results(before: Combatant, after: Combatant) -> tuple[str, ...]:
     gained = [
-        effect.name for effect in after.effects if not before.has(effect.name) and effect.name != RISING
+        effect.name
+        for effect in after.effects
+        if not before.has(effect.name) and effect.name not in (RISING, JUST_DEAD)
     ]
     if after.sheet is not before.sheet and _sheet_without_gear(after) != _sheet_without_gear(before):
         gained.append("drained")

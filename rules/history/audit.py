@@ -34,6 +34,8 @@ _NOT_COMPARED = (
     kinds.ONLY_CARRIED,
     kinds.POWER_NOTE,
     kinds.NO_AWARD,
+    kinds.MONSTER_NOTE,
+    kinds.WILL_RISE,
     kinds.WAITED,  # the clock itself is compared
     kinds.REST_DUE,
     kinds.REST_TAKEN,

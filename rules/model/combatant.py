@@ -46,6 +46,15 @@ class Effect(Struct, frozen=True, array_like=True):
     until_attack: bool = False  # it ends when its bearer attacks
     drain: int = 0  # levels lost at each round's end
     ends_as: str = ""  # what a power must name to end it, if not its label
+    ac: tuple[int, ...] = ()  # the class that it gives, if that is better; a second is against missiles
+    resists: tuple[str, ...] = ()  # types of harm
+    wards: tuple[str, ...] = ()  # the tags of those who can't touch them, until they strike one
+    extra_damage: str = ""  # dice added to their hits
+    weapon_type: tuple[str, ...] = ()  # what their blows and shots count as
+    images: str = ""  # how many attacks it still takes in their place; dice until it is placed
+    until_spell: bool = False  # it ends when its bearer casts a spell
+    blade_kills: bool = False
+    rest_heals: str = ""  # the fraction of a day's rest that counts, if not all of it
 
     def modifiers(self) -> dict[str, Any]:
         """Return whatever it has besides a name and a duration."""
@@ -72,16 +81,25 @@ class Effect(Struct, frozen=True, array_like=True):
         numbers = {"attack": self.attack, "defense": self.defense, "damage": self.damage, "saves": self.saves}
         parts = [f"{name} {value:+}" for name, value in numbers.items() if value]
         others = (
+            (self.ac, "AC " + ", or against missiles ".join(map(str, self.ac))),
+            (self.extra_damage, f"damage +{self.extra_damage}"),
+            (self.weapon_type, f"{' and '.join(self.weapon_type)} weapon"),
+            (self.images, f"{self.images} to strike first"),
             (self.idle, "no attacks"),
             (self.blows, f"blows ×{self.blows:g}"),
             (self.each_round, f"{self.each_round} a {round_word}"),
             (self.drain, f"drains {plural(self.drain, 'level')} a {round_word}"),
             (self.immune, f"immune to {', '.join(self.immune)}"),
+            (self.resists, f"resists {', '.join(self.resists)}"),
+            (self.wards, f"keeps off {', '.join(self.wards)}"),
+            (self.rest_heals, f"healing by rest ×{self.rest_heals}"),
+            (self.blade_kills, "a blade kills"),
             (self.escape, f"{self.escape}% to break free"),
             (self.side, f"for {self.side}"),
             (self.rounds, self.time_left(round_word, rounds_per_turn)),
             (self.lasts, str(self.lasts)),
             (self.until_attack, "until they attack"),
+            (self.until_spell, "until they cast"),
             (self.then, f"then {'up again' if self.then == 'active' else self.then}"),
             (self.secret, "secret"),
         )

@@ -21,7 +21,7 @@ from affray.rules.model.fields import Field, by_keyword, items_of, plain_text, r
 from affray.rules.text import in_quotes, keyword
 
 CONTROLLED = "controlled"
-SPELLBOUND = ("feebleminded", "transformed")  # they can cast no spells
+SPELLBOUND = ("feebleminded", "transformed", "silenced")  # they can cast no spells
 CONDITIONS = (*HELPLESS, CONTROLLED, *SPELLBOUND)
 """The labels that work in every game, however they are spelt."""
 
@@ -35,6 +35,19 @@ def read_factor(raw: object, example: str = "2 for haste, or 0.5 for slow") -> f
             if 0.1 <= factor <= 10:
                 return factor
     raise AffrayError(f"{in_quotes(raw)} is not a factor from 0.1 to 10. Write {example}.")
+
+
+def _read_fraction(raw: object) -> str:
+    if keyword(str(raw)) in ("0", "none"):
+        return "0"
+    return str(Fraction(read_factor(raw, "0.5 for half, or 0 for none")).limit_denominator(10))
+
+
+def _read_classes(raw: object) -> tuple[int, ...]:
+    classes: tuple[int, ...] = Field("ac", "numbers", low=-10, high=9).read_bare(raw)
+    if len(classes) > 2:
+        raise AffrayError("give one class, or two if it is another against missiles.")
+    return classes
 
 
 ROUNDS = Field(
@@ -65,6 +78,15 @@ _MODIFIER_FIELDS = (
     Field("until_attack", "flag", "it ends when they attack", label="until they attack"),
     Field("drain", "number", "levels lost at each round's end", low=1, high=100),
     Field("ends_as", "name", "what a power must name to end it, if not its label", label="cured as"),
+    Field("ac", "own", "the descending class that it gives, then any against missiles", reader=_read_classes),
+    Field("resists", "words", "types of harm: +2 on the save, and 1 less on each die"),
+    Field("wards", "words", "the tags of those who can't touch them, until they strike one"),
+    Field("extra_damage", "dice", "added to the bearer's damage on a hit"),
+    Field("weapon_type", "words", "what their blows and shots count as, such as magic"),
+    Field("images", "dice", "how many attacks it takes in their place"),
+    Field("until_spell", "flag", "it ends when they cast a spell", label="until they cast"),
+    Field("blade_kills", "flag", "any blow with a blade kills them"),
+    Field("rest_heals", "own", "times their healing by rest: 0.5 for half, or 0", reader=_read_fraction),
 )
 EFFECT_FIELDS = (ROUNDS, *_MODIFIER_FIELDS, LASTS)
 _NAME = Field("name", "name")

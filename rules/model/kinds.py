@@ -61,6 +61,7 @@ LEFT_OUT_IN_ALL = EventKind("left_out_in_all", "That left out {w[0]}.", tone="qu
 NOW_EARNS = EventKind("now_earns", "{w[0]} now earns {n[0]:,} experience {w[1]}.", tone="notice")
 FORCED = EventKind("forced", "Forced, although {w[0]}.", tone="notice")
 NOT_NEEDED = EventKind("not_needed", "(The {w[0]} roll of {w[1]} was not needed.)", tone="quiet", joins=".")
+NEW_CONSTITUTION = EventKind("new_constitution", "That makes {target}'s full hit points {n[0]}.", joins=".")
 WARNING = EventKind("warning", "Warning for {who}: {w[0]}", tone="notice")
 # After five figures come the ids of each blow's attacker and target, so that a correction deals them alike.
 GROUP = EventKind(
@@ -111,6 +112,12 @@ REGENERATES = EventKind(
     befalls=True,
 )
 HARMLESS = EventKind("harmless", "It does nothing: {w[0]}.", "It does nothing.", tone="notice", joins=".")
+BLADE_KILLS = EventKind("blade_kills", "A blade kills one who is {w[0]}.", tone="hit", joins=".")
+STRIKES_IMAGE = open_to_all("strikes_image", "{who} strikes at an image of {target}, and it vanishes.")
+WARD_BROKEN = EventKind(
+    "ward_broken", "{who} is still {w[0]}, but that no longer keeps such foes off.", joins="."
+)
+RESISTED = EventKind("resisted", "{target} resists {w[0]}: {n[0]} less.", joins=".")
 HELPLESS_HIT = EventKind(
     "helpless_hit", "{who} hits {target}, who is {w[0]} (die {n[0]}).", "{who} hits {target}.", tone="hit"
 )
@@ -165,6 +172,8 @@ MORALE_BREAKS_UNDER = EventKind(
 SURPRISE = EventKind("surprise", "Surprise: {w[0]} {n[0]}.")
 SURPRISE_MORE = EventKind("surprise_more", "{w[0]} {n[0]}.", joins=",")
 SURPRISED = EventKind("surprised", "Surprised, with no attack this round: {w[0]}.", tone="notice", joins=".")
+SURPRISE_ON = EventKind("surprise_on", "The side {w[0]} surprises on 1 to {n[0]}.", tone="quiet")
+SEEN_COMING = EventKind("seen_coming", "The party's light gives it away.", tone="quiet")
 NO_SURPRISE = EventKind("no_surprise", "Nobody is surprised.", joins=".")
 
 CASTS = EventKind("casts", "{who} casts {w[0]}{w[1]}.", "{who} casts {w[0]}.", tone="notice")
@@ -182,6 +191,8 @@ CHANCE_FAILS = EventKind("chance_fails", "Not this time: {terms[0]}, needing {su
 POWER_TAKES = EventKind("power_takes", "It can take {sum[0]}{w[0]}.", joins=".")
 POWER_ROLLS = EventKind("power_rolls", "{w[0]}: {sum[0]}.", tone="hit", joins=".")
 POWER_NOTE = EventKind("power_note", "For you to rule: {w[0]}", tone="notice")
+MONSTER_NOTE = EventKind("monster_note", "For you to rule, of {w[0]}: {w[1]}", tone="quiet")
+ALWAYS_SAVES = EventKind("always_saves", "{target} always saves against {w[0]}.", "{target} saves.")
 POWER_SUGGESTED = EventKind(
     "power_suggested", "The dice suggest {w[0]}: {sum[0]}, needing {w[1]}.", tone="notice"
 )
@@ -231,6 +242,7 @@ GOES_IN = EventKind("goes_in", "A fight begins: {w[0]}.", tone="notice")
 # Its words: title, outcome, outcome for the players, result, and title for the players.
 SETTLED = EventKind("settled", "{w[0]}: {w[1]}", "{w[4]}: {w[2]}", tone="notice")
 FALLEN_FOES = EventKind("fallen_foes", "Fallen foes: {w[0]}.")  # its second word is for the players
+WILL_RISE = EventKind("will_rise", "{w[0]}", tone="grave")
 TREASURE_FOUND = open_to_all("treasure_found", "Treasure: {money[0]}.")
 TREASURE_SUM = EventKind("treasure_sum", "That is {w[0]}.", tone="quiet", joins=".")
 GEAR_FOUND = EventKind("gear_found", "To be shared out: {w[0]}.", tone="notice")
@@ -282,6 +294,7 @@ NUMBER_MET = EventKind("number_met", "Number of {w[0]}: {sum[0]}{w[1]}.", tone="
 DISTANCE = EventKind("distance", "Distance: {sum[0]}, in tens of feet.", tone="quiet")
 MEETING = EventKind("meeting", "A meeting: {w[0]}.", tone="grave")
 REACTION = EventKind("reaction", "Reaction: {sum[0]}, {w[0]}.", tone="notice")
+TALK_TAKES_A_TURN = open_to_all("talk_takes_a_turn", "That takes a turn.", joins=".")
 TALKED_PAST = EventKind(
     "talked_past", "The party talks its way past {w[0]}.", "The party talks its way past."
 )

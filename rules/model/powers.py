@@ -23,6 +23,7 @@ Bands = tuple[tuple[HitDice, str], ...]
 
 FAULTY = " (faulty)"  # after the name of a magic thing
 _DICE_OF_DICE = re.compile(r"\((.+)\) ?(d[0-9]+)")
+_FROM_LEVEL = re.compile(r"(.+) from level ([0-9]{1,3})")
 _COUNTED = re.compile(r"([0-9d%+-]*[0-9%]) (.+)")
 
 
@@ -33,13 +34,22 @@ class Amount(Struct, frozen=True):
     per_level: bool = False
     how_many: DiceSum | None = None  # of the dice, itself rolled
     own_hp: bool = False  # as much as the user has left
+    higher: tuple[tuple[int, DiceSum], ...] = ()  # the dice from each of these levels up
+
+    def at_level(self, level: int) -> DiceSum:
+        """Return the dice for a caster of that level."""
+        if self.per_level:
+            return self.dice.times(max(1, level))
+        return next((dice for lowest, dice in reversed(self.higher) if level >= lowest), self.dice)
 
     def __str__(self) -> str:
         if self.own_hp:
             return "own hp"
         if self.how_many:
             return f"({self.how_many}){self.dice}"
-        return f"{self.dice} per level" if self.per_level else str(self.dice)
+        if self.per_level:
+            return f"{self.dice} per level"
+        return ", ".join([str(self.dice), *(f"{dice} from level {level}" for level, dice in self.higher)])
 
 
 class Power(Struct, frozen=True, omit_defaults=True):
@@ -49,6 +59,7 @@ class Power(Struct, frozen=True, omit_defaults=True):
     cost: int = 0  # in Power Points
     max_hd: HitDice | None = None
     alone_hd: HitDice | None = None
+    monster_hd: HitDice | None = None  # as max_hd, but it takes characters and humans of any level
     by_hit_dice: bool = False
     only: tuple[str, ...] = ()
     spares: tuple[str, ...] = ()
@@ -64,16 +75,21 @@ class Power(Struct, frozen=True, omit_defaults=True):
     save_mod: int = 0
     alone_mod: int = 0
     saved: str = "none"
+    one_save: bool = False  # whoever makes the save is proof against it for the rest of the fight
     damage: Amount | None = None
     heal: Amount | None = None
     type: str = ""
     effect: Effect | None = None
     foe_effect: Effect | None = None  # takes the effect's place on the user's enemies
     lasts: Duration | None = None
+    lasts_for: tuple[str, ...] = ()  # where that goes by the caster, as in "magic user: 6+level turns"
     status: Status | Literal[""] = ""
+    raised: Effect | None = None  # on those whom it brings back from the dead
+    revives: tuple[str, ...] = ()  # those who have only just died of these types of harm
     ends: tuple[str, ...] = ()
     cancels: tuple[str, ...] = ()
     drain: int = 0
+    halfway: bool = False  # the drained keep the experience for half of the level lost
     summons: str = ""
     levels: tuple[str, ...] = ()
     note: str = ""
@@ -92,7 +108,25 @@ class Power(Struct, frozen=True, omit_defaults=True):
     def does_something(self) -> bool:
         """Whether using it has any result."""
         results = (self.damage, self.heal, self.effect, self.status, self.ends, self.cancels, self.drain)
-        return any((*results, self.summons, self.note, self.spell))
+        return any((*results, self.revives, self.summons, self.note, self.spell))
+
+    @property
+    def is_a_spell(self) -> bool:
+        """Whether it is a spell, cast from memory or read from a scroll."""
+        return self.kind == "spell" or bool(self.spell)
+
+    @property
+    def can_raise(self) -> bool:
+        """Whether it may be used on the dead."""
+        return self.status == "active" or bool(self.revives)
+
+    def duration_for(self, profession: str, level: int) -> Duration | None:
+        """Return how long it lasts for a caster of that profession and level."""
+        for entry in self.lasts_for:
+            whose, _, length = entry.partition(":")
+            if keyword(whose) == keyword(profession):
+                return parse_duration(length.replace("level", str(max(1, level))))
+        return self.lasts
 
     @property
     def only_describes(self) -> bool:
@@ -126,9 +160,14 @@ class Power(Struct, frozen=True, omit_defaults=True):
 
 
 def _read_amount(raw: object) -> Amount:
-    text = plain_text(raw).lower()
+    text = plain_text(raw, 3 * limits.NAME_LENGTH).lower()
     if keyword(text) in ("ownhp", "ownhitpoints", "ownsp"):
         return Amount(own_hp=True)
+    first, *rest = text.split(", ")
+    steps = list(filter(None, map(_FROM_LEVEL.fullmatch, rest)))
+    if rest and len(steps) == len(rest):
+        higher = {int(step[2]): parse_dice(step[1]) for step in steps}
+        return Amount(parse_dice(first), higher=tuple(sorted(higher.items())))
     if re.search(r"\+ ?(?!d[0-9%])[^\W\d]", text):
         raise AffrayError(
             "a power can't carry a rider, so that none can set itself off. Put it in a routine."
@@ -182,6 +221,21 @@ def _read_levels(raw: object) -> tuple[str, ...]:
     if odd := [entry for entry in entries if not re.fullmatch(r"(.+ )?[1-9][0-9]?", entry)]:
         raise AffrayError(f'{in_quotes(odd[0])} is no spell level. Write it like "cleric 2".')
     return entries
+
+
+def _read_lasts_for(raw: object) -> tuple[str, ...]:
+    entries = tuple(plain_text(item).lower() for item in items_of(raw))
+    for entry in entries:
+        if ":" not in entry:
+            raise AffrayError(
+                f'{in_quotes(entry)} names no profession. Write it like "cleric: 6+level turns".'
+            )
+        parse_duration(entry.partition(":")[2].replace("level", "1"))
+    return entries
+
+
+def _read_hit_dice(raw: object) -> HitDice:
+    return parse_hit_dice(_HIT_DICE.read_bare(raw))
 
 
 _HOW_MANY = Field("number", "number or dice", low=1, high=limits.COMBATANTS)
@@ -247,18 +301,24 @@ def power_fields(saves: Field | None) -> tuple[Field, ...]:
         Field("ends", "words", "the effects that it cures"),
         Field("cancels", "words", "the effects that it ends in place of doing anything else"),
         Field("drain", "number", "levels or hit dice lost", low=1, high=100),
+        Field("halfway", "flag", "the drained keep the experience for half of the level", False),
+        Field("raised", "own", "the effect on those whom it raises", reader=read_effect),
+        Field("revives", "words", "those who have only just died of this, such as poison"),
+        Field("lasts_for", "own", "by the caster, such as cleric: 6+level turns", reader=_read_lasts_for),
+        Field("one_save", "flag", "one save against it lasts the fight", False),
         Field(
             "max_hd",
             "own",
             "the most hit dice or levels that it affects",
-            reader=lambda raw: parse_hit_dice(_HIT_DICE.read_bare(raw)),
+            reader=_read_hit_dice,
         ),
         Field(
             "alone_hd",
             "own",
             "the most hit dice of a lone target, if that is more",
-            reader=lambda raw: parse_hit_dice(_HIT_DICE.read_bare(raw)),
+            reader=_read_hit_dice,
         ),
+        Field("monster_hd", "own", "the most hit dice of a monster, though any human", reader=_read_hit_dice),
         Field("by_hit_dice", "flag", "its targets are counted in hit dice, the weakest first", False),
         Field("only", "words", "it affects only those with one of these tags"),
         Field("spares", "words", "it spares those with any of these tags"),
@@ -335,6 +395,10 @@ def read_power(saves: Field | None, raw: Mapping[str, object]) -> Power:
         problems.append("foe_effect: it stands in for an effect. Give that too, or call this one effect.")
     if power.lasts and not (power.effect or power.summons):
         problems.append('lasts: there is no effect to last. Add one, such as effect = "asleep".')
+    if power.lasts_for and not power.lasts:
+        problems.append("lasts_for: it is an exception to lasts. Give that too.")
+    if power.raised and not power.can_raise:
+        problems.append('raised: it raises nobody. Add status = "active", or leave raised out.')
     if power.burns and not power.lasts:
         problems.append('burns: say how long a filling lasts, as in lasts = "24 turns".')
     if problems:
@@ -360,7 +424,9 @@ def scroll_of(spell: Power, level: int) -> Power:
     """Its dice are those of a caster of that level, or with none the reader's."""
 
     def fixed(amount: Amount | None) -> Amount | None:
-        return Amount(amount.dice.times(level)) if amount and amount.per_level and level else amount
+        if amount and level and (amount.per_level or amount.higher):
+            return Amount(amount.at_level(level))
+        return amount
 
     scroll = replace(
         spell, name=f"Scroll of {spell.name}", kind="item", charges="1", spell=spell.name, levels=(), cost=0

@@ -113,6 +113,17 @@ class GameData:
         return tomli.loads(_text(_COMMON / "foes.toml"))
 
     @cached_property
+    def _creatures(self) -> dict[str, dict[str, Any]]:
+        files = ("extras.toml", "stand_ins.toml", "library.toml")
+        entries = (entry for name in files for entry in self.data(name).get("combatant", []))
+        return {fold(entry.get("name", "")): entry for entry in entries}
+
+    def built_in_creature(self, name: str) -> Entry:
+        """Return a bestiary's entry as its file has it, or nothing. It is for those not yet on the roster."""
+        entry = self._creatures.get(fold(name), {})
+        return self._creatures.get(fold(entry.get("from", "")), {}) | entry
+
+    @cached_property
     def power_tables(self) -> dict[str, dict[str, Any]]:
         """The built-in powers by keyword, each unread until it is wanted."""
         listed = self.data("powers.toml").get("power", [])

@@ -1,6 +1,6 @@
 """Awards and levels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -38,16 +38,23 @@ def shares_experience(rules: Rulebook, one: Combatant) -> bool:
     return present and share_of(rules, one) > 0
 
 
+def shares_in_all(rules: Rulebook, sharing: Iterable[Combatant]) -> Fraction:
+    """The number of shares into which their experience is divided."""
+    least = Fraction(campaign_rules(rules).part_shares_count_whole)
+    return sum((max(least, share_of(rules, one)) for one in sharing), Fraction())
+
+
 class Award(NamedTuple):
     foes: Fraction
     treasure: Fraction
     bonus: Fraction = Fraction(1)  # for their talents
     kept: Fraction = Fraction(1)  # at their level
     most: int = limits.EXPERIENCE  # that they may gain at once
+    given: Fraction = Fraction()  # by the GM
 
     @property
     def earned(self) -> int:
-        return int((self.foes + self.treasure) * self.bonus * self.kept)
+        return int((self.foes + self.treasure + self.given) * self.bonus * self.kept)
 
     @property
     def points(self) -> int:
@@ -56,8 +63,12 @@ class Award(NamedTuple):
     def __str__(self) -> str:
         """How it adds up."""
         parts = [
-            f"{figure(part, 2)} for {what}"
-            for part, what in ((self.foes, "foes"), (self.treasure, "treasure"))
+            f"{figure(part, 2)} {what}"
+            for part, what in (
+                (self.foes, "for foes"),
+                (self.treasure, "for treasure"),
+                (self.given, "awarded"),
+            )
             if part
         ]
         text = " + ".join(parts)
@@ -79,7 +90,7 @@ def awards(rules: Rulebook, earned: Sequence[tuple[Combatant, Fraction]], treasu
     """For each who shares in it, what they `earned` in the fight and their part of the treasure."""
     game = campaign_rules(rules)
     sharing = [(one, points) for one, points in earned if shares_experience(rules, one)]
-    shares = sum(share_of(rules, one) for one, _ in sharing)
+    shares = shares_in_all(rules, (one for one, _ in sharing))
     worth = treasure if game.treasure_is_experience else 0
     return {
         one.id: Award(
@@ -90,6 +101,25 @@ def awards(rules: Rulebook, earned: Sequence[tuple[Combatant, Fraction]], treasu
             _most_at_once(rules, one),
         )
         for one, points in sharing
+    }
+
+
+def shared_awards(rules: Rulebook, members: Iterable[Combatant], points: int) -> dict[int, Award]:
+    """Each member's part of an award of the GM's own. No limit on a single award applies to it."""
+    game = campaign_rules(rules)
+    sharing = [one for one in members if shares_experience(rules, one)]
+    if not sharing:
+        raise AffrayError("Nobody is here to share it.")
+    each = points / shares_in_all(rules, sharing)
+    return {
+        one.id: Award(
+            Fraction(),
+            Fraction(),
+            game.experience_bonus(rules, one),
+            game.kept_share(rules, one),
+            given=each * share_of(rules, one),
+        )
+        for one in sharing
     }
 
 
@@ -119,8 +149,10 @@ def is_due(rules: Rulebook, member: Combatant) -> bool:
     return needed is not None and xp_of(member) >= needed and member.status != "dead"
 
 
-def after_drain(rules: Rulebook, member: Combatant) -> Combatant:
-    """A drained level has to be earned again, so their experience falls to where the present one starts."""
+def after_drain(rules: Rulebook, member: Combatant, halfway: bool) -> Combatant:
+    """A drained level has to be earned again, from the start of the present one or from `halfway`."""
     game = campaign_rules(rules)
-    start = game.experience_for(rules, member, game.level(member.sheet) or 1)
-    return with_xp(member, start or 0) if is_due(rules, member) else member
+    start = game.experience_for(rules, member, game.level(member.sheet) or 1) or 0
+    if halfway:
+        start = (start + (next_level_at(rules, member) or start)) // 2
+    return with_xp(member, start) if is_due(rules, member) else member

@@ -18,6 +18,8 @@ class CampaignRules(Referee):
     top_level: ClassVar[int] = 0  # if the game has one
     has_experience_rule: ClassVar[bool] = True  # or else a settlement asks the GM
     treasure_is_experience: ClassVar[bool] = False
+    part_shares_count_whole: ClassVar[bool] = False  # what a hireling forgoes goes to nobody else
+    talk_takes_a_turn: ClassVar[bool] = False
     shared_spell_list: ClassVar[str] = ""  # that every caster may choose from, besides their own
 
     def daily_healing(self, rules: Rulebook) -> DiceSum:

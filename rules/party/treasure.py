@@ -34,6 +34,7 @@ _HOARD = late_pattern(
     re.I,
 )
 _MAGIC = late_pattern(rf"({AMOUNT}) ((?:[^\W\d]+ ?){{1,6}}?)(?= ?[;+&,.]| and |$)", re.I)
+_TIMES = late_pattern(r" [x×] ?([1-9][0-9]{0,3})(?![0-9a-z,])", re.I)  # a part is rolled so many times over
 _BETWEEN = late_pattern(r" ?[;+&] ?|, (?:and )?|(?<![0-9]),| and |\.?$")
 _SEVERAL = rf"(?!one (?!dozen|score|hundred)|(?:a )?pair )(?:{IN_WORDS}|dozen|no|several|some|many|a few) "
 _EXAMPLES = "Write it like 400, 22gp 60sp, 3 gems at 50 or 2d6x100 gp."
@@ -158,8 +159,12 @@ def parse_treasure(rules: Rulebook, raw: object) -> list[Part | Hoard]:
         )
     while text:
         part, length = _part(rules, text)
-        parts.append(part)
         ended_in_a_word, text = not text[length - 1].isdigit(), text[length:]
+        times = _TIMES.match(text) if ended_in_a_word else None
+        parts += [part] * (int(times[1]) if times else 1)
+        if len(parts) > limits.PILES:
+            raise AffrayError(f"{in_quotes(whole)} is over the limit of {limits.PILES:,} parts.")
+        text = text[times.end() :] if times else text
         if between := _BETWEEN.match(text):
             text = text[between.end() :]
         elif ended_in_a_word or (isinstance(part, Part) and not part.is_coins and text[0] == " "):
@@ -172,6 +177,11 @@ def parse_treasure(rules: Rulebook, raw: object) -> list[Part | Hoard]:
     ):
         raise AffrayError(f"{in_quotes(whole)} is over the limit of {limits.TREASURE:,}.")
     return parts
+
+
+def for_a_band(text: str, number: int) -> str:
+    """Turn a bestiary's treasure, such as `type P per creature`, into that of so many creatures."""
+    return text.replace(" per creature", f" x{number}" if number > 1 else "")
 
 
 def names_a_hoard(rules: Rulebook, text: str) -> bool:

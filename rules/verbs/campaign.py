@@ -18,7 +18,11 @@ from affray.rules.model.events import Sum, total
 from affray.rules.model.fields import Field
 from affray.rules.model.names import Finder
 from affray.rules.model.state import State
-from affray.rules.party.experience import next_level_at, share_of, shares_experience, xp_of
+from affray.rules.party.experience import (
+    next_level_at,
+    shared_awards,
+    xp_of,
+)
 from affray.rules.party.hooks import campaign_of, campaign_rules
 from affray.rules.party.spoils import FIND_ROLLS, give_experience, take_and_award
 from affray.rules.text import in_quotes, keyword
@@ -109,16 +113,7 @@ def _award(scene: Scene, command: Command) -> None:
     points = AWARD.read(command.text)
     if command.targets:
         return give_experience(scene, {}, dict.fromkeys(command.targets, points))
-    sharing = {
-        who: share_of(scene.rules, one)
-        for who, one in scene.roster.items()
-        if shares_experience(scene.rules, one)
-    }
-    if not sharing:
-        raise AffrayError("Nobody is here to share it.")
-    return give_experience(
-        scene, {}, {who: int(points * share / sum(sharing.values())) for who, share in sharing.items()}
-    )
+    return give_experience(scene, shared_awards(scene.rules, scene.roster.values(), points))
 
 
 def _fight(scene: Scene, command: Command) -> None:

@@ -91,9 +91,7 @@ def why_not(rules: Rulebook, user: Combatant, power: Power) -> str | None:
         return f"has no {'charge' if power.kind == 'item' else 'use'} of {power.name} left"
     if power.cost and (points := power_left(rules, user)) < power.cost:
         return f"has {plural(points, 'Power Point')}, and {power.name} costs {power.cost:,}"
-    if power.kind == "spell" and (
-        bound := [effect.name for effect in user.effects if effect.is_a(*SPELLBOUND)]
-    ):
+    if power.is_a_spell and (bound := [effect.name for effect in user.effects if effect.is_a(*SPELLBOUND)]):
         return f"is {bound[0]}"
     if power.free:
         return unable(user) or (
@@ -123,7 +121,7 @@ def _barred(rules: Rulebook, user: Combatant) -> str | None:
 def within_reach(state: State | Scene, command: Command, power: Power) -> list[int]:
     """Those named, less the dead and any in a group who have left the fight."""
     roster = state.combatants if isinstance(state, State) else state.roster
-    gone = () if power.status == "active" else ("dead", "fled") if command.several else ("dead",)
+    gone = () if power.can_raise else ("dead", "fled") if command.several else ("dead",)
     named = [who for who in command.targets or command.who if roster[who].status not in gone]
     if not named:
         raise AffrayError(
@@ -186,7 +184,11 @@ def _cast(scene: Scene, command: Command) -> None:
         and any(scene.roster[one].side != scene.roster[who].side for one in named)
     ):
         scene.note_attack(who)
+    if power.is_a_spell and scene.roster[who].effects:
+        scene.end_effects(who, lambda held: held.until_spell)
     if works(scene, who, power) and comes_off(scene, who, power):
+        if power.is_a_spell and power.hostile and len(named) == 1 and named != [who]:
+            named = list(filter(None, [scene.game.one_who_is_struck(scene, who, named[0])]))
         if power.summons:
             _summon(scene, command, power)
         save_mod = command.args.get("save_mod", 0) + (0 if power.aimed else command.args.get("mod", 0))

@@ -105,7 +105,7 @@ def _meeting(scene: Scene, command: Command) -> None:
     if args.get("here"):
         meeting = replace(meeting, room=campaign.room)
     if (side := args.get("surprised")) == "roll":
-        meeting = replace(meeting, surprised=meetings.surprised_sides(scene))
+        meeting = replace(meeting, surprised=meetings.surprised_sides(scene, meeting.monsters))
     elif side:
         sides = {"nobody": (), "party": (campaign.side,), "foes": (FOES,)}
         meeting = replace(meeting, surprised=sides[side])

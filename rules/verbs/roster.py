@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any
 
+from affray.rules import limits
 from affray.rules.campaign.beginning import step_in
 from affray.rules.campaign.marching import follow_the_sheet
 from affray.rules.combat import entries, turns
@@ -194,9 +195,12 @@ def _set(scene: Scene, command: Command) -> None:
         else:
             scene.emit(kinds.SET, 0, who, words=(", ".join(described),))
         values = given | {field.name: _shifted(scene, who, field, dice) for field, dice in shifts}
+        sheet = scene.roster[who].sheet
         _set_sheet(scene, who, entries.sheet_of(game, values), set(emptied.values()))
         if "rear" in (*values, *emptied.values()):
             follow_the_sheet(scene, who, values.get("rear", False))
+        if "constitution" in values.keys() & sheet.keys() and not values.keys() & {"hp", "max_hp"}:
+            _follow_constitution(scene, who, sheet["constitution"])
         if "uses" in values:
             one = scene.roster[who]
             scene.change(who, uses=uses_from(scene.rules, one.sheet, values["uses"], one.uses))
@@ -228,6 +232,19 @@ def _set_sheet(scene: Scene, who: int, given: Mapping[str, Any], emptied: set[st
             who, sheet=sheet, uses={name: n for name, n in before.uses.items() if was[name] == now.get(name)}
         )
         _warn(scene, who)
+
+
+def _follow_constitution(scene: Scene, who: int, was: int) -> None:
+    """Change their hit points by as much as a new Constitution changes what it adds to their hit dice."""
+    one = scene.roster[who]
+    before = scene.game.hp_dice(scene.rules, {**one.sheet, "constitution": was})
+    now = scene.game.hp_dice(scene.rules, one.sheet)
+    if before is None or now is None or before.plus == now.plus:
+        return
+    max_hp = max(1, min(one.max_hp + now.plus - before.plus, limits.HIT_POINTS))
+    hp = max(1, one.hp + max_hp - one.max_hp) if one.hp else 0
+    scene.change(who, max_hp=max_hp, hp=hp)
+    scene.emit(kinds.NEW_CONSTITUTION, 0, who, (max_hp,))
 
 
 def _set_identity(scene: Scene, who: int, values: Mapping[str, Any]) -> None:

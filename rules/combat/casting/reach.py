@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from affray.rules import limits
-from affray.rules.combat.scene import Scene
-from affray.rules.combat.traits import immunity_among, keywords, traits_of
+from affray.rules.combat.scene import JUST_DEAD, Scene
+from affray.rules.combat.traits import OTHER_HARM, immunity_among, keywords, traits_of
 from affray.rules.dice.notation import HitDice, parse_dice
 from affray.rules.model import kinds
 from affray.rules.model.combatant import Combatant
@@ -16,7 +16,10 @@ from affray.rules.model.powers import Power, band_of
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import keyword
 from affray.rules.things.foes import sort_called, sorts_in_a_name
+from affray.rules.things.plain_names import is_magic
+from affray.rules.things.thing import Thing
 
+HEALING = "healing"  # an immunity to healing by powers
 _WEAPON_TYPES = {"weapon": ("weapons",), "missile": ("weapons", "missiles")}
 """The types that make a power an ordinary weapon, and the immunities that stop each."""
 
@@ -29,12 +32,15 @@ def immunity_to(rules: Rulebook, one: Combatant, power: Power) -> str:
         power.name,
         power.spell,
         power.type,
-        *(["spells"] if power.kind == "spell" or power.spell else []),
+        *(["spells"] if power.is_a_spell else []),
     ]
     for weapons in _WEAPON_TYPES.get(keyword(power.type), ()):
         names += [weapons, f"normal {weapons}"]
     if power.effect and not (power.damage or power.heal or power.status or power.drain):
         names.append(power.effect.name)
+    cures = any(effect.is_ended_by(power.ends) for effect in one.effects)
+    if power.heal and not (cures or power.effect or power.status):
+        names.append(HEALING)
     if power.drain and not (power.damage or power.heal or power.status or power.effect):
         names.append("drain")
     return immunity_among(rules, one, names)
@@ -44,6 +50,32 @@ def _is_one_of(rules: Rulebook, one: Combatant, sorts: Sequence[str]) -> bool:
     """Whether the name of their kind says so, as a Red Dragon's does."""
     named = {sort_called(rules, sort) for sort in sorts_in_a_name(rules, one.kind)}
     return not one.sheet.get("level") and any(sort_called(rules, sort) in named for sort in sorts)
+
+
+def saved_counter(power: Power) -> str:
+    """Name the counter that marks those who have made their one save against a power."""
+    return f"saved against {power.name}"
+
+
+def can_be_revived(one: Combatant, power: Power) -> bool:
+    """Whether they have only just died, and of something that the power undoes."""
+    causes = (keyword(effect.type) for effect in one.effects if effect.name == JUST_DEAD)
+    return one.status == "dead" and not keywords(power.revives).isdisjoint(causes)
+
+
+def _is_the_wrong_harm(rules: Rulebook, one: Combatant, power: Power) -> bool:
+    """Whether only certain weapons harm them, and the power is no better than the rest."""
+    traits = traits_of(rules, one.sheet)
+    if not traits.harmed_only_by:
+        return False
+    if keyword(power.type) in _WEAPON_TYPES:
+        return True
+    # A power that is made for their sort, as holy water is for the undead, always harms them.
+    if not power.damage or power.only or keyword(power.type) in keywords(traits.harmed_only_by):
+        return False
+    if keyword(OTHER_HARM) in traits.immune:
+        return True
+    return power.kind == "item" and not is_magic(rules, Thing(power.name))
 
 
 def why_unaffected(rules: Rulebook, one: Combatant, power: Power) -> str:
@@ -58,9 +90,15 @@ def why_unaffected(rules: Rulebook, one: Combatant, power: Power) -> str:
     for tag in power.spares:
         if keyword(tag) in tags:
             return f"being {tag}"
-    if traits.harmed_only_by and keyword(power.type) in _WEAPON_TYPES:
+    if power.revives and one.status == "dead" and not can_be_revived(one, power):
+        return f"not being just dead of {' or '.join(power.revives)}"
+    if power.one_save and saved_counter(power) in one.counters:
+        return "having saved against it already"
+    if _is_the_wrong_harm(rules, one, power):
         return f"being harmed only by {' or '.join(traits.harmed_only_by)}"
-    for top in (power.max_hd, power.targets[-1][0] if isinstance(power.targets, tuple) else None):
+    is_monster = power.monster_hd and rules.game.is_creature(one.sheet) and "human" not in tags
+    monster_hd = power.monster_hd if is_monster else None
+    for top in (power.max_hd, monster_hd, power.targets[-1][0] if isinstance(power.targets, tuple) else None):
         if top and traits.hit_dice > top:
             return f"having over {top} hit dice"
     return f"being immune to {immunity}" if (immunity := immunity_to(rules, one, power)) else ""

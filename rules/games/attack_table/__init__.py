@@ -151,6 +151,14 @@ def class_with_gear(rules: Rulebook, sheet: Sheet, worn: Callable[[Rulebook, dic
     return given
 
 
+def class_against(target: Combatant, usual: int, shot: bool) -> int:
+    """Their `usual` armour class, or any better one that an effect gives them."""
+    for effect in target.effects:
+        if effect.ac:
+            usual = min(usual, effect.ac[-1] if shot else effect.ac[0])
+    return usual
+
+
 def row_in_use(rules: Rulebook, sheet: Sheet, place: Place, table: str) -> str | None:
     """The name under which a table of weapons has what is in that hand, or None for the game's usual one."""
     arm, rows = traits_of(rules, sheet).equipment.at(place), rules.tables[table]

@@ -13,12 +13,12 @@ from affray.rules.combat.readiness import effect_terms
 from affray.rules.combat.traits import traits_of
 from affray.rules.dice.notation import DiceSum, HitDice
 from affray.rules.errors import AffrayError
-from affray.rules.games.attack_table import TableGame, rank_label
+from affray.rules.games.attack_table import TableGame, class_against, rank_label
 from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.events import Check, Sum, Term, total
 from affray.rules.model.fields import Field, Origin
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.party.experience import share_of, shares_experience
+from affray.rules.party.experience import share_of, shares_experience, shares_in_all
 from affray.rules.text import in_quotes, plural
 
 USUAL_MORALE = 8
@@ -47,6 +47,7 @@ MORALE = Field(
     aliases=("ml",),
     reader=_read_morale,
 )
+HEAD_HP = Field("head_hp", "number", "each time that it loses so many points, it loses a blow", low=1)
 MOVE = Field("move", "name", "a label", aliases=("movement", "mv"))
 
 
@@ -107,9 +108,12 @@ Profile = TypeVar("Profile", bound=Figures, covariant=True)
 
 class DnDGame(TableGame[Profile]):
     low_roll_surprises = "its own side"
+    light_spoils_surprise = True
 
-    def to_hit(self, rules: Rulebook, attacker: Combatant, target: Combatant) -> tuple[Sum, Check]:
-        """What the attacker's rank adds to the d20, and what that has to reach."""
+    def to_hit(
+        self, rules: Rulebook, attacker: Combatant, target: Combatant, armour_class: int
+    ) -> tuple[Sum, Check]:
+        """What the attacker's rank adds to the d20, and what that has to reach against that class."""
         raise NotImplementedError
 
     def turning_row(self, rules: Rulebook, target: Combatant) -> tuple[str, bool] | None:
@@ -127,11 +131,16 @@ class DnDGame(TableGame[Profile]):
         return descending
 
     def usual_blows(self, rules: Rulebook, combatant: Combatant) -> int:
-        return self.profile(rules, combatant.sheet).blows
+        blows = self.profile(rules, combatant.sheet).blows
+        if "head_hp" in combatant.sheet:
+            heads_lost: int = (combatant.max_hp - combatant.hp) // combatant.sheet["head_hp"]
+            return max(1, blows - heads_lost)
+        return blows
 
     def cells(self, rules: Rulebook, combatant: Combatant) -> tuple[str, ...]:
+        armour_class = class_against(combatant, self.profile(rules, combatant.sheet).armour_class, shot=False)
         return (
-            str(self.shown_class(rules, self.profile(rules, combatant.sheet).armour_class)),
+            str(self.shown_class(rules, armour_class)),
             rank_label(combatant.sheet),
             str(self.blows_left(rules, combatant)),
         )
@@ -188,7 +197,7 @@ class DnDGame(TableGame[Profile]):
         for side in {one.true_side for one in everyone if not self.is_creature(one.sheet)}:
             slain = [kill.victim for kill in kills if kill.victim.true_side != side]
             sharing = [one for one in everyone if one.true_side == side and shares_experience(rules, one)]
-            shares = sum(share_of(rules, one) for one in sharing)
+            shares = shares_in_all(rules, sharing)
             for one in sharing:
                 points = sum((self.worth(rules, victim, one) for victim in slain), Fraction())
                 earned[one.id] = points * share_of(rules, one) / shares

@@ -25,9 +25,10 @@ from affray.rules.games.basic.sheet import Profile, asterisks_of, fields_for, hi
 from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.events import Check, Sum, Term, total
 from affray.rules.model.fields import Field
+from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import Rulebook, per_sheet
 from affray.rules.model.tables import Table
-from affray.rules.text import as_typed
+from affray.rules.text import as_typed, keyword
 
 _MATRIX = (2, 20)  # the least and the most that its cells need
 _TURNING_ROWS = {2: "2 HD", 3: "3 HD", 4: "4 HD", 5: "5 HD", 6: "6 HD", 7: "7-9 HD", 8: "7-9 HD", 9: "7-9 HD"}
@@ -76,6 +77,9 @@ class Basic(DnDGame[Profile]):
         "weapon": ("damage", "routine"),
     }
     morale = BasicMorale()
+    rounds_to_revive: ClassVar[Mapping[str, int]] = {"poison": 10}
+    part_shares_count_whole = True
+    talk_takes_a_turn = True
     aim = staticmethod(blows.aim)
 
     @cached_property
@@ -127,8 +131,25 @@ class Basic(DnDGame[Profile]):
     def _class_of(self, sheet: Sheet) -> CharacterClass | None:
         return self.classes.by_name[sheet["profession"]] if sheet.get("level") else None
 
+    def _casts_as_a_magic_user(self, one: CharacterClass) -> bool:
+        return one.table("spells") in self.classes.tables and not one.turns_undead
+
     def natural_tags(self, sheet: Sheet) -> tuple[str, ...]:
-        return (*super().natural_tags(sheet), *filter(None, [sheet.get("profession")]))
+        one = self._class_of(sheet)
+        arcane = ["arcane"] if one and self._casts_as_a_magic_user(one) else []
+        return (*super().natural_tags(sheet), *filter(None, [sheet.get("profession")]), *arcane)
+
+    def power_barred(self, rules: Rulebook, combatant: Combatant, power: Power) -> str | None:
+        """A character can use a wand, or read a spell from a scroll, only if their class has such magic."""
+        one = self._class_of(combatant.sheet)
+        if one is None or power.kind != "item":
+            return None
+        if "wand" in power.name.lower().split() and not self._casts_as_a_magic_user(one):
+            return f"is of a class ({one.name}) that can't use a wand"
+        spell = rules.find_power(power.spell) if power.spell else None
+        if spell and spell.levels and not spell.level_for(one.spell_list or one.name):
+            return f"is of a class ({one.name}) that can't cast {spell.name}"
+        return None
 
     def warnings(self, rules: Rulebook, sheet: Sheet) -> list[str]:
         found = attack_table.sheet_warnings(sheet, attack_table.worn_class(rules, self.with_defaults(sheet)))
@@ -172,13 +193,15 @@ class Basic(DnDGame[Profile]):
         own = (f"{label} {as_typed(sheet[name])}" for name, label in printed.items() if name in sheet)
         return [*super().stat_line(sheet), *own]
 
-    def to_hit(self, rules: Rulebook, attacker: Combatant, target: Combatant) -> tuple[Sum, Check]:
+    def to_hit(
+        self, rules: Rulebook, attacker: Combatant, target: Combatant, armour_class: int
+    ) -> tuple[Sum, Check]:
         thac0, victim = _profile_of(rules, attacker.sheet).thac0, _profile_of(rules, target.sheet)
         bonus: Sum = ()
-        needed: Sum = (Term(thac0, "THAC0"), Term(-victim.armour_class, "armour class"))
+        needed: Sum = (Term(thac0, "THAC0"), Term(-armour_class, "armour class"))
         if _ascends(rules):
             bonus = (Term(ASCENDING_FROM - thac0, "attack bonus"),)
-            needed = (Term(ASCENDING_FROM - victim.armour_class, "armour class"),)
+            needed = (Term(ASCENDING_FROM - armour_class, "armour class"),)
         if (small := victim.character_class) and "large" in traits_of(rules, attacker.sheet).tags:
             needed += (Term(small.armour_against_large, small.name),)
         if rules.options["attack_matrix"]:
@@ -197,6 +220,13 @@ class Basic(DnDGame[Profile]):
         return Check(
             (number, Term(-ability_bonus(rules, sheet, ability, "modifier"), ability.title())), label=kind
         )
+
+    def save_bonus(self, rules: Rulebook, combatant: Combatant, power: Power, kind: str) -> Sum:
+        ability = next((save.against_magic for save in self.classes.saves if save.name == kind), "")
+        is_magic = power.is_a_spell or (power.kind == "item" and keyword(power.type) != "poison")
+        if not (ability and is_magic):
+            return ()
+        return (Term(ability_bonus(rules, combatant.sheet, ability, "modifier"), ability.title()),)
 
     def initiative_bonus(self, rules: Rulebook, combatant: Combatant) -> Sum:
         return (Term(ability_bonus(rules, combatant.sheet, "dexterity", "initiative"), "Dexterity"),)

@@ -19,7 +19,7 @@ _WORDS = re.compile(r"[^\W\d_]+(?:[ '-][^\W\d_]+){0,2}")
 _NAME, _ALSO = Field("name", "name"), Field("also", "words")
 _ABILITY = Field("ability", "choice", choices=ABILITIES)
 _SIDES = Field("sides", "number", low=1, high=100)
-_SAVE_KEYS = (_NAME, _ALSO, _ABILITY)
+_SAVE_KEYS = (_NAME, _ALSO, _ABILITY, Field("against_magic", "choice", choices=ABILITIES))
 _BONUS_KEYS = (Field("percent", "number", low=-100, high=100), *ABILITY_FIELDS)
 _CLASS_KEYS = (
     _NAME,
@@ -45,6 +45,7 @@ class Save(Struct, frozen=True):
     name: str
     also: tuple[str, ...] = ()
     ability: str = ""  # whose modifier is added
+    against_magic: str = ""  # an ability that counts only against spells and magic things
 
 
 class CharacterClass(Struct, frozen=True):
@@ -155,7 +156,7 @@ def _read_save(raw: dict[str, Any]) -> Save:
     values = read_all(_SAVE_KEYS, raw)
     if (name := _name_in(values)) == "none":
         raise AffrayError("name: none means no saving throw. Choose another.")
-    return Save(name, values.get("also", ()), values.get("ability", ""))
+    return Save(name, values.get("also", ()), values.get("ability", ""), values.get("against_magic", ""))
 
 
 def _sections(

@@ -9,16 +9,16 @@ _FEARLESS = 12
 
 
 class BasicMorale:
-    """A group checks at its first loss and when half are out, so never more than twice."""
+    """A group checks at its first loss and when half are out or helpless, so never more than twice."""
 
     def applies(self, rules: Rulebook, combatant: Combatant) -> bool:
         return 0 < figures_of(rules, combatant).morale < _FEARLESS
 
-    def mark(self, rules: Rulebook, left: int, size: int) -> int:
-        return (left < size) + (2 * left <= size)
+    def mark(self, rules: Rulebook, left: int, size: int, helpless: int) -> int:
+        return (left < size) + (2 * (left - helpless) <= size)
 
     def first_mark(self, rules: Rulebook) -> str:
-        return "once one is lost"
+        return "once one is lost, or half are helpless"
 
     def check(self, rules: Rulebook, combatant: Combatant, left: int, size: int) -> Check:
         return Check((Term(figures_of(rules, combatant).morale or USUAL_MORALE, "morale"),), under=True)

@@ -11,7 +11,7 @@ from affray.rules.dice.notation import DiceSum, HitDice, parse_dice, parse_hit_d
 from affray.rules.errors import AffrayError
 from affray.rules.games import attack_table
 from affray.rules.games.attack_table import ASCENDING_FROM, BEST_CLASS, WORST_CLASS
-from affray.rules.games.attack_table.dnd import ABILITY_FIELDS, MORALE, MOVE, Figures, ability_bonus
+from affray.rules.games.attack_table.dnd import ABILITY_FIELDS, HEAD_HP, MORALE, MOVE, Figures, ability_bonus
 from affray.rules.games.basic.classes import MONSTER_SAVES, CharacterClass, Classes
 from affray.rules.model.combatant import Sheet
 from affray.rules.model.events import Term, total
@@ -108,6 +108,7 @@ def fields_for(classes: Classes) -> tuple[Field, ...]:
         Field("acts", "choice", "first or last in every round", "in order", choices=tuple(_PLACES)),
         *ABILITY_FIELDS,
         MOVE,
+        HEAD_HP,
         *attack_table.LIGHT_FIELDS,
         *attack_table.LAIR_FIELDS,
         *TRAIT_FIELDS,

@@ -15,7 +15,7 @@ from affray.rules.dice.notation import DiceSum
 from affray.rules.game import PARTY_FORM, common_options
 from affray.rules.games import attack_table
 from affray.rules.games.attack_table import TableGame
-from affray.rules.games.ept import blows, checks, magic
+from affray.rules.games.ept import blows, checks, magic, straying
 from affray.rules.games.ept.intervention import PRAY
 from affray.rules.games.ept.kinds import KINDS
 from affray.rules.games.ept.morale import PetalThroneMorale
@@ -100,8 +100,13 @@ class PetalThrone(TableGame[Profile]):
     options = _OPTIONS
     actions = (*blows.ACTIONS, *checks.ACTIONS, MORALE_ACTION, SURPRISE_ACTION, PRAY)
     own_kinds = KINDS
-    power_rolls = (NamedRoll("constitution", 100, each=True),)
+    power_rolls = (
+        NamedRoll("constitution", 100, each=True),
+        NamedRoll("toll", 100, each=True),
+        straying.STRAY_ROLL,
+    )
     saves = checks.SAVE_KINDS
+    rounds_to_revive: ClassVar[Mapping[str, int]] = {"poison": 2}
     morale = PetalThroneMorale()
     displaces = attack_table.DISPLACES | {"weapon": ("damage",)}
 
@@ -133,7 +138,8 @@ class PetalThrone(TableGame[Profile]):
         own = profile_of(rules, combatant.sheet)
         magic = f"{total(own.armour_bonus):+}" if total(own.armour_bonus) else ""
         left = self.blows_left(rules, combatant)
-        return f"{own.armour_class}{magic}", attack_table.rank_label(combatant.sheet), str(left)
+        armour_class = attack_table.class_against(combatant, own.armour_class, shot=False)
+        return f"{armour_class}{magic}", attack_table.rank_label(combatant.sheet), str(left)
 
     def usual_blows(self, rules: Rulebook, combatant: Combatant) -> int:
         return profile_of(rules, combatant.sheet).blows
@@ -142,6 +148,7 @@ class PetalThrone(TableGame[Profile]):
     power_barred = staticmethod(magic.power_barred)
     working_roll = staticmethod(magic.working_roll)
     healing_bonus = staticmethod(magic.healing_bonus)
+    one_who_is_struck = staticmethod(straying.one_who_is_struck)
     aim = staticmethod(blows.aim)
     saving_throw = staticmethod(checks.saving_throw)
 

@@ -6,6 +6,7 @@ from affray.rules.combat.action import MOD, RANGE, NamedRoll
 from affray.rules.combat.attacks import (
     RIDER_ROLLS,
     against_this_foe,
+    extra_damage,
     harmless,
     next_blow,
     strike_action,
@@ -18,6 +19,7 @@ from affray.rules.games import attack_table
 from affray.rules.games.attack_table import blows_made, out_of_blows
 from affray.rules.games.ept import kinds
 from affray.rules.games.ept.sheet import Profile, Weapon, profile_of
+from affray.rules.games.ept.straying import STRAY_ROLL
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.command import Command
 from affray.rules.model.events import Sum, Term, total
@@ -26,7 +28,7 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import fold
 
 INSTANT_DEATH = 19
-_ROLLS = (NamedRoll("hit", 20), NamedRoll("kill", 20), NamedRoll("damage"))
+_ROLLS = (NamedRoll("hit", 20), NamedRoll("kill", 20), NamedRoll("damage"), STRAY_ROLL)
 _THEN = Field("then", "combatants", "who takes the spill-over, in order", label="spills over to")
 _NO_SPILL = Field("nospill", "flag", "no damage spills over", label="no spill-over")
 _TWO_WEAPONS = Term(1, "two weapons")
@@ -81,6 +83,7 @@ def _wound(
         *bonus,
         own.damage_bonus,
         *effect_terms(attacker, "damage"),
+        *extra_damage(scene, attacker),
     )
     damage = attack_table.report_damage(scene, terms, rules.options["minimum_damage"])
     return wound_with_weapon(scene, attacker, target.id, damage, slain, shot)
@@ -112,15 +115,16 @@ def _spill(scene: Scene, attacker: Combatant, target: Combatant, command: Comman
                 return
 
 
-def _needed(rules: Rulebook, own: Profile, target: Combatant, better: int = 0) -> Sum:
+def _needed(rules: Rulebook, own: Profile, target: Combatant, better: int = 0, shot: bool = False) -> Sum:
     theirs = profile_of(rules, target.sheet)
-    number = attack_table.number_needed(rules, own.rank, theirs.armour_class, better)
+    armour_class = attack_table.class_against(target, theirs.armour_class, shot)
+    number = attack_table.number_needed(rules, own.rank, armour_class, better)
     return (Term(number, "table"), *theirs.armour_bonus, *effect_terms(target, "defense"))
 
 
 def aim(scene: Scene, attacker: Combatant, target: Combatant, modifiers: Sum, melee: bool) -> bool:
     own, table = profile_of(scene.rules, attacker.sheet), scene.rules.tables["range"]
-    needed = _needed(scene.rules, own, target, 0 if melee else table.named(RANGE.default)[0])
+    needed = _needed(scene.rules, own, target, 0 if melee else table.named(RANGE.default)[0], shot=not melee)
     return bool(
         attack_table.roll_to_hit(
             scene, attacker, target, own.hit_terms + modifiers, needed, aimed=True, twenty_hits=True
@@ -150,7 +154,7 @@ def _shot(scene: Scene, attacker: Combatant, target: Combatant, command: Command
     scene.count_for_round(attacker.id, blows=blows_made(attacker) + (2 if own.off_hand else 1))
     shot_range, table = command.args.get("range", RANGE.default), scene.rules.tables["range"]
     (better,) = table.named(shot_range)
-    needed, with_no_range = (_needed(scene.rules, own, target, rows) for rows in (better, 0))
+    needed, with_no_range = (_needed(scene.rules, own, target, rows, shot=True) for rows in (better, 0))
     bane, bane_damage = against_this_foe(scene.rules, attacker, target, shot=True)
     if face := attack_table.roll_to_hit(
         scene,

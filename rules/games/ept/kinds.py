@@ -68,4 +68,20 @@ SAVE_STILL_COSTS = EventKind(
     "save_still_costs", "It still costs the lesser of half damage and 2d6.", tone="notice", joins="."
 )
 
+STRAYS = EventKind(
+    "strays",
+    "{who}'s aim strays to {target}: d100 {n[0]}, within {n[1]} for low Dexterity.",
+    "{who}'s aim strays to {target}.",
+    tone="notice",
+)
+GOES_WIDE = EventKind(
+    "goes_wide",
+    "{who}'s aim strays wide of {target}: d100 {n[0]}, within {n[1]} for low Dexterity.",
+    "{who}'s aim strays wide of {target}.",
+)
+REVIVAL_TOLL = EventKind(
+    "revival_toll",
+    "It leaves {who} a Constitution of {n[2]}: d100 {n[0]}, needing {n[1]} to lose none.",
+    joins=".",
+)
 KINDS = attack_table.KINDS | declared_in(globals())

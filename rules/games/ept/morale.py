@@ -14,7 +14,7 @@ class PetalThroneMorale:
     def applies(self, rules: Rulebook, combatant: Combatant) -> bool:
         return profile_of(rules, combatant.sheet).checks_morale
 
-    def mark(self, rules: Rulebook, left: int, size: int) -> int:
+    def mark(self, rules: Rulebook, left: int, size: int, helpless: int) -> int:
         table, percent = rules.tables["morale"], _percent(left, size)
         return len(table.cells) - table.index(percent) if percent <= table.top else 0
 

@@ -69,6 +69,7 @@ class Profile(Struct, frozen=True):
     psychic: int
     intelligence: int
     constitution: int
+    strays: int  # the percentage chance that they strike the wrong victim
     melee_bar: str | None  # why the rules forbid them their melee weapon
     missile_bar: str | None
     feat_total: int  # Strength + Dexterity + Intelligence
@@ -172,6 +173,7 @@ def profile_of(rules: Rulebook, sheet: Sheet) -> Profile:
         psychic=values["psychic"],
         intelligence=values["intelligence"],
         constitution=values["constitution"],
+        strays=rules.tables["straying"].at(values["dexterity"])[0],
         melee_bar=_weapon_bar(values, weapon, off_hand),
         missile_bar=_weapon_bar(values, missile),
         feat_total=values["strength"] + values["dexterity"] + values["intelligence"],

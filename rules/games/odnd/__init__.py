@@ -125,10 +125,14 @@ class OriginalDnD(DnDGame[Profile]):
     def caster_level(self, rules: Rulebook, sheet: Sheet) -> int:
         return profile_of(rules, sheet).caster[1] or super().caster_level(rules, sheet)
 
-    def to_hit(self, rules: Rulebook, attacker: Combatant, target: Combatant) -> tuple[Sum, Check]:
-        rank, armour = profile_of(rules, attacker.sheet).rank, profile_of(rules, target.sheet).armour_class
-        number = attack_table.number_needed(rules, rank, armour)
-        shifts = tuple(attack_table.number_needed(rules, rank, armour, rows) - number for rows in rank.rivals)
+    def to_hit(
+        self, rules: Rulebook, attacker: Combatant, target: Combatant, armour_class: int
+    ) -> tuple[Sum, Check]:
+        rank = profile_of(rules, attacker.sheet).rank
+        number = attack_table.number_needed(rules, rank, armour_class)
+        shifts = tuple(
+            attack_table.number_needed(rules, rank, armour_class, rows) - number for rows in rank.rivals
+        )
         return (), Check((Term(number, "table"),), shifts=shifts)
 
     def attack_working(self, rules: Rulebook, sheet: Sheet) -> tuple[str, str]:

@@ -57,7 +57,7 @@ class ScoreMorale:
     def applies(self, rules: Rulebook, combatant: Combatant) -> bool:
         return bool(profile_of(rules, combatant.sheet).morale)
 
-    def mark(self, rules: Rulebook, left: int, size: int) -> int:
+    def mark(self, rules: Rulebook, left: int, size: int, helpless: int) -> int:
         return int(3 * left <= 2 * size)
 
     def first_mark(self, rules: Rulebook) -> str:

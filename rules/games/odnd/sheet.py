@@ -8,7 +8,7 @@ from affray.rules.dice.notation import HitDice, parse_dice, parse_hit_dice
 from affray.rules.errors import AffrayError
 from affray.rules.games import attack_table
 from affray.rules.games.attack_table import Rank
-from affray.rules.games.attack_table.dnd import ABILITY_FIELDS, MORALE, MOVE, Figures, ability_bonus
+from affray.rules.games.attack_table.dnd import ABILITY_FIELDS, HEAD_HP, MORALE, MOVE, Figures, ability_bonus
 from affray.rules.model.combatant import Sheet
 from affray.rules.model.events import Term, total
 from affray.rules.model.fields import Field, plain_text
@@ -64,6 +64,7 @@ FIELDS = (
         label="other experience",
     ),
     MOVE,
+    HEAD_HP,
     *attack_table.LIGHT_FIELDS,
     *attack_table.LAIR_FIELDS,
     *TRAIT_FIELDS,

@@ -207,7 +207,7 @@ def test_the_summoned_serve_their_time(fight):
     assert table["Lesser creature 2"].status == "fled" and list(differences(table.session.history)) == []
 
 
-@pytest.mark.parametrize("then, state", [([], ("active", 9)), (["damage troll 1 type=fire"], ("dead", 0))])
+@pytest.mark.parametrize("then, state", [([], ("active", 6)), (["damage troll 1 type=fire"], ("dead", 0))])
 def test_a_troll_gets_up_unless_it_is_burned(fight, then, state):
     table = fight("odnd", creature("Ana", side="party"), {"from": "Troll", "hp": 30})
     table.do("damage troll 99", *then, "round", "round")
@@ -348,7 +348,7 @@ def test_a_casts_odds_are_those_of_the_whole_command(fight):
 
 @pytest.mark.parametrize("ruleset", ["ept", "odnd", "basic"])
 def test_every_built_in_power_is_cast(fight, ruleset):
-    tags = ["person", "animal", "underworld"]
+    tags = ["person", "animal", "underworld", "arcane", "snake"]
     table = fight(
         ruleset,
         mage(),

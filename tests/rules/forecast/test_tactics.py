@@ -79,7 +79,7 @@ def test_whatever_is_not_played_as_written_is_named(fight):
     assert caveats_of(state) == {
         "Not played": ["Raise Dead", "Potion of Healing"],
         "Catches an estimated number, as there is no map": ["Fire Ball (2d4)", "Wall of Fire (d3)"],
-        "Played without the part that is left to you": ["Wall of Fire", "Mummy Rot"],
+        "Played without the part that is left to you": ["Wall of Fire"],
         "Catches every foe, as there is no map": ["Chimera Breath", "Fire Breath"],
         "Used at every chance, as nothing says how often": ["Chimera Breath"],
         "Played partly by Affray's own ruling": ["Wall of Fire", "Chimera Breath", "Fire Breath"],

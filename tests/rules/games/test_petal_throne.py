@@ -42,8 +42,10 @@ def test_damage_dice_follow_the_formula_at_any_level(fight):
 
 def test_talents_add_up_and_missiles_get_no_talent_damage(fight):
     table = fight("ept", warrior(strength=96, intelligence=81, constitution=61, dexterity=20), creature())
-    assert "8 + 3 = 11, needing 11. d6 (1) + 2 = 3" in table.do("attack ana thug hit=8 damage=1", "round")
-    assert "8 + 3 = 11, needing 11. d6 (1) = 1" in table.do("shoot ana thug hit=8 damage=1")
+    assert "8 + 3 = 11, needing 11. d6 (1) + 2 = 3" in table.do(
+        "attack ana thug hit=8 damage=1 stray=99", "round"
+    )
+    assert "8 + 3 = 11, needing 11. d6 (1) = 1" in table.do("shoot ana thug hit=8 damage=1 stray=99")
 
 
 def test_range_reads_another_row_and_is_marked_as_a_stand_in(fight):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from affray.rules.model.rulebook import Rulebook
-from affray.rules.party.treasure import parse_treasure
+from affray.rules.party.treasure import for_a_band, parse_treasure
 from affray.rules.registry import game_named
 from affray.rules.rolling.of_the_game import game_table
 from affray.saves.content.library import Library
@@ -107,7 +107,7 @@ def test_every_row_of_the_games_tables_can_be_fought_and_looted(ruleset):
     named = {group.name for table in tables for row in table.rows for group in row.monsters}
     assert len(named) > 20 and named - known.keys() == set()
     hoards = [entry[field] for entry in known.values() for field in ("hoard", "carries") if field in entry]
-    assert len(hoards) > 20 and all(parse_treasure(rules, text) for text in hoards)
+    assert len(hoards) > 20 and all(parse_treasure(rules, for_a_band(text, 3)) for text in hoards)
 
 
 @pytest.mark.parametrize("ruleset", ["odnd", "ept", "basic"])

@@ -71,7 +71,10 @@ def _ask_target(view: Controller, action: Action, who: Combatant) -> None:
         reason = action.barred(state.rules, who) if action.barred else None
         if reason or not (option and action.has_odds):
             return f"{who.name} {reason}." if reason else ""
-        return f"{option.label} ({option.value.hp} left): {odds.summary(line(option.value))}"
+        told = f"{option.label} ({option.value.hp} left): {odds.summary(line(option.value))}"
+        if option.value.notes and state.rules.game.is_creature(option.value.sheet):
+            return f"{told}\nFor you to rule: {' '.join(option.value.notes.split())}"
+        return told
 
     def accept(target: Combatant) -> None:
         odds.abandon()
