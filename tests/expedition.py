@@ -16,6 +16,7 @@ import tomli_w
 from affray.rules import AffrayError
 from affray.rules.campaign.marching import marching_order
 from affray.rules.combat.power_points import power_text
+from affray.rules.campaign.outcome import FightOutcome
 from affray.rules.combat.traits import is_absent, traits_of, uses_left
 from affray.rules.delve.turns import coming_turns
 from affray.rules.dice.sources import SeededDice
@@ -229,6 +230,11 @@ class Expedition:
         for thing in things_in(self._session.state.rules, self._campaign.found):
             numbers[thing.name] += thing.number
         return dict(numbers)
+
+    @property
+    def books_treasure(self):
+        """What a settlement would offer to roll for the beaten foes."""
+        return list(FightOutcome(self._session.state).hoards())
 
     def left_lying(self):
         """The things that nobody has taken, with where they lie."""

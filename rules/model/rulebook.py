@@ -30,7 +30,7 @@ from affray.rules.model.powers import (
 )
 from affray.rules.model.rules_change import RulesChange, plain_table, table_from, with_tuples
 from affray.rules.model.tables import Table, built_in_table
-from affray.rules.text import fold, in_quotes, keyword, suggestion
+from affray.rules.text import fold, in_quotes, keyword, names_meant, suggestion
 
 Worked = TypeVar("Worked")
 _RULESET = re.compile(r"(?m)^ruleset *=.*$")
@@ -120,7 +120,10 @@ class GameData:
 
     def built_in_creature(self, name: str) -> Entry:
         """Return a bestiary's entry as its file has it, or nothing. It is for those not yet on the roster."""
-        entry = self._creatures.get(fold(name), {})
+        known = (
+            self._creatures[one] for one in (fold(name), *sorted(names_meant(name))) if one in self._creatures
+        )
+        entry: dict[str, Any] = next(known, {})
         return self._creatures.get(fold(entry.get("from", "")), {}) | entry
 
     @cached_property

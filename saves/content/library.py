@@ -1,6 +1,6 @@
 """Entries to start a combatant from: each game's built-in ones, and the GM's own entries and parties."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,11 +9,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.rules import limits
-from affray.rules.combat.entries import overlaid
+from affray.rules.combat.entries import entry_fields, overlaid
 from affray.rules.combat.traits import names_to_stock
 from affray.rules.errors import AffrayError
 from affray.rules.model.command import Entry
-from affray.rules.model.fields import Field, plain_text
+from affray.rules.model.fields import Field, plain_text, read_all
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.text import fold, in_quotes, keyword, suggestion
@@ -38,6 +38,29 @@ class Source(Struct, frozen=True):
     party: bool = False
     unlisted: bool = False  # it is there when named, but isn't offered
     path: Path = Path()  # of its file
+
+
+class _ShippedEntry(Mapping[str, Any]):
+    """An entry that comes with Affray. It is read only when it is wanted, so a long bestiary is quick."""
+
+    def __init__(self, game: GameData, raw: Entry) -> None:
+        self._game = game
+        self._raw = raw
+
+    @cached_property
+    def _values(self) -> dict[str, Any]:
+        return read_all(entry_fields(self._game), self._raw)
+
+    def __getitem__(self, key: str) -> Any:
+        if key not in self._raw:
+            raise KeyError(key)
+        return self._values[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._raw)
+
+    def __len__(self) -> int:
+        return len(self._raw)
 
 
 class Library:
@@ -72,7 +95,17 @@ class Library:
     def _built_in(self, name: str) -> list[Source]:
         """Read one of the game's own files. Its title is the origin of its entries."""
         text = self.game.text(name)
-        return self._read(self.game.folder / name, text) if text else []
+        path = self.game.folder / name
+        if not text:
+            return []
+        # The GM may have edited their own game's file, or the classes that it needs, so it is checked whole.
+        data = {} if self.game.based_on else self.game.data(name)
+        if data.keys() != {"title", "ruleset", "combatant"}:
+            return self._read(path, text)
+        return [
+            Source(raw["name"], data["title"], (_ShippedEntry(self.game, raw),), path=path)
+            for raw in data["combatant"]
+        ]
 
     def _extras(self) -> list[Source]:
         """A GM's game takes only those of its base's extras that its own classes can make."""

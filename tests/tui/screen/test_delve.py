@@ -20,7 +20,7 @@ async def test_from_a_check_that_comes_up_to_the_first_blow_is_three_keys(cli):
     async with playing(campaign(cli, own_dice=True)) as screen:
         await screen.press("yd⏎zt⏎ ")
         assert "The GM rolls d6" in screen.pane("controller")
-        await screen.press("6⏎1⏎4⏎2⏎5⏎5⏎5⏎")
+        await screen.press("6⏎1⏎4⏎2⏎5⏎5⏎")  # the torch leaves the orcs no surprise to roll
         assert "Orc ×2; 50 feet away" in screen.pane("controller")
         await screen.wait_for("party ")
         await screen.wait_for("%")

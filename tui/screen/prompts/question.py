@@ -85,12 +85,14 @@ class Question(Prompt):
         text: str = "",
         page_title: str = "",
         pasted: Callable[[str], bool] = lambda _: False,  # may take a paste for itself
+        detail_of: Callable[[Option], str] = lambda option: option.detail,
     ) -> None:
         self.label = label
         self.accept = accept
         self.offer = offer
         self.choices = choices
         self.hint = hint
+        self._detail_of = detail_of  # on a page, it is asked only of the options in view
         self.page_title = page_title
         self.pasted = pasted
         self.editor = Editor(text)
@@ -181,7 +183,8 @@ class Question(Prompt):
 
     def page(self, width: int, height: int) -> list[Row]:
         visible = window(len(self.options), self.index, height)
-        if any(option.detail for option in self.options):
+        details = {index: self._detail_of(self.options[index]) for index in visible}
+        if any(details.values()) or any(option.detail for option in self.options):
             room = width // 2
         else:
             room = width - 4
@@ -193,7 +196,7 @@ class Question(Prompt):
             row = [Span("▸ " if index == self.index else "  ", "key", click)]
             row += [
                 Span(fit(option.label, label_width), "", click),
-                Span(f"  {option.detail}", "quiet", click),
+                Span(f"  {details[index]}", "quiet", click),
             ]
             rows.append(highlighted(row, width) if index == self.index else row)
         return rows or [[Span("Nothing matches.", "quiet")]]

@@ -163,10 +163,7 @@ def add(view: Controller) -> None:
     from affray.tui.screen.play.files.imports import from_text, is_more_than_a_name  # slow to import
 
     library = view.library
-    options = [
-        Option(one.name, one, _stat_line(game_of(view.state.rules), one))
-        for one in sources_for(view.state, library)
-    ]
+    options = [Option(one.name, one) for one in sources_for(view.state, library)]
     usual, unlisted = (
         narrowing([one for one in options if one.value.unlisted == wanted]) for wanted in (False, True)
     )
@@ -216,11 +213,16 @@ def add(view: Controller) -> None:
             from_text(view, text)
         return taken
 
+    def detail_of(option: Option) -> str:
+        return option.detail or _stat_line(game_of(view.state.rules), option.value)
+
     hint = "Type to search the library, type a new name, or paste stat lines."
     if view.state.between_fights:
         hint = f"Type a name for a form, or a whole character: {game_of(view.state.rules).character_example}"
     hint = next(iter(library.problems), hint)
-    view.ask(Question("Add", accept, offer, hint=hint, page_title="Library", pasted=pasted))
+    view.ask(
+        Question("Add", accept, offer, hint=hint, page_title="Library", pasted=pasted, detail_of=detail_of)
+    )
 
 
 def _values_of(rules: Rulebook, one: Combatant, fields: Iterable[Field]) -> dict[str, object]:
