@@ -15,8 +15,8 @@ import tomli_w
 
 from affray.rules import AffrayError
 from affray.rules.campaign.marching import marching_order
-from affray.rules.combat.power_points import power_text
 from affray.rules.campaign.outcome import FightOutcome
+from affray.rules.combat.power_points import power_text
 from affray.rules.combat.traits import is_absent, traits_of, uses_left
 from affray.rules.delve.turns import coming_turns
 from affray.rules.dice.sources import SeededDice
