@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from affray.rules.errors import AffrayError
@@ -33,13 +34,13 @@ def _word(text: str) -> str:
     return keyword(text).removesuffix("s")
 
 
-def _terrain(rules: Rulebook, name: str) -> Terrain:
-    table = rules.tables["terrain"]
-    miles, slowed, meeting, lost, other_names = table.rows[name]
+@lru_cache(maxsize=256)
+def _terrain(name: str, row: tuple[str, bool, str, str, str], stand_in: bool) -> Terrain:
+    miles, slowed, meeting, lost, other_names = row
     figure = miles.replace(STAND_IN, "")
     if not re.fullmatch(r"[0-9]{1,4}(?:\.[0-9]{1,2})?", figure):
         raise AffrayError(f'{in_quotes(miles)} is no number of miles. Write such as 12, or "7.5".')
-    mark = STAND_IN if table.stand_in else ""
+    mark = STAND_IN if stand_in else ""
     return Terrain(
         name,
         Fraction(figure),
@@ -52,7 +53,8 @@ def _terrain(rules: Rulebook, name: str) -> Terrain:
 
 
 def terrains_of(rules: Rulebook) -> list[Terrain]:
-    return [_terrain(rules, name) for name in rules.tables["terrain"].rows]
+    table = rules.tables["terrain"]
+    return [_terrain(name, tuple(row), table.stand_in) for name, row in table.rows.items()]
 
 
 def terrain_called(rules: Rulebook, text: str) -> Terrain:
@@ -111,9 +113,9 @@ def own_table_for(
 def terrain_problems(rules: Rulebook) -> list[str]:
     """List the rows of the table of terrain that can't be read."""
     problems: list[str] = []
-    for name in rules.tables["terrain"].rows:
+    for name, row in rules.tables["terrain"].rows.items():
         try:
-            _terrain(rules, name)
+            _terrain(name, tuple(row), stand_in=False)
         except AffrayError as error:
             problems += error.at(f"table terrain: row {in_quotes(name)}")
     return problems

@@ -193,11 +193,17 @@ class Dungeon:
             table for table in _campaign(state).tables if not table.note and _campaign(state).adventure
         )
 
-    def table_names(self, state: State, problems: list[str]) -> dict[str, str]:
-        """The name of every table that can be rolled on, and where it is from."""
+    def own_table_names(self, state: State, problems: list[str]) -> dict[str, str]:
+        """The name of each of the GM's tables, and where it is from."""
         keyed = self._tables_of_the_key(state, problems)
         listing = self.library_tables.listing(state.rules, keyed, problems)
-        own = {table.name: "the key" for table in keyed} | {name: note for name, (note, _) in listing.items()}
+        return {table.name: "the key" for table in keyed} | {
+            name: note for name, (note, _) in listing.items()
+        }
+
+    def table_names(self, state: State, problems: list[str]) -> dict[str, str]:
+        """The name of every table that can be rolled on, and where it is from."""
+        own = self.own_table_names(state, problems)
         return {name: own.get(name, "the game") for name in Tables(state.rules, ()).names(list(own))}
 
     def tables(self, state: State, problems: list[str], names: Sequence[str] = ()) -> tuple[RollTable, ...]:

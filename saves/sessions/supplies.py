@@ -102,7 +102,7 @@ class Supplies:
     def _tables_for_wanderers(self, command: Command, state: State) -> Command:
         if command.verb == "wander" and not _campaign(state).outdoors:
             return self._tables(command, state)
-        terrains, names = terrains_of(state.rules), self.dungeon.table_names(state, [])
+        terrains, names = terrains_of(state.rules), self.dungeon.own_table_names(state, [])
         return self._tables(command, state, [name for name in names if may_be_for_outdoors(name, terrains)])
 
     def _named_table(self, command: Command, state: State) -> Command:

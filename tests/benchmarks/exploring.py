@@ -20,7 +20,7 @@ STEPS = {
     "spring a trap": ["4", "\r"],
     "change the marching order": ["Jm", "wat mira"],
     "travel three days": ["Jt", "\r", "3\t1,1,1"],
-    "travel to a meeting": ["Jt", "\r", "3\t1,6"],
+    "travel to a meeting, with its odds": ["Jt", "\r", "3\t1,6"],
 }
 
 

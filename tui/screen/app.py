@@ -133,6 +133,15 @@ class AffrayApp(App[None]):
     def on_pane_pressed(self, message: Pane.Pressed) -> None:
         self._act(lambda: self.view.click(message.token))
 
+    def on_pane_resized(self) -> None:
+        self._act(self._rearranged)
+
+    def _rearranged(self) -> bool:
+        """Arrange the panes for their sizes now, and return whether that changed anything."""
+        before = self._arranged
+        self._arrange(self._contents())
+        return self._arranged != before
+
     def on_affray_app_redraw(self) -> None:
         self._act(lambda: None)
 

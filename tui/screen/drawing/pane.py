@@ -59,11 +59,14 @@ class Pane(Widget):
     ALLOW_SELECT = False
 
     class Pressed(Message):
-        """A click on something that does something, a turn of the wheel, or with no token a new size."""
+        """A click on something that does something, or a turn of the wheel."""
 
-        def __init__(self, token: str = "") -> None:
+        def __init__(self, token: str) -> None:
             super().__init__()
             self.token = token
+
+    class Resized(Message):
+        """The pane has a new size, and has drawn itself for it."""
 
     def __init__(self, id: str, framed: bool = True, margin: int = 1) -> None:
         super().__init__(id=id)
@@ -121,7 +124,9 @@ class Pane(Widget):
         return [strip.crop_extend(crop.x, crop.right, style_of("", theme)) for strip in fitting]
 
     def on_resize(self) -> None:
-        self.post_message(self.Pressed())
+        if self._drawn_size != self.size:
+            self._redraw()
+        self.post_message(self.Resized())
 
     def on_click(self, event: events.Click) -> None:
         x = event.x
