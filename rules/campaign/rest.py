@@ -54,8 +54,9 @@ def rest(scene: Scene, days: int) -> None:
         points = (before.days_rested + counted[one.id]) // pace - before.days_rested // pace
         if points and one.hp < one.max_hp:
             _heal(scene, one, points)
+    miles = before.miles if before.days_to_go else 0  # a halt on the way doesn't end the journey
     scene.campaign = replace(
-        campaign_of(scene), days_rested=before.days_rested + days, turns_active=0, rests_owed=0
+        campaign_of(scene), days_rested=before.days_rested + days, turns_active=0, rests_owed=0, miles=miles
     )
 
 

@@ -37,7 +37,7 @@ def miles_a_day(state: State, terrain: Terrain) -> Fraction:
     return terrain.miles * Fraction(pace or paces[-1], paces[0])
 
 
-def miles_text(miles: Fraction) -> str:
+def miles_text(miles: Fraction | float) -> str:
     figure = f"{float(miles):,.1f}".removesuffix(".0")
     return f"{figure} {'mile' if figure == '1' else 'miles'}"
 
@@ -146,7 +146,10 @@ def travel(scene: Scene, command: Command, days: int, terrain: Terrain) -> None:
     scene.events += on_the_way
     pass_nights(scene, len(walked))
     last, left = walked[-1], days - len(walked)
-    scene.campaign = replace(campaign_of(scene), days_to_go=left, lost=0 < last.lost <= terrain.lost.faces)
+    miles = round(before.miles + float(pace * len(walked)), 2)
+    scene.campaign = replace(
+        campaign_of(scene), miles=miles, days_to_go=left, lost=0 < last.lost <= terrain.lost.faces
+    )
     if left:
         scene.emit(kinds.DAYS_TO_GO, words=(plural(left, "day"),))
     if last.check >= _check_for(terrain).lowest and not meet_outdoors(scene, terrain):

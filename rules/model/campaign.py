@@ -57,6 +57,7 @@ class Campaign(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     bound_for: str = ""  # the room that the party was stopped on its way to
     terrain: str = ""  # that it last travelled through
     days_to_go: int = 0  # of a journey that was cut short
+    miles: float = 0  # travelled since the party was last underground, or rested at a journey's end
     lost: bool = False  # on the last day that it travelled. The players never learn this
 
     @property

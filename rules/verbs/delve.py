@@ -63,7 +63,7 @@ def _wait(scene: Scene, command: Command) -> None:
 
 
 def _go_down(scene: Scene, depth: int) -> None:
-    scene.campaign = replace(campaign_of(scene), depth=depth, days_to_go=0, lost=False)
+    scene.campaign = replace(campaign_of(scene), depth=depth, days_to_go=0, miles=0, lost=False)
     scene.emit(kinds.DEPTH, words=(f"on level {depth}" if depth else "out of the dungeon",))
 
 

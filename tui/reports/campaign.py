@@ -135,6 +135,7 @@ def campaign_json(saved: Saved, dungeon: Dungeon) -> dict[str, object]:
         "time": campaign.time,
         "marching_order": [[one.name for one in rank] for rank in marching_order(state)],
         "terrain": campaign.outdoors or None,
+        "miles": campaign.miles,
         "days_to_go": campaign.days_to_go,
         "lost": campaign.lost,
         "rest_due": rest_is_due(state.rules, campaign),

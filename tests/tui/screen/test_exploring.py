@@ -49,6 +49,9 @@ async def test_a_journey_that_is_stopped_goes_on_with_enter(path):
         assert "1 day to go" in screen.pane("controller") and "lost" in screen.pane("controller")
         await screen.press("⏎⇥1⇥6⏎")
         assert "Day 4, 06:00 · forest" in screen.text and "lost" not in screen.pane("controller")
+        assert "48 miles so far" in screen.text
+        await screen.press("Jr")
+        assert "so far" not in screen.text
 
 
 @pytest.mark.parametrize(

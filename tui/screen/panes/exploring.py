@@ -74,6 +74,8 @@ def _on_the_road(state: State, campaign: Campaign) -> list[Row]:
     here = (one for one in terrains_of(state.rules) if one.name == campaign.terrain)
     items = [[Span(f"{one.name}, {miles_text(miles_a_day(state, one))} a day", "heading")] for one in here]
     items.append([_food(state)])
+    if campaign.miles:
+        items.append([Span(f"{miles_text(campaign.miles)} so far", "quiet")])
     if campaign.days_to_go:
         items.append([Span(f"{plural(campaign.days_to_go, 'day')} to go", "notice")])
     if campaign.lost:
