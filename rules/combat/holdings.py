@@ -55,7 +55,7 @@ def set_gear(scene: Scene, who: int, gear: Iterable[Thing]) -> None:
         texts = read_gear(list(map(str, gear)))
     except AffrayError as error:
         raise AffrayError(error.at(f"{scene.roster[who].name}'s gear")) from None
-    scene.change(who, sheet={**sheet, "gear": texts} if texts else sheet)
+    scene.change(who, sheet=scene.rules.shared({**sheet, "gear": texts} if texts else sheet))
 
 
 def set_in_use(scene: Scene, who: int, in_use: Sequence[Arm]) -> None:

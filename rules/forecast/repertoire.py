@@ -13,6 +13,7 @@ from affray.rules.model.combatant import Combatant, Effect, Sheet
 from affray.rules.model.effects import CONDITIONS
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import Rulebook, per_sheet
+from affray.rules.things.plain_names import is_magic
 
 Purpose = Literal["heal", "harm", "help"]
 
@@ -27,7 +28,7 @@ def purpose_of(power: Power) -> Purpose | None:
     if power.heal:
         return "heal"
     if power.damage or power.drain or power.status or disables or (modifies and power.hostile):
-        return "harm"
+        return None if power.for_holder else "harm"
     if modifies:
         return "help"
     # Its owner gives up those rounds to it, even if what it does is left to the GM.
@@ -58,11 +59,22 @@ class Playable(Struct):
         return found
 
 
+def things_played(rules: Rulebook, sheet: Sheet) -> list[Power]:
+    """The magic things that they would use: not those that are still to be identified."""
+    powers = []
+    for thing in traits_of(rules, sheet).gear:
+        power = rules.find_thing(thing.name)
+        if power and not thing.known_as and is_magic(rules, thing) and purpose_of(power):
+            powers.append(power)
+    return list(dict.fromkeys(powers))
+
+
 @per_sheet
 def repertoire(rules: Rulebook, sheet: Sheet) -> list[Playable]:
-    """List a sheet's powers in order: free, rolled for, healing, harm, help; the highest spell first."""
+    """List a sheet's powers and things: free, rolled for, healing, harm, help; the highest spell first."""
     playable = []
-    for power in map(rules.power, traits_of(rules, sheet).powers):
+    own = map(rules.power, traits_of(rules, sheet).powers)
+    for power in dict.fromkeys((*own, *things_played(rules, sheet))):
         purpose = purpose_of(power)
         if purpose:
             catches = parse_dice(power.catches) if power.catches else None
@@ -75,6 +87,7 @@ def repertoire(rules: Rulebook, sheet: Sheet) -> list[Playable]:
             not one.power.free,
             not one.power.often,
             order.index(one.purpose),
+            one.power.kind == "item",  # a spell comes back tomorrow
             -one.power.level_for(profession),
         ),
     )

@@ -21,7 +21,7 @@ from affray.rules.forecast.quick_dice import QuickDice
 from affray.rules.forecast.sandbox import has_hook
 from affray.rules.forecast.tactics import Tactics, morale_checks
 from affray.rules.game import game_of
-from affray.rules.model.combatant import FELLED, Combatant, Sheet, changed
+from affray.rules.model.combatant import FELLED, Combatant, changed
 from affray.rules.model.command import Command
 from affray.rules.model.state import State
 from affray.rules.verbs.cast import CAST
@@ -100,7 +100,6 @@ class Simulator:
     def __init__(self, plan: Plan, remembering: bool = True) -> None:
         self._plan = plan
         self._generator = Random()
-        self._sheets: dict[str, Sheet] = {}
         roster = {who: self._simulated(one) for who, one in plan.state.combatants.items()}
         self._state = replace(plan.state, combatants=roster)
         rules = self._state.rules
@@ -131,7 +130,7 @@ class Simulator:
 
     def _simulated(self, one: Combatant) -> Combatant:
         """Ready a combatant: no real dice, and equal sheets shared so that one learnt blow serves all."""
-        return changed(one, real_dice=False, sheet=self._sheets.setdefault(repr(one.sheet), one.sheet))
+        return changed(one, real_dice=False, sheet=self._plan.state.rules.shared(one.sheet))
 
     def _begin(self, worn: Iterable[Combatant]) -> Scene:
         fight = scene_from(self._state, self._dice, narrated=False)

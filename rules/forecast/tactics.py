@@ -123,6 +123,8 @@ class Tactics:
                 if (one.side == side) == for_allies
                 and not (one.effects and (one.helpless() or one.has(lasting)))
             ]
+        if power.for_holder:
+            worth = [one for one in worth if one.id == user.id]
         return playable.open_to_it(fight.rules, worth) if worth else []
 
     def _caught(self, fight: Scene, playable: Playable, subjects: list[int]) -> list[int]:

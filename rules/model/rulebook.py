@@ -236,6 +236,11 @@ class Rulebook:
         self.tables = game.tables | dict(tables)
         self.powers = powers  # by keyword: the GM's own, and a copy of each other one that is in use
         self.worked_out: defaultdict[object, dict[int, tuple[Sheet, Any]]] = defaultdict(dict)
+        self._shared_sheets: dict[str, Sheet] = {}
+
+    def shared(self, sheet: Sheet) -> Sheet:
+        """The one copy of all equal sheets, so that what is worked out for it serves them all."""
+        return self._shared_sheets.setdefault(repr(sheet), sheet)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Rulebook) and self.__reduce__() == other.__reduce__()

@@ -95,16 +95,23 @@ def _forecast(args: Namespace, party: State, found: Adventure, unsure: set[str])
     forecasts |= {room.number: one.forecasts()[0] for room, one in zip(held, results, strict=False)}
     along = results[-1].forecasts()
     caveats = report.route_caveats(plans, results)
+    of_each_room = {
+        room.number: report.route_caveats([plan], [result])
+        for room, plan, result in zip(held, plans, results, strict=False)
+    }
     if args.json:
         whole = report.adventure_json(party.rules, found, forecasts)
         whole |= {"fights": fights, "seed": seed, "policy": policy, "not_as_written": caveats}
         for room in whole["rooms"]:
             room["unsure"] = room["number"] in unsure
+            room["not_as_written"] = of_each_room.get(room["number"], {})
         if walked:
             whole["route"] = report.route_json(walked, along, unsure) | {"policy": route.policy}
+            whole["route"]["left_out"] = ["traps", "wandering monsters"]
         say_json(whole)
     else:
-        say([*report.adventure_lines(found), *report.chance_chart(found.rooms, forecasts, fights, unsure)])
+        say(report.adventure_lines(found))
+        say(report.chance_chart(found.rooms, forecasts, fights, unsure, of_each_room))
         say(report.route_chart(walked, route, along, unsure) if walked else [])
         say(["", *caveat_lines(caveats)] if caveats else [])
     return 0

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from affray.rules.forecast.caveats import Caveats, caveats_of
+from affray.rules.forecast.caveats import REFUSED, Caveats, caveats_of
 from affray.rules.forecast.route import Forecast, Route, RouteResults
 from affray.rules.model.dungeon.checks import rules_text
 from affray.rules.model.dungeon.places import Group, Proposal, Room, Unread
@@ -14,7 +14,7 @@ from affray.rules.party.treasure import Part, mean_worth, parse_treasure
 from affray.rules.rolling.checking import span_text
 from affray.rules.text import plural
 from affray.saves.readers.keys.adventure import Adventure
-from affray.tui.reports.forecasts import POLICY_TITLES
+from affray.tui.reports.forecasts import POLICY_TITLES, mark_for
 from affray.tui.reports.layout import aligned, bar, percent
 
 _BAR = 20
@@ -192,24 +192,27 @@ def _label(room: Room, unsure: Collection[str]) -> str:
     )
 
 
-def _chance(wins: float, is_unsure: bool) -> str:
+def _chance(wins: float, is_unsure: bool, mark: str) -> str:
     """A chance that rests on a guess is never given as a certainty."""
     if not is_unsure:
-        return percent(wins)
-    return "?" if wins >= 0.995 else f"{percent(wins)}?"
+        return percent(wins) + mark
+    return "?" if wins >= 0.995 else f"{percent(wins)}?{mark}"
 
 
 def chance_chart(
-    rooms: Iterable[Room], forecasts: Mapping[str, Forecast], fights: int, unsure: Collection[str]
+    rooms: Iterable[Room],
+    forecasts: Mapping[str, Forecast],
+    fights: int,
+    unsure: Collection[str],
+    caveats: Mapping[str, Caveats],
 ) -> list[str]:
     """Chart a fresh party's chance in each room that has monsters, or whose number is among the `unsure`."""
     rows = []
     for room in rooms:
         one, is_unsure = forecasts[room.number], room.number in unsure
         if room.monsters:
-            rows.append(
-                (_label(room, unsure), _chance(one.wins, is_unsure), f"{one.deaths:.2f}", bar(one.wins, _BAR))
-            )
+            chance = _chance(one.wins, is_unsure, mark_for(caveats[room.number]))
+            rows.append((_label(room, unsure), chance, f"{one.deaths:.2f}", bar(one.wins, _BAR)))
         elif is_unsure:
             rows.append((_label(room, unsure), "?", "?", ""))
     return [
@@ -225,7 +228,7 @@ def route_caveats(routes: Iterable[Route], results: Iterable[RouteResults] = ())
     caveats = caveats_of(*(state for route in routes for state in route.one_of_each()))
     refusals = sorted({refusal for one in results for refusal in one.refusals})
     if refusals:
-        caveats["Refused"] = refusals
+        caveats[REFUSED] = refusals
     return caveats
 
 
@@ -239,7 +242,7 @@ def route_chart(
     rows = [
         (
             labels[stop],
-            _chance(one.wins, stop >= first_unsure),
+            _chance(one.wins, stop >= first_unsure, "*" if stop else ""),
             f"{one.deaths:.2f}",
             f"{one.spells:.1f}",
             f"{one.hp:.1f}",
@@ -252,5 +255,6 @@ def route_chart(
         "",
         f"The route, with no rest, {POLICY_TITLES[route.policy]}:",
         *aligned([header, *rows], left=(0, 5)),
+        "* A route leaves out traps and wandering monsters.",
         *([_UNSURE] if first_unsure < len(labels) else []),
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from affray.rules.forecast.caveats import Caveats, caveats_of
+from affray.rules.forecast.caveats import REFUSED, Caveats, caveats_of, leaves_something_out
 from affray.rules.forecast.simulation import Plan, Results, interval
 from affray.rules.game import game_of
 from affray.rules.model.state import State
@@ -12,13 +12,27 @@ from affray.tui.reports.layout import aligned, bar, histogram, percent
 POLICY_TITLES = {"random": "random targets", "focused": "focused fire", "thrifty": "thrifty with spells"}
 
 
-def _estimate(count: int, fights: int, width: int) -> tuple[str, str, str]:
+def mark_for(caveats: Caveats) -> str:
+    """The sign beside a chance that leaves out something that could change it."""
+    return "*" if leaves_something_out(caveats) else ""
+
+
+def _mark_of(state: State, results: Results) -> str:
+    return mark_for(caveats_of(state) | ({REFUSED: list(results.refusals)} if results.refusals else {}))
+
+
+def _estimate(count: int, fights: int, width: int, mark: str) -> tuple[str, str, str]:
     low, high = interval(count, fights)
-    return percent(count / fights), f"{low:.1%} to {high:.1%}", bar(count / fights, width)
+    return percent(count / fights) + mark, f"{low:.1%} to {high:.1%}", bar(count / fights, width)
 
 
 def caveat_lines(caveats: Caveats) -> list[str]:
-    return [f"{heading}: {', '.join(names)}" for heading, names in caveats.items()]
+    """A line for each heading. Those that earn a chance its mark bear that mark, and come first."""
+    lines = [
+        f"{mark_for({heading: names})} {heading}: {', '.join(names)}".strip()
+        for heading, names in caveats.items()
+    ]
+    return sorted(lines, key=lambda line: not line.startswith("*"))
 
 
 def _method(plan: Plan) -> str:
@@ -42,7 +56,7 @@ def _cost_lines(plan: Plan, results: Results) -> list[str]:
             lines.append(f"Likely cost to {side}: {', '.join(costs)}")
     lines += caveat_lines(caveats_of(plan.state))
     for refusal, turns in sorted(results.refusals.items()):
-        lines.append(f"Refused in {plural(turns, 'turn')}: {refusal}")
+        lines.append(f"* Refused in {plural(turns, 'turn')}: {refusal}")
     return lines
 
 
@@ -52,17 +66,18 @@ def gauge_text(state: State, results: Results) -> str:
     doubt = (
         max(high - low for low, high in (interval(results.wins[side], results.fights) for side in sides)) / 2
     )
-    return (
-        f"{', '.join(f'{side} {results.wins[side] / results.fights:.0%}' for side in sides)} (±{doubt:.0%})"
-    )
+    mark = _mark_of(state, results)
+    chances = (f"{side} {results.wins[side] / results.fights:.0%}{mark}" for side in sides)
+    return f"{', '.join(chances)} (±{doubt:.0%})"
 
 
 def sim_lines(plan: Plan, results: Results, chart_rows: int = 12) -> list[str]:
     """Report a simulation: who wins, how long it takes, and how each combatant fares."""
     fights = results.fights
     word = plan.state.rules.game.round_word
-    wins = [(side, *_estimate(results.wins[side], fights, 30)) for side in plan.state.sides_standing()]
-    wins += [("a draw", *_estimate(results.draws, fights, 30))] if results.draws else []
+    mark = _mark_of(plan.state, results)
+    wins = [(side, *_estimate(results.wins[side], fights, 30, mark)) for side in plan.state.sides_standing()]
+    wins += [("a draw", *_estimate(results.draws, fights, 30, mark))] if results.draws else []
     lines = [f"{plural(fights, 'fight')}, {_method(plan)}", ""]
     lines += aligned([("Winner", "Chance", "95% interval", ""), *wins], left=(0, 3))
     cap = plural(plan.round_cap, word.lower())
@@ -114,11 +129,12 @@ def balance_lines(label: str, side: str, runs: Sequence[tuple[int, Plan, Results
     rows = [(label, "Mean deaths", f"{side} wins", "95% interval", "")]
     for value, plan, results in runs:
         deaths = sum(results.deaths[who] for who, one in plan.state.combatants.items() if one.side == side)
-        rows.append(
-            (str(value), f"{deaths / results.fights:.2f}", *_estimate(results.wins[side], results.fights, 24))
-        )
+        chance = _estimate(results.wins[side], results.fights, 24, _mark_of(plan.state, results))
+        rows.append((str(value), f"{deaths / results.fights:.2f}", *chance))
     refused = [
-        f"Refused at {value}: {refusal}" for value, _, results in runs for refusal in sorted(results.refusals)
+        f"* Refused at {value}: {refusal}"
+        for value, _, results in runs
+        for refusal in sorted(results.refusals)
     ]
     _, plan, results = runs[0]
     heading = f"{plural(results.fights, 'fight')} each, {_method(plan)}"

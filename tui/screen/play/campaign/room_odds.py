@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from affray.rules.errors import AffrayError
+from affray.rules.forecast.caveats import Caveats
 from affray.rules.forecast.route import ROOM_POLICY, Forecast, RouteResults, route_for
 from affray.rules.model.dungeon.places import Room
 from affray.rules.text import fold
 from affray.saves.sessions.session import Session
 from affray.tui.reports.adventure import monsters_text, route_caveats, route_chart
-from affray.tui.reports.forecasts import caveat_lines
+from affray.tui.reports.forecasts import caveat_lines, mark_for
 from affray.tui.reports.layout import bar
 from affray.tui.screen.drawing.rows import Row, Span, fit, highlighted, window, wrapped
 from affray.tui.screen.panes.room import in_one_line, room_state
@@ -57,8 +58,9 @@ class RoomPicker(Question):
         self._held = [room for room in nearest if self._monsters[room.number]][:_ROOMS_FORECAST]
         self._simulation: Simulation[RouteResults] | None = None
         self._failure = ""
+        self._caveats: dict[str, Caveats] = {}
         try:
-            routes = [
+            routes = self._routes = [
                 route_for(view.state, [self._monsters[room.number]], powers, morale=True, policy=ROOM_POLICY)
                 for room in self._held
             ]
@@ -83,6 +85,9 @@ class RoomPicker(Question):
                     for room, one in zip(self._held, results, strict=True)
                     if one.fights >= ROUGH_FIGHTS
                 }
+                for room, route in zip(self._held, self._routes, strict=True):
+                    if room.number in known and room.number not in self._caveats:
+                        self._caveats[room.number] = route_caveats([route], [known[room.number]])
                 self._rough = {number for number, one in known.items() if one.fights < _FIGHTS}
                 self._forecasts = {number: one.forecasts()[0] for number, one in known.items()}
                 self._host.redraw_soon()
@@ -118,6 +123,7 @@ class RoomPicker(Question):
             chance = (
                 f"{'~' if room.number in self._rough else ''}{forecast.wins:.0%}{'?' if is_unsure else ''}"
             )
+            chance += mark_for(self._caveats[room.number])
             row += [
                 Span(f"{chance:>6} {fit(bar(forecast.wins, _BAR - 1), _BAR - 1)}", style),
                 Span(f" {forecast.deaths:6.1f}"),
@@ -128,12 +134,14 @@ class RoomPicker(Question):
 
     def page(self, width: int, height: int) -> list[Row]:
         heading = fit("  Room", (width - 30) // 2 * 2 + 5) + fit(" Party wins", _BAR + 7) + "Deaths"
-        rows = (
-            (index, self._row(index, width)) for index in window(len(self.options), self.index, height - 1)
-        )
+        shown = window(len(self.options), self.index, height - 2)
+        rows = ((index, self._row(index, width)) for index in shown)
+        caveats = self._caveats.get(self.options[self.index].value.number, {}) if self.options else {}
+        left_out = [line for line in caveat_lines(caveats) if line.startswith("*")]
         return [
             [Span(heading, "quiet")],
             *(highlighted(row, width) if index == self.index else row for index, row in rows),
+            [Span(fit("  ".join(left_out), width), "quiet")],
         ]
 
     def close(self) -> None:

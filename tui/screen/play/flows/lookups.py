@@ -35,6 +35,7 @@ def signs(view: Controller) -> None:
         "×": "is out of the fight",
         "●": "is a coming turn with a check for wanderers, or a rest",
         "■": "is a coming turn that a light or a spell lasts through",
+        "*": "marks a chance that leaves out something that could change it, which the odds name",
     }
     rows = [[Span(sign, "key"), Span(f" {meaning}.")] for sign, meaning in meanings.items()]
     rows.append([Span(STAND_IN_LEGEND)])
