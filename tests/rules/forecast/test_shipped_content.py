@@ -21,7 +21,8 @@ def test_everyone_in_an_encounter_can_act(cli, path):
 
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_a_first_delve_can_be_played_and_has_one_room_to_avoid(cli, ruleset):
-    party = game_named(ruleset).folder / "party.toml"
+    party = "band.toml"
+    cli("campaign", "new", party, "--from", game_named(ruleset).folder / "party.toml")
     report = json.loads(
         cli("adventure", "--party", party, "--fights", 40, "--jobs", 1, "--seed", 1, "--json").out
     )
