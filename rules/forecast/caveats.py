@@ -8,6 +8,7 @@ from affray.rules.game import game_of
 from affray.rules.model.combatant import LIGHTS, Combatant, changed
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
+from affray.rules.text import keyword
 from affray.rules.verbs.cast import usable_things
 
 Caveats = dict[str, list[str]]
@@ -40,9 +41,11 @@ def _of_one(state: State, one: Combatant) -> Iterable[tuple[str, str]]:
     riders = [rules.power(name) for blow in traits.routine for name in blow.riders]
     is_creature = rules.game.is_creature(one.sheet) or not rules.is_players(one.true_side)
     yield from ((NOT_PLAYED, power.name) for power in held if not purpose_of(power))
-    for thing in usable_things(rules, one):
-        is_a_light = thing.effect and thing.effect.is_a(*LIGHTS)
-        if thing not in things and not is_a_light:
+    usable = usable_things(rules, one)
+    fuels = {keyword(thing.burns) for thing in usable}
+    for thing in usable:
+        is_for_light = keyword(thing.name) in fuels or (thing.effect and thing.effect.is_a(*LIGHTS))
+        if thing not in things and not is_for_light:
             yield NOT_PLAYED, thing.name
     reason = _why_idle(rules, one)
     if reason:

@@ -77,12 +77,12 @@ def test_whatever_is_not_played_as_written_is_named(fight):
     ana = mage("Fire Ball", "Raise Dead", "Wall of Fire", gear=["Potion of Healing"], notes="Likes cats.")
     state = fight("odnd", ana, {"from": "Chimera"}, {"from": "Red Dragon"}, {"from": "Mummy"}).state
     assert caveats_of(state) == {
-        "Not played": ["Raise Dead", "Potion of Healing"],
+        "Not played": ["Raise Dead"],
         "Catches an estimated number, as there is no map": ["Fire Ball (2d4)", "Wall of Fire (d3)"],
         "Played without the part that is left to you": ["Wall of Fire"],
         "Catches every foe, as there is no map": ["Chimera Breath", "Fire Breath"],
         "Used at every chance, as nothing says how often": ["Chimera Breath"],
-        "Played partly by Affray's own ruling": ["Wall of Fire", "Chimera Breath", "Fire Breath"],
+        "Played partly by Affray's own ruling": ["Wall of Fire", "Potion of Healing", "Chimera Breath", "Fire Breath"],
         "Their notes are not played": ["Red Dragon"],
     }
     assert not caveats_of(fight("ept", warrior(), creature()).state)
