@@ -20,7 +20,8 @@ _PART_NOT_PLAYED = "Played without the part that is left to you"
 _NOTES = "Their notes are not played"
 _RISES = "Counted as beaten when down, but they rise unless you finish them"
 _IDLE = "Can't attack"
-_LEFT_OUT = (NOT_PLAYED, REFUSED, _PART_NOT_PLAYED, _NOTES, _RISES, _IDLE)
+_SLEEPERS = "Sleepers wake when they are hit, though you may rule that they die"
+_LEFT_OUT = (_SLEEPERS, NOT_PLAYED, REFUSED, _PART_NOT_PLAYED, _NOTES, _RISES, _IDLE)
 
 
 def _why_idle(rules: Rulebook, one: Combatant) -> str | None:
@@ -53,6 +54,8 @@ def _of_one(state: State, one: Combatant) -> Iterable[tuple[str, str]]:
     if traits.rises:
         yield _RISES, one.kind
     for power in played:
+        if is_creature and power.effect and power.effect.is_a("asleep") and not power.effect.blade_kills:
+            yield _SLEEPERS, power.name
         if power.catches:
             yield "Catches an estimated number, as there is no map", f"{power.name} ({power.catches})"
         elif not power.targets:

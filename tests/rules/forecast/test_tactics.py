@@ -82,7 +82,12 @@ def test_whatever_is_not_played_as_written_is_named(fight):
         "Played without the part that is left to you": ["Wall of Fire"],
         "Catches every foe, as there is no map": ["Chimera Breath", "Fire Breath"],
         "Used at every chance, as nothing says how often": ["Chimera Breath"],
-        "Played partly by Affray's own ruling": ["Wall of Fire", "Potion of Healing", "Chimera Breath", "Fire Breath"],
+        "Played partly by Affray's own ruling": [
+            "Wall of Fire",
+            "Potion of Healing",
+            "Chimera Breath",
+            "Fire Breath",
+        ],
         "Their notes are not played": ["Red Dragon"],
     }
     assert not caveats_of(fight("ept", warrior(), creature()).state)

@@ -48,7 +48,7 @@ def test_spending_things_does_not_fill_the_memory(fight):
 def test_a_foe_with_sleep_wins_about_as_often_as_he_goes_first(fight):
     wizard = mage("Sleep") | {"name": "Zed", "side": "foes", "level": 1, "hp": 1}
     party = (warrior(name, hp=8, hit_bonus=20) for name in ("Ana", "Bor"))
-    state = fight("odnd", *party, wizard, start=False, initiative="side").state
+    state = fight("basic", *party, wizard, start=False, initiative="side").state
     assert agrees(simulate(Plan(state, 1), range(400)).wins["foes"], 400, 0.5)
 
 
@@ -60,6 +60,8 @@ def test_a_foe_with_sleep_wins_about_as_often_as_he_goes_first(fight):
         ("odnd", warrior(gear=["Potion of Healing (known as a potion)"]), creature(), "Not played"),
         ("odnd", warrior(gear=["Holy Water"]), creature(), "Not played"),
         ("odnd", warrior(), creature(rises="3 rounds"), "they rise"),
+        ("odnd", warrior(), creature(powers=["Sleep"]), "Sleepers"),
+        ("basic", warrior(), creature(powers=["Sleep"]), ""),
         ("odnd", warrior(), creature(notes="It fears fire."), "notes"),
         ("ept", warrior(weapon="mace", strength=80), creature(), "Ana, who is too weak"),
         ("ept", warrior(weapon="mace", strength=81), creature(), ""),
