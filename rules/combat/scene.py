@@ -251,7 +251,7 @@ class Scene(WorkingCopy):
             self.set_hp(who, 0, source=source, fate=status)
             rounds = self.game.rounds_to_revive.get(keyword(cause))
             if rounds and status == "dead" and not self.game.is_creature(one.sheet):
-                self.place(who, Effect(JUST_DEAD, rounds, type=cause))
+                self.place(who, Effect(JUST_DEAD, rounds, type=cause, secret=True))
         elif status == "active" and not one.hp:
             traits = traits_of(self.rules, one.sheet)
             hp = (traits.rises_with or one.max_hp // 2) if one.has(RISING) else 1

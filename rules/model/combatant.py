@@ -84,7 +84,7 @@ class Effect(Struct, frozen=True, array_like=True):
             (self.ac, "AC " + ", or against missiles ".join(map(str, self.ac))),
             (self.extra_damage, f"damage +{self.extra_damage}"),
             (self.weapon_type, f"{' and '.join(self.weapon_type)} weapon"),
-            (self.images, f"{self.images} to strike first"),
+            (self.images, f"{self.images} left"),
             (self.idle, "no attacks"),
             (self.blows, f"blows ×{self.blows:g}"),
             (self.each_round, f"{self.each_round} a {round_word}"),

@@ -49,7 +49,7 @@ class _ShippedEntry(Mapping[str, Any]):
 
     @cached_property
     def _values(self) -> dict[str, Any]:
-        return read_all(entry_fields(self._game), self._raw)
+        return read_all([field for field in entry_fields(self._game) if field.name in self._raw], self._raw)
 
     def __getitem__(self, key: str) -> Any:
         if key not in self._raw:

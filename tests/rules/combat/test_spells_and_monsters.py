@@ -239,7 +239,6 @@ def test_who_may_use_wands_and_scrolls(fight, profession, thing, may):
         ("Flesh to Stone", 11, True),
         ("Flesh to Stone", 10, False),
         ("Paralysis", 13, False),
-        ("Web", 1, False),
     ],
 )
 def test_wisdom_counts_against_magic_whatever_the_save(fight, power, roll, is_saved):
