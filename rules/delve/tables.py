@@ -18,7 +18,7 @@ from affray.rules.text import in_quotes
 def monsters_of(results: Sequence[Result]) -> tuple[Group, ...]:
     """Return the monsters of the rows that came up. Raises AffrayError if they name only unknown ones."""
     groups = tuple(group for result in results for group in result.row.monsters)
-    for table, row in results:
+    for table, row, _ in results:
         if row.unread and not groups:
             raise AffrayError(
                 f"The table {in_quotes(table.title)} gives {in_quotes(row.text)}, "

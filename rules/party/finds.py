@@ -52,7 +52,7 @@ def _things_in_text(scene: Scene, text: str, is_magic: bool) -> list[Thing]:
         if dice:
             rolled = max(1, total(scene.throw_sum(name, parse_dice(dice[0]), each=True)))
             text = pattern.sub(str(rolled), text, count=1)
-    thing = recognised(scene.rules, parse_thing(text))
+    thing = recognised(scene.rules, parse_thing(text[: limits.NAME_LENGTH]))  # the log has the whole row
     if is_magic and not thing.known_as:  # whatever its name, since it came from a table of magic things
         thing = thing.known_only_as(plain_name_for(scene.rules, thing))
     return charged(scene, thing, each=True)
@@ -61,7 +61,7 @@ def _things_in_text(scene: Scene, text: str, is_magic: bool) -> list[Thing]:
 def things_of(scene: Scene, results: Iterable[Result]) -> list[str]:
     """The things that these rows give, as a sheet holds them."""
     things: list[Thing] = []
-    for table, row in results:
+    for table, row, _ in results:
         for text in row.things:
             try:
                 things += _things_in_text(scene, text, table.of_things)

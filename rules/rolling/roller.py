@@ -22,6 +22,7 @@ class Result(NamedTuple):
 
     table: RollTable
     row: TableRow
+    fills_a_blank: bool = False
 
 
 def tables_of(scene: Scene) -> Tables:
@@ -97,9 +98,12 @@ class Roller:
             one_each = not (is_very_last and self._takes_every_face(other))
             results = self._roll([*path, other], self._onward_name, one_each, is_last=is_very_last)
             if link.words:
-                ends = [one.row.text for one in results if all(link.words for link in one.row.links)]
+                whole = (one.row for one in results if not one.fills_a_blank)
+                ends = [row.text for row in whole if all(link.words for link in row.links)]
                 filled = _with_blank_filled(filled, link.words, ", ".join(ends))
-                results = [Result(one.table, replace(one.row, things=(), treasure="")) for one in results]
+                results = [
+                    Result(one.table, replace(one.row, things=(), treasure=""), True) for one in results
+                ]
             below += results
         if filled.text != row.text and not table.of_things:
             self._scene.emit(kinds.TABLE_FILLED, words=(filled.text,))

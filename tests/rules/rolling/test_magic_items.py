@@ -50,6 +50,12 @@ def test_every_magic_item_has_a_plain_name_and_works_or_says_what_to_rule(expedi
     [
         ("ept", 5, '"1 eye" item=4,50 charges=37', "Eye of Aerial Excellence (37 left) (known as an eye)"),
         ("ept", 5, '"1 magic arm" item=3,55', "Shield +2 (known as a shield)"),
+        (
+            "ept",
+            5,
+            '"1 magic sword" item=15,85,75',
+            "Sword +1 (evil, speaks, ego 7, hates Magic Users: hit 1, damage 2) (known as a sword)",
+        ),
         ("odnd", 5, '"1 magic item" item=91,48', "Wand of Paralysis (100 left) (known as a wand)"),
         ("basic", 4, '"1 potion" item=1', "Potion of Clairaudience (known as a potion)"),
         ("basic", 3, '"1 potion" item=1', "Potion of Diminution (known as a potion)"),
