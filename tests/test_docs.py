@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shlex
 import shutil
 
@@ -106,16 +107,17 @@ def test_a_games_page_is_complete(ruleset):
     assert [text for text in wanted if text not in page(ruleset)] == []
 
 
+def test_the_generated_tables_are_up_to_date():
+    generate = runpy.run_path(ROOT / "docs" / "generate.py")
+    tables, texts = generate["tables"](), [path.read_text("utf-8") for path in PAGES]
+    assert [text[:40] for text in texts if generate["up_to_date"](text, tables) != text] == []
+    assert [name for name in tables if f"generated: {name} " not in "".join(texts)] == []
+
+
 def test_every_key_and_command_is_listed():
-    menus = {one.id: one.key for one in every_binding()}
-    keyed = [
-        one._replace(key=one.key or f"{menus[one.menu]} {one.menu_key}")
-        for one in every_binding()
-        if one.key or one.menu
-    ]
     own = {action.verb for ruleset in RULESETS for action in game_named(ruleset).actions}
     assert [
-        one.id for one in keyed if one.id not in own and f"| `{one.key}` | `{one.id}` |" not in page("keys")
+        one.id for one in every_binding() if one.id not in own and f"`{one.id}`" not in page("keys")
     ] == []
     assert [action.verb for action in COMMON_ACTIONS if f"`{action.usage()}`" not in page("commands")] == []
 

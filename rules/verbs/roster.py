@@ -302,6 +302,6 @@ ACTIONS = (
         when="always",
         needs=("powers", "newcomers"),
     ),
-    Action("remove", "Remove", "delete", _remove, (SUBJECTS,), may_end_round=True, when="always"),
+    Action("remove", "Remove", "x", _remove, (SUBJECTS,), may_end_round=True, when="always"),
     Action("set", "Edit", "=", _set, (SUBJECTS,), open_args="FIELD=VALUE", when="always", needs=("powers",)),
 )

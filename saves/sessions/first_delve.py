@@ -14,6 +14,16 @@ def adventure_title(game: GameData) -> str:
     return sample_text(game, "adventure.md").partition("\n")[0].strip("# ")
 
 
+def premise_of_first_delve(game: GameData, key: str) -> str:
+    """What the party is there for, if this key is the copy of the game's own adventure."""
+    if not sample_path(game, "adventure.md").exists():
+        return ""
+    if Path(key).stem != folders.file_stem(adventure_title(game)):
+        return ""
+    _, first_paragraph, *_ = (*sample_text(game, "adventure.md").split("\n\n"), "")
+    return " ".join(first_paragraph.split())
+
+
 def copy_of_adventure(game: GameData, folder: Path) -> Path:
     """The GM's own copy, to read and to change. One that is there already is kept."""
     path = folder / f"{folders.file_stem(adventure_title(game))}.md"

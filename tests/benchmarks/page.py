@@ -39,12 +39,12 @@ def with_viewers(terminal, address, keys, reached):
 
 
 def from_the_app(terminal, _, keys, reached):
-    terminal.send("V")
+    terminal.send(",V")
     terminal.wait_for("http://")
     address = next(word for word in terminal.text.split() if word.startswith("http://"))
     press(terminal, "\x1b")
     with_viewers(terminal, address, keys, reached)
-    press(terminal, "V")
+    press(terminal, ",V")
 
 
 def from_the_shell(terminal, session, keys, reached):

@@ -104,7 +104,7 @@ def time_fight(samples, session, keys):
             samples["attack"].append(press(terminal, "\r"))
         samples["undo"] += [press(terminal, "u") for _ in range(4 if keys else 0)]
         if keys:
-            press(terminal, "t")
+            press(terminal, ",t")
             press(terminal, "\x1b[F")
             samples["replay step"] += [press(terminal, "\x1b[D") for _ in range(PRESSES)]
         samples["memory"].append(peak_memory(terminal))

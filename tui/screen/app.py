@@ -174,7 +174,7 @@ class AffrayApp(App[None]):
         wide = width >= WIDE[0] and height >= WIDE[1]
         frame_rows = 2 if wide else 1
         controller_height = frame_rows + min(
-            _MOST_PROMPT_ROWS, max(_CONTROLLER_ROWS, self.view.prompt_height(width - 2 * frame_rows))
+            _MOST_PROMPT_ROWS, max(_CONTROLLER_ROWS, self.view.controller_height(width - 2 * frame_rows))
         )
         room = height - controller_height - 1 - ("banner" in contents)
         wanted = max(2, self.view.roster_length()) + (3 if wide else 2)

@@ -17,6 +17,7 @@ class Binding(NamedTuple):
     title: str
     key: str
     run: Callable[[Any], object]  # takes the view
+    does: str = ""  # for the help and the manual
     footer: str = ""  # its label in the footer, if it has a place there
     group: str = ""  # its heading in the help
     menu: str = ""  # the action that opens the menu that it is in, if it is in one
@@ -28,9 +29,11 @@ def grouped(group: str, *bindings: Binding) -> list[Binding]:
     return [binding._replace(group=group) for binding in bindings]
 
 
-def in_menu(menu: str, by_key: Mapping[str, Binding]) -> list[Binding]:
-    """Put the bindings in a menu, each under its key there."""
-    return [binding._replace(menu=menu, menu_key=key) for key, binding in by_key.items()]
+def menu(id: str, title: str, key: str, items: Iterable[Binding]) -> list[Binding]:
+    """A menu's own action, and those in it. The key of each is then pressed after the menu's."""
+    opener = Binding(id, title, key, lambda view: view.show_menu(id, title), f"opens the {title} menu")
+    inside = (one._replace(key="", menu=id, menu_key=one.key) for one in items)
+    return grouped(title, opener, *inside)
 
 
 def rebound(bindings: Iterable[Binding], wanted: Mapping[str, str]) -> tuple[list[Binding], list[str]]:

@@ -10,6 +10,41 @@ from affray.tui.screen.replay import REPLAY_BINDINGS
 from affray.tui.screen.start import start_bindings
 from affray.tui.screen.view import APP_BINDINGS
 
+REPLACED = {
+    "absent": "status",
+    "add_monsters": "confirm",
+    "avoid": "leave",
+    "bring_back": "status",
+    "carry": "campaign",
+    "earlier": "order",
+    "flee": "status",
+    "gauge": "sim",
+    "import": "add",
+    "join": "add",
+    "later": "order",
+    "loot_room": "treasure",
+    "lose": "hand_over",
+    "option": "rules",
+    "palette": "help",
+    "prepare": "next_fight",
+    "pursuit": "leave",
+    "reroll": "amend",
+    "rest_longer": "rest",
+    "room": "read_room",
+    "route": "sim",
+    "save_as": "keep",
+    "settle_now": "campaign",
+    "shelve": "keep",
+    "start": "next",
+    "strike_monsters": "meeting",
+    "talk": "leave",
+    "use": "cast",
+    "wander": "table",
+    "wanderers": "rooms",
+    "workings": "signs",
+}
+"""For each action that an earlier release had, the one that now does its job."""
+
 
 def every_binding() -> list[Binding]:
     fighting = (
@@ -24,4 +59,12 @@ def every_binding() -> list[Binding]:
 def unknown_actions(ids: Iterable[str]) -> list[str]:
     """Return a problem for each id that no screen of any game has."""
     known = dict.fromkeys(binding.id for binding in every_binding())
-    return [f"there is no action {in_quotes(id)}. {suggestion(id, known)}" for id in ids if id not in known]
+    problems = []
+    for id in ids:
+        if id in REPLACED:
+            problems.append(
+                f"the action {in_quotes(id)} is now part of {in_quotes(REPLACED[id])}. Bind that."
+            )
+        elif id not in known:
+            problems.append(f"there is no action {in_quotes(id)}. {suggestion(id, known)}")
+    return problems

@@ -1,4 +1,4 @@
-"""The start screen: resume, open, new, import and the demos."""
+"""The start screen: four ways to begin, and a menu of the rest."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -10,7 +10,6 @@ from affray.rules.errors import AffrayError
 from affray.rules.model.rulebook import GameData
 from affray.rules.model.state import State
 from affray.rules.registry import GAMES, game_named
-from affray.rules.text import listed
 from affray.saves.content.document import TITLE
 from affray.saves.content.encounter import printable_stem
 from affray.saves.content.games.finding import find_game, game_ids
@@ -23,12 +22,11 @@ from affray.saves.sessions.first_delve import adventure_title, copy_of_adventure
 from affray.saves.sessions.listing import Listed, campaigns_in, fights_in
 from affray.saves.sessions.opening import demo_path, new_encounter, open_session
 from affray.saves.sessions.reading import read_fight
-from affray.tui.screen.bindings import Binding, grouped
-from affray.tui.screen.drawing.rows import Row, Span, fit, highlighted, window, wrapped
+from affray.tui.screen.bindings import Binding, grouped, menu
+from affray.tui.screen.drawing.rows import Row, Span, fit, highlighted, wrapped
 from affray.tui.screen.host import Host
-from affray.tui.screen.play.campaign.rooms import open_key
+from affray.tui.screen.play.campaign.dungeon_key import open_key
 from affray.tui.screen.prompts.converting import ask_for_a_keys_file
-from affray.tui.screen.prompts.fights import fight_picker
 from affray.tui.screen.prompts.lines import file_line
 from affray.tui.screen.prompts.question import Option, Question, narrowing
 from affray.tui.screen.view import Content, View
@@ -43,66 +41,69 @@ _WORDMARK = (
 _NOTICE = "An unofficial fan tool. It doesn't replace the rulebooks."
 
 
-class _Item(NamedTuple):
-    section: str
-    binding: str  # the id of the action whose key it shows
+class _Row(NamedTuple):
+    action: str
     label: str
     detail: str
-    run: Callable[["StartView"], object]
 
 
-def _standing_items() -> list[_Item]:
-    demos = [
-        _Item("Demos", f"demo_{name}", game_named(name).title, "", partial(StartView.demo, ruleset=name))
-        for name in GAMES
-    ]
-    return [
-        _Item(
-            "Delve",
-            "first_delve",
-            "A first delve",
-            "a small dungeon and a ready party",
-            StartView.first_delve,
-        ),
-        _Item(
-            "Delve",
-            "open_key",
-            "Open a dungeon key",
-            "your own, in Markdown or plain text",
-            StartView.open_key,
-        ),
-        *demos,
-        _Item("Begin", "new", "New fight", "build the roster in the app", StartView.new),
-        _Item("Begin", "pick", "Choose a fight", "prepared, under way or won", StartView.pick),
-        _Item(
-            "Begin",
-            "new_campaign",
-            "New campaign",
-            "a party, its clock and its fights",
-            StartView.new_campaign,
-        ),
-        _Item("Begin", "open", "Open a file", "a fight or a campaign", StartView.open),
-        _Item("Begin", "import_new", "Import a list", "a workbook, CSV or stat lines", StartView.import_new),
-    ]
+_ROWS = (
+    _Row("first_delve", "A first delve", "learn Affray in ten minutes, with a ready party"),
+    _Row("open_key", "Open a dungeon key", "your own adventure, as you wrote it"),
+    _Row("new_campaign", "New campaign", "a party, its clock and its fights"),
+    _Row("more", "More", "other saved games, single fights and demos"),
+)
 
 
 def start_bindings() -> list[Binding]:
-    keys = {
-        "new": "n",
-        "open": "O",
-        "import_new": "I",
-        "new_campaign": "J",
-        "first_delve": "0",
-        "open_key": "#",
-    }
-    keys |= {f"demo_{name}": digit for name, digit in zip(GAMES, "123456789", strict=False)}
-    return grouped(
-        "Start",
-        Binding("choose", "Go", "enter", lambda view: view.select(view.index), "Go"),
-        Binding("up", "The one above", "up", lambda view: view.move(-1)),
-        Binding("down", "The one below", "down", lambda view: view.move(1)),
-        *(Binding(one.binding, one.label, keys.get(one.binding, ""), one.run) for one in _standing_items()),
-    )
+    demos = [
+        Binding(
+            f"demo_{name}",
+            f"Demo: {title}",
+            str(number),
+            partial(StartView.demo, ruleset=name),
+            f"opens the demo of {title}",
+        )
+        for number, (name, title) in enumerate(((name, game_named(name).title) for name in GAMES), 1)
+    ]
+    more = [
+        Binding("pick", "Another saved game", "g", StartView.pick, "lists your campaigns and fights"),
+        Binding("open", "Open a file", "O", StartView.open, "opens a file"),
+        Binding("new", "New fight", "n", StartView.new, "begins a fight that is in no campaign"),
+        Binding("import_new", "Import a list", "I", StartView.import_new, "makes a fight from a spreadsheet"),
+        *demos,
+    ]
+    return [
+        *grouped(
+            "Start",
+            Binding(
+                "choose",
+                "Go",
+                "enter",
+                lambda view: view.select(view.index),
+                "opens the highlighted row, which at first continues your last game",
+                "Go",
+            ),
+            Binding("up", "The one above", "up", lambda view: view.move(-1)),
+            Binding("down", "The one below", "down", lambda view: view.move(1)),
+            Binding(
+                "first_delve",
+                "A first delve",
+                "0",
+                StartView.first_delve,
+                "opens a small dungeon, with a ready-made party",
+            ),
+            Binding("open_key", "Open a dungeon key", "#", StartView.open_key, "opens your own dungeon key"),
+            Binding(
+                "new_campaign",
+                "New campaign",
+                "J",
+                StartView.new_campaign,
+                "begins a campaign, with a new party or that of a fight",
+            ),
+        ),
+        *menu("more", "More", ";", more),
+    ]
 
 
 class StartView(View):
@@ -110,16 +111,14 @@ class StartView(View):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.index = 0
-        fights = [fight for fight in host.memory.fights if atomic.exists(Path(fight.path))]
-        campaigns = [one for one in host.memory.campaigns() if atomic.exists(Path(one.path))]
-        recent = [("Continue a campaign", one) for one in campaigns]
-        recent += [("Resume", fight) for fight in fights if not is_copy(Path(fight.path))]
-        self.places = [one.path for _, one in recent]
-        self.items = [
-            _Item(section, "", one.title, one.summary, partial(StartView.play, path=Path(one.path)))
-            for section, one in recent
-        ] + _standing_items()
+        memory = host.memory
+        recent = [*memory.campaigns(), *(one for one in memory.fights if not is_copy(Path(one.path)))]
+        recent.sort(key=lambda one: one.path != memory.showing)
+        self._recent = [one for one in recent if atomic.exists(Path(one.path))]
+        self.places = [one.path for one in self._recent]
+        last = f"{self._recent[0].title} · {self._recent[0].summary}" if self._recent else "nothing yet"
+        self.rows = [_Row("", "Continue", last), *_ROWS]
+        self.index = 0 if self._recent else 1
 
     def table(self) -> Iterable[Binding]:
         return start_bindings()
@@ -128,12 +127,16 @@ class StartView(View):
         self.say(" ".join(self.settings_problems()), "error")
 
     def move(self, step: int) -> None:
-        self.index = (self.index + step) % len(self.items)
+        self.index = (self.index + step) % len(self.rows)
 
     def select(self, who: int) -> None:
-        if who < len(self.items):
-            self.index = who
-            self.items[who].run(self)
+        self.index = who
+        if who:
+            next(one for one in self.bindings if one.id == self.rows[who].action).run(self)
+        elif self.places:
+            self.play(Path(self.places[0]))
+        else:
+            raise AffrayError("There is nothing to continue yet. Try a first delve.")
 
     def play(self, path: Path, notes: Iterable[str] = ()) -> None:
         """Open a fight or a campaign, with notes to show the GM."""
@@ -164,11 +167,17 @@ class StartView(View):
         )
 
     def pick(self) -> None:
-        """Ask which of the known fights to play."""
-        fights = self._fights()
-        if not fights:
-            raise AffrayError(f"There are no fights here yet. {self.keys['new']} makes one.")
-        self.ask(fight_picker("Play", fights, self.play))
+        """Ask which of the known campaigns and fights to play. The recent ones come first."""
+        recent = [Option(one.title, Path(one.path), one.summary) for one in self._recent]
+        folders_known = dict.fromkeys(
+            (Path(), folders.fights_folder(), *(one.value.parent for one in recent))
+        )
+        others = [Option(title, path, "a campaign") for path, title in campaigns_in(folders_known).items()]
+        others += [Option(one.title, one.path, one.progress) for one in self._fights()]
+        options = recent + [one for one in others if str(one.value.absolute()) not in self.places]
+        if not options:
+            raise AffrayError("There are no saved games here yet.")
+        self.ask(Question("Play", self.play, narrowing(options), page_title="Saved games"))
 
     def new_campaign(self) -> None:
         """Ask for a party and a title, and begin a campaign."""
@@ -280,36 +289,21 @@ class StartView(View):
         self._with_game(lambda game: self.ask(file_line("Import", partial(accept, game), SUFFIXES)))
 
     def _page(self, width: int, height: int) -> list[Row]:
-        column = min(width, 84)
-        sections = len({item.section for item in self.items})
-        spare = height - len(self.items) - sections
-        rows: list[Row] = [[Span(line, "heading")] for line in _WORDMARK if spare >= len(_WORDMARK)]
-        places = []
-        for index, item in enumerate(self.items):
-            if not index or item.section != self.items[index - 1].section:
-                rows += [
-                    *([[]] if spare >= len(_WORDMARK) + sections else []),
-                    [Span(item.section, "bold")],
-                ]
-            click = f"select {index}"
+        column = min(width, 76)
+        rows: list[Row] = []
+        if height > len(_WORDMARK) + len(self.rows):
+            rows = [*([Span(line, "heading")] for line in _WORDMARK), []]
+        for index, one in enumerate(self.rows):
+            click, pointer = f"select {index}", "▸" if index == self.index else " "
             row = [
-                Span(
-                    f"{'▸' if index == self.index else ' '} {fit(self.keys.get(item.binding, ''), 1)} ",
-                    "key",
-                    click,
-                )
+                Span(f"{pointer} {fit(self.keys.get(one.action, ''), 1)} ", "key", click),
+                Span(fit(one.label, 20), "", click),
+                Span(fit(one.detail, column - 24), "quiet", click),
             ]
-            row += [Span(fit(item.label, 34), "", click), Span(f" {item.detail}", "quiet", click)]
-            places.append(len(rows))
             rows.append(highlighted(row, column) if index == self.index else row)
         margin = Span(" " * ((width - column) // 2))
         above: list[Row] = [[]] * max(0, (height - len(rows)) // 3)
-        if len(rows) <= height:
-            return above + [[margin, *row] for row in rows]
-        shown = window(len(rows), places[self.index], height - 1)
-        later = [item.label for item, place in zip(self.items, places, strict=True) if place >= shown.stop]
-        cue = f"    ↓ {listed(later, 3)}" if later else "    ↑ more"
-        return [[margin, *row] for row in (*rows[shown.start : shown.stop], [Span(cue, "notice")])]
+        return above + [[margin, *row] for row in rows]
 
     def panes(self) -> dict[str, Content]:
         return {"page": Content("Affray", self._page)}

@@ -22,12 +22,22 @@ ALWAYS_FORCES = "!"  # for a terminal that keeps the usual key to itself
 _SHOWN_KEYS = {"space": " ", "esc": "escape", "←": "left", "→": "right"}
 APP_BINDINGS = grouped(
     "App",
-    Binding("help", "Help", "?", lambda view: view.show_help(), "Help"),
+    Binding("help", "Help", "?", lambda view: view.show_help(), "lists what you can do now", "Help"),
     Binding(
-        "force", "Do what was just refused", "ctrl+f", lambda view: view.say("Nothing has been refused.")
+        "force",
+        "Do what was just refused",
+        "ctrl+f",
+        lambda view: view.say("Nothing has been refused."),
+        f"does what the rules have just refused, as {ALWAYS_FORCES} always does",
     ),
-    Binding("theme", "Switch light and dark", "ctrl+t", lambda view: view.host.switch_theme()),
-    Binding("quit", "Quit", "q", lambda view: view.quit(), "Quit"),
+    Binding(
+        "theme",
+        "Switch light and dark",
+        "ctrl+t",
+        lambda view: view.host.switch_theme(),
+        "switches between light and dark",
+    ),
+    Binding("quit", "Quit", "q", lambda view: view.quit(), "quits, with everything saved", "Quit"),
 )
 
 
@@ -203,6 +213,9 @@ class View:
         for one, reason in self.elsewhere():
             if one.key == key:
                 return f"{one.title}: {reason[0].lower()}{reason[1:]}"
+        in_menus = [f"{self.keys[one.id]} is {one.title}" for one in self.bindings if one.menu_key == key]
+        if in_menus:
+            return f"{key} needs its menu's key first: {'; '.join(in_menus)}."
         return f"{key} does nothing here. {self.keys['help'] or 'The help'} lists what you can do."
 
     def paste(self, text: str) -> None:
@@ -226,8 +239,8 @@ class View:
             for key in token.split():  # an action in a menu has two
                 self.press(_SHOWN_KEYS.get(key, key))
 
-    def prompt_height(self, width: int) -> int:
-        """Return how many rows the prompt and the message need."""
+    def controller_height(self, width: int) -> int:
+        """Return how many rows the controller needs, if that may be more than usual."""
         if not self.prompt:
             return 0
         return len(self.prompt.rows(width)) + (len(wrapped([self.message], width)) if self.message else 0)
@@ -283,6 +296,6 @@ class View:
             entry.binding.run(self)
 
         menus = {one.menu for one in self.bindings}
-        own = (one for one in self.bindings if one.id not in ("help", "palette", "force", *menus))
+        own = (one for one in self.bindings if one.id not in ("help", "force", *menus))
         entries = [*(Entry(one, self.why_not(one.id)) for one in own), *self.elsewhere()]
         self.ask(help_page(entries, self.keys, run))

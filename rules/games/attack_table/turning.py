@@ -113,7 +113,7 @@ def _preview(state: State, command: Command) -> str:
 TURN = Action(
     "turn",
     "Turn undead",
-    "c",
+    "t",
     _turn,
     (ACTOR, Slot("target", "TARGETS", several=True)),
     (FORCE,),

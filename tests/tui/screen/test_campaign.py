@@ -65,7 +65,7 @@ async def test_two_fights_and_next_week(cli):
         assert "2,000 of 2,000" in screen.text and "level due" in screen.text
         await screen.press("↓600r")
         assert "Day 2, 06:10 · treasure 400" in screen.text and "2,100" in screen.pane("roster")
-        await screen.press("l⇥25⏎⏎")
+        await screen.press("Jl⇥25⏎⏎")
         assert re.search(r"▸ stair +prepared +Ghoul ×2", screen.text)
         assert re.search(r"gate +fought +Thug", screen.text) and ".toml" not in screen.text
         await screen.press("⏎")
@@ -74,11 +74,11 @@ async def test_two_fights_and_next_week(cli):
     async with playing() as screen:
         await screen.press("⏎⏎⏎")  # the campaign opens in its fight
         assert "2 fights" in screen.text and "Fallen foes: 2 Ghoul" in screen.text
-        await screen.press("t/thug dies⏎")
+        await screen.press(",t/thug dies⏎")
         assert "Replay · gate" in screen.text and "Ghoul" not in screen.text
         await screen.press("]")
         assert "A fight begins: stair" in screen.text and "Ghoul 2" in screen.pane("roster")
-        await screen.press("⎋L⏎⏎")
+        await screen.press("⎋;L⏎⏎")
         assert "## Day 2: stair" in Path("the-legion.md").read_text("utf-8")
 
 
@@ -87,12 +87,12 @@ async def test_members_join_leave_are_edited_and_raised():
         "odnd", warrior(profession="fighter"), warrior("Bor", profession="cleric", hp=0, max_hp=6)
     )
     async with playing() as screen:
-        await screen.press("Jfight⏎⏎Jb2⏎nmule⏎⏎Ysleep⏎⏎⏎")
+        await screen.press("Jfight⏎⏎↓.F⏎2⏎↑nmule⏎⏎.Ysleep⏎⏎⏎")
         assert [(one.name, one.side, one.status) for one in screen.state.combatants.values()] == [
             (name, "party", "active") for name in ("Ana", "Bor", "Mule")
         ]
         assert "Sleep ×1" in screen.pane("roster")
-        await screen.press("", "delete")
+        await screen.press(".x")
         await screen.press("u/Ana⏎=Anna⏎")
         assert read_campaign(Path("our-campaign.campaign.toml"))[0].history.state.combatants[1].name == "Anna"
 
@@ -113,13 +113,13 @@ async def test_the_settlement_warns_and_the_gm_can_go_back_to_act(cli):
     async with playing(campaign_of(cli)) as screen:
         await screen.press("⏎cave⏎ d5 orc⏎:effect bor venom rounds=3 then=dead⏎⏎")
         assert "Bor will be dead in 3 rounds" in screen.text
-        await screen.press("⎋/Bor⏎E⏎⏎⏎")
+        await screen.press("⎋/Bor⏎.E⏎⏎⏎")
         assert screen.state.campaign.fights == 1 and screen["Bor"].status == "active"
 
 
 async def test_a_fight_is_prepared_in_the_campaigns_folder_and_keeps_its_note(cli):
     async with playing(campaign_of(cli)) as screen:
-        await screen.press("Jpnew⏎Crypt⏎nghoul⏎⏎Nbehind the altar⏎J")
+        await screen.press("Jnprep⏎new⏎Crypt⏎nghoul⏎⏎.Nbehind the altar⏎J")
         assert screen.state.campaign and Path("ours-fights/crypt.toml").exists()
         await screen.press("⏎crypt⏎")
         assert "behind the altar" in screen.pane("log") and screen["Ana"] and screen["Ghoul"]
@@ -133,17 +133,17 @@ async def test_a_key_of_the_other_time_says_so(cli):
         assert "between its fights" in screen.text
 
 
-async def test_the_released_actions_can_still_be_bound(cli, home):
-    write(home / "settings.toml", '[keys]\nrest = "f2"\nnext_fight = "f3"\nbring_back = "f4"\nprepare = "f5"')
+async def test_an_action_in_a_menu_can_have_a_key_of_its_own(cli, home):
+    write(home / "settings.toml", '[keys]\nrest = "f2"\nnext_fight = "f3"')
     async with playing(campaign_of(cli)) as screen:
         assert "settings" not in screen.text
-        await screen.press("", "f2", "f3")
+        await screen.press("", "f2", "enter", "f3")
         assert screen.state.campaign.day == 2 and "Next fight" in screen.text
 
 
 async def test_a_fight_that_is_saved_elsewhere_is_the_one_settled(cli):
     async with playing(campaign_of(cli)) as screen:
-        await screen.press("⏎cave⏎ Zfar/away⏎d5 orc⏎d3 ana⏎⏎⏎")
+        await screen.press("⏎cave⏎ ;Kelse⏎far/away⏎d5 orc⏎d3 ana⏎⏎⏎")
         assert (screen["Ana"].hp, screen.state.campaign.fights) == (17, 1)
 
 
@@ -173,7 +173,7 @@ def two_fights_after_a_wrong_death(cli):
 
 async def test_a_blow_of_two_fights_ago_is_put_right_in_twenty_keys_and_taken_back_in_one(cli):
     async with playing(two_fights_after_a_wrong_death(cli)) as screen:
-        keys = "<bor di⏎⏎3⏎"
+        keys = ".<bor di⏎⏎3⏎"
         await screen.press(keys)
         preview = screen.text
         await screen.press("⏎")
@@ -224,5 +224,5 @@ async def test_a_campaigns_fight_is_started_afresh_by_undoing_its_steps(cli):
     path = campaign_of(cli)
     cli("do", path, "fight cave.toml", "start", "damage ana 5")
     async with playing(path) as screen:
-        await screen.press("A↓⏎")
+        await screen.press(";A↓⏎")
         assert (screen.state.round, screen["Ana"].hp, screen.state.between_fights) == (0, 20, False)

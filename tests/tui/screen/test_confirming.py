@@ -65,13 +65,13 @@ async def test_rows_are_retyped_and_added_and_a_slip_loses_nothing(band, cli):
 
 async def test_a_stat_line_is_added_to_a_room(band):
     async with playing(band) as screen:
-        await screen.press("⏎2⏎#+2 cultists (AC 7, HD 1, hp 5)⏎#+gloomwing⏎⏎")
+        await screen.press("⏎2⏎#cm2 cultists (AC 7, HD 1, hp 5)⏎mgloomwing⏎⏎⏎")
         assert (screen["Cultist 2"].hp, screen["Gloomwing"].hp, len(screen.state.combatants)) == (5, 9, 8)
 
 
 async def test_monsters_that_were_added_are_on_the_rooms_list(band):
     async with playing(band) as screen:
-        await screen.press("⏎1⏎⏎#+Grub: fighter 3; hp 14⏎#+gloomwing⏎#c")
+        await screen.press("⏎1⏎⏎#cmGrub: fighter 3; hp 14⏎mgloomwing⏎⏎#c")
         assert "[x] Monsters  3 Ogre" in screen.text and "[x] Monsters  1 Grub" in screen.text
         await screen.press("1⏎")
         assert met(screen) == "Grub, Gloomwing"
@@ -79,9 +79,9 @@ async def test_monsters_that_were_added_are_on_the_rooms_list(band):
 
 async def test_preparation_goes_through_the_unsure_rooms(band):
     async with playing(band) as screen:
-        await screen.press("#p1⏎")
+        await screen.press("#oc1⏎")
         assert "Scrawled" in screen.text
-        await screen.press("⏎#p")
+        await screen.press("⏎#oc")
         assert "Every room is sure or confirmed" in screen.text and not screen.state.campaign.rooms
 
 
@@ -106,7 +106,7 @@ async def test_the_gm_says_whether_a_key_is_the_same(band):
 async def test_the_gm_picks_between_two_outlines(band, keys, rooms):
     write("two.md", TWO_OUTLINES)
     async with playing(band) as screen:
-        await screen.press("#o⏎two.md⏎")
+        await screen.press("#oo⏎two.md⏎")
         assert "8 numbered paragraphs" in screen.text and "2 headings" in screen.text
         await screen.press(keys)
     async with playing(band) as screen:

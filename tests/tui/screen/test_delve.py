@@ -18,7 +18,7 @@ def campaign(cli, **options):
 
 async def test_from_a_check_that_comes_up_to_the_first_blow_is_three_keys(cli):
     async with playing(campaign(cli, own_dice=True)) as screen:
-        await screen.press("yd⏎zt⏎ ")
+        await screen.press("#d⏎zt⏎ ")
         assert "The GM rolls d6" in screen.pane("controller")
         await screen.press("6⏎1⏎4⏎2⏎5⏎5⏎")  # the torch leaves the orcs no surprise to roll
         assert "Orc ×2; 50 feet away" in screen.pane("controller")
@@ -36,7 +36,7 @@ async def test_a_healing_spell_is_four_keys(cli):
 
 async def test_the_strip_shows_the_coming_turns(cli):
     async with playing(campaign(cli, check_every=2, check_die=1000)) as screen:
-        await screen.press("yd⏎")
+        await screen.press("#d⏎")
         assert "no light" in screen.pane("controller")
         await screen.press("zt⏎ ")
         strip = screen.pane("controller")
@@ -57,11 +57,11 @@ async def test_an_evening_in_the_gms_own_key(cli):
         await screen.wait_for("%")
         await screen.press("1⏎⏎")
         assert "[bold]Secret[/] text." in screen.pane("room") and "Goblin ×3" in screen.pane("controller")
-        await screen.press("#+an ogre⏎#-ogre⏎⏎ /gob⏎Xd9⏎⏎⏎")
+        await screen.press("#cman ogre⏎⏎#c4⏎⏎ /gob⏎Xd9⏎⏎⏎")
         assert "20 in all" in screen.text and "Potion of Healing" in screen.text
-        await screen.press("⏎1⏎⏎⏎⏎#$⏎")
+        await screen.press("⏎1⏎⏎⏎⏎$⏎")
         assert screen.state.campaign.treasure == 30 and "2. Hall · looted" in screen.text
-        await screen.press("#b⏎")
+        await screen.press("b⏎")
         await screen.wait_for("At the start")
 
 

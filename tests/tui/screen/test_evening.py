@@ -28,10 +28,10 @@ async def test_an_evening(ruleset, monkeypatch):
     monkeypatch.setattr("affray.saves.sessions.reading.fresh_seed", lambda: 1)
     game, sheet, monster, blow, save = EVENINGS[ruleset]
     async with playing() as screen:
-        await screen.press(f"n{game}⏎The crypt⏎")
+        await screen.press(f";n{game}⏎The crypt⏎")
         for name in PLAYERS:
             await screen.press(f"n↓⏎{name}{sheet}⏎")
-        await screen.press(f"D⏎n{monster}⏎12⏎ ")
+        await screen.press(f".D⏎n{monster}⏎12⏎ ")
         assert "initiative" in screen.pane("controller")
         await screen.press("6⏎")
         await let_affray_roll_the_rest(screen)
@@ -61,13 +61,13 @@ async def test_an_evening(ruleset, monkeypatch):
         assert screen["Ana"].status == "dead"
         await screen.press("u")
         assert screen.state == before
-        await screen.press(f"d7⏎ecursed⏎/Eli⏎d700⏎/{monster} 15⏎F⏎>")
+        await screen.press(f"d7⏎ecursed⏎/Eli⏎d700⏎/{monster} 15⏎.F⏎>")
         await let_affray_roll_the_rest(screen)
         assert (screen[f"{monster} 15"].status, screen.state.round) == ("fled", 2)
 
         await screen.press(f"/{monster} 14⏎Xd500⏎⏎")
         assert "One side is left: party" in screen.text
-        await screen.press("L⏎⏎")
+        await screen.press(";L⏎⏎")
         first, party = screen.view.session, [(screen[name].hp, screen[name].status) for name in PLAYERS]
         assert "Won by party" in Path(first.path.with_name("the-crypt.md")).read_text("utf-8")
         assert list(differences(first.history)) == []

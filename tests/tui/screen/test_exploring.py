@@ -44,13 +44,13 @@ async def test_each_task_is_one_key_and_enter(path):
 
 async def test_a_journey_that_is_stopped_goes_on_with_enter(path):
     async with playing(path) as screen:
-        await screen.press("Jtwood⏎3⇥1,6⇥6,1⏎ya")
+        await screen.press("Jtwood⏎3⇥1,6⇥6,1⏎#a⏎")
         assert "forest, 16 miles a day" in screen.text and "food for 5 days" in screen.text
         assert "1 day to go" in screen.pane("controller") and "lost" in screen.pane("controller")
         await screen.press("⏎⇥1⇥6⏎")
         assert "Day 4, 06:00 · forest" in screen.text and "lost" not in screen.pane("controller")
         assert "48 miles so far" in screen.text
-        await screen.press("Jr")
+        await screen.press("Jr⏎")
         assert "so far" not in screen.text
 
 

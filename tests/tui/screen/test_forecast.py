@@ -25,11 +25,11 @@ async def test_how_many_make_a_fair_fight():
 
 async def test_the_gauge_follows_each_step():
     async with playing(write_encounter("odnd", sure("Ana", side="party", hp=5), sure("Rat", hp=3))) as screen:
-        await screen.press("%")
+        await screen.press("b%")
         await screen.wait_for("party 100%, foes 0%")
         await screen.press("d4⏎")
         await screen.wait_for("party 0%, foes 100%")
-        await screen.press("%")
+        await screen.press("b%")
         assert "%" not in screen.pane("controller")
 
 

@@ -27,7 +27,7 @@ async def test_key_budgets(path):
         await screen.press("athug3⏎>")
         await within(screen, "a⏎")
         assert screen["Ana"].last_target == screen["Thug 3"].id
-        await screen.press(">D⏎")
+        await screen.press(">.D⏎")
         hp = screen["Thug 3"].hp
         await within(screen, "a⏎17⏎11⏎")
         assert screen["Thug 3"].hp == hp - 11
@@ -92,7 +92,7 @@ async def test_a_mistyped_entry_gets_a_message_and_stays(path):
         for keys, typed, message in [
             ("d2d⏎", "2d", "not a number or dice"),
             ("⎋:atack ana⏎", "atack ana", "Did you mean attack"),
-            ("⎋D⏎a⏎21⏎", "21", "a d20 has no 21"),
+            ("⎋.D⏎a⏎21⏎", "21", "a d20 has no 21"),
             ("⎋=⇥⇥lots⏎", "lots", "not a whole number"),
         ]:
             await screen.press(keys)
@@ -127,7 +127,7 @@ async def test_the_odds_follow_the_target_and_the_choices():
         await screen.wait_for("55.0% to kill")
 
 
-@pytest.mark.parametrize("opening", ["N", ":note ", "n", "e", "=", "/", "f", "a", "d", "I", "Z"])
+@pytest.mark.parametrize("opening", [".N", ":note ", "n", "e", "=", "/", "f", "a", "d", ";K⏎", ";Kelse⏎"])
 async def test_hotkeys_never_fire_while_typing(path, opening):
     async with playing(path, size=(200, 50)) as screen:
         text = string.ascii_letters + "123 ?:/>[]="

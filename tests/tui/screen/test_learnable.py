@@ -8,14 +8,19 @@ import pytest
 
 from affray.rules.registry import game_named
 from affray.saves.sessions.campaigns import new_campaign
-from affray.saves.sessions.first_delve import copy_of_adventure, ready_made_party
+from affray.saves.sessions.first_delve import copy_of_adventure, premise_of_first_delve, ready_made_party
 from affray.saves.sessions.opening import open_session
 from affray.tui.screen.app import AffrayApp
+from affray.tui.screen.keymap import REPLACED, every_binding
+from affray.tui.screen.play.guide import next_step
 from affray.tui.screen.play.keys import play_bindings
 from affray.tui.screen.play.view import PlayView
+from affray.tui.screen.prompts.sharing_out import SharingOut
 from affray.tui.screen.replay import REPLAY_BINDINGS
 from affray.tui.screen.start import start_bindings
+from affray.tui.screen.view import APP_BINDINGS
 from tests.fights import RULESETS, creature, seeded_demo, warrior, write, write_encounter
+from tests.pace import first_quick
 from tests.tui.screen.playing import playing
 
 NOT_THE_GMS_WORDS = re.compile(
@@ -39,16 +44,11 @@ def a_delve(ruleset):
     return path
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
-def test_a_letter_means_the_same_on_every_screen(ruleset):
-    game, meanings = game_named(ruleset), defaultdict(set)
-    alike = {
-        "new": "add",
-        "open": "fights",
-        "import_new": "import",
-        "new_campaign": "campaign",
-    }
-    for screen in (play_bindings(game), play_bindings(game, True), REPLAY_BINDINGS, start_bindings()):
+def test_a_letter_means_the_same_on_every_screen_and_in_every_game():
+    meanings = defaultdict(set)
+    playing_screens = [play_bindings(game_named(one), when) for one in RULESETS for when in (False, True)]
+    alike = {"new_campaign": "campaign"}
+    for screen in (*playing_screens, REPLAY_BINDINGS, start_bindings()):
         keys = [one.key for one in screen if one.key]
         assert len(keys) == len(set(keys))
         for one in screen:
@@ -102,13 +102,17 @@ async def test_every_prompt_speaks_the_gms_words_and_no_action_is_silent(ruleset
 @pytest.mark.parametrize(
     "word, in_a_fight, between_fights",
     [
-        ("torch", "use", "use"),
-        ("torches", "use", "use"),
+        ("torch", "give", "cast"),
+        ("torches", "give", "cast"),
         ("poison", "save", "save"),
-        ("loot", None, "loot_room"),
+        ("loot", None, "treasure"),
         ("time", "round", "wait"),
-        ("flee", "flee", "status"),
-        ("run away", "flee", None),
+        ("flee", "status", "status"),
+        ("run away", "status", "status"),
+        ("recap", "export", "export"),
+        ("history", "replay", "replay"),
+        ("marching order", None, "march"),
+        ("rear", "set", "march"),
         ("next turn", "next", None),
     ],
 )
@@ -137,23 +141,24 @@ async def test_a_key_that_does_not_apply_says_why():
             ("~", "~ does nothing here. ? lists"),
             ("⏎", "has not started"),
             (" ⏎", "not over"),
-            ("$", "Treasure: find, pay, split: that is for a campaign"),
+            ("$", "Treasure: take, pay, split: that is for a campaign"),
             ("w", "has no rule for that (wrestle)"),
         ):
             await screen.press(keys)
             assert reason in screen.pane("controller")
     async with playing() as screen:
+        await screen.press(";")
         assert "New fight" in screen.text and "Import a list" in screen.text
 
 
-async def test_a_menu_shows_its_keys_and_they_work_without_it():
+async def test_a_menu_shows_its_keys_and_names_itself_if_it_is_forgotten():
     async with playing(write_encounter("odnd", fighter(), creature())) as screen:
         await screen.press(".")
-        assert "H Hide or reveal" in screen.text and "The party flees" in screen.text
+        assert "H Hide or reveal" in screen.text
         await screen.press("H")
         assert screen["Ana"].hidden
         await screen.press("H")
-        assert not screen["Ana"].hidden
+        assert screen["Ana"].hidden and ". H is Hide or reveal" in screen.text
 
 
 async def test_the_controller_says_when_the_selected_is_not_the_one_who_is_up():
@@ -230,7 +235,7 @@ async def test_a_request_for_dice_is_a_plain_sentence(power, typed, asked):
 
 async def test_a_replay_begins_after_the_preparation_and_draws_its_chart_once():
     async with playing(write_encounter("odnd", fighter()), size=(120, 40)) as screen:
-        await screen.press("nogre⏎⏎norc⏎⏎ t")
+        await screen.press("nogre⏎⏎norc⏎⏎ ,t")
         assert "step 0 of 1" in screen.text and "Ogre" in screen.pane("roster")
         assert "party" in screen.pane("card") and "party" not in screen.pane("controller")
 
@@ -263,3 +268,36 @@ async def test_the_list_of_rooms_says_why_it_has_no_odds():
     async with playing(a_delve("odnd")) as screen:
         await screen.press(":damage @party 99⏎⏎")
         assert "There are no odds." in screen.pane("controller")
+
+
+def test_there_are_few_actions_and_each_has_a_key_or_a_place_in_a_menu():
+    bindings = [one for when in (False, True) for one in play_bindings(game_named("ept"), when) if one.does]
+    assert len({one.id for one in (*bindings, *APP_BINDINGS)}) <= 85
+    assert [one.id for one in bindings if bool(one.key) == bool(one.menu)] == []
+
+
+async def test_an_action_that_has_gone_is_reported_with_what_replaced_it(home):
+    known = {one.id for one in every_binding()}
+    assert not known & REPLACED.keys() and known >= set(REPLACED.values())
+    write(home / "settings.toml", '[keys]\nrest_longer = "f2"')
+    async with playing() as screen:
+        assert '"rest_longer" is now part of "rest"' in screen.text
+
+
+@pytest.mark.parametrize("ruleset", first_quick(RULESETS))
+async def test_a_first_delve_can_be_played_by_its_guide_alone(ruleset, monkeypatch):
+    monkeypatch.setattr("affray.saves.sessions.campaigns.fresh_seed", lambda: 1)
+    async with playing() as screen:
+        await screen.press(f"⏎{game_named(ruleset).title}⏎")
+        view = screen.view
+        assert premise_of_first_delve(game_named(ruleset), view.state.campaign.adventure)[:30] in screen.text
+        assert "Next: z" in screen.text
+        for _ in range(300):
+            if view.state.campaign.treasure and view.state.between_fights:
+                return
+            if isinstance(view.prompt, SharingOut):
+                view.press("1")
+            keys = ["enter"] if view.prompt else next_step(view).split()[:2]
+            for key in keys if keys[0] in "#GJ" else keys[:1]:
+                view.press(" " if key == "space" else key)
+        pytest.fail(f"It led to no treasure, and says: {next_step(view)}")

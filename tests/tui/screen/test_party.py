@@ -31,7 +31,7 @@ def campaign(cli):
         ("zp⏎⏎", 6, lambda screen: screen["Ana"].hp > 5),
         ("zt⏎", 4, lambda screen: screen["Ana"].has("torch")),
         ("Ghsw⏎⏎", 10, lambda screen: screen["Bor"].sheet["gear"] == ("Sword +1",)),
-        ("Jab⏎", 4, lambda screen: screen["Bor"].sheet["absent"]),
+        ("↓.F⏎", 4, lambda screen: screen["Bor"].sheet["absent"]),
     ],
 )
 async def test_everyday_things_take_few_keys(campaign, keys, most, done):
@@ -49,14 +49,14 @@ async def test_from_the_start_screen_to_next_week():
         await screen.press("⏎Gg2 healing potions, rope⏎")
         assert screen["Borin"].sheet["gear"][-2:] == ("2 Potion of Healing", "rope")
         assert [screen[name].sheet["xp"] for name in ("Borin", "Cal", "Pip")] == [1760, 1600, 800]
-        await screen.press("l")
+        await screen.press("Jl")
         assert "Sam rolls d6 for hit points" in screen.text
         await screen.press("4⏎")
         assert screen["Cal"].max_hp == 9 and "Level 1: 0 of 1" in screen.text
         await screen.press("cure ⏎")
         assert uses_left(screen.state.rules, screen["Cal"]) == {"Cure Light Wounds": 1}
     async with playing() as screen:
-        await screen.press("⏎Jaz⏎⏎A new⏎Orcs⏎")
+        await screen.press("⏎/zed⏎.F⏎⏎A new⏎Orcs⏎")
         assert {one.name for one in screen.state.combatants.values()} == {
             line.partition(":")[0] for line in PARTY
         } - {"Zed"}
@@ -83,9 +83,9 @@ async def test_the_settlement_offers_the_overcome_and_their_gear(cli, campaign):
 
 async def test_a_new_power_is_offered_to_the_library(campaign):
     async with playing(campaign) as screen:
-        await screen.press("YZap⏎⏎⏎")
+        await screen.press(".YZap⏎⏎⏎")
         assert "saves Zap to your library" in screen.text
-        await screen.press("Bzap⏎")
+        await screen.press(";Kto⏎zap⏎")
         assert [power.name for power in screen.view.library.powers()] == ["Zap"]
 
 
@@ -96,7 +96,7 @@ async def test_a_find_is_marked_as_not_yet_identified_and_later_identified(cli):
     cli("do", "c.toml", "start", "damage thug 99")
     cli("campaign", "settle", "c.toml")
     async with playing("c.toml") as screen:
-        await screen.press('Guspeed⏎a red potion⏎:give ana "Potion of Speed"⏎')
+        await screen.press('Gihide speed⏎a red potion⏎:give ana "Potion of Speed"⏎')
         assert screen["Ana"].sheet["gear"] == ("Potion of Speed (known as a red potion)",)
         await screen.press("Gi⏎")
         assert screen["Ana"].sheet["gear"] == ("Potion of Speed",) and not screen.state.campaign.found
@@ -144,6 +144,8 @@ async def test_the_start_screen_offers_each_campaign_and_not_its_fights():
     async with playing() as screen:
         await screen.press("Jorig⏎Sundays⏎")
     async with playing() as screen:
+        assert "Sundays" in screen.text and "Thursdays" not in screen.text
+        await screen.press(";g")
         assert "Thursdays" in screen.text and "Sundays" in screen.text and "Orc" not in screen.text
         await screen.press("↓⏎")
         assert "Orc ×2" in screen.text

@@ -15,7 +15,7 @@ def path():
 
 async def test_a_line_of_the_log_is_corrected_after_seeing_what_follows(path):
     async with playing(path) as screen:
-        await screen.press(" a⏎10⏎  <miss⏎⏎11⏎4⏎")
+        await screen.press(" a⏎10⏎  .<miss⏎⏎11⏎4⏎")
         assert "Thug: 4/4 → 0/4, dead" in screen.text and screen["Thug"].hp == 4
         await screen.press("⏎")
         assert screen["Thug"].status == "dead" and "hits Thug: 11" in screen.pane("log")

@@ -26,7 +26,7 @@ async def test_a_fire_ball_on_a_group_is_three_keys_with_the_odds_shown(path):
 
 async def test_players_roll_their_own_dice_and_are_told_what_they_need(path):
     async with playing(path) as screen:
-        await screen.press("D⏎oghoul⏎a")
+        await screen.press(".D⏎oghoul⏎a")
         assert "paralysed" in screen.pane("controller")
         await screen.press("⎋owhite⏎z⏎⏎")
         assert "needs 16 or more against Cold Breath" in screen.pane("controller")
@@ -36,9 +36,9 @@ async def test_players_roll_their_own_dice_and_are_told_what_they_need(path):
 
 async def test_a_power_is_defined_given_and_recharged_by_forms(path):
     async with playing(path) as screen:
-        await screen.press("YDart⏎item⇥3⏎5⏎zdart⏎orc1⏎")
+        await screen.press(".YDart⏎item⇥3⏎5⏎zdart⏎orc1⏎")
         assert (screen["Orc 1"].hp, screen["Zed"].uses) == (37, {"Dart": 4})
-        await screen.press("Ydart⏎⏎⇥2⏎Ysleep⏎⏎0⏎")
+        await screen.press(".Ydart⏎⏎⇥2⏎.Ysleep⏎⏎0⏎")
         assert uses_left(screen.state.rules, screen["Zed"]) == {"Fire Ball": 1, "Dart": 2}
 
 
@@ -50,7 +50,7 @@ async def test_the_number_needed_shows_before_a_save_a_turning_or_a_morale_check
         for keys, told in [
             ("", "1 or 2 is surprised"),
             ("v", "Ana needs 11 or more"),
-            ("c", "9 for a ghoul"),
+            ("t", "9 for a ghoul"),
             ("M", "needs 8 or less"),
             ("p", "has no rule for that (punch)"),
         ]:

@@ -18,15 +18,15 @@ def path():
 
 async def test_save_as_encounter(path):
     async with playing(path) as screen:
-        await screen.press("d5⏎ecursed⏎Kagain⏎")
+        await screen.press("d5⏎ecursed⏎;K⏎again⏎")
         assert load_encounter(Path("again.toml")).start(1)[0] == screen.state
-        await screen.press("Kfight⏎⏎")
+        await screen.press(";K⏎fight⏎⏎")
         assert "cursed" not in path.read_text("utf-8")
 
 
 async def test_a_party_goes_to_the_library_and_comes_back(path):
     async with playing(path) as screen:
-        await screen.press("B↓⏎The Blue Legion⏎")
+        await screen.press(";Kto⏎↓⏎The Blue Legion⏎")
     async with playing(write_encounter("ept", creature(), file="other.toml")) as screen:
         await screen.press("nblue⏎")
         assert (screen["Bor"].side, screen["Bor"].sheet["level"], screen["Ana"].hp) == ("party", 3, 20)
@@ -35,16 +35,16 @@ async def test_a_party_goes_to_the_library_and_comes_back(path):
 async def test_a_spreadsheet_comes_in_from_either_screen(path):
     write("band.csv", "Name;HD;Qty;Loot\nQól;1+1;2;gems")
     async with playing(path) as screen:
-        await screen.press("Iba⇥⏎⏎")
+        await screen.press("nimport⏎ba⇥⏎⏎")
         assert "Qól 2" in screen.pane("roster") and "not used: Loot" in screen.text
-        await screen.press("OI⏎band.csv⏎")
+        await screen.press(";S;I⏎band.csv⏎")
         assert [one.name for one in screen.state.combatants.values()] == ["Qól 1", "Qól 2"]
 
 
 async def test_a_bad_file_lists_its_problems_and_keeps_the_name():
     write("bad.toml", 'ruleset = "ept"\ntitel = "x"\nsede = 1')
     async with playing() as screen:
-        await screen.press("Obad.toml⏎")
+        await screen.press(";Obad.toml⏎")
         assert "Did you mean title" in screen.text and "Did you mean seed" in screen.text
         await screen.press("⎋")
         assert "Open › bad.toml" in screen.text
@@ -52,9 +52,9 @@ async def test_a_bad_file_lists_its_problems_and_keeps_the_name():
 
 async def test_the_rules_screen_changes_an_option_as_a_step(path):
     async with playing(path, size=(120, 60)) as screen:
-        await screen.press("T")
+        await screen.press(",T")
         assert "for characters [transcribed]" in screen.text
-        await screen.press("⏎→⏎T")
+        await screen.press("⏎→⏎,T")
         assert re.search(r"With no hit points left: down +\[house\]", screen.text)
         await screen.press("⎋u")
         assert screen.state.rules.options["at_zero"] == "dead"
@@ -81,7 +81,7 @@ async def test_an_edited_encounter_offers_to_resume_or_start_afresh(cli, path, a
 
 async def test_a_fight_starts_afresh_from_the_app(path):
     async with playing(path) as screen:
-        await screen.press("d5⏎A↓⏎")
+        await screen.press("d5⏎;A↓⏎")
         assert screen["Ana"].hp == 20 and "kept as fight.kept-1" in screen.text
 
 
@@ -115,7 +115,7 @@ async def test_pasted_stat_lines_show_what_was_understood_and_ask_what_is_unclea
 async def test_the_screen_skips_bad_rows_and_names_a_column(path):
     write("a.csv", "Name,HD,Hurt\nOrc,1,2-8\nImp,x,1")
     async with playing(path) as screen:
-        await screen.press("Ia.csv⏎")
+        await screen.press("nimport⏎a.csv⏎")
         assert "Take the other 1" in screen.text
         await screen.press("⏎c⏎damage⏎⏎")
         assert screen["Orc"].sheet["damage"] == "2d4"

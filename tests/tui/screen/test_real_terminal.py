@@ -28,7 +28,7 @@ def commands(path):
 
 def test_a_burst_of_keys_is_never_lost_or_misrouted(path):
     # Escape is followed by letters that would make alt keys, by Enter, and by an arrow's own sequence.
-    burst = "d7\r" + "d9\x1bh1\r" + "n\x1bNquad é\r" + "=\x1bf\x1b\r" + "?\x1b\x1b[Bd2\r\x1b[A" + "d1\ru"
+    burst = "d7\r" + "d9\x1bh1\r" + "n\x1b.Nquad é\r" + "=\x1bf\x1b\r" + "?\x1b\x1b[Bd2\r\x1b[A" + "d1\ru"
     with Terminal(AFFRAY, path) as terminal:
         terminal.wait_for("Combat log")
         terminal.send(burst * 10 + "q")
@@ -40,7 +40,7 @@ def test_keys_typed_before_the_screen_is_up_count_too(path):
     with Terminal(AFFRAY, path) as terminal:
         terminal.send("d7\r")
         terminal.wait_for("493/500")
-        terminal.send(b"\x1b[200~dq\r\x1b[201~N\xff\x1b[200~pasted\x1b[201~\rq")
+        terminal.send(b"\x1b[200~dq\r\x1b[201~.N\xff\x1b[200~pasted\x1b[201~\rq")
         assert terminal.finish() == 0
     assert commands(path) == ['damage "Ana" "7"', "note \ufffdpasted"]
 
@@ -79,7 +79,7 @@ def test_closing_the_terminal_ends_the_app(path, drawn):
 def test_option_keys_edit_the_line(path):
     with Terminal(AFFRAY, path) as terminal:
         terminal.wait_for("Combat log")
-        terminal.send("None two three\x1b\x7f\x1bbmore \rq")
+        terminal.send(".None two three\x1b\x7f\x1bbmore \rq")
         assert terminal.finish() == 0
     assert commands(path) == ["note one more two"]
 
@@ -109,7 +109,7 @@ def test_a_paused_fight_and_the_next_both_survive_a_kill(cli, path):
     other = write_encounter("ept", warrior("Bor"), creature(), file="other.toml")
     with Terminal(AFFRAY, path) as terminal:
         terminal.wait_for("Combat log")
-        terminal.send(">>>OOother.toml\rd7\r")
+        terminal.send(">>>;S;Oother.toml\rd7\r")
         terminal.wait_for("13/20")
         assert "in use" in cli("do", other, "next", expect=1).err
     assert read_fight(path)[0].history.state.round == 3
@@ -157,7 +157,7 @@ def test_from_a_folder_that_cannot_be_written_the_gm_saves_elsewhere(path, home)
     try:
         with Terminal(AFFRAY, path, before=_without_roots_right_to_write_anywhere) as terminal:
             terminal.wait_for("NOT SAVED: Permission denied")
-            terminal.send(f"d7\rZ{home}\rd7\rq")
+            terminal.send(f"d7\r;K\r{home}\rd7\rq")
             assert terminal.finish() == 0
     finally:
         Path().chmod(0o755)

@@ -27,7 +27,7 @@ def path(cli):
 async def test_moving_about_a_replay(path):
     async with playing(path) as screen:
         before = Path("fight.session.toml").read_bytes()
-        await screen.press("t")
+        await screen.press(",t")
         for keys, position in [("→→", 2), ("←", 1), ("↓", 5), ("↓", 8), ("↑↑", 1), ("⇥", 6), ("/vault⏎", 4)]:
             await screen.press(keys)
             assert screen.view.position == position
@@ -43,7 +43,7 @@ async def test_moving_about_a_replay(path):
 async def test_play_on_from_here_leaves_the_original_alone(path):
     async with playing(path) as screen:
         before = Path("fight.session.toml").read_bytes()
-        await screen.press("t↓↓*d3⏎")
+        await screen.press(",t↓↓*d3⏎")
         assert (screen.steps, screen["Rat"].status, screen.on_disk) == (6, "active", screen.state)
         assert screen.view.session.path.name == "fight.branch-1.session.toml"
         assert Path("fight.session.toml").read_bytes() == before

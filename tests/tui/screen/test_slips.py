@@ -30,7 +30,7 @@ async def test_options_that_undo_a_house_rule_are_kept(path, home):
         'ruleset = "ept"\n[options]\nat_zero = "down"\n[tables.range]\nlong = -3',
     )
     async with playing(path) as screen:
-        await screen.press(":option at_zero=dead⏎Kagain⏎")
+        await screen.press(":option at_zero=dead⏎;K⏎again⏎")
         rules = screen.state.rules
         assert load_encounter(Path("again.toml")).rules == rules
 
@@ -76,7 +76,7 @@ async def test_a_folder_alone_gets_a_file_inside_it(path):
     write("My Games/band.csv", "Name,HD\nQól,1")
     dragged = '"My Games/band.csv"' if os.name == "nt" else r"My\ Games/band.csv"
     async with playing(path) as screen:
-        await screen.press(f"KMy Games/⏎I{dragged}⏎⏎")
+        await screen.press(f";K⏎My Games/⏎nimport⏎{dragged}⏎⏎")
         assert Path("My Games/fight.toml").exists() and screen["Qól"]
 
 
@@ -95,14 +95,14 @@ async def test_a_folded_row_says_how_many_and_which(path):
 @pytest.mark.parametrize("selected, hidden", [("thug9", 0), ("thug1", 12)])
 async def test_in_a_part_hidden_kind_the_selected_one_decides(path, selected, hidden):
     async with playing(path) as screen:
-        await screen.press(f":set thug9 hidden=true⏎/{selected}⏎XH")
+        await screen.press(f":set thug9 hidden=true⏎/{selected}⏎X.H")
         assert sum(one.hidden for one in screen.state.combatants.values()) == hidden
 
 
 async def test_the_players_side_is_known_in_any_spelling():
     path = write_encounter("ept", creature(count=2), warrior(count=2), players_side="Party")
     async with playing(path) as screen:
-        for key, first in (("D", "[party]"), ("M", "[Thug]"), ("g", "[Thug ×2]")):
+        for key, first in ((".D", "[party]"), ("M", "[Thug]"), ("g", "[Thug ×2]")):
             await screen.press("⎋" + key)
             assert first in screen.pane("controller")
 
@@ -143,7 +143,7 @@ async def test_a_forced_spell_clears_the_marks(caster):
 
 async def test_backing_out_of_a_roll_keeps_the_marks(caster):
     async with playing(caster) as screen:
-        await screen.press("D⏎/thug1⏎xx/ana⏎z⏎⏎⎋")
+        await screen.press(".D⏎/thug1⏎xx/ana⏎z⏎⏎⎋")
         assert len(screen.view.marked) == 2
         await screen.press("z⏎⏎7⏎")
         assert screen["Thug 1"].effects and not screen.view.marked
@@ -166,9 +166,9 @@ async def test_a_click_on_an_arrow_presses_it(caster):
 
 async def test_a_click_on_a_row_does_not_choose_among_their_things(caster):
     async with playing(caster) as screen:
-        await screen.press("Gl↓")
+        await screen.press("Gh↓")
         await click_on(screen, "roster", "Ana")
-        await screen.press("⏎")
+        await screen.press("⏎lost⏎")
         assert screen["Ana"].sheet["gear"] == ("6 Torch",)
 
 
@@ -184,5 +184,6 @@ async def test_a_click_on_an_action_in_a_menu_does_it(cli, caster):
     cli("campaign", "new", "c.toml", "--from", caster)
     async with playing("c.toml") as screen:
         await screen.press(":meeting 2 orcs⏎")
-        await click_on(screen, "controller", "Avoid")
+        await click_on(screen, "controller", "avoid")
+        await screen.press("⏎")
         assert screen.state.campaign.meeting is None

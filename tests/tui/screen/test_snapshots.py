@@ -17,7 +17,7 @@ FOUGHT = " g⏎⏎⇥g⏎⏎>"
         pytest.param("ept", (80, 24), FOUGHT + "nssu⏎30⏎", "none", id="mooks-no-colour"),
         pytest.param("ept", (80, 24), "=", "light", id="form"),
         pytest.param(WR, (120, 40), FOUGHT, "light", id="wide"),
-        pytest.param("odnd", (200, 50), FOUGHT * 2 + "t↓↓", "dark", id="replay"),
+        pytest.param("odnd", (200, 50), FOUGHT * 2 + ",t↓↓", "dark", id="replay"),
     ],
 )
 def test_screen(snap_compare, monkeypatch, ruleset, size, keys, look):

@@ -15,7 +15,7 @@ async def test_a_spell_from_the_book_is_kept_cast_and_paid_for(cli):
     cli("campaign", "new", "c.toml", "--ruleset", WR)
     async with playing("c.toml") as screen:
         await screen.press("nBrand: knight; Str 15⏎nMab: wizard; Str 9; Con 10; Dex 12; Int 16⏎/brand⏎")
-        await screen.press("YDart⏎⏎")
+        await screen.press(".YDart⏎⏎")
         assert "Cost: give the Power Points" in screen.text
         await screen.press("150⇥30⏎")
         assert costs_in_the_library() == {"Dart": 150} and screen["Mab"].sheet["powers"] == ("Dart",)
@@ -30,7 +30,7 @@ async def test_a_spell_from_the_book_is_kept_cast_and_paid_for(cli):
 
         await screen.press("nOrm: spellcaster⏎/orm⏎Js⏎  ⏎")
         assert screen["Orm"].sheet["powers"] == ("Dart",)
-        await screen.press("Ydart⏎change what⏎⇥90⏎replace⏎")
+        await screen.press(".Ydart⏎change what⏎⇥90⏎replace⏎")
         assert costs_in_the_library() == {"Dart": 90}
         await screen.press("/mab⏎=" + "⇥" * 12 + "200⏎")
         assert "PP 200/342" in screen.pane("roster") and screen.state == screen.on_disk

@@ -235,7 +235,7 @@ async def test_one_key_shares_and_the_page_follows_the_gm_from_fight_to_party(pa
     write(home / "settings.toml", 'page_host = "127.0.0.1"\npage_port = 0')
     async with playing(path) as screen:
         follower = Follower(None)
-        await screen.press("V")
+        await screen.press(",V")
         page = screen.app.sharing.page
         assert page.address in screen.text and "Nobody has it open" in screen.text
         assert all(
@@ -255,7 +255,7 @@ async def test_one_key_shares_and_the_page_follows_the_gm_from_fight_to_party(pa
         assert await seen("ud4⏎d777 t⏎J⏎") == [("Ana", 16), ("Thug", None)]
         await screen.press("⏎⏎")
         assert [name for name, _ in await seen("⎋")] == ["Ana"]
-        await screen.press("V")
+        await screen.press(",V")
         with pytest.raises(ConnectionError):
             get(page.address)
 
@@ -272,7 +272,7 @@ async def test_a_phone_and_a_watcher_are_told_which_die_the_gm_waits_for(home):
     async with playing(path) as screen:
         follower = Follower(path)
         for keys, call in [
-            ("V⎋ a⏎", RollCall("Ana", "d20", "to hit")),
+            (",V⎋ a⏎", RollCall("Ana", "d20", "to hit")),
             ("19⏎", RollCall("Ana", "d6", "for damage")),
             ("⎋", None),
             (":save ana poison⏎", RollCall("Ana", "d20", "to save")),
@@ -288,7 +288,7 @@ async def test_the_page_stays_on_the_campaign_while_its_fight_is_prepared(cli, h
     cli("campaign", "new", "c.toml", "--from", write_encounter("odnd", warrior()))
     write_encounter("odnd", creature(), file="lair.toml")
     async with playing("c.toml") as screen:
-        await screen.press("V⎋ ")
+        await screen.press(",V⎋ ")
         await sent(screen, "time", "Day 1, 06:10")
         with get(screen.app.sharing.page.address, "events") as stream:
             next_message(stream)
@@ -303,10 +303,10 @@ async def test_the_page_stays_on_the_campaign_while_its_fight_is_prepared(cli, h
 async def test_sharing_resumes_only_if_the_gm_has_asked_for_that(path, home):
     write(home / "settings.toml", 'page_host = "127.0.0.1"\npage_port = 0')
     async with playing(path) as screen:
-        await screen.press("V⎋")
+        await screen.press(",V⎋")
     async with playing(path) as screen:
         assert not screen.app.sharing.page
-        await screen.press("Vr")
+        await screen.press(",Vr")
         address = screen.app.sharing.page.address
         assert "resumes when you next open Affray" in screen.text
     with socket.create_server(("127.0.0.1", urlsplit(address).port)):
@@ -314,7 +314,7 @@ async def test_sharing_resumes_only_if_the_gm_has_asked_for_that(path, home):
             assert "Sharing could not resume. Port" in screen.text
     async with playing(path) as screen:
         assert address in screen.text and get(address).status == 200
-        await screen.press("V")
+        await screen.press(",V")
     async with playing(path) as screen:
         assert not screen.app.sharing.page
 
@@ -323,7 +323,7 @@ async def test_the_fight_goes_on_when_the_port_is_taken(path, home):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         write(home / "settings.toml", f'page_host = "127.0.0.1"\npage_port = {taken.getsockname()[1]}')
         async with playing(path) as screen:
-            await screen.press("V")
+            await screen.press(",V")
             assert "is in use" in screen.text
             await screen.press("⏎⎋ ")
             assert screen.app.sharing.page and screen.state.round == 1

@@ -72,7 +72,7 @@ def action_rows(
     """Draw the actions on offer now. `keys` holds each action's key, by its id."""
     rules = state.rules
     if not state.combatants:
-        return packed([chip(keys["add"], "Add combatants"), chip(keys["import"], "Import a list")], width)
+        return packed([chip(keys["add"], "Add combatants, or import a list")], width)
     chips = [] if state.round else [chip(keys["next"], "Start")]
     if not state.round and len(state.sides()) < 2:
         lone = [Span("There is nobody to fight yet.", "notice")]

@@ -121,13 +121,12 @@ def _offers(state: State, campaign: Campaign, selected: Combatant) -> list[tuple
     everyone = state.combatants.values()
     meeting = campaign.meeting
     if meeting and meeting.pursuing:
-        return [("pursuit", "Do they follow?"), ("choose", "Turn and fight"), ("wait", "Get away")]
+        return [("leave", "Do they follow?"), ("choose", "Turn and fight"), ("wait", "Get away")]
     if meeting:
         return [
             ("choose", "Fight"),
             ("react", "Reaction"),
-            ("talk", "Talk past"),
-            ("avoid", "Avoid"),
+            ("leave", "Talk past or avoid"),
             ("meeting", "Change"),
             ("cast", "Use"),
         ]
@@ -143,8 +142,8 @@ def _offers(state: State, campaign: Campaign, selected: Combatant) -> list[tuple
         offers.append(("cast", "Use"))
     if len(everyone) > 1 and not campaign.ranks and len(marching_order(state)) == 1:
         offers.append(("march", "Marching order"))
-    offers += [("rooms", "Rooms"), ("wanderers", "Wanderers")]
-    offers += [("treasure", "Treasure"), ("gear", "Gear"), ("campaign", "Party and rest")]
+    offers += [("rooms", "Dungeon")]
+    offers += [("treasure", "Treasure"), ("gear", "Gear"), ("campaign", "Campaign")]
     offers.append(("wait_longer", "Wait longer"))
     actions = (one for one in game_of(rules).actions if one.key and one.suits_the_time(between_fights=True))
     return offers + [

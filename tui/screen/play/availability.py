@@ -7,25 +7,20 @@ from affray.rules.verbs.cast import usable_things
 from affray.tui.screen.play.controller import Controller
 
 _FOR_SOMEONE = (
-    *("damage", "heal", "effect", "clear", "set", "status", "hide", "remove", "order", "earlier", "later"),
-    *("details", "find", "mark", "mark_group", "actor", "group", "cast", "use", "power", "dice", "shelve"),
-    *("give", "hand_over", "lose", "advance", "spells", "award", "absent", "bring_back", "flee", "sim"),
-    *("unidentified", "identify", "equip", "buy"),
-    *("search_here", "listen", "door", "task", "march"),
+    *("damage", "heal", "effect", "clear", "set", "status", "hide", "remove", "order", "details", "find"),
+    *("mark", "mark_group", "actor", "group", "cast", "power", "dice", "sim", "advance", "spells", "award"),
+    *("give", "hand_over", "identify", "equip", "buy", "search_here", "listen", "door", "task", "march"),
 )
-_IN_A_ROOM = ("read_room", "loot_room", "add_monsters", "room", "confirm")
-_AT_A_MEETING = ("talk", "avoid", "strike_monsters")
+_IN_A_ROOM = ("read_room", "confirm")
 
 
 def _between_fights(campaign: Campaign, id: str) -> str:
-    if id in (*_IN_A_ROOM, "route", "confirm_all", "outline", "checks") and not campaign.adventure:
+    if (id in _IN_A_ROOM or (id == "sim" and not campaign.meeting)) and not campaign.adventure:
         return "No dungeon key is open."
     if id in _IN_A_ROOM and not campaign.room:
         return "The party is in no room yet."
-    if id in _AT_A_MEETING and not campaign.meeting:
+    if id == "leave" and not campaign.meeting:
         return "The party has met nobody."
-    if id == "pursuit" and not (campaign.meeting and campaign.meeting.pursuing):
-        return "Nobody is pursuing the party."
     if id == "share_out" and not campaign.found:
         return "No gear is waiting to be shared out."
     return ""
@@ -44,14 +39,12 @@ def why_not(view: Controller, id: str) -> str:
             return f"{view.actor().name} {reason}."
     if id == "clear" and not any(one.effects for one in view.subjects()):
         return f"There is no effect on {view.chosen().name}."
-    if id in ("reroll", "amend") and not view.playback.end:
+    if id == "amend" and not view.playback.end:
         return "Nothing has happened yet."
-    if id in ("last_time", "settle_now") and not state.campaign:
+    if id == "last_time" and not state.campaign:
         return "This fight is in no campaign."
     if state.campaign and state.between_fights:
         return _between_fights(state.campaign, id)
-    if id == "start" and state.round:
-        return "The fight has started."
     if id == "cast" and not (uses_left(rules, view.actor()) or usable_things(rules, view.actor())):
         return f"{view.actor().name} has no powers."
     if id == "declare" and not rules.options["declared_spells"]:

@@ -214,5 +214,5 @@ class Controller(View):
             notices.clear()
 
     def banner(self) -> str:
-        way_out = f"Play goes on; {self.keys['save_as'] or 'the help'} saves elsewhere."
+        way_out = f"Play goes on; {self.keys['keep'] or 'the help'} saves elsewhere."
         return self.save_failure and f"NOT SAVED: {self.save_failure[:32]}. {way_out}"

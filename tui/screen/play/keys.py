@@ -1,17 +1,14 @@
-"""Every action of a fight and of the time between fights, with its key."""
+"""Every action of a fight and of the time between fights, with its key or its place in a menu."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from functools import partial
 
 from affray.rules.combat.action import Action
-from affray.rules.errors import AffrayError
 from affray.rules.game import AnyGame
 from affray.rules.verbs import COMMON_ACTIONS
-from affray.rules.verbs.cast import CAST
-from affray.rules.verbs.declare import DECLARE
-from affray.tui.screen.bindings import Binding, grouped, in_menu
+from affray.tui.screen.bindings import Binding, grouped, menu
 from affray.tui.screen.play.campaign import (
-    confirming,
+    dungeon_key,
     exploring,
     fights,
     meetings,
@@ -35,39 +32,21 @@ from affray.tui.screen.play.flows import (
     powers,
     reaction,
     selection,
+    statuses,
 )
 
-_OWN_FLOWS: dict[str, Callable[[Controller], object]] = {
-    "add": overrules.add,
-    "set": overrules.edit,
-    **{
-        one.verb: partial(amounts.begin_amount, action=one)
-        for one in COMMON_ACTIONS
-        if one.verb in ("damage", "heal")
-    },
-    "option": overrules.options,
-    "cast": powers.cast_power,
-    "declare": powers.declare_spell,
-    "power": powers.manage_powers,
-}
+_Flow = Callable[[Controller], object]
 _COMMON = {action.verb: action for action in COMMON_ACTIONS}
 
 
-def _declared(actions: Iterable[Action], between_fights: bool) -> list[Binding]:
-    return [
-        Binding(
-            action.verb,
-            action.title,
-            action.key,
-            _OWN_FLOWS.get(action.verb, partial(commands.begin, action=action)),
-        )
-        for action in actions
-        if action.suits_the_time(between_fights) and action.when != "between fights"
-    ]
+def _command(verb: str, does: str, flow: _Flow | None = None) -> Binding:
+    """An action that is one command. Unless it has a flow of its own, its prompts follow from its slots."""
+    action = _COMMON[verb]
+    return Binding(verb, action.title, action.key, flow or partial(commands.begin, action=action), does)
 
 
-def _common(*verbs: str, between_fights: bool) -> list[Binding]:
-    return _declared(map(_COMMON.__getitem__, verbs), between_fights)
+def _submit(line: str) -> _Flow:
+    return lambda view: view.submit(line)
 
 
 def _switch_sharing(view: Controller) -> None:
@@ -76,219 +55,297 @@ def _switch_sharing(view: Controller) -> None:
     switch_sharing(view)
 
 
-def _import_a_file(view: Controller) -> None:
-    from affray.tui.screen.play.files.imports import from_file  # slow to import
-
-    from_file(view)
-
-
-_ROOMS = {
-    "g": Binding("go", "Go to a room", "", rooms.go),
-    "k": Binding("read_room", "Read the room", "", rooms.read),
-    "c": Binding("confirm", "Confirm or correct the room", "", rooms.confirm),
-    "p": Binding("confirm_all", "Confirm every unsure room", "", confirming.prepare),
-    "$": Binding("loot_room", "Take the room's treasure", "", rooms.take_treasure),
-    "+": Binding("add_monsters", "Add monsters to the room", "", rooms.add_monsters),
-    "-": Binding("strike_monsters", "Strike monsters out", "", rooms.strike_monsters),
-    "m": Binding("room", "Mark as cleared or looted", "", rooms.mark),
-    "b": Binding("route", "Forecast a route", "", rooms.forecast_route),
-    "o": Binding("adventure", "Open a dungeon key", "", rooms.ask_for_a_key),
-    "v": Binding("outline", "See the key's outline", "", rooms.show_outline),
-}
-_WANDERERS = {
-    "d": Binding("depth", "Dungeon level", "", meetings.depth),
-    "w": Binding("wander", "Roll for wanderers now", "", lambda view: view.submit("wander")),
-    "T": Binding("table", "Roll on a table", "", tables.roll_on_a_table),
-    "f": Binding("notes", "Use a folder's tables", "", tables.name_a_folder),
-    "r": Binding("react", "Reaction roll", "", reaction.react),
-    "t": Binding("talk", "Talk past the monsters", "", lambda view: view.submit("leave talked past")),
-    "a": Binding("avoid", "Avoid the monsters", "", lambda view: view.submit("leave avoided")),
-    "c": Binding("meeting", "Change or make a meeting", "", meetings.change),
-    "p": Binding("pursuit", "Pursuit roll", "", meetings.pursuit),
-    "k": Binding("checks", "The key's rule for checks", "", exploring.checks),
-}
+def _odds(view: Controller) -> None:
+    if view.state.between_fights and not view.session.campaign.meeting:
+        rooms.forecast_route(view)
+    else:
+        lookups.forecast(view)
 
 
-def _menu(id: str, title: str, key: str, items: Mapping[str, Binding]) -> list[Binding]:
-    opener = Binding(id, title, key, lambda view: view.show_menu(id, title))
-    return grouped(title, opener, *in_menu(id, items))
-
-
-def _by_own_keys(*bindings: Binding) -> dict[str, Binding]:
-    """For a menu whose actions also work without it, by the same keys."""
-    return {one.key: one for one in bindings}
-
-
-def _settle_if_over(view: Controller) -> None:
-    if not view.state.round:
-        raise AffrayError(f"The fight has not started. {view.keys['next']} starts it.")
-    if len(view.state.sides_fighting()) > 1:
-        raise AffrayError(
-            f"The fight is not over, so there is nothing to settle. {view.keys['next']} goes on."
-        )
-    fights.settle(view)
-
-
-def _with_a_key(game: AnyGame) -> list[Action]:
-    return [action for action in game.actions if action.key]
-
-
-def _rare_actions(game: AnyGame, between_fights: bool) -> dict[str, Binding]:
-    """The game's own actions that have no key, numbered for a menu."""
-    rare = (action for action in game.actions if not action.key and action.suits_the_time(between_fights))
-    return {
-        key: Binding(action.verb, action.title, "", partial(commands.begin, action=action))
-        for key, action in zip("123456789", rare, strict=False)
-    }
-
-
-def _in_a_fight(game: AnyGame) -> list[Binding]:
-    return [
-        *grouped(
-            "Turns",
-            *_common("next", "skip", "round", "start", between_fights=False),
-            Binding("actor", "Act out of turn", "o", selection.act_out_of_turn),
+_COMMON_KEYS = [
+    *grouped(
+        "Acting",
+        _command("cast", "casts a spell, uses a power or a thing, or lights a torch", powers.cast_power),
+        _command(
+            "damage",
+            "does damage: type 5, or 5 orc2 for someone else",
+            partial(amounts.begin_amount, action=_COMMON["damage"]),
         ),
-        *grouped(
-            "Fighting",
-            *_declared((*_with_a_key(game), CAST, DECLARE), False),
-            Binding("group", "Group attack", "g", groups.group_attack),
-            Binding("settle", "Settle: experience, treasure", "enter", _settle_if_over),
+        _command("heal", "heals: type 5, or d6+1 ana", partial(amounts.begin_amount, action=_COMMON["heal"])),
+        _command("effect", "adds an effect, such as poisoned, with its length and modifiers"),
+        _command("roll", "rolls any dice"),
+        _command("add", "adds someone from the library, a form, a pasted stat line or a file", overrules.add),
+        _command("set", "edits the selected", overrules.edit),
+        Binding("undo", "Undo", "u", _submit("undo"), "undoes the last step"),
+        Binding("redo", "Redo", "U", _submit("redo"), "redoes it"),
+        Binding("command", "Command line", ":", commands.command_line, "opens the command line"),
+    ),
+    *grouped(
+        "Looking",
+        Binding(
+            "details", "Details of the selected", "i", lookups.details, "shows their sheet and their gear"
         ),
-        *_menu("wanderers", "Wanderers", "y", {"r": _WANDERERS["r"]}),
-    ]
-
-
-def _between_fights(game: AnyGame) -> list[Binding]:
-    menu = {
-        "n": Binding("next_fight", "Next fight", "", fights.next_fight),
-        "p": Binding("prepare", "Prepare a fight", "", fights.prepare),
-        "r": Binding("rest", "Rest a day", "", lambda view: view.submit("rest 1")),
-        "R": Binding("rest_longer", "Rest several days", "", party.rest_longer),
-        "m": Binding("march", "Marching order", "", exploring.march),
-        "t": Binding("travel", "Travel overland", "", exploring.travel),
-        "l": Binding("advance", "Gain a level", "l", members.advance),
-        "s": Binding("spells", "Choose spells", "", members.choose_spells),
-        "x": Binding("award", "Award experience", "", party.award),
-        "a": Binding("absent", "Away or back", "", members.come_or_go),
-        "b": Binding("bring_back", "Raise or free someone", "", members.bring_back),
-        "$": Binding("treasure", "Treasure: find, pay, split", "$", money.change_treasure),
-    }
-    menu |= _rare_actions(game, between_fights=True)
-    return [
-        *grouped(
-            "Exploring",
-            Binding("wait", "Pass a turn", "space", lambda view: view.submit("wait")),
-            Binding("wait_longer", "Wait longer", ">", party.wait_longer),
-            # Digits, since a letter means the same on every screen, and none is left.
-            Binding("search_here", "Search", "1", partial(tasks.attempt, name="search")),
-            Binding("listen", "Listen", "2", partial(tasks.attempt, name="listen")),
-            Binding("door", "Force a door", "3", partial(tasks.attempt, name="door")),
-            Binding("task", "Another task, or a trap", "4", tasks.another_task),
-            *_declared((*_with_a_key(game), CAST), True),
-            Binding("choose", "Fight, or go to a room", "enter", rooms.go_on),
+        Binding("sim", "Odds", "b", _odds, "forecasts the fight, the meeting, or a route through the rooms"),
+        Binding("up", "Select the one above", "up", lambda view: view.move(-1), "selects the one above"),
+        Binding("down", "Select the one below", "down", lambda view: view.move(1), "selects the one below"),
+        Binding("find", "Find by name", "/", selection.find, "selects someone by name"),
+        Binding("mark", "Mark, to act on several", "x", selection.mark, "marks or unmarks the selected"),
+        Binding(
+            "mark_group",
+            "Mark a whole group",
+            "X",
+            selection.mark_group,
+            "marks their kind, then their side, then nobody",
         ),
-        *_menu("rooms", "Rooms", "#", _ROOMS),
-        *_menu("wanderers", "Wanderers", "y", _WANDERERS),
-        *_menu("campaign", "Campaign", "J", menu),
-    ]
+        Binding(
+            "log_up",
+            "Scroll the log back",
+            "pageup",
+            lambda view: view.log.turn_page(1),
+            "scrolls the log back",
+        ),
+        Binding(
+            "log_down",
+            "Scroll the log on",
+            "pagedown",
+            lambda view: view.log.turn_page(-1),
+            "scrolls the log on",
+        ),
+    ),
+]
+_FIGHT_KEYS = grouped(
+    "Fighting",
+    _command("next", "starts the fight, and then passes to whoever is next"),
+    _command("skip", "passes to the next who can still act"),
+    _command("round", "ends the round"),
+    Binding("actor", "Act out of turn", "o", selection.act_out_of_turn, "lets someone act out of turn"),
+    Binding("group", "Group attack", "g", groups.group_attack, "makes a whole group's attack as one step"),
+    _command("declare", "declares a spell for this round", powers.declare_spell),
+    Binding(
+        "settle",
+        "Settle: experience, treasure",
+        "enter",
+        fights.settle_if_over,
+        "gives out experience and treasure, once the fight is over",
+    ),
+    Binding(
+        "campaign",
+        "Campaign",
+        "J",
+        fights.to_campaign,
+        "shows the party and can settle the fight as it stands, or makes a campaign of a lone fight",
+    ),
+)
+_EXPLORING_KEYS = grouped(
+    "Exploring",
+    Binding("wait", "Pass a turn", "space", _submit("wait"), "passes a turn of ten minutes"),
+    Binding("wait_longer", "Wait longer", ">", party.wait_longer, "passes any length of time"),
+    Binding(
+        "choose",
+        "Fight, or go to a room",
+        "enter",
+        rooms.go_on,
+        "fights the meeting, or else goes on to a room",
+    ),
+    Binding("search_here", "Search", "1", partial(tasks.attempt, name="search"), "searches"),
+    Binding("listen", "Listen", "2", partial(tasks.attempt, name="listen"), "listens"),
+    Binding("door", "Force a door", "3", partial(tasks.attempt, name="door"), "forces a door"),
+    Binding(
+        "task",
+        "Another task, or a trap",
+        "4",
+        tasks.another_task,
+        "springs a trap, or tries another task or any chance",
+    ),
+    Binding(
+        "treasure",
+        "Treasure: take, pay, split",
+        "$",
+        money.change_treasure,
+        "takes the room's treasure, or records any that is found, spent, split or stashed",
+    ),
+)
+
+# In a menu, an action's key is the one to press after the menu's.
+_CHANGE = [
+    _command("clear", "ends an effect"),
+    Binding(
+        "status",
+        "Fled, dead, away or back",
+        "F",
+        statuses.status,
+        "marks them as fled, captured, dead, away or back, or has the party flee",
+    ),
+    Binding("hide", "Hide or reveal", "H", overrules.hide, "hides them from the players, or reveals them"),
+    Binding(
+        "dice",
+        "Who rolls real dice",
+        "D",
+        overrules.real_dice,
+        "switches between Affray's dice and real ones",
+    ),
+    _command("power", "gives them a power, changes its uses, or defines a new one", powers.manage_powers),
+    _command("order", "moves them before or after another"),
+    _command("remove", "removes them"),
+    Binding(
+        "amend",
+        "Correct a past step",
+        "<",
+        corrections.correct,
+        "corrects, strikes out or rerolls a line of the log",
+    ),
+    _command("note", "writes a note in the log"),
+]
+_LOOK = [
+    Binding("share", "Players' page: on or off", "V", _switch_sharing, "starts or stops the players' page"),
+    Binding(
+        "replay", "Replay", "t", lambda view: view.host.show_replay(), "replays the fight or the campaign"
+    ),
+    Binding(
+        "last_time",
+        "What happened last time",
+        "h",
+        party.last_time,
+        "tells what happened on the last evening",
+    ),
+    Binding(
+        "rules",
+        "Rules, tables and options",
+        "T",
+        lookups.rules,
+        "shows the rules in force, and changes the options",
+    ),
+    Binding(
+        "signs",
+        "What the signs mean",
+        "s",
+        lookups.signs,
+        "explains the signs, and can name each term in the log",
+    ),
+]
+_EXPORT = Binding(
+    "export",
+    "Export what happened",
+    "L",
+    exports.export,
+    "exports the fight's recap, or the campaign's chronicle",
+)
+_KEEP = Binding(
+    "keep",
+    "Save a copy",
+    "K",
+    exports.save_a_copy,
+    "saves an encounter or a library entry, or saves elsewhere from now on",
+)
+_RESTART = Binding("restart", "Start this fight afresh", "A", sessions.restart, "starts the fight afresh")
+_START_SCREEN = Binding("fights", "Start screen", "S", sessions.start_screen, "goes to the start screen")
+_GEAR = [
+    Binding("equip", "Change weapon or armour", "e", gear.equip, "changes their weapon or armour"),
+    Binding("give", "Give something new", "g", gear.give, "gives them something new"),
+    Binding(
+        "hand_over",
+        "Hand over, drop or lose",
+        "h",
+        gear.hand_over,
+        "hands something over, drops it or loses it",
+    ),
+    Binding(
+        "identify",
+        "Identify, or hide a name",
+        "i",
+        gear.identify,
+        "identifies a thing, or hides its name from the players",
+    ),
+]
+_GEAR_BETWEEN_FIGHTS = [
+    Binding("buy", "Buy", "b", money.buy, "buys something for them"),
+    Binding(
+        "share_out", "Share out what was found", "s", gear.share_out, "shares out the things that were found"
+    ),
+]
+_REACT = Binding("react", "Reaction roll", "r", reaction.react, "makes a reaction roll, in a fight too")
+_DUNGEON = [
+    Binding("go", "Go to a room", "g", rooms.go, "goes to a room"),
+    Binding(
+        "read_room",
+        "Read the room",
+        "k",
+        rooms.read,
+        "shows its whole text, and can mark it as cleared or looted",
+    ),
+    Binding("confirm", "Correct the room", "c", rooms.confirm, "confirms or corrects what it holds"),
+    _REACT,
+    Binding(
+        "leave",
+        "Talk past, or get away",
+        "a",
+        meetings.leave,
+        "talks past the monsters or avoids them, or rolls for a pursuit",
+    ),
+    Binding("meeting", "Change the meeting", "m", meetings.change, "changes the meeting, or makes one"),
+    Binding(
+        "table",
+        "Roll on a table",
+        "t",
+        tables.roll_on_a_table,
+        "rolls on a table or for wanderers, or names a folder of tables",
+    ),
+    Binding("depth", "Dungeon level", "d", meetings.depth, "sets the dungeon level"),
+    Binding(
+        "adventure",
+        "The dungeon key",
+        "o",
+        dungeon_key.show_or_open,
+        "opens a key, or shows its outline, its unsure rooms and its rule for checks",
+    ),
+]
+_CAMPAIGN = [
+    Binding("march", "Marching order", "m", exploring.march, "sets the marching order"),
+    Binding("rest", "Rest", "r", party.rest, "rests a day, or until all are healed"),
+    Binding("travel", "Travel overland", "t", exploring.travel, "travels overland"),
+    Binding("advance", "Gain a level", "l", members.advance, "gives someone a new level"),
+    Binding("spells", "Choose spells", "s", members.choose_spells, "chooses a caster's spells"),
+    Binding("award", "Award experience", "x", party.award, "awards experience"),
+    Binding(
+        "next_fight",
+        "Pick or prepare a fight",
+        "n",
+        fights.next_fight,
+        "picks a fight, or prepares one for later",
+    ),
+]
 
 
-def _gear(between_fights: bool) -> list[Binding]:
-    menu = {
-        "e": Binding("equip", "Change weapon or armour", "", gear.equip),
-        "g": Binding("give", "Give something new", "", gear.give),
-        "h": Binding("hand_over", "Hand over", "", gear.hand_over),
-        "l": Binding("lose", "Lose or drop", "", gear.lose),
-        "u": Binding("unidentified", "Mark as not yet identified", "", gear.mark_unidentified),
-        "i": Binding("identify", "Identify", "", gear.identify),
-        "z": Binding("use", "Drink, read or light", "", partial(powers.cast_power, only_things=True)),
-    }
-    if between_fights:
-        menu["b"] = Binding("buy", "Buy", "", money.buy)
-        menu["s"] = Binding("share_out", "Share out what was found", "", gear.share_out)
-    return _menu("gear", "Gear", "G", menu)
-
-
-def _change(game: AnyGame, between_fights: bool) -> list[Binding]:
-    menu = _by_own_keys(
-        *_common("add", "set", "remove", "power", "clear", between_fights=between_fights),
-        Binding("status", "Fled, captured, dead", "F", overrules.status),
-        Binding("hide", "Hide or reveal", "H", overrules.hide),
-        Binding("dice", "Who rolls real dice", "D", overrules.real_dice),
-        *_common("order", between_fights=between_fights),
-        Binding("earlier", "Move one place earlier", "[", partial(overrules.shift, step=-1)),
-        Binding("later", "Move one place later", "]", partial(overrules.shift, step=1)),
-        Binding("reroll", "Reroll the last step", "R", lambda view: view.submit("reroll")),
-        Binding("amend", "Correct a past step", "<", corrections.correct),
-        *_common("note", between_fights=between_fights),
-    )
-    (menu["o"],) = _common("option", between_fights=between_fights)
-    if not between_fights:
-        menu["f"] = Binding("flee", "The party flees", "", overrules.party_flees)
-        menu |= _rare_actions(game, between_fights)
-    return _menu("change", "Change", ".", menu)
-
-
-def _look(between_fights: bool) -> list[Binding]:
-    odds = [
-        Binding("sim", "Simulate the battle", "b", lookups.forecast),
-        Binding("gauge", "Show each side's chance", "%", lambda view: view.set_gauge(not view.gauge)),
-    ]
-    menu = _by_own_keys(
-        Binding("details", "Details of the selected", "i", lookups.details),
-        *([] if between_fights else odds),
-        Binding("replay", "Replay", "t", lambda view: view.host.show_replay()),
-        Binding("workings", "Name each term in the log", "W", lookups.workings),
-        Binding("rules", "Rules, tables and options", "T", lookups.rules),
-        Binding("share", "Players' page: on or off", "V", _switch_sharing),
-    )
-    menu["s"] = Binding("signs", "What the signs mean", "", lookups.signs)
-    menu["h"] = Binding("last_time", "What happened last time", "", party.last_time)
-    return _menu("look", "Look", ",", menu)
-
-
-def _files(between_fights: bool) -> list[Binding]:
-    of_a_campaign = [Binding("export", "Export the chronicle", "L", party.export_chronicle)]
-    of_a_fight = [
-        Binding("export", "Export the recap and log", "L", exports.export),
-        Binding("settle_now", "Settle it as it stands", "C", fights.settle),
-        Binding("campaign", "Begin or see the campaign", "J", fights.to_campaign),
-        Binding("restart", "Start this fight afresh", "A", sessions.restart),
-    ]
-    menu = _by_own_keys(
-        *(of_a_campaign if between_fights else of_a_fight),
-        Binding("keep", "Save as an encounter", "K", exports.save_encounter),
-        Binding("shelve", "Save to the library", "B", exports.shelve),
-        Binding("import", "Import a list or stat lines", "I", _import_a_file),
-        Binding("save_as", "Save somewhere else", "Z", sessions.save_elsewhere),
-        Binding("fights", "Open another: start screen", "O", sessions.start_screen),
-    )
-    return _menu("files", "Files", ";", menu)
+def _games_own(action: Action, key: str) -> Binding:
+    return Binding(action.verb, action.title, key, partial(commands.begin, action=action))
 
 
 def play_bindings(game: AnyGame, between_fights: bool = False) -> list[Binding]:
+    """Every action that there is in a fight of this game, or between its fights."""
+    actions = [action for action in game.actions if action.suits_the_time(between_fights)]
+    frequent = [_games_own(action, action.key) for action in actions if action.key]
+    keyless = [action for action in actions if not action.key]
+    rare = [_games_own(action, str(number)) for number, action in enumerate(keyless, 1)]
+    if between_fights:
+        chronicle = _EXPORT._replace(run=party.export_chronicle)
+        return [
+            *_EXPLORING_KEYS,
+            *grouped("Exploring", *frequent),
+            *_COMMON_KEYS,
+            *menu("rooms", "Dungeon", "#", _DUNGEON),
+            *menu("campaign", "Campaign", "J", [*_CAMPAIGN, *rare]),
+            *menu("gear", "Gear", "G", [*_GEAR, *_GEAR_BETWEEN_FIGHTS]),
+            *menu("change", "Change", ".", _CHANGE),
+            *menu("look", "Look", ",", _LOOK),
+            *menu("files", "Files", ";", [chronicle, _KEEP, _START_SCREEN]),
+        ]
     return [
-        *(_between_fights(game) if between_fights else _in_a_fight(game)),
-        *grouped(
-            "Overruling",
-            *_common("damage", "heal", "effect", "roll", between_fights=between_fights),
-            Binding("undo", "Undo", "u", lambda view: view.submit("undo")),
-            Binding("redo", "Redo", "U", lambda view: view.submit("redo")),
-            Binding("command", "Command line", ":", commands.command_line),
-        ),
-        *_gear(between_fights),
-        *_change(game, between_fights),
-        *_look(between_fights),
-        *_files(between_fights),
-        *grouped(
-            "Selecting",
-            Binding("up", "Select the one above", "up", lambda view: view.move(-1)),
-            Binding("down", "Select the one below", "down", lambda view: view.move(1)),
-            Binding("find", "Find by name", "/", selection.find),
-            Binding("mark", "Mark, to act on several", "x", selection.mark),
-            Binding("mark_group", "Mark their kind, then side", "X", selection.mark_group),
-            Binding("log_up", "Scroll the log back", "pageup", lambda view: view.log.turn_page(1)),
-            Binding("log_down", "Scroll the log on", "pagedown", lambda view: view.log.turn_page(-1)),
-        ),
+        *grouped("Fighting", *frequent),
+        *_FIGHT_KEYS,
+        *_COMMON_KEYS,
+        *menu("rooms", "Dungeon", "#", [_REACT]),
+        *menu("gear", "Gear", "G", _GEAR),
+        *menu("change", "Change", ".", [*_CHANGE, *rare]),
+        *menu("look", "Look", ",", _LOOK),
+        *menu("files", "Files", ";", [_EXPORT, _KEEP, _RESTART, _START_SCREEN]),
     ]

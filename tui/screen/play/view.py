@@ -9,10 +9,11 @@ from affray.rules.model.events import Event
 from affray.rules.model.state import State
 from affray.rules.registry import GAMES, game_named
 from affray.rules.text import plural
+from affray.saves.sessions.first_delve import premise_of_first_delve
 from affray.saves.sessions.session import Session
 from affray.tui.reports.roster import standing
 from affray.tui.screen.bindings import Binding
-from affray.tui.screen.drawing.rows import Row, Span
+from affray.tui.screen.drawing.rows import Row, Span, wrapped
 from affray.tui.screen.help import Entry
 from affray.tui.screen.host import Host
 from affray.tui.screen.panes.card import card_rows
@@ -26,9 +27,12 @@ from affray.tui.screen.play.campaign import confirming
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.files import sessions
 from affray.tui.screen.play.flows.targets import names_label
+from affray.tui.screen.play.guide import next_step
 from affray.tui.screen.play.keys import play_bindings
 from affray.tui.screen.prompts.dice import DiceQuestion
 from affray.tui.screen.view import Content
+
+_ROWS_WITH_A_GUIDE = 5
 
 
 class PlayView(Controller):
@@ -39,6 +43,14 @@ class PlayView(Controller):
         self._greeted = False
         self._then = then
         self._rows = RowMemory()
+        self._premises: dict[str, str] = {}  # by key
+
+    def _premise(self) -> str:
+        """What the party is there for, on a first delve. It is empty in any other game."""
+        key = self.state.campaign.adventure if self.state.campaign else ""
+        if key and key not in self._premises:
+            self._premises[key] = premise_of_first_delve(self.state.rules.game, key)
+        return self._premises.get(key, "")
 
     def table(self) -> Iterable[Binding]:
         return play_bindings(game_of(self.state.rules), self.state.between_fights)
@@ -109,7 +121,9 @@ class PlayView(Controller):
 
         def draw(width: int, height: int) -> list[Row]:
             rows = outline_rows(adventure, width, most_rooms=width * height)
-            return as_much_as_fits(rows, height, self.keys["outline"])
+            if self._premise():
+                rows = wrapped([Span(self._premise())], width)
+            return as_much_as_fits(rows, height, self.keys["adventure"])
 
         return {"room": Content(f"{adventure.title} · {plural(len(adventure.rooms), 'room')}", draw)}
 
@@ -161,6 +175,17 @@ class PlayView(Controller):
         return " · ".join(filter(None, [time, self.gauge.text if self.gauge else "", shared]))
 
     def idle_rows(self, width: int) -> list[Row]:
+        rows = self._state_and_offers(width)
+        if self._premise() and self.selected:
+            rows.insert(0, [Span("Next: ", "good bold"), Span(next_step(self), "good")])
+        return rows
+
+    def controller_height(self, width: int) -> int:
+        if self._premise() and not self.prompt:
+            return _ROWS_WITH_A_GUIDE
+        return super().controller_height(width)
+
+    def _state_and_offers(self, width: int) -> list[Row]:
         state = self.state
         actor = self.actor() if self.selected else None
         if state.between_fights:
@@ -173,7 +198,7 @@ class PlayView(Controller):
         return [top, *action_rows(state, actor, self.keys, width)]
 
     def keys_that_matter(self) -> Iterable[tuple[str, str]]:
-        state, past, page = self.state, bool(self.playback.end), self.host.sharing.page
+        state, past = self.state, bool(self.playback.end)
         everyone, one = state.combatants.values(), state.combatants.get(self.selected)
         fighting = bool(state.round) and len(state.sides_standing()) > 1
         allies = [other for other in everyone if one and other.side == one.side]
@@ -189,7 +214,6 @@ class PlayView(Controller):
             ("look", "Look"): True,
             ("files", "Files"): True,
             ("gear", "Gear"): one and not state.between_fights,
-            ("share", "Stop sharing" if page else "Players"): True,
             ("sim", "Odds"): len(state.sides_standing()) > 1,
             ("details", "Details"): one,
             ("find", "Find"): one,

@@ -61,7 +61,7 @@ def _go_through(view: Controller, rooms: Sequence[Room], done: int) -> None:
         view.say("That was the last room to confirm.", "good")
 
 
-def prepare(view: Controller) -> None:
+def confirm_every_room(view: Controller) -> None:
     """Ask about each room that is neither sure nor confirmed."""
     rooms, campaign = view.session.dungeon.adventure(view.state).rooms, view.session.followed_campaign
     waiting = [room for room in rooms if not (campaign.is_settled(room) or _is_spent(campaign, room))]

@@ -33,7 +33,7 @@ def _encounters(view: Controller) -> list[Listed]:
 
 
 def next_fight(view: Controller) -> None:
-    view.chosen()  # refuses an empty party
+    """Ask which fight to go into, or to prepare."""
 
     def go_into(path: Path) -> None:
         view.submit(f"fight {path}")
@@ -45,11 +45,12 @@ def next_fight(view: Controller) -> None:
     others = {
         "A new fight": lambda: view.ask(Question("Its title", go_into_a_new_one)),
         "One from another folder": lambda: view.ask(file_line("Encounter", go_into, (".toml",))),
+        "Prepare one for later": lambda: _prepare(view),
     }
     view.ask(fight_picker("Next fight", _encounters(view), go_into, others))
 
 
-def prepare(view: Controller) -> None:
+def _prepare(view: Controller) -> None:
     def open_it(path: Path) -> None:
         switch(view, open_session(path))
 
@@ -81,6 +82,16 @@ def settle(view: Controller) -> None:
     view.ask(SettlingPage(view.session, accept))
 
 
+def settle_if_over(view: Controller) -> None:
+    """A stray Enter in the middle of a fight opens no prompt."""
+    if not view.state.round:
+        raise AffrayError(f"The fight has not started. {view.keys['next']} starts it.")
+    if len(view.state.sides_fighting()) > 1:
+        anyway = f" {view.keys['campaign']} can settle it as it stands." if view.state.campaign else ""
+        raise AffrayError(f"The fight is not over. {view.keys['next']} goes on.{anyway}")
+    settle(view)
+
+
 def _begin_a_campaign(view: Controller) -> None:
     side = view.state.rules.options["players_side"]
     party = side_of(view.state, side)
@@ -101,7 +112,8 @@ def to_campaign(view: Controller) -> None:
     state, latest = view.state, view.host.memory.campaign
     if state.campaign:
         lines = party_lines(view.session.heading.title, state)
-        view.ask(Reader("The party", lambda _: [[Span(line)] for line in lines]))
+        as_it_stands = ("Settle the fight as it stands", lambda: settle(view))
+        view.ask(Reader("The party", lambda _: [[Span(line)] for line in lines], extra={"s": as_it_stands}))
     elif latest and not (state.round or any(map(state.rules.is_players, state.sides()))):
         once_saved(view, lambda: switch(view, open_campaign(Path(latest.path))))
     else:

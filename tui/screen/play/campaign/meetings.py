@@ -44,6 +44,8 @@ def change(view: Controller) -> None:
         )
         values = {"distance": meeting.distance or None, "surprised": surprised, "reaction": meeting.reaction}
     inputs = [Input(field, values.get(field.name)) for field in MEETING_CHOICES]
+    if campaign.room and not meeting:
+        inputs.append(Input(Field("here", "flag", "and are not wanderers", label="they live in this room")))
 
     def accept() -> None:
         if not monsters.value:
@@ -58,7 +60,7 @@ def change(view: Controller) -> None:
     view.ask(Form("The meeting" if meeting else "A meeting of your own", [monsters, *inputs], accept))
 
 
-def pursuit(view: Controller) -> None:
+def _pursuit(view: Controller) -> None:
     table, roll = view.state.rules.tables["pursuit"], _own_roll()
 
     def accept(obstacle: str) -> None:
@@ -69,3 +71,14 @@ def pursuit(view: Controller) -> None:
         return f"They follow on {follows_on} or less on a d{sides}." if option else ""
 
     view.ask(Question("Do they follow past", accept, words(list(table.rows)), choices=[roll], hint=hint))
+
+
+def leave(view: Controller) -> None:
+    """Ask how the party gets past the monsters. From pursuers that takes a roll."""
+    meeting = view.session.campaign.meeting
+    if meeting is None:
+        raise AffrayError("The party has met nobody.")
+    if meeting.pursuing:
+        return _pursuit(view)
+    ways = ["talked past", "avoided"] if meeting.reaction else ["avoided", "talked past"]
+    return view.ask(Question("They are", lambda way: view.submit(f"leave {way}"), words(ways)))

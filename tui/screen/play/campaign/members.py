@@ -1,6 +1,6 @@
-"""The party's members: who is here, their levels and their spells."""
+"""The party's members: their levels and their spells."""
 
-from affray.rules.combat.traits import is_absent, parse_holding, traits_of
+from affray.rules.combat.traits import parse_holding, traits_of
 from affray.rules.dice.notation import DiceSum, notation
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Combatant
@@ -13,20 +13,6 @@ from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.prompts.editor import Input, filled
 from affray.tui.screen.prompts.question import Option, Question, narrowing
 from affray.tui.screen.prompts.spells import SpellPage
-
-
-def come_or_go(view: Controller) -> None:
-    def accept(one: Combatant) -> None:
-        view.submit(line_of("set", one, args={"absent": not is_absent(one)}))
-
-    def option(one: Combatant) -> Option:
-        player = f" ({one.sheet['player']})" if "player" in one.sheet else ""
-        told = "is away. Enter brings them back." if is_absent(one) else "is here. Enter marks them as away."
-        return Option(one.name + player, one, f"{one.name} {told}", one.id)
-
-    chosen = view.chosen()
-    members = sorted(view.state.combatants.values(), key=lambda one: one is not chosen)
-    view.ask(Question("Away or back", accept, narrowing([option(one) for one in members])))
 
 
 def _spell_list(view: Controller, one: Combatant) -> tuple[list[tuple[int, Power]], tuple[int, ...]]:
@@ -105,15 +91,3 @@ def advance(view: Controller) -> None:
     else:
         hint = f"They have {one.max_hp} now. Enter alone goes by the game's rule, with no die."
         view.ask(Question(f"{label}. New maximum {game.hp_word}", accept, hint=hint))
-
-
-def bring_back(view: Controller) -> None:
-    everyone = (view.chosen(), *view.state.combatants.values())
-    if (one := next((one for one in everyone if one.status != "active"), None)) is None:
-        raise AffrayError("Nobody is dead, down or captured.")
-
-    def accept(text: str) -> None:
-        view.submit(line_of("set", one, args={"hp": text or one.hp or 1, "status": "active"}))
-
-    hint = f"Enter alone gives them {one.hp or 1}."
-    view.ask(Question(f"{one.name} is back, with {view.state.rules.game.hp_word}", accept, hint=hint))

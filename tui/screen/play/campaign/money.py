@@ -14,8 +14,21 @@ from affray.rules.verbs.campaign import COINS
 from affray.rules.verbs.money import ALL, WAGES, priced
 from affray.tui.reports.roster import treasure_text
 from affray.tui.screen.play.controller import Controller
+from affray.tui.screen.play.flows.gear import offering_new_finds
 from affray.tui.screen.play.flows.targets import names_label
 from affray.tui.screen.prompts.question import Option, Question, narrowing
+
+
+def _of_the_room(view: Controller) -> list[Option]:
+    """Taking what the present room holds, unless that has been taken."""
+    session = view.session
+    room, campaign = session.dungeon.present_room(view.state), session.followed_campaign
+    if room is None or campaign.is_looted(room.number):
+        return []
+    room = campaign.corrected(room)
+    held = [session.treasure_text(room.treasure)] if room.treasure else []
+    held += [f"Gear: {', '.join(room.gear)}."] if room.gear else []
+    return [Option(f"take room {room.number}'s", "loot", " ".join(held))] if held else []
 
 
 def _with_all_of_it(view: Controller) -> list[Option]:
@@ -62,10 +75,17 @@ def _with_a_sum(view: Controller, text: str) -> list[Option]:
 
 def change_treasure(view: Controller) -> None:
     def offer(typed: str) -> list[Option]:
-        return _with_a_sum(view, typed.strip()) if typed.strip() else _with_all_of_it(view)
+        if typed.strip():
+            return _with_a_sum(view, typed.strip())
+        return [*_of_the_room(view), *_with_all_of_it(view)]
+
+    def accept(line: str) -> None:
+        view.submit(line, then=offering_new_finds(view))
 
     def hint(option: Option | None) -> str:
         typed = question.editor.text.strip()
+        if option and option.detail:
+            return option.detail
         if not typed:
             return f"{treasure_text(view.state)} Type what was found or spent, {COINS.help}.".strip()
         text = view.session.treasure_text(typed.lstrip("+-"))
@@ -73,7 +93,7 @@ def change_treasure(view: Controller) -> None:
             return f"{text} It earns experience."
         return text
 
-    question = Question("Treasure", view.submit, offer, hint=hint)
+    question = Question("Treasure", accept, offer, hint=hint)
     view.ask(question)
 
 

@@ -16,7 +16,7 @@ from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.files.exports import ask_to_export
 from affray.tui.screen.play.flows.targets import names_label
 from affray.tui.screen.prompts.pages import Reader
-from affray.tui.screen.prompts.question import Question
+from affray.tui.screen.prompts.question import Option, Question
 
 
 def wait_longer(view: Controller) -> None:
@@ -24,10 +24,18 @@ def wait_longer(view: Controller) -> None:
     view.ask(Question("Wait", lambda text: view.submit(line_of("wait", text or "1 hour")), hint=hint))
 
 
-def rest_longer(view: Controller) -> None:
+def rest(view: Controller) -> None:
+    """Ask how long the party rests: a day, until all are whole, or as long as is typed."""
     whole = days_to_heal(view.state)
-    hint = f"Enter alone rests {plural(whole, 'day')}, until all are whole."
-    view.ask(Question("Days of rest", lambda text: view.submit(line_of("rest", text or whole)), hint=hint))
+    usual = [Option("1 day", 1)]
+    if whole > 1:
+        usual.append(Option(f"{plural(whole, 'day')}, until all are whole", whole))
+
+    def offer(typed: str) -> list[Option]:
+        return [Option(typed, typed)] if typed.strip() else usual
+
+    hint = "Or type a number of days."
+    view.ask(Question("Rest", lambda length: view.submit(line_of("rest", length)), offer, hint=hint))
 
 
 def award(view: Controller) -> None:

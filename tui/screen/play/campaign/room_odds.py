@@ -101,7 +101,7 @@ class RoomPicker(Question):
         return super().rows(width)[: _ROWS - len(failure)] + failure
 
     def _row(self, index: int, width: int) -> Row:
-        option, third = self.options[index], (width - 30) // 2
+        option, third = self.options[index], (width - 31) // 2
         room, forecast = option.value, self._forecasts.get(option.value.number)
         told = (room_state(self._remembered.get(room.number)), monsters_text(self._monsters[room.number]))
         is_unsure = not self._campaign.is_settled(room)
@@ -125,15 +125,15 @@ class RoomPicker(Question):
             )
             chance += mark_for(self._caveats[room.number])
             row += [
-                Span(f"{chance:>6} {fit(bar(forecast.wins, _BAR - 1), _BAR - 1)}", style),
+                Span(f"{chance:>7} {fit(bar(forecast.wins, _BAR - 1), _BAR - 1)}", style),
                 Span(f" {forecast.deaths:6.1f}"),
             ]
         elif is_unsure:
-            row.append(Span(f"{'?':>6}", "notice"))
+            row.append(Span(f"{'?':>7}", "notice"))
         return [span._replace(click=f"pick {index}") for span in row]
 
     def page(self, width: int, height: int) -> list[Row]:
-        heading = fit("  Room", (width - 30) // 2 * 2 + 5) + fit(" Party wins", _BAR + 7) + "Deaths"
+        heading = fit("  Room", (width - 31) // 2 * 2 + 5) + fit(" Party wins", _BAR + 8) + "Deaths"
         shown = window(len(self.options), self.index, height - 2)
         rows = ((index, self._row(index, width)) for index in shown)
         caveats = self._caveats.get(self.options[self.index].value.number, {}) if self.options else {}

@@ -1,91 +1,21 @@
-"""The adventure's rooms: going to one, its monsters and its treasure."""
+"""The adventure's rooms: going to one, reading it, and forecasting a route."""
 
-from collections.abc import Callable, Sequence
-from functools import cache, partial
-from pathlib import Path
+from collections.abc import Callable
+from functools import partial
 
 from affray.rules.errors import AffrayError
-from affray.rules.model.dungeon.meetings import Band
-from affray.rules.model.dungeon.places import BETWEEN_ROWS, Room
-from affray.rules.party.spoils import lying_here
+from affray.rules.model.dungeon.places import Room
 from affray.rules.syntax.builder import line_of
 from affray.rules.verbs.delve import TIME_TAKEN
-from affray.saves.content.games.finding import sample_path
-from affray.saves.disk.paths import relative_to
-from affray.saves.sessions.first_delve import copy_of_adventure
-from affray.tui.screen.panes.outline import outline_rows
 from affray.tui.screen.panes.room import room_heading, room_rows
 from affray.tui.screen.play.campaign.confirming import ask_about
-from affray.tui.screen.play.campaign.exploring import propose_checks, travel_on
+from affray.tui.screen.play.campaign.dungeon_key import ask_for_a_key
+from affray.tui.screen.play.campaign.exploring import travel_on
 from affray.tui.screen.play.campaign.fights import next_fight
 from affray.tui.screen.play.controller import Controller
-from affray.tui.screen.play.flows.gear import share_out
-from affray.tui.screen.prompts.converting import ask_for_a_keys_file
 from affray.tui.screen.prompts.editor import Input
 from affray.tui.screen.prompts.pages import Reader
-from affray.tui.screen.prompts.question import Option, Question, narrowing, words
-
-
-def _open(view: Controller, path: Path, args: dict[str, bool | str]) -> None:
-    """Once the party is in a dungeon, the turns bring checks."""
-    campaign = view.session
-    view.submit(line_of("adventure", str(path), args=args))
-    told = view.message
-    if not campaign.campaign.depth:
-        depths = (room.depth for room in campaign.dungeon.adventure(view.state).rooms)
-        view.submit(line_of("depth", next(depths, 0) or 1))
-    view.message = told or view.message
-    propose_checks(view)
-
-
-def _pick_an_outline(view: Controller, path: Path, args: dict[str, bool | str]) -> None:
-    outlines = view.session.dungeon.read(path, view.state.rules).outlines
-    choices = {
-        str(one): partial(_open, view, path, {**args, "outline": one.rooms_are})
-        for one in sorted(outlines, key=lambda one: not one.is_used)
-    }
-    view.choose("The rooms are its", "Both are numbered. The likelier comes first.", choices)
-
-
-def open_key(view: Controller, path: Path) -> None:
-    """Open a key. Where it is in doubt, ask first if it is the present adventure, and for its outline."""
-    campaign, dungeon = view.session.campaign, view.session.dungeon
-    key = relative_to(dungeon.folder, path)
-    adventure = dungeon.read(path, view.state.rules, campaign.outline_of(key))
-
-    def go_on(args: dict[str, bool | str]) -> None:
-        if adventure.outlines and not campaign.outline_of(campaign.adventure if args.get("same") else key):
-            _pick_an_outline(view, path, args)
-        else:
-            _open(view, path, args)
-
-    if dungeon.may_be_the_same(view.state, key, adventure):
-        choices = {
-            "another adventure": lambda: go_on({"same": False}),
-            "the same one": lambda: go_on({"same": True}),
-        }
-        view.choose("This key is", "If it is the same one, its rooms remember what has happened.", choices)
-    else:
-        go_on({})
-
-
-def ask_for_a_key(view: Controller) -> None:
-    game, folder = view.state.rules.game, view.session.path.parent
-    choices = {"my own key": lambda: ask_for_a_keys_file(view, lambda path: open_key(view, path))}
-    if sample_path(game, "adventure.md").exists():
-        choices["the one that comes with Affray"] = lambda: open_key(view, copy_of_adventure(game, folder))
-    missing = view.session.dungeon.missing_key(view.state)
-    hint = "A key has numbered rooms, in Markdown, text, Word, HTML, a PDF or a folder of notes."
-    view.choose("Open", missing or hint, choices)
-
-
-def show_outline(view: Controller) -> None:
-    dungeon = view.session.dungeon
-    adventure, path = dungeon.adventure(view.state), dungeon.folder / view.session.campaign.adventure
-    extra: dict[str, tuple[str, Callable[[], object]]] = {}
-    if adventure.outlines:
-        extra["o"] = ("Pick the other outline", lambda: _pick_an_outline(view, path, {}))
-    view.ask(Reader(adventure.title, cache(partial(outline_rows, adventure)), extra=extra))
+from affray.tui.screen.prompts.question import Question
 
 
 def go(view: Controller) -> None:
@@ -131,68 +61,17 @@ def confirm(view: Controller) -> None:
 
 
 def read(view: Controller) -> None:
+    """Show the room's whole text."""
     room = _present_room(view)
     heading = room_heading(room, view.session.followed_campaign.rooms.get(room.number))
-    view.ask(Reader(heading, lambda width: room_rows(room, width)))
-
-
-def take_treasure(view: Controller) -> None:
-    def offer_the_gear() -> None:
-        if lying_here(view.state.rules, view.session.campaign):
-            share_out(view)
-
-    campaign = view.session
-    room = campaign.followed_campaign.corrected(_present_room(view))
-    held = [campaign.treasure_text(room.treasure)] if room.treasure else []
-    held += [f"Gear: {', '.join(room.gear)}."] if room.gear else []
-    if not held or campaign.followed_campaign.is_looted(room.number):
-        return view.submit("loot")  # which says why there is none
-    return view.choose(
-        f"Room {room.number}", " ".join(held), {"take it": lambda: view.submit("loot", then=offer_the_gear)}
-    )
-
-
-def _lines_of(bands: Sequence[Band]) -> list[str]:
-    return [f"{band.count} {band.name}" for band in bands]
-
-
-def add_monsters(view: Controller) -> None:
-    room, meeting = _present_room(view), view.session.followed_campaign.meeting
-
-    def accept(text: str) -> None:
-        if not text:
-            raise AffrayError("Say who is there, such as 4 orcs.")
-        bands = meeting.monsters if meeting and meeting.room == room.number else ()
-        view.submit(line_of("meeting", BETWEEN_ROWS.join((*_lines_of(bands), text)), args={"here": True}))
-
-    hint = "Such as 4 orcs and an ogre, a stat line, or a character's line."
-    view.ask(Question(f"Also in room {room.number}", accept, hint=hint))
-
-
-def strike_monsters(view: Controller) -> None:
-    if (meeting := view.session.campaign.meeting) is None:
-        raise AffrayError("There are no monsters here to strike out.")
-
-    def accept(index: int) -> None:
-        others = _lines_of(meeting.monsters)
-        del others[index]
-        if others:
-            view.submit(line_of("meeting", BETWEEN_ROWS.join(others)))
-        else:
-            view.submit("room cleared" if meeting.room else "leave")
-
-    view.ask(
-        Question(
-            "Strike out", accept, narrowing([Option(str(band), n) for n, band in enumerate(meeting.monsters)])
-        )
-    )
-
-
-def mark(view: Controller) -> None:
-    room, states = _present_room(view), ("cleared", "looted", "untouched")
-    view.ask(
-        Question(f"Room {room.number} is", lambda state: view.submit(line_of("room", state)), words(states))
-    )
+    states = {
+        state: partial(view.submit, line_of("room", state)) for state in ("cleared", "looted", "untouched")
+    }
+    extra: dict[str, tuple[str, Callable[[], object]]] = {
+        "c": ("Correct it", lambda: confirm(view)),
+        "m": ("Mark as cleared or looted", lambda: view.choose(f"Room {room.number} is", "", states)),
+    }
+    view.ask(Reader(heading, lambda width: room_rows(room, width), extra=extra))
 
 
 def forecast_route(view: Controller) -> None:

@@ -1,5 +1,7 @@
 """Finding a table and rolling on it, by prompts."""
 
+from functools import partial
+
 from affray.rules.errors import AffrayError
 from affray.rules.model.dungeon.roll_tables import RollTable
 from affray.rules.model.fields import Field
@@ -11,7 +13,7 @@ from affray.saves.content.library import name_note_folder
 from affray.saves.disk.paths import with_home
 from affray.saves.readers.note_folder import NoteFolder
 from affray.tui.screen.play.controller import Controller
-from affray.tui.screen.play.flows.gear import share_out
+from affray.tui.screen.play.flows.gear import offering_new_finds
 from affray.tui.screen.prompts.editor import Input, filled
 from affray.tui.screen.prompts.question import Option, Question, narrowing
 
@@ -22,38 +24,36 @@ _NEXT = Field("next", "text", "one for each table that it leads to, such as 3,15
 def roll_on_a_table(view: Controller) -> None:
     """Ask for a table by a part of its name, and for its column if it has several."""
     state, dungeon, problems = view.state, view.session.dungeon, list[str]()
-    places = dungeon.table_names(state, problems)
-    if not places:
-        raise AffrayError(
-            [*problems, "There are no tables yet. They come from a dungeon key, or from your library."]
-        )
     inputs = [Input(_ROLL), Input(_NEXT), Input(MOD)]
-    lying = view.session.campaign.found
-
-    def offer_any_things() -> None:
-        if view.session.campaign.found != lying:
-            share_out(view)
 
     def roll(table: RollTable) -> None:
         column = {COLUMN.name: table.column} if table.column else {}
-        view.submit(line_of("table", table.name, args=column | filled(inputs)), then=offer_any_things)
+        view.submit(line_of("table", table.name, args=column | filled(inputs)), then=offering_new_finds(view))
 
-    def accept(name: str) -> None:
+    def picked(name: str) -> None:
         table = Tables(state.rules, dungeon.tables(state, [], [name])).typed(name)
         if table.columns:
             options = [Option("the whole row", table)] if table.rows else []
-            options += [Option(column.column, column, column.dice) for column in table.columns]
+            options += [Option(column.column, column) for column in table.columns]
             view.ask(Question("Column", roll, narrowing(options), choices=inputs, page_title=table.name))
         else:
             roll(table)
 
-    offer = narrowing([Option(name, name, place) for name, place in places.items()], details_too=True)
-    view.ask(
-        Question("Roll on", accept, offer, choices=inputs, hint=" ".join(problems[:2]), page_title="Tables")
-    )
+    def wander() -> None:
+        typed = {"row" if name == _ROLL.name else name: value for name, value in filled(inputs[:2]).items()}
+        view.submit(line_of("wander", args=typed))
+
+    places = dungeon.table_names(state, problems)
+    options = [
+        Option("Wanderers, as after a check", wander),
+        *(Option(name, partial(picked, name), place) for name, place in places.items()),
+        Option("Add a folder of notes", partial(_name_a_folder, view), "such as an Obsidian vault"),
+    ]
+    offer, hint = narrowing(options, details_too=True), " ".join(problems[:2])
+    view.ask(Question("Roll on", lambda act: act(), offer, choices=inputs, hint=hint, page_title="Tables"))
 
 
-def name_a_folder(view: Controller) -> None:
+def _name_a_folder(view: Controller) -> None:
     """Ask for a folder of notes, and name it in the library."""
 
     def accept(text: str) -> None:

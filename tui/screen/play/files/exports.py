@@ -1,4 +1,4 @@
-"""Writing a recap, an encounter or a library entry from the fight, and importing into it."""
+"""Writing a recap, an encounter or a library entry from the fight."""
 
 import os
 from collections.abc import Callable
@@ -20,6 +20,7 @@ from affray.saves.disk.paths import is_campaign, stem_of
 from affray.saves.journal.header import is_session
 from affray.tui.reports.recap import recap_lines
 from affray.tui.screen.play.controller import Controller
+from affray.tui.screen.play.files.sessions import save_elsewhere
 from affray.tui.screen.prompts.lines import file_line
 from affray.tui.screen.prompts.question import Option, Question, narrowing
 
@@ -99,7 +100,7 @@ def export(view: Controller) -> None:
     ask_to_export(view, "Recap as", stem, lines)
 
 
-def save_encounter(view: Controller) -> None:
+def _save_encounter(view: Controller) -> None:
     """Ask where to save the present roster as an encounter file."""
     state = view.state
     title = view.state.fight_title(view.session.heading.title)
@@ -124,7 +125,7 @@ def save_encounter(view: Controller) -> None:
     )
 
 
-def shelve(view: Controller) -> None:
+def _shelve(view: Controller) -> None:
     """Ask what to save to the GM's library, and save it."""
     state = view.state
     chosen = view.chosen()
@@ -159,3 +160,15 @@ def shelve(view: Controller) -> None:
     )
     options += [Option(power.name, partial(shelve_power, view, power)) for power in own]
     view.ask(Question("Save to the library", lambda save: save(), narrowing(options)))
+
+
+def save_a_copy(view: Controller) -> None:
+    """Ask what to save, and where."""
+    choices: dict[str, Callable[[], object]] = {
+        "as an encounter": lambda: _save_encounter(view),
+        "to the library": lambda: _shelve(view),
+        "elsewhere from now on": lambda: save_elsewhere(view),
+    }
+    if view.save_failure:
+        choices = dict(reversed(choices.items()))
+    view.choose("Save", "" if view.save_failure else "The game itself is saved after every step.", choices)

@@ -176,6 +176,8 @@ def correct(view: Controller) -> None:
             "Change it": partial(_change, view, number),
             "Strike it out": lambda: _foresee(view, f"drop {number}"),
         }
+        if number == view.session.history.position and view.session.history.step(number).rolls:
+            ways["Roll it again"] = lambda: view.submit("reroll")
         view.choose("This step", view.playback.gist(number), ways)
 
     hint = "The latest is first. You will see what follows before anything changes."

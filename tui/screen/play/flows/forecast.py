@@ -1,5 +1,6 @@
 """The simulation's page, which sharpens as the fights come in."""
 
+from collections.abc import Callable
 from copy import deepcopy
 
 from affray.rules.errors import AffrayError
@@ -8,6 +9,7 @@ from affray.rules.forecast.simulation import Plan, Results, check_plan
 from affray.rules.forecast.tactics import POLICIES
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.fields import Field
+from affray.rules.model.state import State
 from affray.saves.sessions.reading import fresh_seed
 from affray.tui.reports.forecasts import POLICY_TITLES, balance_lines, sim_lines
 from affray.tui.screen.drawing.rows import Row, Span, wrapped
@@ -30,13 +32,18 @@ def _rows(lines: list[str], width: int) -> list[Row]:
 class Forecast(Reader):
     """The page that simulates the present fight."""
 
-    def __init__(self, view: Controller, policy: str = POLICIES[0]) -> None:
-        self.plan = Plan(view.state, fresh_seed(), policy, morale=True)
+    def __init__(self, view: Controller, state: State, policy: str = POLICIES[0]) -> None:
+        self.plan = Plan(state, fresh_seed(), policy, morale=True)
         check_plan(self.plan)
         other = POLICIES[(POLICIES.index(policy) + 1) % len(POLICIES)]
-        switch = (f"Try {POLICY_TITLES[other]}", lambda: view.ask(Forecast(view, other)))
-        fair = ("How many make a fair fight", lambda: _ask_for_a_fair_fight(view))
-        super().__init__("The fight from here", self._content, "Starting…", {"tab": switch, "f": fair})
+        extra: dict[str, tuple[str, Callable[[], object]]] = {
+            "tab": (f"Try {POLICY_TITLES[other]}", lambda: view.ask(Forecast(view, state, other))),
+            "f": ("A fair fight", lambda: _ask_for_a_fair_fight(view, state)),
+        }
+        if not view.state.between_fights:
+            label = "Hide the chances" if view.gauge else "Keep the chances in view"
+            extra["%"] = (label, lambda: view.set_gauge(not view.gauge))
+        super().__init__("The fight from here", self._content, "Starting…", extra)
         self.results = Results()
         self._host = view.host
         self._simulation = Simulation([self.plan], FIGHTS, polite=True, head_start=True)
@@ -66,9 +73,9 @@ class Forecast(Reader):
 class FairFight(Reader):
     """The page that searches for how many of a monster give a side the wanted chance."""
 
-    def __init__(self, view: Controller, model: Combatant, side: str, aim: int) -> None:
+    def __init__(self, view: Controller, state: State, model: Combatant, side: str, aim: int) -> None:
         super().__init__(f"How many {model.kind}?", self._content, "Trying…")
-        self._state = view.state
+        self._state = state
         self._model = model
         self._side = side
         self._host = view.host
@@ -109,8 +116,7 @@ class FairFight(Reader):
             self._simulation.cancel()
 
 
-def _ask_for_a_fair_fight(view: Controller) -> None:
-    state = view.state
+def _ask_for_a_fair_fight(view: Controller, state: State) -> None:
     side = min(state.sides_standing(), key=lambda one: not state.rules.is_players(one))
     models = {
         one.kind: one for one in state.combatants.values() if one.status == "active" and one.side != side
@@ -118,7 +124,7 @@ def _ask_for_a_fair_fight(view: Controller) -> None:
 
     def ask_chance(model: Combatant) -> None:
         def accept(text: str) -> None:
-            view.ask(FairFight(view, model, side, _CHANCE.read(text.rstrip("% ") or 50)))
+            view.ask(FairFight(view, state, model, side, _CHANCE.read(text.rstrip("% ") or 50)))
 
         view.ask(Question(f"The chance that {side} should have, in %", accept, hint="Enter alone is 50."))
 

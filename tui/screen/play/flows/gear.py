@@ -1,6 +1,6 @@
 """Gear: giving it, handing it over and losing it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from affray.rules import limits
@@ -70,11 +70,8 @@ def _how_many(view: Controller, thing: Thing, usual: int, then: Callable[[Thing]
         view.ask(Question(f"How many {thing.name}", accept, hint=hint))
 
 
-def _able_to_take(among: Iterable[Combatant]) -> list[Combatant]:
-    takers = [one for one in among if one.status != "dead" and not is_absent(one)]
-    if not takers:
-        raise AffrayError("There is nobody to take it.")
-    return takers
+def _can_take(one: Combatant) -> bool:
+    return one.status != "dead" and not is_absent(one)
 
 
 def _ask_plain_name(view: Controller, thing: Thing, then: Callable[[str], object]) -> None:
@@ -122,33 +119,27 @@ def give(view: Controller, unidentified: bool = False) -> None:
     view.ask(Question(f"Give {names_label(subjects)}", accept, offer, hint=hint, page_title="Gear"))
 
 
+def _ask_where_it_goes(view: Controller, giver: Combatant, thing: Thing) -> None:
+    rules = view.state.rules
+    others = (one for one in view.state.combatants.values() if one is not giver and _can_take(one))
+    options = [
+        option_for(one, line_of("give", one, str(thing), args={"from": giver}))
+        for one in sorted(others, key=lambda one: not rules.is_players(one.side))
+    ]
+    if view.state.campaign and not thing.name.startswith(_LIT):
+        here = line_of("lose", giver, str(thing), args={"here": True})
+        options.append(Option("dropped here", here, "It can be taken again."))
+    options.append(Option("lost", line_of("lose", giver, str(thing)), "It is gone for good."))
+    view.ask(Question(f"{giver.name}'s {thing_text(rules, thing)} goes to", view.submit, narrowing(options)))
+
+
 def hand_over(view: Controller) -> None:
-    def to_whom(giver: Combatant, thing: Thing) -> None:
-        def accept(taker: Combatant) -> None:
-            view.submit(line_of("give", taker, str(thing), args={"from": giver}))
+    """Ask for a thing, and for who takes it or whether it is dropped or lost."""
 
-        others = (one for one in view.state.combatants.values() if one is not giver)
-        ours_first = sorted(others, key=lambda one: not view.state.rules.is_players(one.side))
-        takers = narrowing([option_for(one) for one in _able_to_take(ours_first)])
-        view.ask(Question(f"{giver.name} hands {thing_text(view.state.rules, thing)} to", accept, takers))
+    def picked(giver: Combatant, held: Thing) -> None:
+        _how_many(view, held, 1, partial(_ask_where_it_goes, view, giver))
 
-    _pick_held(
-        view, "Hand over", lambda giver, held: _how_many(view, held, 1, lambda thing: to_whom(giver, thing))
-    )
-
-
-def lose(view: Controller) -> None:
-    """In a campaign, ask whether it is gone or is left where it can be taken again."""
-
-    def lose_some(holder: Combatant, thing: Thing) -> None:
-        gone = line_of("lose", holder, str(thing))
-        if not view.state.campaign or thing.name.startswith(_LIT):
-            return view.submit(gone)
-        here = line_of("lose", holder, str(thing), args={"here": True})
-        fates = narrowing([Option("gone", gone), Option("left here", here)])
-        return view.ask(Question(f"{thing_text(view.state.rules, thing)} is", view.submit, fates))
-
-    _pick_held(view, "Lose", lambda holder, held: _how_many(view, held, 1, partial(lose_some, holder)))
+    _pick_held(view, "Hand over", picked)
 
 
 def _found_and_held(view: Controller) -> list[Option]:
@@ -160,30 +151,27 @@ def _where(holder: Combatant | None) -> dict[str, Value]:
     return {"holder": holder} if holder else {"found": True}
 
 
-def mark_unidentified(view: Controller) -> None:
-    """A new thing is marked as it is given, or the players would see its name in between."""
+def identify(view: Controller) -> None:
+    """Offer to identify what the players don't know, and then to hide the name of anything."""
 
-    def accept(picked: tuple[Combatant | None, Thing] | None) -> None:
-        if picked is None:
-            return give(view, unidentified=True)
-        holder, thing = picked
+    def reveal(holder: Combatant | None, thing: Thing) -> None:
+        view.submit(line_of("identify", thing.name, args=_where(holder)))
 
+    def hide(holder: Combatant | None, thing: Thing) -> None:
         def named(name: str) -> None:
             view.submit(line_of("unidentified", thing.name, args={"as": name, **_where(holder)}))
 
-        return _ask_plain_name(view, thing, named)
+        _ask_plain_name(view, thing, named)
 
-    new = Option(f"Something new for {names_label(view.subjects())}", None)
-    view.ask(Question("Not yet identified", accept, narrowing([new, *_found_and_held(view)])))
-
-
-def identify(view: Controller) -> None:
-    def accept(picked: tuple[Combatant | None, Thing]) -> None:
-        view.submit(line_of("identify", picked[1].name, args=_where(picked[0])))
-
-    if not (options := [option for option in _found_and_held(view) if option.value[1].known_as]):
-        raise AffrayError("Everything is identified already.")
-    view.ask(Question("Identify", accept, narrowing(options)))
+    things = _found_and_held(view)
+    options = [Option(one.label, partial(reveal, *one.value)) for one in things if one.value[1].known_as]
+    # A new thing is marked as it is given, or the players would see its name in between.
+    new = f"hide the name of something new for {names_label(view.subjects())}"
+    options.append(Option(new, partial(give, view, unidentified=True)))
+    options += [Option(f"hide {one.label}", partial(hide, *one.value)) for one in things]
+    view.ask(
+        Question("Identify", lambda act: act(), narrowing(options), page_title="Identify, or hide a name")
+    )
 
 
 def unidentified_names(view: Controller, holder: Combatant) -> list[str]:
@@ -220,8 +208,21 @@ def share_out(view: Controller) -> None:
         view.submit(line_of("identify", name, args=_where(None)))
 
     things.sort(key=lambda thing: bool(thing.room))
-    members = _able_to_take(view.state.combatants.values())
+    members = list(filter(_can_take, view.state.combatants.values()))
+    if not members:
+        raise AffrayError("There is nobody to take it.")
     view.ask(SharingOut(view.state.rules, things, members, accept, identify_found))
+
+
+def offering_new_finds(view: Controller) -> Callable[[], None]:
+    """What to do after the next step: share out any things that it brings."""
+    before = view.session.campaign.found
+
+    def offer() -> None:
+        if set(view.session.campaign.found) - set(before):
+            share_out(view)
+
+    return offer
 
 
 def equip(view: Controller) -> None:

@@ -39,15 +39,15 @@ def signs(view: Controller) -> None:
     }
     rows = [[Span(sign, "key"), Span(f" {meaning}.")] for sign, meaning in meanings.items()]
     rows.append([Span(STAND_IN_LEGEND)])
-    view.ask(Reader("Signs", lambda width: [line for row in rows for line in wrapped(row, width, 2)]))
+    label = "Show only the figures in the log" if view.log.labels else "Name each term in the log"
 
+    def content(width: int) -> list[Row]:
+        return [line for row in rows for line in wrapped(row, width, 2)]
 
-def workings(view: Controller) -> None:
-    """Switch whether the log names each term of a sum."""
-    view.log.labels = not view.log.labels
-    view.say(
-        "The log names each term of each sum." if view.log.labels else "The log shows the figures alone."
-    )
+    def switch_terms() -> None:
+        view.log.labels = not view.log.labels
+
+    view.ask(Reader("Signs", content, extra={"w": (label, switch_terms)}))
 
 
 def rules(view: Controller) -> None:
@@ -63,7 +63,7 @@ def rules(view: Controller) -> None:
 
 
 def forecast(view: Controller) -> None:
-    """Show the simulation of the present fight."""
+    """Show the simulation of the present fight, or of one with the meeting."""
     from affray.tui.screen.play.flows.forecast import Forecast  # most evenings never pay for this import
 
-    view.ask(Forecast(view))
+    view.ask(Forecast(view, view.session.meeting_as_a_fight() if view.state.between_fights else view.state))

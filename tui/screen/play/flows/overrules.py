@@ -10,7 +10,7 @@ from affray.rules.dice.sources import SeededDice
 from affray.rules.engine import apply
 from affray.rules.errors import AffrayError
 from affray.rules.game import AnyGame, game_of
-from affray.rules.model.combatant import STATUSES, Combatant
+from affray.rules.model.combatant import Combatant
 from affray.rules.model.fields import Field, by_keyword
 from affray.rules.model.names import starts_like
 from affray.rules.model.rulebook import Rulebook
@@ -27,7 +27,7 @@ from affray.tui.screen.play.flows.sides import submit_with_a_side
 from affray.tui.screen.play.flows.targets import names_label
 from affray.tui.screen.prompts.editor import Input, ListInput, edited, filled
 from affray.tui.screen.prompts.pages import Form
-from affray.tui.screen.prompts.question import Option, Question, narrowing, words
+from affray.tui.screen.prompts.question import Option, Question, narrowing
 
 _ON_ARRIVAL = ("side", "hp", "hidden")
 _FOR_MONSTERS = (
@@ -160,7 +160,11 @@ def _add_all_or_none(view: Controller, lines: list[str]) -> None:
 
 def add(view: Controller) -> None:
     """Ask whom to add: a library entry, a typed character, a stat line or someone new."""
-    from affray.tui.screen.play.files.imports import from_text, is_more_than_a_name  # slow to import
+    from affray.tui.screen.play.files.imports import (  # slow to import
+        from_file,
+        from_text,
+        is_more_than_a_name,
+    )
 
     library = view.library
     options = [Option(one.name, one) for one in sources_for(view.state, library)]
@@ -185,9 +189,12 @@ def add(view: Controller) -> None:
             Option(f"New {what}: {typed}".rstrip(": "), (typed, what == "character"), "fill in a form")
             for what in (("character", "monster") if view.state.between_fights else ("monster", "character"))
         ]
-        return [*known(typed), *new] if typed else [*new, *known(typed)]
+        a_file = narrowing([Option("Import a file", None, "a workbook, CSV or stat lines")])(typed)
+        return [*known(typed), *a_file, *new] if typed else [*new, *a_file, *known(typed)]
 
-    def accept(choice: Source | str | Verbatim | tuple[str, bool]) -> None:
+    def accept(choice: Source | str | Verbatim | tuple[str, bool] | None) -> None:
+        if choice is None:
+            return from_file(view)
         if isinstance(choice, Verbatim):
             return submit_with_a_side(view, line_of("add", choice))
         if isinstance(choice, Source):
@@ -276,30 +283,6 @@ def _set(view: Controller, subjects: list[Combatant], /, **changes: Value) -> No
     view.submit(line_of("set", subjects, args=changes), then=view.unmark)
 
 
-def status(view: Controller) -> None:
-    """Ask for a new status for the selected or marked combatants."""
-    subjects = view.subjects()
-    likeliest = []
-    if subjects[0].status == "active":
-        likeliest = ["fled", "surrendered", "captured"]
-    offer = words(list(dict.fromkeys((*likeliest, *STATUSES))))
-    view.ask(
-        Question(f"Mark {names_label(subjects)} as", lambda word: _set(view, subjects, status=word), offer)
-    )
-
-
-def party_flees(view: Controller) -> None:
-    """Ask whether all of the party who can should flee."""
-    state = view.state
-    party = [one for one in state.combatants.values() if state.rules.is_players(one.side)]
-    able = [one for one in party if one.status == "active" and not one.helpless()]
-    if not able:
-        raise AffrayError("None of the party can run.")
-    left = [one for one in party if one not in able and one.status in ("active", "down")]
-    hint = f"That leaves {names_label(left)} behind." if left else ""
-    view.choose(names_label(able), hint, {"flee": lambda: _set(view, able, status="fled")})
-
-
 def hide(view: Controller) -> None:
     """Hide the selected or marked combatants from the players, or reveal them."""
     subjects = view.subjects()
@@ -325,14 +308,3 @@ def real_dice(view: Controller) -> None:
     }
     offer = narrowing([Option(name, group, notes[real(group)]) for name, group in groups if group])
     view.ask(Question("Switch dice for", lambda group: _set(view, group, real_dice=not real(group)), offer))
-
-
-def shift(view: Controller, step: int) -> None:
-    """Move the selected combatant one place up or down the turn order."""
-    state = view.state
-    one = view.chosen()
-    place = state.order.index(one.id) + step
-    if not 0 <= place < len(state.order):
-        raise AffrayError(f"{one.name} is {'first' if step < 0 else 'last'} already.")
-    other = state.combatants[state.order[place]]
-    view.submit(line_of("order", one, Verbatim("before" if step < 0 else "after"), other))

@@ -70,7 +70,7 @@ def _show_code(view: Controller, page: Page, host: str, port: int | None) -> Non
     others = unused_by(page.address, addresses)
     extra: dict[str, tuple[str, Callable[[], object]]] = {
         "r": ("Don't resume" if resumes else "Resume after a restart", switch_resuming),
-        view.keys["share"]: ("Stop sharing", lambda: _stop(view)),
+        "V": ("Stop sharing", lambda: _stop(view)),
     }
     if others:
         if host in addresses:

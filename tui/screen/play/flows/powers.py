@@ -166,7 +166,7 @@ def declare_spell(view: Controller) -> None:
     view.ask(Question("Declare", view.submit, narrowing(options), hint=hint))
 
 
-def cast_power(view: Controller, only_things: bool = False) -> None:
+def cast_power(view: Controller) -> None:
     """Ask which power or thing to use, and then on whom."""
     state = view.state
     users = _users(view)
@@ -174,18 +174,16 @@ def cast_power(view: Controller, only_things: bool = False) -> None:
     peace = _is_peace(state)
     for user in users:
         for power, label in _usable(state, user):
-            if power.kind == "item" or not only_things:
-                label = f"{label} ({user.name})" if peace else label
-                option = Option(label, (user, power), power_summary(state.rules.game, power), user.id)
-                spent = uses_left(state.rules, user).get(power.name) == 0
-                spent = spent or power_left(state.rules, user) < power.cost
-                spent = spent or declared_spell(user) not in ("", power.name)
-                options.append((spent, not is_chosen(user, power), peace and power.hostile, option))
+            label = f"{label} ({user.name})" if peace else label
+            option = Option(label, (user, power), power_summary(state.rules.game, power), user.id)
+            spent = uses_left(state.rules, user).get(power.name) == 0
+            spent = spent or power_left(state.rules, user) < power.cost
+            spent = spent or declared_spell(user) not in ("", power.name)
+            options.append((spent, not is_chosen(user, power), peace and power.hostile, option))
     if not options:
         who = "Nobody has any" if peace else f"{users[0].name} has no"
-        if only_things:
-            raise AffrayError(f"{who} gear to use. {view.keys['give']} gives them some.")
-        raise AffrayError(f"{who} powers. {view.keys['power'] or 'The help'} gives them one.")
+        ways = f"{view.keys['power']} gives a power, and {view.keys['give']} a thing."
+        raise AffrayError(f"{who} powers or things to use. {ways}")
     usable_first = [option for *_, option in sorted(options, key=lambda one: one[:3])]
 
     def hint(option: Option | None) -> str:
@@ -209,7 +207,7 @@ def _as_form_text(value: object) -> object:
 
 def _offer_to_the_library(view: Controller, power: Power) -> None:
     if power.origin == "house" and power not in view.library.powers():
-        view.say(f"{view.keys['shelve'] or 'The help'} saves {power.name} to your library, for other games.")
+        view.say(f"{view.keys['keep'] or 'The help'} saves {power.name} to your library, for other games.")
 
 
 def _form_fields(game: GameData) -> list[Field]:

@@ -1,0 +1,54 @@
+"""The next thing to press, for a GM who is learning on a first delve."""
+
+from affray.rules.combat.traits import traits_of
+from affray.rules.delve.turns import light_left
+from affray.rules.game import game_of
+from affray.rules.party.experience import is_due
+from affray.rules.party.spoils import lying_here
+from affray.tui.screen.play.controller import Controller
+
+
+def _in_a_fight(view: Controller) -> str:
+    state, keys = view.state, view.keys
+    if not state.round:
+        return f"{keys['next']} rolls for who goes first."
+    if len(state.sides_fighting()) < 2:
+        return f"{keys['settle']} gives out experience and treasure."
+    actor, game = view.actor(), game_of(state.rules)
+    if game.attack_spent(state.rules, actor):
+        return f"{keys['skip']} passes to the next who can act."
+    if not state.rules.is_players(actor.side):
+        return f"{keys['group']} and then enter twice makes all the monsters' attacks."
+    if traits_of(state.rules, actor.sheet).rear:
+        return f"{keys['cast']} casts a spell, {keys['shoot']} shoots, or {keys['next']} passes."
+    return f"{keys['attack']} and then enter makes {actor.name}'s attack."
+
+
+def _between_fights(view: Controller) -> str:
+    state, keys, campaign = view.state, view.keys, view.session.followed_campaign
+    room = view.session.dungeon.present_room(state)
+    members = state.combatants.values()
+    if not any(one.status == "active" for one in members):
+        return f"{keys['undo']} undoes a step, and {keys['fights']} goes back to the start screen."
+    if campaign.meeting:
+        return f"{keys['choose']} fights them, or {keys['leave']} gets past them."
+    if campaign.depth and not light_left(members):
+        return f"{keys['cast']} and then enter lights a torch."
+    if room and not campaign.is_looted(room.number):
+        held = campaign.corrected(room)
+        if held.treasure or held.gear:
+            return f"{keys['treasure']} and then enter takes what is here."
+    if lying_here(state.rules, campaign):
+        return f"{keys['share_out']} shares out what was found. Press a member's number for each."
+    if any(is_due(state.rules, one) for one in members):
+        return f"{keys['advance']} gives the new level."
+    if campaign.outdoors:
+        return f"{keys['rest']} rests, and {keys['fights']} goes back to the start screen."
+    if any(2 * one.hp < one.max_hp for one in members if one.status == "active"):
+        return f"{keys['choose']} goes on, {keys['cast']} uses a potion, and {keys['travel']} heads home."
+    return f"{keys['choose']} lists the rooms, and enter again goes to one."
+
+
+def next_step(view: Controller) -> str:
+    """Say what to press now."""
+    return _between_fights(view) if view.state.between_fights else _in_a_fight(view)
