@@ -1,4 +1,4 @@
-"""Martin's duel worked out exactly, apart from the engine. Run it for the table in docs/martin.md."""
+"""Martin's duel worked out exactly, apart from the engine. Run it for the table in docs/dev/martin.md."""
 
 from collections import Counter, defaultdict
 from itertools import count, product

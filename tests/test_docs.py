@@ -23,7 +23,7 @@ from tests.fights import ROOT, RULESETS, write
 from tests.terminal import AFFRAY, Terminal
 
 ALIKE_IN_EVERY_GAME = ("players_side", "initiative_die", "ties", "declared_spells")  # see rulings.md
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 LONG_SIMULATIONS = ("martin", "odds")
 BLOCK = re.compile(r"^```(toml|csv|text|console|python)\n(.*?)^```", re.M | re.S)
 
@@ -125,7 +125,7 @@ def test_every_key_and_command_is_listed():
 @pytest.mark.slow
 def test_the_exact_duels_on_martins_page():
     assert 1 - first_dies(22, 22, 0, 0, False) == pytest.approx(0.539865, abs=1e-6)
-    assert table_row() in page("martin")
+    assert table_row() in page("dev/martin")
 
 
 def test_the_powers_page_has_every_key():

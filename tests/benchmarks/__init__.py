@@ -1,1 +1,1 @@
-"""Speed, as ratios to baselines in the same run. docs/performance.md has the method."""
+"""Speed, as ratios to baselines in the same run. docs/dev/benchmarks.md has the method."""

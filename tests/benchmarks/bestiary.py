@@ -1,4 +1,4 @@
-"""The longest bestiary slows neither a start nor the key that lists it: python -m tests.benchmarks.bestiary"""
+"""A long bestiary slows neither launch nor a key: python -m tests.benchmarks.bestiary"""
 
 import time
 from statistics import median

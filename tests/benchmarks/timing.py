@@ -1,4 +1,4 @@
-"""Two pieces of work, timed turn about, as a row of the table in docs/performance.md."""
+"""Two pieces of work, timed turn about, as a row of the table in docs/dev/benchmarks.md."""
 
 import os
 import time
