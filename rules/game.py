@@ -25,7 +25,6 @@ from affray.rules.verbs import COMMON_ACTIONS
 from affray.rules.verbs.cast import CAST
 
 GameProfile = TypeVar("GameProfile", covariant=True)
-PARTY_FORM = ("gear", "player", "xp", "share")  # the end of every game's form for a character
 
 
 class Column(Struct, frozen=True):
@@ -97,7 +96,9 @@ class Game(CampaignRules, Generic[GameProfile]):
     """To its data and its hooks it adds its actions, and what the screen shows of a combatant."""
 
     character_form: tuple[str, ...] = ()  # the fields that a form asks for first
+    character_more: tuple[str, ...] = ("player", "xp", "share")  # those that lead the rest, under "more"
     monster_form: tuple[str, ...] = ()
+    options_form: tuple[str, ...] = ("at_zero", "initiative", "reroll_initiative", "check_every", "own_dice")
     character_example: ClassVar[str] = "Ana: hp 10"  # of a character in one line
 
     actions: ClassVar[tuple[Action, ...]]

@@ -37,6 +37,9 @@ _NOT_COMPARED = (
     kinds.MONSTER_NOTE,
     kinds.WILL_RISE,
     kinds.WAITED,  # the clock itself is compared
+    kinds.EFFECT,  # and so are the effects, whether their time was told in rounds or in turns
+    kinds.SECRET_EFFECT,
+    kinds.EFFECT_WANES,
     kinds.REST_DUE,
     kinds.REST_TAKEN,
 )

@@ -5,7 +5,7 @@ when it runs out an older layer that is still running applies again.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any
@@ -24,6 +24,11 @@ CONTROLLED = "controlled"
 SPELLBOUND = ("feebleminded", "transformed", "silenced")  # they can cast no spells
 CONDITIONS = (*HELPLESS, CONTROLLED, *SPELLBOUND)
 """The labels that work in every game, however they are spelt."""
+
+
+def conditions_first(labels: Iterable[str]) -> list[str]:
+    """Sort the labels of effects so that the conditions lead."""
+    return sorted(labels, key=lambda label: keyword(label) not in CONDITIONS)
 
 
 def read_factor(raw: object, example: str = "2 for haste, or 0.5 for slow") -> float:

@@ -311,6 +311,7 @@ def power_fields(saves: Field | None) -> tuple[Field, ...]:
             "own",
             "the most hit dice or levels that it affects",
             reader=_read_hit_dice,
+            label="most hit dice",
         ),
         Field(
             "alone_hd",

@@ -9,6 +9,8 @@ from affray.rules.model.campaign import Campaign
 from affray.rules.model.combatant import Combatant, Effect
 from affray.rules.model.rulebook import Rulebook
 
+_LONG_FIGHT = 20  # rounds
+
 
 class State(Struct, frozen=True):
     rules: Rulebook
@@ -74,10 +76,13 @@ class State(Struct, frozen=True):
             return "under way"
         return "won" if any(map(self.rules.is_players, sides)) else "lost"
 
+    def is_told_in_turns(self, effect: Effect) -> bool:
+        """Whether its time is told in turns and hours: between fights, or if it would outlast a fight."""
+        return self.between_fights or effect.rounds > _LONG_FIGHT
+
     def described(self, effect: Effect) -> str:
-        return effect.described(
-            self.rules.game.duration_word, self.rules.rounds_per_turn if self.between_fights else 0
-        )
+        in_turns = self.is_told_in_turns(effect)
+        return effect.described(self.rules.game.duration_word, self.rules.rounds_per_turn if in_turns else 0)
 
     def round_title(self) -> str:
         game = self.rules.game

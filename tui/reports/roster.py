@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 
 from affray.rules.combat.holdings import sorted_by_use
 from affray.rules.combat.power_points import full_power, power_left
 from affray.rules.combat.traits import is_absent, traits_of, uses_left
 from affray.rules.game import game_of
 from affray.rules.model.combatant import Combatant, Effect
-from affray.rules.model.effects import in_force
+from affray.rules.model.effects import CONDITIONS, in_force
 from affray.rules.model.money import figure
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
@@ -28,7 +29,7 @@ from affray.tui.reports.layout import aligned
 def _briefly(state: State, effect: Effect) -> str:
     if not effect.rounds:
         return effect.name
-    if state.between_fights or effect.rounds > 2 * state.rules.rounds_per_turn:
+    if state.is_told_in_turns(effect):
         return (
             f"{effect.name} ({effect.time_left(state.rules.game.duration_word, state.rules.rounds_per_turn)})"
         )
@@ -36,16 +37,17 @@ def _briefly(state: State, effect: Effect) -> str:
 
 
 def conditions(state: State, combatant: Combatant, brief: bool = False) -> list[str]:
-    game = game_of(state.rules)
-    found: list[str] = (
-        game.tags(state.rules, combatant) if combatant.status == "active" else [combatant.status]
-    )
+    """List how they are now. What keeps them from acting comes first, as a row may have room for no more."""
+    effects = in_force(combatant.effects) if brief else combatant.effects
+    told = partial(_briefly, state) if brief else state.described
+    found = [told(effect) for effect in effects if effect.is_a(*CONDITIONS)]
+    if combatant.status == "active":
+        found += game_of(state.rules).tags(state.rules, combatant)
+    else:
+        found.insert(0, combatant.status)
     if state.between_fights and is_due(state.rules, combatant):
         found.append("level due")
-    if brief:
-        found += [_briefly(state, effect) for effect in in_force(combatant.effects)]
-    else:
-        found += map(state.described, combatant.effects)
+    found += [told(effect) for effect in effects if not effect.is_a(*CONDITIONS)]
     if traits_of(state.rules, combatant.sheet).rear and not state.between_fights:
         found.append("rear")
     if is_absent(combatant):

@@ -11,7 +11,7 @@ from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import blows_text, is_routine, read_damage, routine_of, traits_of
 from affray.rules.dice.notation import D20, HitDice, parse_hit_dice
 from affray.rules.errors import AffrayError
-from affray.rules.game import PARTY_FORM, Column, Game, GameProfile
+from affray.rules.game import Column, Game, GameProfile
 from affray.rules.model import kinds
 from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.events import EventKind, Sum, Term, could_differ, declared_in, total
@@ -233,7 +233,7 @@ class TableGame(Game[GameProfile]):
         "shield",
         "hit_bonus",
         "powers",
-        *PARTY_FORM,
+        "gear",
     )
     monster_form = ("hd", "ac", "hp", "attacks", "damage", "morale", "powers")
     treasure_is_experience = True
@@ -316,6 +316,7 @@ class TableGame(Game[GameProfile]):
                 if not blows or (sheet.keys() & {"attacks", "damage"} and not routine_of(sheet))
                 else []
             ),
+            *([sheet["missile"]] if "missile" in sheet else []),
             *([f"move {sheet['move']}"] if "move" in sheet else []),
             *([] if morale is True else [f"morale {morale}" if morale else "never checks morale"]),
         ]

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from affray.rules.combat.kills import Kill
 from affray.rules.combat.readiness import effect_terms
-from affray.rules.combat.traits import traits_of
+from affray.rules.combat.traits import Blow, blows_text, traits_of
 from affray.rules.dice.notation import DiceSum, HitDice
 from affray.rules.errors import AffrayError
 from affray.rules.games.attack_table import TableGame, class_against, rank_label
@@ -78,6 +78,10 @@ def ability_bonus(rules: Rulebook, sheet: Sheet, ability: str, column: str) -> i
     table = rules.tables["abilities"]
     index = [one.name for one in table.shape.columns].index(column)
     return int(table.at(sheet[ability])[index])
+
+
+def _with_bonus(dice: DiceSum, bonus: int) -> DiceSum:
+    return DiceSum(dice.pool, dice.plus + bonus)
 
 
 class Figures(Struct, frozen=True):
@@ -160,12 +164,26 @@ class DnDGame(TableGame[Profile]):
         slots = enumerate(self.spell_slots(rules, sheet)[1], 1)
         spells = ", ".join(f"{count} of level {level}" for level, count in slots if count)
         scores = [f"{name[:3].title()} {sheet[name]}" for name in ABILITIES if name in sheet]
-        damage = DiceSum(own.damage.pool, own.damage.plus + total((own.damage_bonus, *own.melee_damage_plus)))
+        traits = traits_of(rules, sheet)
+        by_effects = effect_terms(combatant, "attack")
+        damage_bonus = total((own.damage_bonus, *effect_terms(combatant, "damage")))
+        melee_bonus = damage_bonus + total(own.melee_damage_plus)
+        blows = (
+            blow._replace(dice=_with_bonus(blow.dice or own.damage, melee_bonus))
+            for blow in traits.routine or [Blow("", None, ())]
+        )
+        shots: list[tuple[str, str | Sum]] = []
+        missile = traits.equipment.at("missile")
+        if missile or total(own.missile_aim):
+            shots.append(("With missiles", (own.hit_bonus, *own.missile_aim, *own.missile_plus, *by_effects)))
+        if missile:
+            shot = _with_bonus(own.missile_damage, damage_bonus + total(own.missile_damage_plus))
+            shots.append(("Missile", f"{missile.name} for {shot}"))
         return [
             self.attack_working(rules, sheet),
-            ("To hit", (own.hit_bonus, *own.melee_plus, *effect_terms(combatant, "attack"))),
-            ("With missiles", (*own.missile_aim, *own.missile_plus)),
-            ("Damage", str(damage)),
+            ("To hit", (own.hit_bonus, *own.melee_plus, *by_effects)),
+            ("Damage", blows_text(blows)),
+            *shots,
             ("Armour class", self._armour_working(rules, own)),
             ("Saves", ", ".join(saves)),
             *([("Spells a day", spells)] if spells else []),

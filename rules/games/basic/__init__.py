@@ -14,7 +14,7 @@ from affray.rules.combat.surprise import SURPRISE_ACTION
 from affray.rules.combat.traits import traits_of
 from affray.rules.dice.notation import DiceSum, HitDice, parse_dice
 from affray.rules.errors import AffrayError
-from affray.rules.game import PARTY_FORM, Column
+from affray.rules.game import Column
 from affray.rules.games import attack_table
 from affray.rules.games.attack_table import ASCENDING_FROM, WORST_CLASS, blows, turning
 from affray.rules.games.attack_table.dnd import ABILITIES, DnDGame, ability_bonus
@@ -63,9 +63,10 @@ class Basic(DnDGame[Profile]):
         "shield",
         "weapon",
         "powers",
-        *PARTY_FORM,
-        *ABILITIES,
+        "gear",
     )
+    character_more = (*DnDGame.character_more, *ABILITIES)
+    options_form = (*DnDGame.options_form, "armour_class", "weapon_damage")
     usual_charges = "2d10"
     scroll_level = 5
     displaces: ClassVar = {

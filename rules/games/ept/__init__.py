@@ -12,7 +12,7 @@ from affray.rules.combat.readiness import effect_terms
 from affray.rules.combat.surprise import SURPRISE_ACTION
 from affray.rules.combat.traits import keywords, routine_of
 from affray.rules.dice.notation import DiceSum
-from affray.rules.game import PARTY_FORM, common_options
+from affray.rules.game import common_options
 from affray.rules.games import attack_table
 from affray.rules.games.attack_table import TableGame
 from affray.rules.games.ept import blows, checks, magic, straying
@@ -85,7 +85,7 @@ class PetalThrone(TableGame[Profile]):
         "strength",
         "dexterity",
         "powers",
-        *PARTY_FORM,
+        "gear",
     )
     plus_to_hit_only = ("weapon", "missile")
     slings_the_shield = False

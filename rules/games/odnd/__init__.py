@@ -82,7 +82,7 @@ class OriginalDnD(DnDGame[Profile]):
     )
     own_kinds = KINDS
     power_rolls = (NamedRoll("constitution", 100, each=True),)  # never made, but scripts may give it
-    character_form = (*TableGame.character_form, "race", *ABILITIES)
+    character_more = (*TableGame.character_more, "race", *ABILITIES)
     plus_to_hit_only = ("sword", "longsword", "shortsword", "broadsword", "greatsword")
     feet_a_move = 20
     character_example = "Borin: dwarf fighter 1; AC 4; hp 8; Str 16; gear 6 torches"

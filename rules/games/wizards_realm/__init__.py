@@ -9,7 +9,7 @@ from affray.rules.combat.power_points import POWER_RECOVERY
 from affray.rules.combat.readiness import defenceless, effect_terms
 from affray.rules.combat.scene import Scene
 from affray.rules.dice.notation import DiceSum
-from affray.rules.game import PARTY_FORM, Column, Game, common_options
+from affray.rules.game import Column, Game, common_options
 from affray.rules.games.wizards_realm import attrition, melee, other_attacks, saving_rolls
 from affray.rules.games.wizards_realm.kinds import KINDS
 from affray.rules.games.wizards_realm.sheet import (
@@ -91,10 +91,9 @@ class WizardsRealm(Game[Profile]):
         "armour",
         "weapon",
         "damage_rating",
-        "weapon_skill",
-        "shield",
-        *PARTY_FORM,
     )
+    character_more = ("weapon_skill", "shield", "gear", *Game.character_more)
+    options_form = (*Game.options_form, "fatigue", "wound_shock")
     normal_man: ClassVar[Mapping[str, str]] = {"degree": "0"}
     character_example = "Mab: elf wizard; Str 9; Con 10; Dex 12; Int 16; gear 6 torches"
     counters = (Field("fatigue", "number", "combat-turns of exertion so far", 0, 0, 100_000),)

@@ -254,7 +254,7 @@ async def test_the_start_of_a_powers_name_is_filled_out_in_a_form():
         form.pick([one.field.name for one in form.inputs].index("powers"))
         await screen.press("2 slee, cure⏎")
         assert "Did you mean Cure Light Wounds or" in screen.text
-        await screen.press("2 slee, cure li⏎")
+        await screen.press(" li⏎")
         assert screen["Ana"].sheet["powers"] == ("2 Sleep", "Cure Light Wounds")
 
 

@@ -7,6 +7,7 @@ from rich.cells import cell_len
 
 from affray.rules.log.player_view import Seen
 from affray.rules.model.combatant import Combatant
+from affray.rules.model.effects import conditions_first
 from affray.tui.screen.drawing.rows import Row, Span, fit, spread, window
 
 _FOLDS_FROM = 3
@@ -110,7 +111,8 @@ def label_counts(standing: Sequence[Member], labels: Callable[[Member], Iterable
         for label in labels(one):
             bearers.setdefault(label, []).append(one.name.removeprefix(f"{one.kind} "))
     notes = []
-    for label, names in bearers.items():
+    for label in conditions_first(bearers):
+        names = bearers[label]
         if len(names) == len(standing):
             notes.append(f"all {label}")
         else:

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from affray.rules.log.player_view import HEALTH_WORDS, PlayerView, Seen
+from affray.rules.model.effects import conditions_first
 from affray.tui.screen.drawing.rows import Row, Span, highlighted
 from affray.tui.screen.panes.folding import (
     NOBODY,
@@ -38,7 +39,7 @@ def _row(group: list[Seen], turn: str | None, selected: str, widths: Widths) -> 
     else:
         colour = "foes"
     if alone:
-        notes = [*([] if standing else [one.status]), *one.effects]
+        notes = [*([] if standing else [one.status]), *conditions_first(one.effects)]
     else:
         hurt = Counter(member.health for member in standing)
         notes = [

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from rich.cells import cell_len
+
 from affray.rules.campaign.marching import marching_order
 from affray.rules.combat.traits import uses_left
 from affray.rules.game import Column, game_of
@@ -60,6 +62,18 @@ def _group_notes(standing: list[Combatant], marked: Collection[int]) -> str:
     return notes + (": " if standing else "") + " ".join(str(one.hp) for one in standing[:30])
 
 
+def _as_many_as_fit(notes: list[str], room: int) -> str:
+    """Join the notes. Where they don't fit, leave out their figures, and then count the last of them."""
+    if cell_len(", ".join(notes)) <= room:
+        return ", ".join(notes)
+    names = [note.partition(" (")[0] for note in notes]
+    text = ", ".join(names)
+    for shown in range(len(names) - 1, 0, -1):
+        if cell_len(text) > room:
+            text = f"{', '.join(names[:shown])} +{len(names) - shown}"
+    return text
+
+
 def _notes(state: State, one: Combatant, room: int) -> str:
     """List their conditions, and then their powers: by name if there is room, or else by number."""
     notes = conditions(state, one, brief=True) + power_note(state.rules, one)
@@ -69,7 +83,7 @@ def _notes(state: State, one: Combatant, room: int) -> str:
         spells = [1 if count is None else count for power, count in left.items() if power.kind == "spell"]
         powers = [plural(sum(spells), "spell")] if spells else []
         powers += [plural(len(left) - len(spells), "power")] if len(left) > len(spells) else []
-    return ", ".join(notes + powers)
+    return _as_many_as_fit(notes + powers, room)
 
 
 def _row(state: State, group: list[Combatant], focus: Focus, widths: Widths, width: int, side: str) -> Row:

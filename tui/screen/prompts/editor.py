@@ -1,7 +1,7 @@
 """One line of text being typed, and a declared field being filled in."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from rich.cells import cell_len
 
@@ -153,7 +153,49 @@ class Input(Editor):
         return [Span(f"{self.field.title} ", "key" if focused else ""), *self.spans(24, focused)]
 
 
-class ListInput(Input):
+class AddingInput(Input):
+    """An input for a list or a note. What is typed is added to what was there, after the `joiner`."""
+
+    def __init__(
+        self, field: Field, value: object = None, suggestions: Sequence[str] = (), joiner: str = ", "
+    ) -> None:
+        super().__init__(field, value, suggestions)
+        self._joiner = joiner
+        self._filled_in = self.text  # unlike what the GM has typed, which they may go on with
+
+    def insert(self, text: str) -> None:
+        has_its_own_joiner = text.startswith((" ", ",", ";", "+"))
+        if self.untouched and self.text and self.text == self._filled_in and not has_its_own_joiner:
+            self.put(self.text + self._joiner)
+        self.untouched = False
+        super().insert(text)
+
+    def _cycle(self, step: int) -> None:
+        """Complete the last item or change it for the next suggestion. If it is none of them, add one."""
+        earlier, joiner, last = self.text.rpartition(self._joiner)
+        begun = [one for one in self.suggestions if fold(one).startswith(fold(last))]
+        if last in self.suggestions and last != self.initial:
+            after = self.suggestions.index(last) + step
+            self.put(earlier + joiner + self.suggestions[after % len(self.suggestions)])
+        elif begun:
+            self.put(earlier + joiner + begun[0])
+        else:
+            self.put(self.text + self._joiner + self.suggestions[0])
+        self._filled_in = self.text
+        self.untouched = True
+
+    def spans(self, width: int, focused: bool = True) -> Row:
+        if self.text:  # with a cursor, and not as a selection that typing would replace
+            return Editor.spans(self, width, focused)
+        return super().spans(width, focused)
+
+    def hint(self) -> str:
+        if self.untouched and self.text:
+            return f"{super().hint()}  (typing adds to it, and ctrl+u clears it)"
+        return super().hint()
+
+
+class ListInput(AddingInput):
     """An input for several names, each perhaps after a number. The start of a name is completed."""
 
     def _split(self, item: str) -> tuple[str, list[str]]:
@@ -177,6 +219,21 @@ class ListInput(Input):
         count, found = self._split(last)
         if found:
             self.put(earlier + comma + count + found[0])
+
+
+def input_for(field: Field, value: object, suggestions: Sequence[str] = ()) -> Input:
+    """Make the input for a field of a sheet or a power. Typing adds to a list or a note."""
+    if field.kind == "text":
+        return AddingInput(field, value, suggestions, joiner=" ")
+    if isinstance(value, list | tuple) and field.kind != "numbers":
+        return AddingInput(field, value, suggestions)
+    return Input(field, value, suggestions)
+
+
+def common_first(inputs: Sequence[Input], common: Collection[str]) -> tuple[list[Input], list[Input]]:
+    """Divide the inputs into those whose fields have these names, and the rest."""
+    first = [one for one in inputs if one.field.name in common]
+    return first, [one for one in inputs if one.field.name not in common]
 
 
 def filled(inputs: Iterable[Input]) -> dict[str, Value]:

@@ -124,21 +124,27 @@ class Form(Prompt):
         row = highlighted(row, width - 1) if focused else row
         return [*row, Span(" " * (width - row_width(row)))]
 
+    def _more_row(self, width: int) -> Row:
+        click = f"pick {len(self.inputs)}"
+        titles = ", ".join(one.field.title.lower() for one in self.more)
+        row = [Span(f"  ↓ {len(self.more)} more", "key", click), Span(f": {titles}", "quiet", click)]
+        return clipped(row, width)
+
     def page(self, width: int, height: int) -> list[Row]:
         count = len(self.inputs)
+        more = [self._more_row(width)] if self.more else []
+        height -= len(more)
         if count <= height:
             cell = min(width, max(44, width // 2))
             rows = [
                 [*self._cell(i, cell), Span(one.field.help, "quiet")] for i, one in enumerate(self.inputs)
             ]
-            return rows + (
-                [[Span(f"  ↓ {len(self.more)} more", "key", f"pick {count}")]] if self.more else []
-            )
+            return rows + more
         half = -(-count // 2)
         return [
             [span for index in range(row, count, half) for span in self._cell(index, width // 2)]
             for row in window(half, self.focus % half, height)
-        ]
+        ] + more
 
     def rows(self, width: int) -> list[Row]:
         return wrapped([Span(self.inputs[self.focus].hint(), "notice")], width)[:3]

@@ -22,6 +22,7 @@ from affray.tui.screen.drawing.rows import (
 from affray.tui.screen.prompts.editor import Editor, Input
 from affray.tui.screen.prompts.prompt import Prompt
 
+COMMON_CHOICES = 5  # an action declares these first, and any others are kept under "more"
 _HINT_ROWS = 6
 _NEARBY = 40  # more options than one row could show
 
@@ -159,6 +160,9 @@ class Question(Prompt):
 
     def _choice_row(self, width: int) -> Row:
         items = [one.as_choice(number == self.focus) for number, one in enumerate(self.choices, 1)]
+        rest = self.choices[COMMON_CHOICES:]
+        if len(rest) > 1 and self.focus <= COMMON_CHOICES and not any(one.text for one in rest):
+            items[COMMON_CHOICES:] = [[Span(f"{len(rest)} more", "quiet")]]
         items = [[Span("·  " if number else "", "quiet"), *item] for number, item in enumerate(items)]
         return sliding(items, max(0, self.focus - 1), width)
 

@@ -19,7 +19,7 @@ from affray.rules.verbs.campaign import AWARD, COINS, DEFEATED, POINTS_LEFT
 from affray.saves.sessions.session import Session
 from affray.tui.reports.roster import experience_text
 from affray.tui.screen.drawing.rows import Row, Span, clipped, fit, row_width, window, wrapped
-from affray.tui.screen.prompts.editor import Input
+from affray.tui.screen.prompts.editor import AddingInput, Input
 from affray.tui.screen.prompts.pages import Form
 
 Then = Literal["", "rest", "next"]
@@ -42,12 +42,12 @@ class SettlingPage(Form):
         self.overcome = Input(_OVERCOME)
         settlement = self.settlement
         room = settlement.room
-        self.treasure = Input(COINS, room and room.treasure, list(settlement.outcome.hoards()))
+        self.treasure = AddingInput(COINS, room and room.treasure, list(settlement.outcome.hoards()), "; ")
         self.awards = {one.id: Input(_AWARD) for one in settlement.members}
         self.points = {one.id: Input(_POINTS) for one in settlement.members}
         self.each = Input(_EACH)
         self.asks_for_experience = not campaign_rules(settlement.rules).has_experience_rule
-        self.above = [self.treasure]
+        self.above: list[Input] = [self.treasure]
         if self.asks_for_experience:
             self.above.append(self.each)
         if settlement.outcome.overcome():
@@ -97,7 +97,10 @@ class SettlingPage(Form):
     def rows(self, width: int) -> list[Row]:
         focused = self.inputs[self.focus]
         if focused is self.treasure and focused.value:
-            return wrapped([Span(self.campaign.treasure_text(focused.value), "notice")], width)[:3]
+            text = self.campaign.treasure_text(focused.value)
+            if focused.untouched:
+                text += " Typing adds to it, and ctrl+u clears it."
+            return wrapped([Span(text, "notice")], width)[:3]
         return super().rows(width)
 
     def _box(self, one: Input, usual: int | str, width: int) -> Row:

@@ -127,7 +127,9 @@ def test_undo_is_no_way_to_reroll_but_reroll_is(camp):
 def test_a_combat_turn_of_wizards_realm_is_six_seconds(camp):
     party(camp, WR).do("cast ana ward bor")
     camp("fight", foes(WR))
-    assert "warded (288 combat-turns)" in camp.play(*["round"] * 13).out + camp.cli("show", camp.file).out
+    assert (
+        "warded (2 turns 88 combat-turns)" in camp.play(*["round"] * 13).out + camp.cli("show", camp.file).out
+    )
     camp("settle")
     assert (camp["minutes"], camp["Bor"]["minutes_left"]) == (10, {"warded": 20})
 

@@ -28,9 +28,9 @@ from affray.tui.reports.roster import conditions
 from affray.tui.screen.drawing.rows import Row, Span, wrapped
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.prompts.dice import DiceQuestion
-from affray.tui.screen.prompts.editor import Input, edited, filled
+from affray.tui.screen.prompts.editor import Input, common_first, edited, filled
 from affray.tui.screen.prompts.pages import Form, Reader
-from affray.tui.screen.prompts.question import Option, Question, narrowing
+from affray.tui.screen.prompts.question import COMMON_CHOICES, Option, Question, narrowing
 
 _LOOK_BACK = 1_000
 _NAMES = {"actor": "who", "subjects": "who", "target": "target"}
@@ -141,10 +141,12 @@ def _change(view: Controller, number: int) -> None:
         line = line_of(action.verb, *given, args=filled([*choices, *typed]) | edited(fallen))
         _foresee(view, f"amend {number} {line}")
 
-    inputs = [*(one for one, _ in slots), *typed, *fallen, *choices]
+    common = [one.field.name for place, one in enumerate(choices) if one.text or place < COMMON_CHOICES]
+    first, more = common_first(choices, common)
+    inputs = [*(one for one, _ in slots), *typed, *fallen, *first]
     if not inputs:
         raise AffrayError("That step has nothing to change. It can only be struck out.")
-    form = Form(view.playback.gist(number, 72), inputs, accept)
+    form = Form(view.playback.gist(number, 72), inputs, accept, more)
     form.focus = len(slots) if typed or fallen else max(0, len(slots) - 1)
     view.ask(form)
 

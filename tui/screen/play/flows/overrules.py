@@ -25,7 +25,7 @@ from affray.tui.reports.stat_block import entry_line
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.flows.sides import submit_with_a_side
 from affray.tui.screen.play.flows.targets import names_label
-from affray.tui.screen.prompts.editor import Input, ListInput, edited, filled
+from affray.tui.screen.prompts.editor import Input, ListInput, common_first, edited, filled, input_for
 from affray.tui.screen.prompts.pages import Form
 from affray.tui.screen.prompts.question import Option, Question, narrowing
 
@@ -59,7 +59,7 @@ def _inputs(view: Controller, fields: Iterable[Field], values: Mapping[str, obje
             inputs.append(ListInput(field, value, rules.power_names()))
         else:
             labelled = replace(field, label=own.get(field.name, field.label))
-            inputs.append(Input(labelled, value, rules.suggestions(field)))
+            inputs.append(input_for(labelled, value, rules.suggestions(field)))
     return inputs
 
 
@@ -96,8 +96,11 @@ def _form(
     by_name = {one.field.name: one for one in inputs}
     if view.state.between_fights:  # where all are of the party
         del by_name["side"]
+    if "routine" in by_name and by_name["routine"].text:  # it takes the place of their damage
+        names = tuple("routine" if name == "damage" else name for name in names)
     first = [by_name.pop(name) for name in names if name in by_name]
-    rest = sorted(by_name.values(), key=lambda one: character and one.field.name in _FOR_MONSTERS)
+    rest = [by_name.pop(name) for name in game.character_more if character and name in by_name]
+    rest += sorted(by_name.values(), key=lambda one: character and one.field.name in _FOR_MONSTERS)
     return Form(title, first, accept, rest)
 
 
@@ -276,7 +279,9 @@ def options(view: Controller) -> None:
         if changes:
             view.submit(line_of("option", args=changes))
 
-    view.ask(Form("Options", inputs, accept))
+    changed = [one.name for one in rules.game.options if rules.option_origin(one) == "house"]
+    first, more = common_first(inputs, {*game_of(rules).options_form, *changed})
+    view.ask(Form("Options", first, accept, more))
 
 
 def _set(view: Controller, subjects: list[Combatant], /, **changes: Value) -> None:

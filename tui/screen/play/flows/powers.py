@@ -33,10 +33,11 @@ from affray.tui.screen.play.files.exports import shelve_power
 from affray.tui.screen.play.flows.blow_odds import BlowOdds
 from affray.tui.screen.play.flows.commands import choice_inputs
 from affray.tui.screen.play.flows.targets import Group, names_label, target_options
-from affray.tui.screen.prompts.editor import Input, edited, filled
+from affray.tui.screen.prompts.editor import Input, common_first, edited, filled, input_for
 from affray.tui.screen.prompts.pages import Form
 from affray.tui.screen.prompts.question import Option, Question, narrowing
 
+_POWER_FORM = ("kind", "cost", "damage", "heal", "type", "targets", "save", "saved", "effect", "lasts")
 _SPELL_FORM = ("cost", "damage", "heal", "effect", "lasts", "save", "targets", "note")
 
 
@@ -253,7 +254,8 @@ def _define(
 ) -> None:
     values = power_table(before) if before else {"name": name}
     fields = _form_fields(view.state.rules.game)
-    named, *inputs = (Input(field, _as_form_text(values.get(field.name))) for field in fields)
+    named, *inputs = (input_for(field, _as_form_text(values.get(field.name))) for field in fields)
+    first, more = common_first(inputs, {*_POWER_FORM, *values})
 
     def accept() -> None:
         renamed = named.value != named.initial
@@ -268,7 +270,7 @@ def _define(
         else:
             _offer_to_the_library(view, power)
 
-    form = Form(f"Change {before.name}" if before else "A new power", [named, *inputs], accept)
+    form = Form(f"Change {before.name}" if before else "A new power", [named, *first], accept, more)
     form.focus = int(bool(name))
     view.ask(form)
 
