@@ -1,4 +1,4 @@
-"""Bounds on input, all well above real use. docs/files.md lists them."""
+"""Bounds on input, all well above real use. docs/dev/file-format.md lists them."""
 
 COMBATANTS = 5_000
 HIT_POINTS = POWER_POINTS = 100_000

@@ -1,4 +1,4 @@
-"""A GM's own game: a built-in one, with other data. docs/games.md describes its files."""
+"""A GM's own game: a built-in one, with other data. docs/house-rules.md describes its files."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

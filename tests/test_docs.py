@@ -13,7 +13,6 @@ from affray.rules.model.effects import EFFECT_FIELDS
 from affray.rules.model.powers import power_fields
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.registry import game_named
-from affray.rules.text import as_typed
 from affray.rules.verbs import COMMON_ACTIONS
 from affray.saves.content.library import Library
 from affray.saves.settings import load_settings
@@ -22,9 +21,9 @@ from tests.exact_duels import first_dies, table_row
 from tests.fights import ROOT, RULESETS, write
 from tests.terminal import AFFRAY, Terminal
 
-ALIKE_IN_EVERY_GAME = ("players_side", "initiative_die", "ties", "declared_spells")  # see rulings.md
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 LONG_SIMULATIONS = ("martin", "odds")
+MOST_WORDS = 18_000
 BLOCK = re.compile(r"^```(toml|csv|text|console|python)\n(.*?)^```", re.M | re.S)
 
 
@@ -90,21 +89,14 @@ def test_links():
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_a_games_page_is_complete(ruleset):
     game = game_named(ruleset)
-    wanted = [f"`{field.name}`" for field in game.fields if field not in TRAIT_FIELDS]
-    wanted += [f"| `{action.key or 'J 1'}` | `{action.usage()}` |" for action in game.actions]
-    of_the_delve = page("delve").partition("## Your own tables")[2]
-    wanted += [
-        f"`{name.removeprefix('low_')}`" if table.shape.gives else f"| `{name}` | {table.origin} |"
-        for name, table in game.tables.items()
-        if f"`{name}`" not in of_the_delve
-    ]
-    options = (
-        one
-        for one in game.options
-        if one.name not in ALIKE_IN_EVERY_GAME and f"`{one.name}`" not in of_the_delve
+    own_fields = (field.name for field in game.fields if field not in TRAIT_FIELDS)
+    assert [name for name in own_fields if f"`{name}`" not in page(ruleset)] == []
+
+
+def test_the_manual_is_short():
+    assert (
+        sum(len(path.read_text("utf-8").split()) for path in PAGES if path.parent.name != "dev") <= MOST_WORDS
     )
-    wanted += [f"| `{one.name}` | `{as_typed(one.default)}` | {one.origin} |" for one in options]
-    assert [text for text in wanted if text not in page(ruleset)] == []
 
 
 def test_the_generated_tables_are_up_to_date():
@@ -119,7 +111,7 @@ def test_every_key_and_command_is_listed():
     assert [
         one.id for one in every_binding() if one.id not in own and f"`{one.id}`" not in page("keys")
     ] == []
-    assert [action.verb for action in COMMON_ACTIONS if f"`{action.usage()}`" not in page("commands")] == []
+    assert [action.verb for action in COMMON_ACTIONS if not action.does] == []
 
 
 @pytest.mark.slow
@@ -131,25 +123,14 @@ def test_the_exact_duels_on_martins_page():
 def test_the_powers_page_has_every_key():
     fields = (*power_fields(None)[1:], *TRAIT_FIELDS)
     assert [field.name for field in fields if f"`{field.name}`" not in page("powers")] == []
-    assert [field.name for field in EFFECT_FIELDS if f"`{field.name}" not in page("rulings")] == []
+    assert [field.name for field in EFFECT_FIELDS if f"`{field.name}" not in page("powers")] == []
 
 
-def test_the_counts_of_built_in_content():
-    ept, odnd = (Rulebook(game_named(name)) for name in ("ept", "odnd"))
-    powers = [ept.power(name) for name in ept.power_names()]
-    powers = [one for one in powers if one.kind != "item" or "Eye" in one.name.split()]  # not the common gear
-    for label, kind in (
-        ("spells", "spell"),
-        ("Eyes", "item"),
-        ("creatures' powers", "ability"),
-        ("all powers", ""),
-    ):
-        notes = [one.note for one in powers if kind in ("", one.kind)]
-        assert f"| {label} | {len(notes)} | {notes.count('')} |" in page("ept")
-    assert notes.count("") >= 0.8 * len(notes)
-    creatures, monsters = (
-        [one.entries[0] for one in Library(r.game).sources() if not one.unlisted] for r in (ept, odnd)
+@pytest.mark.parametrize("ruleset", ["ept", "odnd", "basic"])
+def test_the_counts_of_built_in_content(ruleset):
+    rules = Rulebook(game_named(ruleset))
+    spells = [name for name in rules.power_names() if rules.power(name).kind == "spell"]
+    monsters = [one for one in Library(rules.game).sources() if not one.unlisted]
+    assert re.search(
+        rf"There are {len(spells)} spells.* and {len(monsters)} (monsters|stat lines)", page(ruleset)
     )
-    assert f"{len(creatures)} stat lines, {sum('notes' in one for one in creatures)} have" in page("ept")
-    spells = [name for name in odnd.power_names() if odnd.power(name).kind == "spell"]
-    assert f"{len(spells)} spells and {len(monsters)} monsters" in page("odnd")

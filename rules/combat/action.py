@@ -101,6 +101,7 @@ class Action(Struct, frozen=True):
     when: When = "in a fight"
     needs: tuple[Need, ...] = ()
     changes_loads: bool = False  # so the log tells of any change in the party's pace
+    does: str = ""  # for the manual's table of commands
 
     def suits_the_time(self, between_fights: bool) -> bool:
         return self.when in ("always", "between fights" if between_fights else "in a fight")

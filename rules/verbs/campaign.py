@@ -172,6 +172,7 @@ REST = Action(
     rolls=(NamedRoll("heal", each=True), *CHECK_ROLLS),
     when="between fights",
     needs=("tables in a dungeon",),
+    does="passes days and heals. rest 1 turn is a rest from exploring",
 )
 ADVANCE = Action(
     "advance",
@@ -182,6 +183,7 @@ ADVANCE = Action(
     (_NEW_MAXIMUM, FORCE),
     (NamedRoll("hit_dice"),),
     when="between fights",
+    does="gains a level, with hp= as the new maximum",
 )
 FIGHT = Action(
     "fight",
@@ -191,6 +193,7 @@ FIGHT = Action(
     (Slot("line", "ENCOUNTER", optional=True),),
     when="between fights",
     needs=("foes",),
+    does="begins the encounter, or else fights the meeting",
 )
 SETTLE = Action(
     "settle",
@@ -202,6 +205,7 @@ SETTLE = Action(
     when="always",  # it has its own words for when there is no fight
     needs=("fight's room", "tables for a hoard"),
     changes_loads=True,
+    does="ends a campaign's fight",
 )
 LOOT = Action(
     "loot",
@@ -213,6 +217,7 @@ LOOT = Action(
     when="between fights",
     needs=("present room", "tables for a hoard"),
     changes_loads=True,
+    does="takes treasure, or else the present room's",
 )
 GIVE_AWARD = Action(
     "award",
@@ -221,5 +226,6 @@ GIVE_AWARD = Action(
     _award,
     (Slot("number", "POINTS", AWARD), Slot("target", "WHO", several=True, optional=True)),
     when="between fights",
+    does="shares out experience, or gives that much to each who is named",
 )
 ACTIONS = (REST, ADVANCE, LOOT, GIVE_AWARD, FIGHT, SETTLE)

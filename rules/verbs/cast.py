@@ -230,6 +230,7 @@ CAST = Action(
     aliases=("use",),
     when="always",
     needs=("powers", "summoned"),
+    does="uses a power or a thing, and is also spelt use",
 )
 ACTIONS = (
     CAST,
@@ -242,5 +243,6 @@ ACTIONS = (
         open_args="KEY=VALUE",
         when="always",
         needs=("powers",),
+        does="defines or changes a power",
     ),
 )

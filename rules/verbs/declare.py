@@ -35,5 +35,11 @@ def _declare(scene: Scene, command: Command) -> None:
 
 
 DECLARE = Action(
-    "declare", "Declare a spell", "Q", _declare, (ACTOR, Slot("power", "POWER", POWER_NAME)), (FORCE,)
+    "declare",
+    "Declare a spell",
+    "Q",
+    _declare,
+    (ACTOR, Slot("power", "POWER", POWER_NAME)),
+    (FORCE,),
+    does="declares a spell for this round",
 )

@@ -264,11 +264,12 @@ def _between_fights(
     title: str,
     run: Callable[[Scene, Command], None],
     *slots: Slot,
+    does: str,
     choices: tuple[Field, ...] = (),
     rolls: tuple[NamedRoll, ...] = (),
     needs: tuple[Need, ...] = (),
 ) -> Action:
-    return Action(verb, title, "", run, slots, choices, rolls, when="between fights", needs=needs)
+    return Action(verb, title, "", run, slots, choices, rolls, when="between fights", needs=needs, does=does)
 
 
 ACTIONS = (
@@ -279,10 +280,23 @@ ACTIONS = (
         Slot("value", "TIME", _TIME, optional=True),
         rolls=(NamedRoll("time"), *CHECK_ROLLS),
         needs=("tables in a dungeon",),
+        does="passes a turn, or a time such as 2 hours or until dawn",
     ),
-    _between_fights("depth", "Dungeon level", _depth, Slot("value", "N", DEPTH), needs=("tables",)),
     _between_fights(
-        "wander", "Wandering monsters", _wander, rolls=WANDER_ROLLS, needs=("tables for wanderers",)
+        "depth",
+        "Dungeon level",
+        _depth,
+        Slot("value", "N", DEPTH),
+        needs=("tables",),
+        does="sets the dungeon level",
+    ),
+    _between_fights(
+        "wander",
+        "Wandering monsters",
+        _wander,
+        rolls=WANDER_ROLLS,
+        needs=("tables for wanderers",),
+        does="rolls for a meeting",
     ),
     Action(
         "react",
@@ -293,6 +307,7 @@ ACTIONS = (
         (MOD,),
         (NamedRoll("roll"),),
         when="always",
+        does="rolls the monsters' reaction",
     ),
     _between_fights(
         "meeting",
@@ -302,14 +317,22 @@ ACTIONS = (
         choices=(*MEETING_CHOICES, Field("here", "flag", "they live in the present room")),
         rolls=(NamedRoll("count", each=True), SURPRISE_ROLL),
         needs=("typed monsters",),
+        does="makes or changes the meeting. MONSTERS is anything that add takes",
     ),
-    _between_fights("leave", "Let the meeting go", _leave, Slot("value", "HOW", _ENDING, optional=True)),
+    _between_fights(
+        "leave",
+        "Let the meeting go",
+        _leave,
+        Slot("value", "HOW", _ENDING, optional=True),
+        does="lets the meeting go, as talked past or avoided",
+    ),
     _between_fights(
         "pursuit",
         "Pursuit roll",
         _pursuit,
         Slot("value", "OBSTACLE", Field("obstacle", "name"), optional=True),
         rolls=(NamedRoll("roll"),),
+        does="rolls whether pursuers follow",
     ),
     _between_fights(
         "adventure",
@@ -318,6 +341,7 @@ ACTIONS = (
         Slot("value", "KEY", Field("key", "text")),
         choices=(Field("same", "flag", "whether it is the present adventure, in another file"), _OUTLINE),
         needs=("key",),
+        does="opens a dungeon key. With same, it takes the last key's memory",
     ),
     _between_fights(
         "go",
@@ -327,6 +351,7 @@ ACTIONS = (
         choices=(TIME_TAKEN,),
         rolls=CHECK_ROLLS,
         needs=("named room", "tables"),
+        does="enters a room. time=1 spends a turn on the way",
     ),
     _between_fights(
         "room",
@@ -335,6 +360,7 @@ ACTIONS = (
         Slot("value", "STATE", _ROOM_STATE, optional=True),
         choices=(_TREASURE, _THINGS, _LEVEL),
         needs=("room to correct",),
+        does="marks the room as cleared, looted or untouched, or corrects it",
     ),
     _between_fights(
         "confirm",
@@ -344,5 +370,6 @@ ACTIONS = (
         choices=(_MONSTERS, _TREASURE, _THINGS),
         rolls=(NamedRoll("count", each=True),),
         needs=("room to confirm",),
+        does="confirms a room. Each list replaces what was read, and may be none",
     ),
 )

@@ -137,7 +137,13 @@ def _travel(scene: Scene, command: Command) -> None:
 
 ACTIONS = (
     Action(
-        "march", "Marching order", "", _march, (Slot("ranks", "RANKS", several=True),), when="between fights"
+        "march",
+        "Marching order",
+        "",
+        _march,
+        (Slot("ranks", "RANKS", several=True),),
+        when="between fights",
+        does="sets the marching order, one rank to a word",
     ),
     Action(
         "try",
@@ -149,6 +155,7 @@ ACTIONS = (
         (NamedRoll("roll", each=True), *CHECK_ROLLS),
         when="always",
         needs=("tables in a dungeon",),
+        does="rolls a task, or a chance such as 35%",
     ),
     Action(
         "trap",
@@ -159,8 +166,17 @@ ACTIONS = (
         (TRAP_SAVE, TRAP_THEN, TRAP_HALF, TRAP_ON),
         (NamedRoll("roll", each=True), NamedRoll("damage"), NamedRoll("lasts")),
         when="between fights",
+        does="springs a trap on the first whom it catches",
     ),
-    Action("checks", "The key's checks", "", _checks, (Slot("line", "RULE"),), when="between fights"),
+    Action(
+        "checks",
+        "The key's checks",
+        "",
+        _checks,
+        (Slot("line", "RULE"),),
+        when="between fights",
+        does="sets the key's rule for checks. RULE may be no checks, or game",
+    ),
     Action(
         "travel",
         "Travel",
@@ -171,5 +187,6 @@ ACTIONS = (
         rolls=(NamedRoll("check", each=True), NamedRoll("lost", each=True), *ROUND_ROLLS, *WANDER_ROLLS),
         when="between fights",
         needs=("tables for wanderers",),
+        does="travels overland. travel 0 only steps outside",
     ),
 )

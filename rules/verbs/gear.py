@@ -381,6 +381,7 @@ ACTIONS = (
         when="always",
         needs=("powers",),
         changes_loads=True,
+        does="gives a thing that was found, one that from= holds, or else a new one",
     ),
     Action(
         "share",
@@ -391,8 +392,19 @@ ACTIONS = (
         when="between fights",
         needs=("powers",),
         changes_loads=True,
+        does='shares out the finds, as in share ana="Sword +1, rope"',
     ),
-    Action("lose", "Lose gear", "", _lose, (WHO, THINGS), (_HERE,), when="always", changes_loads=True),
+    Action(
+        "lose",
+        "Lose gear",
+        "",
+        _lose,
+        (WHO, THINGS),
+        (_HERE,),
+        when="always",
+        changes_loads=True,
+        does="takes a thing away, or leaves it here",
+    ),
     Action(
         "equip",
         "Equip",
@@ -401,5 +413,6 @@ ACTIONS = (
         (WHO, Slot("value", "THING", Field("thing", "name", "such as Sword +1"))),
         (_OFF, FORCE),
         when="always",
+        does="takes up or puts on a thing",
     ),
 )

@@ -145,8 +145,18 @@ ACTIONS = (
         (HALF, _TYPE, _BY, FORCE),
         (NamedRoll("damage"),),
         when="always",
+        does="does damage, halved for those in half=, and credited to by=",
     ),
-    Action("heal", "Heal", "h", _heal, (SUBJECTS, _AMOUNT), rolls=(NamedRoll("heal"),), when="always"),
+    Action(
+        "heal",
+        "Heal",
+        "h",
+        _heal,
+        (SUBJECTS, _AMOUNT),
+        rolls=(NamedRoll("heal"),),
+        when="always",
+        does="heals",
+    ),
     Action(
         "effect",
         "Effect",
@@ -156,6 +166,7 @@ ACTIONS = (
         (*EFFECT_FIELDS, _BY, FORCE),
         (NamedRoll("lasts"),),
         when="always",
+        does="adds an effect",
     ),
     Action(
         "clear",
@@ -164,5 +175,6 @@ ACTIONS = (
         _clear,
         (SUBJECTS, Slot("held effect", "LABEL", Field("effect", "name", "one that they have"))),
         when="always",
+        does="ends an effect",
     ),
 )

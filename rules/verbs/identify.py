@@ -87,6 +87,9 @@ ACTIONS = (
         _THING,
         (gear.KNOWN_AS, *_WHERE),
         when="always",
+        does="gives the players only a plain name for it",
     ),
-    Action("identify", "Identify", "", _identify, _THING, _WHERE, when="always"),
+    Action(
+        "identify", "Identify", "", _identify, _THING, _WHERE, when="always", does="gives them its true name"
+    ),
 )

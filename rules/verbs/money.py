@@ -227,6 +227,7 @@ TREASURE = Action(
     (Slot("value", "AMOUNT", Field("amount", "text", "a new total, or +50 or -20")),),
     when="between fights",
     changes_loads=True,
+    does="sets the party's treasure, or changes it by +50",
 )
 ACTIONS = (
     TREASURE,
@@ -241,6 +242,7 @@ ACTIONS = (
         when="between fights",
         needs=("powers",),
         changes_loads=True,
+        does="pays from their purse, and then from the treasure",
     ),
     Action(
         "pay",
@@ -256,8 +258,18 @@ ACTIONS = (
         ),
         when="between fights",
         changes_loads=True,
+        does="moves or spends money. AMOUNT may be all, or wages",
     ),
-    Action("split", "Split the treasure", "", _split, _ANY_AMOUNT, when="between fights", changes_loads=True),
+    Action(
+        "split",
+        "Split the treasure",
+        "",
+        _split,
+        _ANY_AMOUNT,
+        when="between fights",
+        changes_loads=True,
+        does="divides the treasure into purses",
+    ),
     Action(
         "stash",
         "Stash the treasure",
@@ -267,6 +279,7 @@ ACTIONS = (
         _WHOSE,
         when="between fights",
         changes_loads=True,
+        does="leaves money where it is safe",
     ),
     Action(
         "fetch",
@@ -277,5 +290,6 @@ ACTIONS = (
         _WHOSE,
         when="between fights",
         changes_loads=True,
+        does="brings stashed money back",
     ),
 )

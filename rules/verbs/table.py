@@ -45,4 +45,5 @@ TABLE = Action(
     when="between fights",
     needs=("named table",),
     changes_loads=True,
+    does="rolls on a table",
 )

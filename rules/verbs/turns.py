@@ -79,10 +79,38 @@ def _read_dice(raw: object) -> str:
 
 
 ACTIONS = (
-    Action("start", "Start the fight", "", lambda scene, _: turns.start(scene), may_end_round=True),
-    Action("next", "Next turn", "space", lambda scene, _: turns.next_turn(scene), may_end_round=True),
-    Action("skip", "Next who can still act", "tab", _skip, may_end_round=True),
-    Action("round", "End the round", ">", lambda scene, _: turns.pass_round(scene), may_end_round=True),
+    Action(
+        "start",
+        "Start the fight",
+        "",
+        lambda scene, _: turns.start(scene),
+        may_end_round=True,
+        does="rolls initiative, which you type as party=5 foes=2",
+    ),
+    Action(
+        "next",
+        "Next turn",
+        "space",
+        lambda scene, _: turns.next_turn(scene),
+        may_end_round=True,
+        does="passes the turn",
+    ),
+    Action(
+        "skip",
+        "Next who can still act",
+        "tab",
+        _skip,
+        may_end_round=True,
+        does="passes turns until someone can act",
+    ),
+    Action(
+        "round",
+        "End the round",
+        ">",
+        lambda scene, _: turns.pass_round(scene),
+        may_end_round=True,
+        does="passes the remaining turns",
+    ),
     Action(
         "order",
         "Move in the order",
@@ -94,8 +122,17 @@ ACTIONS = (
             Slot("target", "OTHER"),
         ),
         when="always",
+        does="moves them before, or after, another",
     ),
-    Action("option", "Change an option", "", _option, open_args="NAME=VALUE", when="always"),
+    Action(
+        "option",
+        "Change an option",
+        "",
+        _option,
+        open_args="NAME=VALUE",
+        when="always",
+        does="changes an option",
+    ),
     Action(
         "note",
         "Write a note",
@@ -103,6 +140,7 @@ ACTIONS = (
         lambda scene, command: scene.emit(kinds.NOTE, words=(command.text,)),
         (Slot("line", "TEXT", Field("note", "text", "anything; the players never see it")),),
         when="always",
+        does="writes a note that the players never see",
     ),
     Action(
         "roll",
@@ -112,5 +150,6 @@ ACTIONS = (
         (Slot("value", "DICE", Field("dice", "dice", "such as 3d6, d%, d66 or 3d6x10", reader=_read_dice)),),
         rolls=(NamedRoll("roll"),),
         when="always",
+        does="rolls dice such as 3d6, d66 or 3d6x10",
     ),
 )

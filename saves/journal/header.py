@@ -1,4 +1,4 @@
-"""The opening and the header of a fight's or a campaign's file. docs/files.md describes them."""
+"""The opening and the header of a fight's or a campaign's file. docs/dev/file-format.md describes them."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""One step as text. docs/files.md describes it.
+"""One step as text. docs/dev/file-format.md describes it.
 
 Each value is on one line, and is read with the JSON decoder, which is much faster than TOML's. The command,
 the dice and the events are both TOML and JSON. The other values are JSON inside a TOML string.

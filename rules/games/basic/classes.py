@@ -1,4 +1,4 @@
-"""Reading classes.toml: the saving throws and the classes, with their tables. docs/games.md has its keys."""
+"""Reading the saving throws and the classes from classes.toml, whose opening comment has the keys."""
 
 import re
 from collections.abc import Callable, Mapping
