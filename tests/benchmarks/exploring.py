@@ -11,16 +11,17 @@ from tests.terminal import AFFRAY, Terminal
 
 CLASSES = {"Ana": "fighter", "Bor": "dwarf", "Cleo": "cleric", "Wat": "thief", "Mira": "magic user"}
 ROOMS = 100
-# The keys that open each step's prompt. Enter then takes the step, and undo takes it back.
+# The last of its keys takes the step, and is the one that is timed.
 STEPS = {
-    "move to a room": ["\r"],
-    "search": ["1"],
-    "listen": ["2"],
-    "force a door": ["3"],
-    "spring a trap": ["4", "\r"],
-    "change the marching order": ["Jm", "wat mira"],
-    "travel three days": ["Jt", "\r", "3\t1,1,1"],
-    "travel to a meeting, with its odds": ["Jt", "\r", "3\t1,6"],
+    "pass a turn": [" "],
+    "move to a room": ["\r", "\r"],
+    "search": ["1", "\r"],
+    "listen": ["2", "\r"],
+    "force a door": ["3", "\r"],
+    "spring a trap": ["4", "\r", "\r"],
+    "change the marching order": ["Jm", "wat mira", "\r"],
+    "travel three days": ["Jt", "\r", "3\t1,1,1", "\r"],
+    "travel to a meeting, with its odds": ["Jt", "\r", "3\t1,6", "\r"],
 }
 
 
@@ -39,9 +40,7 @@ def in_a_dungeon(home):
 
 
 def step_time(terminal, keys):
-    for key in keys:
-        press(terminal, key)
-    taken = press(terminal, "\r")
+    *_, taken = [press(terminal, key) for key in keys]
     press(terminal, "u")
     assert "Undone" in terminal.text and "06:00" in terminal.text, terminal.text
     return taken
