@@ -1,7 +1,6 @@
 """English nouns and numbers: one and several, and how many in words."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 
@@ -75,11 +74,10 @@ def plural_of(name: str) -> str:
     return _with_ending(head, one, several) + rest
 
 
-def plurals(word: str) -> Iterator[str]:
+@lru_cache(maxsize=4096)
+def plurals(word: str) -> tuple[str, ...]:
     """Every plural that a word in small letters might have. The wrong ones are no words, so do no harm."""
-    for one, several in _ANY_ENDING:
-        if word.endswith(one):
-            yield word.removesuffix(one) + several
+    return tuple(word.removesuffix(one) + several for one, several in _ANY_ENDING if word.endswith(one))
 
 
 @lru_cache(maxsize=4096)

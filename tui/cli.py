@@ -8,7 +8,7 @@ import sys
 from argparse import SUPPRESS, Action, ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
@@ -123,6 +123,7 @@ def _campaign_commands(parser: ArgumentParser) -> None:
     _log_flags(add)
 
 
+@cache
 def _parser(with_campaign: bool = True) -> tuple[ArgumentParser, list[str]]:
     parser = _Parser("affray", description=_DESCRIPTION, formatter_class=RawDescriptionHelpFormatter)
     parser.add_argument(

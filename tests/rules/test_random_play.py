@@ -9,11 +9,12 @@ from affray.rules.history.audit import differences
 from affray.rules.history.playback import playback_for
 from affray.saves import open_session
 from tests.fights import RULESETS, seeded_demo
+from tests.pace import first_quick
 from tests.random_play import random_line
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", first_quick(RULESETS))
 def test_interruptions_change_nothing(ruleset, seed):
     random, path = Random(seed), seeded_demo(ruleset, seed)
     straight, interrupted = open_session(seeded_demo(ruleset, seed, "straight.toml")), open_session(path)

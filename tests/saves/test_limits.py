@@ -6,6 +6,7 @@ import pytest
 from affray.rules import limits
 from affray.saves.sessions.reading import read_fight
 from tests.fights import creature, warrior, write, write_encounter
+from tests.pace import first_quick
 from tests.terminal import AFFRAY
 
 HEAD = 'ruleset = "ept"\n'
@@ -37,7 +38,7 @@ def under_a_memory_cap(*arguments):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs an address-space limit")
-@pytest.mark.parametrize("kind", OVERSIZED)
+@pytest.mark.parametrize("kind", first_quick(OVERSIZED))
 def test_past_a_limit_the_refusal_is_clear_under_a_memory_cap(kind):
     text, message = OVERSIZED[kind]
     result = under_a_memory_cap("check", write("big.toml", text))

@@ -20,6 +20,7 @@ from affray.rules.syntax.builder import forced, line_of
 from affray.saves.sessions.opening import open_session
 from affray.tui.reports.recap import recap_lines
 from tests.fights import RULESETS, WR, creature, orc, warrior, write, write_encounter
+from tests.pace import first_quick
 
 
 def mage(*powers, **fields):
@@ -346,7 +347,7 @@ def test_a_casts_odds_are_those_of_the_whole_command(fight):
     ) == (felled, held)
 
 
-@pytest.mark.parametrize("ruleset", ["ept", "odnd", "basic"])
+@pytest.mark.parametrize("ruleset", first_quick(["ept", "odnd", "basic"]))
 def test_every_built_in_power_is_cast(fight, ruleset):
     tags = ["person", "animal", "underworld", "arcane", "snake"]
     table = fight(
@@ -380,7 +381,7 @@ def test_every_built_in_power_is_cast(fight, ruleset):
         table.do(*["undo"] * (table.session.history.position - 1))
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", first_quick(RULESETS))
 def test_every_built_in_creature_fights(fight, ruleset):
     make = orc if ruleset == WR else creature
     table = fight(ruleset, make("Dummy", side="party", hp=9000, **({} if ruleset == WR else {"hd": 30})))

@@ -43,6 +43,7 @@ def test_the_exact_duels(cli, text, fights, loser, exact, together):
     assert agrees(result["draws"], fights, together) if together else not result["draws"]
 
 
+@pytest.mark.slow
 def test_a_seed_gives_one_result_on_any_number_of_cores(cli):
     path = seeded_demo(WR)
     one, three, other = (

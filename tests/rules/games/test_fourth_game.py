@@ -27,7 +27,7 @@ def test_every_command_serves_it(cli):
 
 async def test_the_screen_serves_it():
     async with playing() as screen:
-        await screen.press("5 =⇥⇥⇥⇥9⏎")
+        await screen.press(";5 =⇥⇥⇥⇥9⏎")
         assert "a Swing Bor" in screen.text
         await screen.press("a")
         assert "100.0% to hurt" in screen.text

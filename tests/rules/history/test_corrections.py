@@ -18,6 +18,7 @@ from affray.saves import open_session
 from affray.saves.sessions.opening import first_steps
 from affray.saves.sessions.reading import read_fight
 from tests.fights import IN_OLD_FORMATS, SAMPLES, creature, hero, orc, seeded_demo, warrior
+from tests.pace import first_quick
 from tests.random_play import random_line
 
 
@@ -102,7 +103,7 @@ def play_on(session, random, steps):
             session.run(random_line(random, session.state))
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", first_quick(range(4)))
 @pytest.mark.parametrize("ruleset", GAMES)
 def test_corrections_reload_audit_clean_and_change_nothing_when_they_are_none(ruleset, seed):
     random = Random(seed)
@@ -218,7 +219,7 @@ def test_an_older_session_is_corrected_with_each_die_in_its_owners_hand():
     assert len(recorded) == 2 and (*names, hit.total) == ("Guard 2", "Nélel", recorded[1])
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("AFFRAY_SEEDS", "4"))))
+@pytest.mark.parametrize("seed", first_quick(range(int(os.environ.get("AFFRAY_SEEDS", "4")))))
 @pytest.mark.parametrize("ruleset", GAMES)
 def test_rolls_stay_with_their_owners_and_amending_back_restores_the_state(ruleset, seed):
     random, tries = Random(seed), 0

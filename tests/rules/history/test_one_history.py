@@ -15,6 +15,7 @@ from affray.saves.sessions.opening import open_campaign
 from affray.saves.sessions.reading import read_campaign
 from affray.tui.web.server import display_json
 from tests.fights import RULESETS, creature, seeded_demo, warrior, write, write_encounter
+from tests.pace import first_quick
 from tests.random_play import random_line
 
 WIN = "start | damage @foes 99 by=ana | settle"
@@ -164,7 +165,7 @@ BETWEEN_FIGHTS = [
 ]
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", first_quick(RULESETS))
 def test_random_corrections_through_fights_can_be_put_back_and_read_again(camp, ruleset, monkeypatch):
     monkeypatch.setattr("affray.saves.sessions.campaigns.fresh_seed", lambda: 1)
     random, states = Random(ruleset), {}

@@ -14,6 +14,7 @@ from affray.rules.registry import game_named
 from affray.tui.reports.recap import recap_lines
 from affray.tui.reports.roster import conditions
 from tests.fights import RULESETS, WR, creature, orc, warrior, write_encounter
+from tests.pace import first_quick
 
 
 def handed_to_players(table):
@@ -88,7 +89,7 @@ AMONG_THE_HIDDEN = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", first_quick(range(6)))
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_actions_among_the_hidden_change_nothing_for_the_players(fight, ruleset, seed):
     random, make = Random(seed), orc if ruleset == WR else creature

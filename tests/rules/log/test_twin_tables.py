@@ -145,7 +145,7 @@ def told(session):
 
 @pytest.mark.parametrize("hidden_take_turns", first_quick([False, True]))
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", first_quick(RULESETS))
 def test_in_a_fight(fight, shake, ruleset, seed, hidden_take_turns):
     member, monster = (hero, orc) if ruleset == WR else (warrior, creature)
     random, sessions = Random(seed), []
@@ -181,7 +181,7 @@ def test_in_a_fight(fight, shake, ruleset, seed, hidden_take_turns):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", first_quick(RULESETS))
 def test_between_fights(cli, shake, ruleset, seed):
     member, random = hero if ruleset == WR else warrior, Random(seed)
     worlds = [{"true": "Aaa", "plus": "+1"}, {"true": "Zzz", "plus": "+3"}]

@@ -36,7 +36,7 @@ def edit(path, old, new):
     write(path, text.replace(old, new, 1))
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", first_quick(RULESETS))
 def test_a_copy_is_the_same_game_under_another_name(cli, ruleset):
     cli("games", "--copy", ruleset, "My Game")
     copy, original = Rulebook(find_game("my game")), Rulebook(game_named(ruleset))
@@ -157,7 +157,7 @@ def test_a_mistake_is_named_and_stops_only_its_game(cli, folder, file, old, new,
 async def test_the_start_screen_offers_own_games_last_and_tells_of_a_broken_one(folder):
     write(folder.with_name("broken") / "game.toml", "")
     async with playing() as screen:
-        await screen.press("n")
+        await screen.press(";n")
         assert "broken is left out" in screen.text
         await screen.press("lant⏎⏎")
         assert screen.state.rules.game.title == "Lanterns"

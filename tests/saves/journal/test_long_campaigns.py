@@ -100,6 +100,7 @@ def test_a_campaign_that_is_saved_in_another_folder_is_whole_there(played):
     )
 
 
+@pytest.mark.slow
 def test_ten_times_the_rooms_make_about_ten_times_the_text(camp):
     camp("new", "--ruleset", "odnd")
     camp("adventure", write("pit.md", "# Pit\n\n" + "".join(f"{n}. Cell. Dust.\n" for n in range(1, 601))))

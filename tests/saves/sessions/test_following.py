@@ -88,6 +88,7 @@ def test_a_call_for_a_die_ends_with_the_process_that_made_it(cli):
     assert follower.poll() and follower.display.roll is Follower(path).display.roll is None
 
 
+@pytest.mark.slow
 def test_reading_only_what_is_new_agrees_with_reading_it_all():
     random, whole_reads = Random(1), []
     with open_session(path := seeded_demo("odnd")) as session:

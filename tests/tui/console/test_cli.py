@@ -75,7 +75,7 @@ def test_odds_read_the_encounter_and_not_its_session(cli, path):
 @pytest.mark.parametrize(
     "arguments, status, message",
     [
-        (["--version"], 0, "affray 1."),
+        (["--version"], 0, "affray 2."),
         (["--help"], 0, "affray FILE"),
         (["shwo", "x"], 2, "no command or file"),
         (["show"], 2, "required"),

@@ -13,6 +13,7 @@ def sure(name, **fields):
     return creature(name, damage="1", hit_bonus=20, **fields)
 
 
+@pytest.mark.slow
 async def test_how_many_make_a_fair_fight():
     # Striking first, Ana takes 0 + 1 + 2 from three of them, and 6 from four.
     async with playing(

@@ -58,7 +58,7 @@ def test_a_letter_means_the_same_on_every_screen_and_in_every_game():
 
 
 @pytest.mark.parametrize("between_fights", [False, True])
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", first_quick(RULESETS))
 async def test_every_prompt_speaks_the_gms_words_and_no_action_is_silent(ruleset, between_fights):
     path = a_delve(ruleset) if between_fights else seeded_demo(ruleset)
     async with playing(path) as screen:
@@ -99,29 +99,29 @@ async def test_every_prompt_speaks_the_gms_words_and_no_action_is_silent(ruleset
             view.say("")
 
 
-@pytest.mark.parametrize(
-    "word, in_a_fight, between_fights",
-    [
-        ("torch", "give", "cast"),
-        ("torches", "give", "cast"),
-        ("poison", "save", "save"),
-        ("loot", None, "treasure"),
-        ("time", "round", "wait"),
-        ("flee", "status", "status"),
-        ("run away", "status", "status"),
-        ("recap", "export", "export"),
-        ("history", "replay", "replay"),
-        ("marching order", None, "march"),
-        ("rear", "set", "march"),
-        ("next turn", "next", None),
-    ],
-)
-async def test_the_help_knows_the_gms_words(word, in_a_fight, between_fights):
-    for path, wanted in ((seeded_demo("odnd"), in_a_fight), (a_delve("odnd"), between_fights)):
-        async with playing(path) as screen:
-            await screen.press(f"?{word}")
+FOUND_BY_A_WORD = [  # in a fight, and between fights
+    ("torch", "give", "cast"),
+    ("torches", "give", "cast"),
+    ("poison", "save", "save"),
+    ("loot", None, "treasure"),
+    ("time", "round", "wait"),
+    ("flee", "status", "status"),
+    ("run away", "status", "status"),
+    ("recap", "export", "export"),
+    ("history", "replay", "replay"),
+    ("marching order", None, "march"),
+    ("rear", "set", "march"),
+    ("next turn", "next", None),
+]
+
+
+@pytest.mark.parametrize("between_fights", [False, True])
+async def test_the_help_knows_the_gms_words(between_fights):
+    async with playing(a_delve("odnd") if between_fights else seeded_demo("odnd")) as screen:
+        for word, *wanted in FOUND_BY_A_WORD:
+            await screen.press(f"⎋?{word}")
             entry = screen.view.prompt.option.value
-            assert entry.binding.id == wanted if wanted else entry.why_not
+            assert (None if entry.why_not else entry.binding.id) == wanted[between_fights], word
 
 
 async def test_the_help_lists_what_can_be_done_now_and_does_it():

@@ -96,7 +96,7 @@ class Evening:
 
 
 @pytest.mark.parametrize("seed", first_quick(range(2)))
-@pytest.mark.parametrize("ruleset", GAMES)
+@pytest.mark.parametrize("ruleset", first_quick(GAMES))
 def test_no_secret_reaches_the_page_in_what_it_is_sent_or_when(cli, ruleset, seed, monkeypatch):
     monkeypatch.setattr("affray.saves.sessions.campaigns.fresh_seed", lambda: seed)
     member, monster = (hero, orc) if ruleset == WR else (warrior, creature)

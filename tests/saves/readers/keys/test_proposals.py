@@ -33,6 +33,7 @@ def test_a_whole_sentence_or_field_is_exact(text):
     assert found.sure and not found.guesses
 
 
+@pytest.mark.slow
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(st.sampled_from(WHOLE), st.from_regex(r"zq[a-z]{1,6}", fullmatch=True), st.data())
 def test_an_unknown_word_never_leaves_a_sentence_exact(text, word, data):

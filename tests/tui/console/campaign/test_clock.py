@@ -5,6 +5,7 @@ import pytest
 from affray.rules.engine import RollNeeded
 from affray.saves.sessions.opening import open_campaign
 from tests.fights import RULESETS, WR, creature, hero, orc, warrior, write_encounter
+from tests.pace import first_quick
 
 MEND = {"name": "Mend", "kind": "ability", "heal": "d6"}
 WARD = {"name": "Ward", "kind": "ability", "effect": "warded", "lasts": "3 turns"}
@@ -23,7 +24,7 @@ def foes(ruleset="odnd", **options):
     )
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", first_quick(RULESETS))
 def test_an_evening_and_undo_all_the_way_back(cli, camp, ruleset):
     start = party(camp, ruleset).now
     kind = "luck" if ruleset == WR else "poison"
