@@ -1,12 +1,14 @@
 import gc
 import itertools
 import os
+from functools import cache
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from affray.saves import open_session
+from affray.tui import cli as command_line
 from affray.tui.cli import main
 from tests.fights import Fight, write_encounter
 from tests.shell import Camp
@@ -20,8 +22,9 @@ _folder_numbers = itertools.count()
 
 
 def pytest_configure():
-    """At its usual pace, the garbage collector takes a seventh of the tests' time."""
+    """At its usual pace, the garbage collector takes a seventh of the tests' time. So does the parser."""
     gc.set_threshold(50_000)
+    command_line._parser = cache(command_line._parser)
 
 
 def pytest_collection_finish():

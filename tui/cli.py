@@ -8,7 +8,7 @@ import sys
 from argparse import SUPPRESS, Action, ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
@@ -123,7 +123,6 @@ def _campaign_commands(parser: ArgumentParser) -> None:
     _log_flags(add)
 
 
-@cache
 def _parser(with_campaign: bool = True) -> tuple[ArgumentParser, list[str]]:
     parser = _Parser("affray", description=_DESCRIPTION, formatter_class=RawDescriptionHelpFormatter)
     parser.add_argument(
@@ -248,11 +247,11 @@ def _run(arguments: list[str]) -> int:
         arguments.insert(0, "play")
     args, extra = parser.parse_known_args(arguments)
     # argparse won't take positional words that come after a flag.
-    trailing = getattr(args, "commands", getattr(args, "words", None))
+    trailing = next((name for name in ("commands", "words") if name in args), None)
     if extra and (trailing is None or any(word.startswith("-") for word in extra)):
         parser.error(f"unrecognized arguments: {' '.join(extra)}")
     if trailing is not None:
-        trailing += extra
+        setattr(args, trailing, [*getattr(args, trailing), *extra])
     if (
         args.handler.startswith("screen.")
         and not getattr(args, "web", False)
