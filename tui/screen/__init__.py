@@ -1,1 +1,1 @@
-"""The screens. Views and prompts are plain state machines; only app.py and panes/pane.py draw."""
+"""The screens. Views and prompts are plain state machines; only app.py and drawing/canvas.py paint."""

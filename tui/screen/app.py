@@ -9,28 +9,25 @@ from threading import Thread
 
 from textual import events
 from textual.app import App, ComposeResult
-from textual.containers import Container, Vertical
 from textual.driver import Driver
+from textual.geometry import Region
 from textual.message import Message
 
 from affray.rules.history.playback import GMPlayback
 from affray.saves.sessions.opening import Farewell
 from affray.saves.sessions.session import Session
 from affray.saves.settings import load_memory, load_settings
-from affray.tui.screen.drawing.pane import Pane
+from affray.tui.screen.drawing.canvas import Canvas
+from affray.tui.screen.drawing.pane import draw_pane
 from affray.tui.screen.drawing.rows import Span, fit
 from affray.tui.screen.drawing.themes import NO_COLOUR, THEMES
 from affray.tui.screen.host import Host, Stoppable
+from affray.tui.screen.layout import is_wide, places_of
 from affray.tui.screen.play.view import PlayView
 from affray.tui.screen.sharing import Sharing
 from affray.tui.screen.terminal.keyboard import KeyParser, key_of
 from affray.tui.screen.view import Content, View
 
-WIDE = (110, 28)  # from this size the panes sit side by side
-_CARD_ROWS = 11
-_CONTROLLER_ROWS = 4
-_MOST_PROMPT_ROWS = 8
-_LOG_ROWS = 3  # that a room's text leaves, with the heading
 _DRAWING_SECONDS = 0.015
 _SETTLING_SECONDS = 0.5
 
@@ -56,14 +53,12 @@ def _driver() -> type[Driver] | None:
 class AffrayApp(App[None]):
     """The terminal app: one view at a time, drawn in panes."""
 
-    CSS_PATH = "affray.tcss"
+    CSS = "Screen { overflow: hidden; }"
     TITLE = "Affray"
     ENABLE_COMMAND_PALETTE = False
 
     class Redraw(Message):
         """A request to redraw, which any thread may post."""
-
-        pass
 
     def __init__(self, first_view: Callable[[Host], View]) -> None:
         if not os.environ.get("NO_COLOR"):
@@ -79,16 +74,9 @@ class AffrayApp(App[None]):
         else:
             remembered = THEMES[0].name
         self.theme = NO_COLOUR if self.no_color else remembered
-        panes = (
-            Pane("banner", framed=False, margin=0),
-            Pane("roster", margin=0),
-            *(Pane(id) for id in ("card", "room", "log", "page", "controller")),
-            Pane("footer", framed=False),
-        )
-        self.panes = {str(pane.id): pane for pane in panes}
+        self.canvas = Canvas()
+        self._places: dict[str, Region] = {}
         self.crash: Exception | None = None
-        self._table = Container(id="table")
-        self._arranged: object = None
         self._leaving = False
         self._events: asyncio.AbstractEventLoop | None = None
         self.farewells: list[Farewell] = []
@@ -98,17 +86,7 @@ class AffrayApp(App[None]):
         self.view = first_view(self)
 
     def compose(self) -> ComposeResult:
-        yield self.panes["banner"]
-        with self._table:
-            with Vertical(id="left"):
-                yield self.panes["roster"]
-                yield self.panes["card"]
-            with Vertical(id="right"):
-                yield self.panes["room"]
-                yield self.panes["log"]
-        yield self.panes["page"]
-        yield self.panes["controller"]
-        yield self.panes["footer"]
+        yield self.canvas
 
     def on_load(self) -> None:
         self._events = asyncio.get_running_loop()
@@ -130,17 +108,11 @@ class AffrayApp(App[None]):
         else:
             await super().on_event(event)
 
-    def on_pane_pressed(self, message: Pane.Pressed) -> None:
+    def on_canvas_pressed(self, message: Canvas.Pressed) -> None:
         self._act(lambda: self.view.click(message.token))
 
-    def on_pane_resized(self) -> None:
-        self._act(self._rearranged)
-
-    def _rearranged(self) -> bool:
-        """Arrange the panes for their sizes now, and return whether that changed anything."""
-        before = self._arranged
-        self._arrange(self._contents())
-        return self._arranged != before
+    def on_canvas_resized(self) -> None:
+        self._act(lambda: None)
 
     def on_affray_app_redraw(self) -> None:
         self._act(lambda: None)
@@ -169,49 +141,15 @@ class AffrayApp(App[None]):
         contents["controller"] = Content(view.controller_heading(), view.controller_rows)
         return contents | {"footer": Content("", view.footer_rows)}
 
-    def _arrange(self, contents: dict[str, Content]) -> None:
-        width, height = self.size
-        wide = width >= WIDE[0] and height >= WIDE[1]
-        frame_rows = 2 if wide else 1
-        controller_height = frame_rows + min(
-            _MOST_PROMPT_ROWS, max(_CONTROLLER_ROWS, self.view.controller_height(width - 2 * frame_rows))
-        )
-        room = height - controller_height - 1 - ("banner" in contents)
-        wanted = max(2, self.view.roster_length()) + (3 if wide else 2)
-        if not wide or room - wanted < _CARD_ROWS:
-            contents.pop("card", None)
-        if "card" in contents:
-            roster_height = wanted
-        elif wide:
-            roster_height = room
-        else:
-            roster_height = min(wanted, room * 2 // 3)
-        text_height = 0
-        if "room" in contents:
-            if wide:
-                frame = 2
-                beside = self.panes["log"].size.width or width // 3
-            else:
-                frame = 1
-                beside = width
-            most = max(3, room * 2 // 3 if wide else room - roster_height - _LOG_ROWS)
-            text_height = len(contents["room"].draw(beside - 2 * frame, most - frame)) + frame
-        arrangement = (wide, roster_height, text_height, controller_height, set(contents))
-        if self._arranged != arrangement:
-            self.panes["controller"].styles.height = controller_height
-            self.panes["room"].styles.height = text_height
-            self._arranged = arrangement
-            self.screen.set_class(wide, "wide")
-            self.panes["roster"].styles.height = roster_height
-            self._table.display = "page" not in contents
-            for id, pane in self.panes.items():
-                pane.display = id in contents
-
     def _draw(self) -> None:
-        contents = self._contents()
-        self._arrange(contents)
-        for id, content in contents.items():
-            self.panes[id].update(content.draw, content.heading, boxed=self.screen.has_class("wide"))
+        contents, boxed = self._contents(), is_wide(self.size)
+        self._places = places_of(self.view, contents, self.size)
+        self.canvas.show(
+            {
+                id: draw_pane(id, contents[id].draw, contents[id].heading, place, boxed, self.theme)
+                for id, place in self._places.items()
+            }
+        )
 
     def _show(self, view: View) -> None:
         self.view = view
@@ -253,7 +191,7 @@ class AffrayApp(App[None]):
         return unknown_actions(ids)
 
     def shown_panes(self) -> list[str]:
-        return [id for id, pane in self.panes.items() if pane.display]
+        return list(self._places)
 
     def leave(self) -> None:
         self._leaving = True

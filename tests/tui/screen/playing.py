@@ -44,7 +44,7 @@ class Screen:
         await self.settle()
 
     async def settle(self):
-        for _ in range(3):  # the keys, a change of layout, and drawing at the new sizes
+        for _ in range(2):  # the keys, and whatever they have posted
             await self.pilot.pause(0)
         if self.app.crash:
             raise self.app.crash
@@ -57,11 +57,14 @@ class Screen:
         raise AssertionError(f"{text!r} never came:\n{self.text}")
 
     def pane(self, id):
-        return self.app.panes[id].text
+        return self.app.canvas.panes[id].text
+
+    async def click(self, pane, x, y):
+        await self.pilot.click(offset=self.app.canvas.panes[pane].place.translate((x, y)).offset)
 
     @property
     def text(self):
-        return "\n".join(pane.text for pane in self.app.panes.values() if pane.display)
+        return "\n".join(pane.text for pane in self.app.canvas.panes.values())
 
     @property
     def view(self):

@@ -71,7 +71,7 @@ async def test_a_newcomer_is_offered_a_first_delve(place):
         await screen.press("⏎" + "↓" * place + "⏎")
         assert screen.view.message is None and len(screen.state.combatants) >= 4
         await screen.press(":option check_chance=0⏎⏎⏎")  # or wanderers may stop them on the way
-        assert screen.state.campaign.room == "1" and screen.pane("room")
+        assert screen.state.campaign.room == "1" and "─ 1. " in screen.text
 
 
 @pytest.mark.parametrize(

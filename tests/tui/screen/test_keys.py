@@ -183,8 +183,8 @@ async def test_keys_are_rebound_and_the_theme_is_remembered(path, home):
 async def test_the_mouse_selects_and_presses(path):
     async with playing(path) as screen:
         await screen.press(" ")
-        await screen.pilot.click("#roster", offset=(5, 3))
-        await screen.pilot.click("#footer", offset=(screen.pane("footer").index("Damage"), 0))
+        await screen.click("roster", 5, 3)
+        await screen.click("footer", screen.pane("footer").index("Damage"), 0)
         await screen.press("7⏎")
         assert screen["Bor"].hp == 13
 

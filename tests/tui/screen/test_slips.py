@@ -131,7 +131,7 @@ def caster():
 
 async def click_on(screen, pane, text):
     y, line = next((y, line) for y, line in enumerate(screen.pane(pane).splitlines()) if text in line)
-    await screen.pilot.click(f"#{pane}", offset=(line.index(text), y))
+    await screen.click(pane, line.index(text), y)
     await screen.settle()
 
 
