@@ -1,6 +1,7 @@
 """The library entry that a pasted name means, and the printed figures laid over it."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 from affray.rules.combat.entries import overlaid
@@ -9,7 +10,8 @@ from affray.rules.english import singulars
 from affray.rules.errors import AffrayError
 from affray.rules.model.command import Entry
 from affray.rules.model.fields import items_of
-from affray.rules.model.rulebook import GameData
+from affray.rules.model.powers import Power
+from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.text import fold, in_quotes, suggestion
 from affray.saves.content.library import Library, Source
 
@@ -20,6 +22,7 @@ _ROLE = re.compile(
     r"|subchief|veteran|warrior|[0-9]+)s?|(?:crossbow|spear)men|sentries|bosses",
     re.I,
 )
+_ONE_LEVEL = re.compile(r"drain \(1\b|\b(?:1|one) level\b", re.I)
 _OF_ONE_CREATURE = ("name", "kind", "count", "side", "status", "max_hp", "hidden", "uses")
 _OF_ITS_SIZE = ("hp", "saves_as", "saves", "thac0", "worth")
 
@@ -57,6 +60,31 @@ class Likenesses:
         """Return a source's whole entry, without the fields that belong to one creature."""
         whole = self.library.resolved(source.entries[0])
         return {key: value for key, value in whole.items() if key not in _OF_ONE_CREATURE}
+
+
+def _is_a_kind_of(own: Power, general: Power, line: str) -> bool:
+    """Whether a line that prints the general power, such as "poison", may mean a creature's own."""
+    if general.drain:
+        gives_no_figure = general.drain == 1 and not _ONE_LEVEL.search(line)
+        return own.drain == general.drain or (own.drain > 0 and gives_no_figure)
+    if general.effect and own.effect:
+        return own.effect.name == general.effect.name
+    return bool(general.type) and own.type == general.type
+
+
+def with_own_riders(
+    rules: Rulebook, base: Entry, printed: list[Blow], general: Collection[str], line: str
+) -> list[Blow]:
+    """Replace each `general` rider with the base's own of that kind, as Paralysis with Ghoul's Touch."""
+    names = [rider for blow in routine_of(base) for rider in blow.riders]
+    own = [power for power in map(rules.find_power, names) if power]
+
+    def meant(rider: str) -> str:
+        if rider in names or rider not in general:
+            return rider
+        return next((power.name for power in own if _is_a_kind_of(power, rules.power(rider), line)), rider)
+
+    return [blow._replace(riders=tuple(dict.fromkeys(map(meant, blow.riders)))) for blow in printed]
 
 
 def blows_over(base: Entry, printed: list[Blow]) -> list[Blow]:

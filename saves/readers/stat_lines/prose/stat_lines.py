@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from affray.rules import limits
 from affray.rules.combat.entries import COUNT, check_room, most_of
+from affray.rules.combat.traits import names_to_stock
 from affray.rules.errors import AffrayError
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import fold, in_quotes
@@ -15,7 +16,7 @@ from affray.saves.readers.stat_lines.creature import Creature, Draft
 from affray.saves.readers.stat_lines.finishing import finished
 from affray.saves.readers.stat_lines.grammar.specials import Specials
 from affray.saves.readers.stat_lines.imported import Choices, Roster, Unclear, checked_roster
-from affray.saves.readers.stat_lines.likeness import Likenesses
+from affray.saves.readers.stat_lines.likeness import Likenesses, with_own_riders
 from affray.saves.readers.stat_lines.markup import plain
 from affray.saves.readers.stat_lines.notation import notation_of
 from affray.saves.readers.stat_lines.pieces import Piece
@@ -140,6 +141,11 @@ class StatLineReader:
         if "ac" in base and given.isdisjoint(("ac", "armour")):
             draft.remark(f"no armour class was read, so it has the library's {base['ac']}.")
         self._fill_gaps(draft, {*given, *base})
+        if "routine" in base:
+            rules = self.rules.stocked(names_to_stock(base), self.likenesses.library.powers())
+            draft.blows = with_own_riders(
+                rules, base, draft.blows, self.specials.notation.riders, draft.plain.text
+            )
         creature = finished(draft, self.rules.game, corrections, base)
         return replace(creature, known_as=known.name if known else "", built_on=source.name if source else "")
 

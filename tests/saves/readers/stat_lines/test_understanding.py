@@ -148,8 +148,29 @@ def test_a_name_that_the_library_knows(name, base):
 
 def test_a_rider_goes_on_every_blow_that_has_one_in_the_library():
     (ghoul,) = read("Ghoul: AC 6, HD 2, #AT 3, D 1-3/1-3/1-3 + paralysis").creatures
-    assert ghoul.entries[0]["routine"] == ("3 blow d3 + Paralysis",)
-    assert ghoul.remarks[1:] == ("a hit sets off Paralysis.",)
+    assert ghoul.entries[0]["routine"] == ("3 blow d3 + Ghoul's Touch",)
+    assert ghoul.remarks[1:] == ("a hit sets off Ghoul's Touch.",)
+
+
+@pytest.mark.parametrize(
+    "ruleset, name, printed, rider",
+    [
+        ("basic", "Wight", "energy drain", "Wight's Drain"),
+        ("basic", "Wight", "energy drain (2)", "Double Drain"),
+        ("basic", "Spectre", "energy drain", "Double Drain"),
+        ("basic", "Spectre", "energy drain (1)", "Energy Drain"),
+        ("basic", "Ghoul", "paralysis", "Ghoul's Touch"),
+        ("basic", "Ghoul", "poison", "Poison"),
+        ("basic", "Giant Centipede", "poison", "Sickening Venom"),
+        ("basic", "Giant Centipede", "Cobra Venom", "Cobra Venom"),
+        ("basic", "Giant Rat", "poison", "Poison"),
+        ("basic", "Gloom", "paralysis", "Paralysis"),
+        ("ept", "Hlyss", "paralysis", "Paralysing Sting"),
+    ],
+)
+def test_a_general_rider_is_the_library_monsters_own_of_that_kind(ruleset, name, printed, rider):
+    line = f"{name}: AC 6, HD 2, #AT 1, D 1-3 + {printed}"
+    assert entry(line, ruleset)["routine"] == (f"blow d3 + {rider}",)
 
 
 def test_a_pasted_monster_keeps_its_nature_under_the_printed_figures():
