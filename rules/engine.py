@@ -10,6 +10,7 @@ from affray.rules.combat import turns
 from affray.rules.combat.action import Action
 from affray.rules.combat.morale import announce_morale
 from affray.rules.combat.scene import Scene
+from affray.rules.delve.check_rules import follow_the_keys_checks
 from affray.rules.delve.memory import renumbered
 from affray.rules.dice.sources import Dice, Request, Roll, Unanswered
 from affray.rules.errors import WrongTime
@@ -55,6 +56,19 @@ def check_time(action: Action, campaign: Campaign | None) -> None:
     raise WrongTime(f"{action.title} is for a fight, and the party is between fights.")
 
 
+def _follow_the_gms_files(scene: Scene, campaign: Campaign, command: Command) -> None:
+    """Bring the campaign up to date with whatever the command has taken from the key and the library."""
+    if command.moves and not command.key:  # `adventure` moves them once it has its key
+        campaign = renumbered(campaign, command.moves)
+    if command.tables is not None and command.tables != campaign.tables:
+        campaign = replace(campaign, tables=command.tables)
+    if command.first_sights is not None and command.first_sights != campaign.first_sights:
+        campaign = replace(campaign, first_sights=command.first_sights)
+    scene.campaign = campaign
+    if command.checks is not None:
+        follow_the_keys_checks(scene, command.checks)
+
+
 def perform(scene: Scene, command: Command) -> None:
     """One whole step. After a refusal the working copy is no good."""
     action = game_of(scene.rules).verbs[command.verb]
@@ -63,10 +77,8 @@ def perform(scene: Scene, command: Command) -> None:
         scene.typed = {name: deque(typed.values) for name, typed in command.typed.items()}
     if scene.campaign or action.when == "between fights":
         check_time(action, scene.campaign)
-    if command.moves and scene.campaign and not command.key:  # `adventure` moves them once it has its key
-        scene.campaign = renumbered(scene.campaign, command.moves)
-    if command.tables is not None and scene.campaign and command.tables != scene.campaign.tables:
-        scene.campaign = replace(scene.campaign, tables=command.tables)
+    if scene.campaign:
+        _follow_the_gms_files(scene, scene.campaign, command)
     if action.starts_fight and not scene.round and not scene.between_fights:
         turns.start(scene)
     before = scene.state() if action.changes_loads and scene.campaign else None

@@ -21,6 +21,7 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", 
 _DIGITS = {word: str(n) for words in (_NUMBERS, _ORDINALS) for n, word in enumerate(words, 1)} | {
     "other": "2"
 }
+_THE_GAMES = "as the game has them"
 _MINUTES = {"turn": 10, "hour": 60, "minute": 1, "min": 1}
 _EVERY = late_pattern(
     r"\b(?:every|each|per|once an?) (?:(?P<count>[0-9]{1,4})(?:st|nd|rd|th)? )?"
@@ -76,8 +77,8 @@ def _depths(text: str) -> list[int]:
     found = _LEVELS.search(text)
     if found is None:
         return []
-    low = int(found["low"] or found["ordinal"])
-    high = int(found["high"] or low)
+    first = int(found["low"] or found["ordinal"])
+    low, high = sorted((first, int(found["high"] or first)))
     return [low, high] if found["joint"] == "and" else list(range(low, high + 1))
 
 
@@ -147,9 +148,20 @@ def checking(rules: Rulebook, campaign: Campaign) -> Checking:
     return Checking(rule.every if campaign.depth and rule.faces else 0, rule.faces, rule.sides)
 
 
+def _remember(scene: Scene, memory: KeyMemory) -> None:
+    campaign = campaign_of(scene)
+    scene.campaign = replace(campaign, keys={**campaign.keys, campaign.adventure: memory})
+
+
 def give_check_rules(scene: Scene, rules: tuple[CheckRule, ...]) -> None:
     """Put the GM's rules in place of those that were read from the present key."""
-    campaign = campaign_of(scene)
-    memory = replace(campaign.keys.get(campaign.adventure, KeyMemory(0)), checks_given=rules)
-    scene.campaign = replace(campaign, keys={**campaign.keys, campaign.adventure: memory})
-    scene.emit(kinds.CHECK_RULES, words=(rules_text(rules) or "as the game has them",))
+    _remember(scene, replace(campaign_of(scene).key_memory, checks_given=rules))
+    scene.emit(kinds.CHECK_RULES, words=(rules_text(rules) or _THE_GAMES,))
+
+
+def follow_the_keys_checks(scene: Scene, rules: tuple[CheckRule, ...]) -> None:
+    """If the key now gives other rules than it did, use those from here on, and say so."""
+    memory = campaign_of(scene).key_memory
+    if rules != memory.checks:
+        _remember(scene, replace(memory, checks=rules, checks_given=None))
+        scene.emit(kinds.CHECKS_GUESSED, words=(rules_text(rules) or _THE_GAMES,))

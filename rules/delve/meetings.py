@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from affray.rules import limits
 from affray.rules.campaign.beginning import survivors_now
@@ -56,8 +56,14 @@ def present_meeting(scene: Scene) -> Meeting:
 
 
 def _figures_of(scene: Scene, band: Band) -> Entry:
-    """Return the band's own figures, or else the bestiary's for its name."""
-    return band.figures.entry if band.figures else scene.game.built_in_creature(band.name)
+    """Return the figures that a meeting uses: the band's own, the GM's for its name, or the bestiary's."""
+    if band.figures:
+        return band.figures.entry
+    own = campaign_of(scene).first_sights
+    for name in (fold(band.name), *sorted(names_meant(band.name))):
+        if name in own:
+            return {field: value for field, value in asdict(own[name]).items() if value is not None}
+    return scene.game.built_in_creature(band.name)
 
 
 def set_meeting(scene: Scene, meeting: Meeting) -> None:

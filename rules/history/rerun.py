@@ -24,7 +24,7 @@ GROUP_FIGURES = 5  # in a group's event, before the ids of its blows
 
 
 def recorded_command(step: Step, state: State, *afterwards: State) -> Command:
-    """The step's command in this state. The powers and tables that it took in are in those `afterwards`."""
+    """The step's command in this state. What it took from the GM's files is in the states `afterwards`."""
     command = parse_command(step.command, state, step.given.named)
     given = structs.asdict(step.given) | {"named": command.named or dict(step.given.named)}
     powers = [power for one in reversed(afterwards) for power in one.rules.powers.values()]
@@ -32,7 +32,11 @@ def recorded_command(step: Step, state: State, *afterwards: State) -> Command:
     copied += [one.campaign.tables for one in afterwards if one.campaign and one.campaign.tables]
     uses_tables = any("table" in need for need in game_of(state.rules).verbs[command.verb].needs)
     tables = copied[0] if copied and uses_tables else None
-    return replace(command, powers=tuple(powers), tables=tables, **given)
+    command = replace(command, powers=tuple(powers), tables=tables, **given)
+    then = afterwards[-1].campaign if afterwards else None
+    if then and state.campaign and then.adventure == state.campaign.adventure and not command.key:
+        return replace(command, first_sights=then.first_sights, checks=then.key_memory.checks)
+    return command
 
 
 def ids_given(versions: Sequence[Step], command: Command) -> dict[tuple[str, int], int]:

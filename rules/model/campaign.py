@@ -31,8 +31,15 @@ class KeyMemory(Struct, frozen=True, omit_defaults=True):
 
     fingerprint: int  # of its title and all its rooms, by which it is known if it is only moved
     outline: RoomsAre | None = None  # that the GM picked
-    checks: tuple[CheckRule, ...] = ()  # as they were read from it
+    checks: tuple[CheckRule, ...] = ()  # as they were last read from it
     checks_given: tuple[CheckRule, ...] | None = None  # by the GM, which stand while that reading does
+
+
+class FirstSight(Struct, frozen=True, omit_defaults=True):
+    """What matters of a monster when it is met, before it is on the roster."""
+
+    surprises: int | None = None  # as the field of that name
+    notes: str = ""
 
 
 class Campaign(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -52,6 +59,8 @@ class Campaign(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     room: str = ""  # the number of the present one
     memories: Mapping[str, Mapping[str, RoomMemory]] = {}  # by key, and then by room
     tables: tuple[RollTable, ...] = ()  # a copy of the GM's own, so that a step can be run again without them
+    # A copy too, by folded name, for the GM's monsters that differ in this from the bestiary's.
+    first_sights: Mapping[str, FirstSight] = {}
     keys: Mapping[str, KeyMemory] = {}
     ranks: tuple[tuple[int, ...], ...] = ()  # the marching order, once the GM has given one
     bound_for: str = ""  # the room that the party was stopped on its way to
@@ -76,11 +85,14 @@ class Campaign(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
         return "" if self.depth else self.terrain
 
     @property
+    def key_memory(self) -> KeyMemory:
+        """What is remembered of the present key."""
+        return self.keys.get(self.adventure, KeyMemory(0))
+
+    @property
     def check_rules(self) -> tuple[CheckRule, ...]:
         """The present adventure's own rules for wandering monsters."""
-        memory = self.keys.get(self.adventure)
-        if memory is None:
-            return ()
+        memory = self.key_memory
         return memory.checks if memory.checks_given is None else memory.checks_given
 
     @property

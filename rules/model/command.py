@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from affray.rules.model.campaign import FirstSight
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.dungeon.checks import CheckRule
 from affray.rules.model.dungeon.meetings import Move
@@ -61,9 +62,9 @@ class Command(Struct, frozen=True):
     powers: tuple[Power, ...] = ()  # for any that the rules have yet to copy
     room: Room | None = None  # that the party enters, loots or has fought in
     tables: tuple[RollTable, ...] | None = None  # the GM's own, as they are now
-    figures: tuple[
-        tuple[str, Group], ...
-    ] = ()  # for each band that is fought or typed: its name and monsters
+    first_sights: Mapping[str, FirstSight] | None = None  # of the GM's own monsters, as they are now
+    checks: tuple[CheckRule, ...] | None = None  # the rules for wandering checks in the key, as it is now
+    figures: tuple[tuple[str, Group], ...] = ()  # the name and monsters of each band that is fought or typed
     encounter: Prepared | None = None
     key: Key | None = None
     moves: tuple[Move, ...] = ()  # of remembered rooms whose numbers have changed in the key

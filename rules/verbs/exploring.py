@@ -175,6 +175,7 @@ ACTIONS = (
         _checks,
         (Slot("line", "RULE"),),
         when="between fights",
+        needs=("tables",),
         does="sets the key's rule for checks. RULE may be no checks, or game",
     ),
     Action(

@@ -175,6 +175,10 @@ class Library:
         """List one source for each name. The GM's own hides a built-in one."""
         return [sources[0] for sources in self._by_name.values()]
 
+    def own_sources(self) -> list[Source]:
+        """List those that are in the GM's own files."""
+        return self._own
+
     def _base(self, name: str, used: Sequence[Entry], local: Iterable[Entry]) -> Entry:
         shelved = (source.entries[0] for source in self._by_name.get(fold(name), ()) if not source.party)
         nearby = (entry for entry in local if fold(entry.get("name", "")) == fold(name))

@@ -2,7 +2,8 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +15,9 @@ from affray.rules.combat.traits import names_to_stock
 from affray.rules.delve.memory import moves_for, renumbered
 from affray.rules.english import singular
 from affray.rules.errors import AffrayError
-from affray.rules.model.campaign import Campaign
+from affray.rules.model.campaign import Campaign, FirstSight
+from affray.rules.model.command import Entry
+from affray.rules.model.dungeon.checks import CheckRule
 from affray.rules.model.dungeon.meetings import Band, Meeting, Move
 from affray.rules.model.dungeon.places import Group, Proposal, Room, RoomsAre
 from affray.rules.model.dungeon.roll_tables import NO_LEVEL, RollTable
@@ -23,7 +26,7 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.rolling.finding import Tables
 from affray.rules.text import fold, in_quotes, names_meant, suggestion
-from affray.saves.content.library import Library
+from affray.saves.content.library import Library, Source
 from affray.saves.disk import atomic
 from affray.saves.sessions.library_tables import LibraryTables
 
@@ -78,6 +81,18 @@ def _all_groups(room: Room) -> tuple[Group, ...]:
     return (*room.monsters, *(one.group for one in room.proposals if one.group and not one.ticked))
 
 
+def _groups_of(sources: Sequence["Adventure"]) -> Iterator[Group]:
+    """Every monster with figures: those of the tables, then of the rooms, then those only described."""
+    rows = (row for source in sources for table in source.tables for row in table.every_row())
+    rooms = (room for source in sources for room in source.rooms)
+    described = (source.monsters for source in sources)
+    return chain(*(row.monsters for row in rows), *map(_all_groups, rooms), *described)
+
+
+def _first_sight(entry: Entry) -> FirstSight:
+    return FirstSight(entry.get("surprises"), entry.get("notes", ""))
+
+
 def _campaign(state: State) -> Campaign:
     assert state.campaign
     return state.campaign
@@ -92,6 +107,8 @@ class Dungeon:
         self.library_tables = LibraryTables(library)
         self.progress: Progress | None = None  # told of a long conversion
         self._read: dict[Path, tuple[object, Adventure]] = {}
+        # The last answer of `first_sights`, after the sources that it came from.
+        self._sighted: tuple[list[Adventure], list[Source], dict[str, FirstSight]] | None = None
 
     def read(self, path: Path, rules: Rulebook, outline: RoomsAre | None = None) -> "Adventure":
         """The key at that path. It is read again only when it, or a note that it takes in, has changed."""
@@ -222,15 +239,37 @@ class Dungeon:
             return before
         return tables
 
+    def checks(self, state: State) -> tuple[CheckRule, ...] | None:
+        """The present key's rules for wandering checks, or None while there is no key to read."""
+        key = self._key_if_readable(state, [])
+        return key.checks.rules if key else None
+
+    def first_sights(self, state: State) -> Mapping[str, FirstSight]:
+        """By folded name, each of the GM's monsters whose surprise or notes are not the bestiary's."""
+        problems: list[str] = []
+        sources, shelved = self._sources(state, problems), self.library.own_sources()
+        if problems:  # the campaign's copy serves until the files can be read
+            return _campaign(state).first_sights
+        if self._sighted is None or self._sighted[:2] != (sources, shelved):
+            entries = {fold(group.name): group.entry for group in reversed(list(_groups_of(sources)))}
+            for source in shelved:
+                if not source.party and fold(source.name) not in entries:
+                    with suppress(AffrayError):  # meeting it says why
+                        entries[fold(source.name)] = self.library.resolved(source.entries[0])
+            sights = {
+                name: _first_sight(entry)
+                for name, entry in entries.items()
+                if _first_sight(entry) != _first_sight(state.rules.game.built_in_creature(name))
+            }
+            self._sighted = sources, shelved, sights
+        return self._sighted[2]
+
     def _group_for(self, band: Band, nth: int, here: tuple[Group, ...], sources: list["Adventure"]) -> Group:
         names = names_meant(band.name)
         alike = [group for group in here if fold(group.name) in names]
         if alike:
             return alike[min(nth, len(alike) - 1)]
-        rows = (row for source in sources for table in source.tables for row in table.every_row())
-        rooms = (room for source in sources for room in source.rooms)
-        described = (source.monsters for source in sources)
-        for group in chain(*(row.monsters for row in rows), *map(_all_groups, rooms), *described):
+        for group in _groups_of(sources):
             if fold(group.name) in names:
                 return replace(group, hit_points=())
         shelved = [one for one in self.library.sources() if not one.party]

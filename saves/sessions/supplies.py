@@ -40,6 +40,15 @@ _OF_ROOMS: tuple[Need, ...] = (
     "fight's room",
     "foes",
 )
+# An action with one of these needs may pass turns underground, or bring about a meeting.
+_OF_CHECKS: tuple[Need, ...] = ("tables", "tables in a dungeon")
+_OF_MEETINGS: tuple[Need, ...] = (
+    *_OF_CHECKS,
+    "tables for wanderers",
+    "named table",
+    "typed monsters",
+    "room to confirm",
+)
 
 
 def _campaign(state: State) -> Campaign:
@@ -80,6 +89,10 @@ class Supplies:
         if state.campaign and any(need in _OF_ROOMS for need in needs):
             command = replace(command, moves=self.dungeon.moves(state))
             state = replace(state, campaign=renumbered(state.campaign, command.moves))
+        if state.between_fights and any(need in _OF_CHECKS for need in needs):
+            command = replace(command, checks=self.dungeon.checks(state))
+        if state.between_fights and any(need in _OF_MEETINGS for need in needs):
+            command = replace(command, first_sights=self.dungeon.first_sights(state))
         for need in needs:
             command = ways[need](command, state)
         return command

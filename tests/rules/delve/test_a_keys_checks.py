@@ -72,3 +72,49 @@ def test_a_rule_that_is_refused(expedition, rule, reason):
     trip.refuse(f"checks {rule}", "No dungeon key")
     trip.open_key(ROOMS)
     trip.refuse(f"checks {rule}", reason)
+
+
+@pytest.mark.parametrize(
+    "script, rule, marks",
+    [
+        ("wait 6 check=1,1", "Check for wandering monsters every 3 turns.", "..x..x"),
+        ("go 2", "Check for wandering monsters every 3 turns.", "..x..x"),
+        ("checks every 6 turns | go 2", "Check for wandering monsters every 3 turns.", ".....x"),
+        ("go 2", "", "xxxxxx"),
+    ],
+)
+def test_an_edited_rule_is_used_without_reopening_the_key(expedition, script, rule, marks):
+    trip = expedition()
+    trip.open_key(TWO_LEVELS + ROOMS)
+    trip.do("go 1")
+    write("key.md", rule + ROOMS)
+    assert "not needed" not in trip.do(script)
+    assert trip.coming("check") == marks
+
+
+def test_an_edit_elsewhere_in_the_key_leaves_the_gms_rule(expedition):
+    trip = expedition()
+    trip.open_key(TWO_LEVELS + ROOMS)
+    trip.do("go 1 | checks every 3 turns")
+    write("key.md", TWO_LEVELS + ROOMS + "Bones.")
+    trip.do("go 2")
+    assert trip.coming("check") == "..x..x"
+
+
+def test_a_correction_keeps_each_step_under_the_rule_that_it_had(expedition):
+    trip = expedition()
+    trip.open_key(TWO_LEVELS + ROOMS)
+    trip.do("go 1 | damage ana 1 | wait 6 check=1,1,1")
+    write("key.md", "There are no wandering monsters here, so make no checks." + ROOMS)
+    assert "no checks" in trip.do("go 2")
+    trip.do("wait 600 | drop 4")
+    assert (trip.minutes, trip["Ana"].hp, trip.coming("check")) == (6060, 20, "......")
+
+
+def test_levels_may_be_named_deepest_first(expedition):
+    trip = expedition()
+    trip.open_key(ROOMS)
+    trip.do("go 1 | checks levels 3-2: no checks")
+    assert trip.coming("check") == "xxxxxx"
+    trip.do("depth 2")
+    assert trip.coming("check") == "......"

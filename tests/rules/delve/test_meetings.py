@@ -2,6 +2,9 @@
 
 import pytest
 
+from affray.saves.disk.folders import library_folder
+from tests.fights import write
+
 WANDER = "wander table=1 row=1 count=2"
 FLIGHT = "meeting 3 ogres | fight | start | set ogre1 hp=3 | damage ogre2 99"
 FLEE = "set ana status=fled | settle"
@@ -214,3 +217,45 @@ def test_pursuers_follow_on_a_roll_up_to_the_obstacles_number(expedition, roll, 
     told = trip.do(FLIGHT, FLEE, f"pursuit {roll}")
     assert ("keep coming" in told, bool(trip.meeting)) == (follow, follow)
     assert "avoids" not in trip.chronicle()
+
+
+OWN_MONSTERS = """ruleset = "basic"
+[[combatant]]
+name = "Bugbear"
+hd = 3
+[[combatant]]
+name = "Gloom"
+from = "Orc"
+surprises = 4
+notes = "It hates bells."
+"""
+OWN_WANDERERS = "## Wandering monsters\n\n1. 2 glooms\n2. 2 bugbears\n\n## 1. Hall\n2 glooms.\n"
+
+
+@pytest.mark.parametrize(
+    "script, surprised",
+    [
+        ("wander row=1 surprise=4,6", ("party",)),
+        ("wander row=1 surprise=5,6", ()),
+        ("depth 1 | wait 2 check=6 row=1 surprise=4,6", ("party",)),
+        ("meeting 2 glooms surprised=roll surprise=4,6", ("party",)),
+        ("go 1 | meeting surprised=roll surprise=4,6", ("party",)),
+        ("wander row=2 surprise=3,6", ()),  # the bestiary's bugbear surprises on a 3
+        ("damage ana 1 | wander row=1 surprise=4,6 | drop 3", ("party",)),
+    ],
+)
+def test_the_gms_own_monster_surprises_by_its_own_figure(expedition, script, surprised):
+    write(library_folder() / "own.toml", OWN_MONSTERS)
+    trip = expedition(ruleset="basic")
+    trip.open_key(OWN_WANDERERS)
+    trip.do(script)
+    assert trip.meeting.surprised == surprised
+
+
+@pytest.mark.parametrize("line", ["wander row=1", "go 1", "meeting a gloom"])
+def test_the_note_of_the_gms_own_monster_is_told_to_them_alone(expedition, line):
+    write(library_folder() / "own.toml", OWN_MONSTERS)
+    trip = expedition(ruleset="basic")
+    trip.open_key(OWN_WANDERERS)
+    assert "It hates bells." in trip.do(line)
+    assert "bells" not in str(trip.shown_to_the_players())
