@@ -21,7 +21,7 @@ from affray.rules.things.thing import Thing, parse_thing, recognised
 ITEM_ROLL = "item"
 _DICE = rf"{DIE}(?:[+-][0-9]+)?"
 _NUMBER = late_pattern(rf"^{_DICE}(?= )")
-_CHARGES = late_pattern(rf"(?<=\(){_DICE}(?= (?:charges|wishes|drains)\b)")
+_CHARGES = late_pattern(rf"(?:(?<=\()|(?<=, )){_DICE}(?= (?:charges|wishes|drains)\b)")
 _LOW_LEVELS = 3
 
 

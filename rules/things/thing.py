@@ -162,8 +162,25 @@ def recognised(rules: Rulebook, thing: Thing) -> Thing:
     if (plus := PLUS.search(thing.name)) and place_by_words(rules, sort_words(thing.name)):
         before, after = thing.name[: plus.start()].rstrip(" ,"), thing.name[plus.end() :]
         name = f"{before} {plus[1]}{after}" if before else f"{after.strip()} {plus[1]}"
-        return thing._replace(name=name[0].upper() + name[1:])
+        thing = thing._replace(name=name[0].upper() + name[1:])
+    if "," in thing.name or ";" in thing.name:
+        return _with_its_remarks_in_brackets(rules, thing)
     return thing
+
+
+def _with_its_remarks_in_brackets(rules: Rulebook, thing: Thing) -> Thing:
+    """`Hat, which talks` becomes `Hat (which talks)`, or a list that held it would be read as two things."""
+    name, *remarks = split_things(thing.name)
+    if not remarks:
+        return thing
+    name = name.replace("(", "") if name.count("(") > name.count(")") else name
+    remark = re.sub(r"[()]", "", ", ".join(remarks))
+    whole = f"{name} ({remark})"
+    one = parse_thing(whole if len(whole) <= limits.NAME_LENGTH else f"{whole[: limits.NAME_LENGTH - 1]})")
+    left = one.left if thing.left is None else thing.left
+    thing = thing._replace(name=one.name, number=thing.number * one.number, left=left)
+    power = rules.find_thing(thing.name)
+    return thing._replace(name=power.name) if power else thing
 
 
 def with_more(gear: Iterable[Thing], more: Iterable[Thing]) -> tuple[Thing, ...]:
