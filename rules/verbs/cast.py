@@ -45,8 +45,9 @@ _SAVE_MOD = Field("save_mod", "number", "added to each save", 0)
 
 
 def usable_things(rules: Rulebook, user: Combatant) -> list[Power]:
-    powers = filter(None, (rules.find_thing(thing.name) for thing in gear_of(rules, user)))
-    return list(dict.fromkeys(power for power in powers if power.does_something))
+    things = gear_of(rules, user)
+    powers = (rules.find_thing(thing.name) or using.power_to_rule_on(rules, thing) for thing in things)
+    return list(dict.fromkeys(power for power in powers if power and power.does_something))
 
 
 def _thing_for(rules: Rulebook, user: Combatant, power: Power) -> Thing | None:
@@ -61,17 +62,18 @@ def power_called(rules: Rulebook, user: Combatant, typed: str, shelf: Iterable[P
     own = list(traits_of(rules, user.sheet).powers)
     if typed in own and (in_use := rules.powers.get(keyword(typed))):
         return in_use
-    held = list(dict.fromkeys([*own, *(power.name for power in usable_things(rules, user))]))
+    things = {power.name: power for power in usable_things(rules, user)}
+    held = list(dict.fromkeys([*own, *things]))
     known = rules.stocked([typed], shelf).find_power(typed) or rules.find_thing(typed)
     if known and known.name in held:
         return known
     for names in (own, held):
         if (index := index_named(names, typed)) is not None:
-            return rules.power(names[index])
-    # A spell that they lack gives way to one that they hold: "light" is still Cure Light Wounds.
+            return things.get(names[index]) or rules.power(names[index])
+    # A power that they lack gives way to one that they hold: "light" is still Cure Light Wounds.
     inside = [name for name in held if keyword(typed) in keyword(name)]
-    if len(inside) == 1 and (not known or known.kind == "spell"):
-        return rules.power(inside[0])
+    if len(inside) == 1 and (not known or known.kind != "item"):
+        return things.get(inside[0]) or rules.power(inside[0])
     if known is None and (carried := things_called(rules, gear_of(rules, user), typed)):
         raise AffrayError(f"{user.name} carries {carried[0].name}, but no rule says what using it does.")
     if known is None:
@@ -168,7 +170,7 @@ def _summon(scene: Scene, command: Command, power: Power) -> None:
 def _cast(scene: Scene, command: Command) -> None:
     (who,) = command.who
     power = power_called(scene.rules, scene.roster[who], command.text, command.powers)
-    if scene.rules.powers.get(keyword(power.name)) is not power:
+    if scene.rules.powers.get(keyword(power.name)) is not power and power.note != using.WHAT_IT_DOES:
         scene.rules = scene.rules.with_powers([power])
     named = within_reach(scene, command, power)
     check_actor(scene, command, lambda _, user: why_not_now(scene, user, power), who)

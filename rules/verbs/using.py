@@ -11,8 +11,29 @@ from affray.rules.model.durations import minutes_in, rounds_in
 from affray.rules.model.powers import Power
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import keyword
-from affray.rules.things.plain_names import as_players_know, taken_in
-from affray.rules.things.thing import Thing, charges_of, has_charges, things_called
+from affray.rules.things.plain_names import as_players_know, is_magic, taken_in
+from affray.rules.things.thing import (
+    Thing,
+    charges_of,
+    has_charges,
+    place_by_words,
+    sort_words,
+    things_called,
+)
+
+WHAT_IT_DOES = "what it does."
+_USED_UP = ("elixir", "philtre", "potion", "scroll")
+
+
+def power_to_rule_on(rules: Rulebook, thing: Thing) -> Power | None:
+    """Using a magic thing that no rule covers only spends it, and leaves the rest to the GM."""
+    words = sort_words(thing.name)
+    if thing.left is None and (
+        place_by_words(rules, words) or not (thing.known_as or is_magic(rules, thing))
+    ):
+        return None
+    is_used_up = any(word in _USED_UP for word in words)
+    return Power(name=thing.name, kind="item", note=WHAT_IT_DOES, charges="1" if is_used_up else "0")
 
 
 def flames_of(one: Combatant, power: Power) -> list[Effect]:
