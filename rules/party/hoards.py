@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from affray.rules import limits
 from affray.rules.combat.scene import Scene
 from affray.rules.dice.table_dice import parse_table_dice
@@ -13,6 +15,7 @@ from affray.rules.english import singular
 from affray.rules.errors import AffrayError
 from affray.rules.model.events import total
 from affray.rules.model.money import Money, figure, pooled, worth_of
+from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.finds import Wanted, roll_wanted, things_of
 from affray.rules.party.treasure import (
     AMOUNT,
@@ -27,13 +30,20 @@ from affray.rules.party.treasure import (
     read_amount,
 )
 from affray.rules.rolling.checking import check_table
-from affray.rules.rolling.roller import row_for, tables_of
+from affray.rules.rolling.links import onward_in
+from affray.rules.rolling.roller import Result, row_for, tables_of
 from affray.rules.rolling.throwing import throw
 from affray.rules.text import in_quotes, late_pattern
+from affray.rules.things.thing import split_things
 
 _ROLL = "treasure"
 _CHANCE_OF = late_pattern(r"(?:([0-9]{1,3})% )?(.+)")
 _NO_COINS = "no coins"
+_UNPRICED = ("gems", "jewellery")
+_VALUABLES = late_pattern(rf"({AMOUNT}) (?:(gem)(?:stone)?s?|(?:pieces? of )?jewel(?:le)?ry)", re.I)
+_AND = late_pattern(r"(?i)(?:^| )(?:and|plus|&) (?![^(]*\))| \+ (?![^(]*\))")
+_COINS = late_pattern(rf"(?:{AMOUNT}) ?[csegp]p\b", re.I)
+_BY_CHANCE = late_pattern(r"([0-9]{1,3}) ?%:? (?:chance (?:of|for) )?(.+)", re.I)
 
 
 class Haul(NamedTuple):
@@ -104,7 +114,9 @@ def _rolled(scene: Scene, hoard: Hoard) -> tuple[list[Part], list[Wanted]]:
             if not re.fullmatch(AMOUNT, dice):
                 raise AffrayError(f"table {hoard.table}: {in_quotes(cell)} should be such as 25% d6x1000.")
             number, coin = _roll(scene, read_amount(dice)), coin_called(scene.rules, column)
-            if what:
+            if what in _UNPRICED and what in scene.rules.tables:
+                parts += _priced(scene, what, number)
+            elif what:
                 wanted.append(Wanted(number, what))
             elif column in scene.rules.tables:
                 parts += _priced(scene, column, number)
@@ -138,6 +150,49 @@ def counted(scene: Scene, written: Sequence[Part | Hoard]) -> Haul:
     return Haul(pooled(piles), " + ".join(terms) or _NO_COINS, tuple(wanted))
 
 
+def _treasure_in(rules: Rulebook, text: str) -> list[Part | Hoard]:
+    """The treasure that a part of a row is, or none if it is something else."""
+    valuables = _VALUABLES.fullmatch(text)
+    if valuables:
+        what = "gems" if valuables[2] else "jewellery"
+        return [Hoard("", f"{re.sub('[ ,]', '', valuables[1])} {what}")]
+    try:
+        return parse_treasure(rules, text) if re.search(r"[^\W\dd]", text) else []
+    except AffrayError:
+        return []
+
+
+def _is_money(rules: Rulebook, text: str) -> bool:
+    return bool(_BY_CHANCE.fullmatch(text) or _COINS.match(text) or _treasure_in(rules, text))
+
+
+def _sorted_out(scene: Scene, result: Result) -> tuple[list[Part | Hoard], Result]:
+    """Part a row such as `500 gp, 3 gems and a horn` into its treasure, and a row of its things."""
+    rules, (table, row, fills_a_blank) = scene.rules, result
+    if row.treasure or fills_a_blank:
+        return parse_treasure(rules, row.treasure) if row.treasure else [], result
+    pieces = [piece for part in split_things(row.text.rstrip(".")) for piece in _AND.split(part) if piece]
+    # On a table of things, a sum after a thing is only its price.
+    telling = pieces if table.name.lower().startswith("treasure") else pieces[:1]
+    if not any(_is_money(rules, piece) for piece in telling):
+        return [], result
+    treasure, things = list[Part | Hoard](), list[str]()
+    for piece in pieces:
+        chance = _BY_CHANCE.fullmatch(piece)
+        if (row.links and onward_in(piece)) or (chance and not _comes_up(scene, int(chance[1]))):
+            continue
+        text = chance[2] if chance else piece
+        parts = _treasure_in(rules, text)
+        if not parts and _COINS.match(text):
+            raise AffrayError(
+                f"The table {in_quotes(table.title)} gives {in_quotes(text)}, which can't be read as "
+                "treasure. Write it like 2d6x100 gp or 3 gems at 50."
+            )
+        treasure += parts
+        things += [] if parts else [text]
+    return treasure, Result(table, replace(row, things=tuple(things)))
+
+
 def with_its_magic(scene: Scene, written: Sequence[Part | Hoard]) -> Haul:
     """Roll all of it. A table of the GM's may give more treasure, which is rolled in its turn."""
     haul = counted(scene, written)
@@ -145,9 +200,9 @@ def with_its_magic(scene: Scene, written: Sequence[Part | Hoard]) -> Haul:
         if not haul.wanted:
             return haul
         results, unrolled = roll_wanted(scene, haul.wanted)
-        things = (*haul.things, *things_of(scene, results), *unrolled)
-        texts = [result.row.treasure for result in results if result.row.treasure]
-        more = counted(scene, [part for text in texts for part in parse_treasure(scene.rules, text)])
+        rows = [_sorted_out(scene, result) for result in results]
+        things = (*haul.things, *things_of(scene, (result for _, result in rows)), *unrolled)
+        more = counted(scene, [part for treasure, _ in rows for part in treasure])
         sums = [one for one in (haul.working, more.working) if one not in ("", _NO_COINS)]
         haul = Haul(pooled(haul.money, more.money), " + ".join(sums) or _NO_COINS, more.wanted, things)
     raise AffrayError(

@@ -17,7 +17,7 @@ from affray.rules.text import in_quotes, suggestion
 
 LOW = "low "  # before the name of a table of things for characters of the first levels
 _NAMED_BY_USE = ("potion", "ring", "scroll", "wand")  # so that a row may say only "Healing"
-_NOTHING = re.compile(r"(?i)(?:nothing|none|empty)?\W*")
+_NOTHING = re.compile(r"(?i)(?:nothing\b.*|no (?:treasure|magic)\b.*|none|empty)?\W*")
 _DESCRIPTION = re.compile(r"(?<!\bvs)\. |: | [-–—] |\.$")
 
 

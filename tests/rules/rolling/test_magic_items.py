@@ -85,6 +85,73 @@ def test_the_gms_table_takes_the_place_of_any_step(expedition, own, typed, treas
     assert all(name not in trip.chronicle(players=True) for name in things)
 
 
+@pytest.mark.parametrize(
+    "row, typed, treasure, things",
+    [
+        ("1,000 sp and a silver dagger", "", 100, {"silver dagger": 1}),
+        ("A horn, 50 gp", "", 50, {"horn": 1}),
+        ("5,000 gp, 2 gems, a horn", "treasure=1,1", 5020, {"horn": 1}),
+        ("d6 gems", "treasure=1,1", 10, {}),
+        ("25% chance of 1000 gp", "treasure=25", 1000, {}),
+        ("25% chance of 1000 gp", "treasure=26", 0, {}),
+        ("Nothing but bones", "", 0, {}),
+    ],
+)
+def test_a_hoards_row_may_mix_money_and_things(expedition, row, typed, treasure, things):
+    trip = expedition(VETERAN)
+    trip.open_key(f"# Key\n\n## Treasure type H (d2)\n1. {row}\n2. 1 gp\n")
+    trip.do(f'loot "type H" item=1 {typed}')
+    assert (trip.treasure, trip.to_share) == (treasure, things)
+
+
+def test_a_hoards_row_keeps_its_money_when_it_leads_on(expedition):
+    trip = expedition(VETERAN)
+    trip.open_key("# Key\n\n## Treasure type H (d2)\n1. 50 gp, 1 gem, roll on Potions\n2. 9 gp or so\n")
+    trip.do('loot "type H" item=1,81 treasure=1')
+    assert (trip.treasure, trip.to_share) == (60, {"Potion of Poison": 1})
+    trip.refuse('loot "type H" item=2', "can't be read as treasure")
+
+
+@pytest.mark.parametrize(
+    "row, name, charges",
+    [
+        ("Gerald's Hat, which talks", "Gerald's Hat (which talks)", {}),
+        ("Hat; red, tall (very)", "Hat (red, tall very)", {}),
+        ("Sword +1, Singing", "Sword +1 (Singing)", {}),
+        ("Hat of Doves, 3 charges", "Hat of Doves", {"Hat of Doves": 3}),
+        ("Hat of Doves, 2d1 charges", "Hat of Doves", {"Hat of Doves": 2}),
+    ],
+)
+def test_a_thing_with_a_comma_is_shared_out_as_one(expedition, row, name, charges):
+    trip = expedition(VETERAN)
+    trip.open_key(f"# Key\n\n## Magic items (d2)\n1. {row}\n2. Spoon\n")
+    trip.do('loot "1 magic item" item=1')
+    trip.do(f'share ana="{trip.left_lying()}"')
+    assert (trip["Ana"].gear, trip["Ana"].charges, trip.to_share) == ({name: 1}, charges, {})
+
+
+@pytest.mark.parametrize(
+    "row, gear, charges",
+    [
+        ("Potion of Moonlight", {}, {}),
+        ("Eye of Moonlight (3 charges)", {"Eye of Moonlight": 1}, {"Eye of Moonlight": 2}),
+        ("Moonlight Spoon", {"Moonlight Spoon": 1}, {}),
+    ],
+)
+def test_a_thing_that_no_rule_covers_is_spent_and_left_to_the_gm(expedition, row, gear, charges):
+    trip = expedition(VETERAN)
+    trip.open_key(f"# Key\n\n## Magic items (d2)\n1. {row}\n2. Spoon\n")
+    trip.do('loot "1 magic item" item=1 | share ana=moonlight')
+    assert "For you to rule" in trip.do("use ana moonlight")
+    assert (trip["Ana"].gear, trip["Ana"].charges) == (gear, charges)
+    assert "Moonlight" not in str(trip.shown_to_the_players())
+
+
+def test_a_thing_that_is_held_comes_before_a_power_that_is_not(expedition):
+    trip = expedition("Ana: fighter 5; AC 9; hp 40; gear Potion of Poison", ruleset="basic")
+    assert "uses Potion of Poison" in trip.do("use ana poison")
+
+
 def test_a_game_with_no_such_table_names_its_own(expedition):
     expedition(ruleset="ept").refuse("loot 2 magic items", "eyes, magic arms")
 
