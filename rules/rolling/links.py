@@ -14,7 +14,13 @@ _ONWARD = late_pattern(
     rf"(?P<where>.+?)(?=(?:[,;]|,? and|,? then|,? and then) {_ROLL}|[.;](?: |$)|$)",
     re.I,
 )
-_AGAIN = late_pattern(rf"(?:{_ROLL} (?:again|{_TIMES})(?: again| more)?|re-?roll)\W*", re.I)
+_IGNORING = r"(?:ignor|disregard|re-?roll)"
+_AGAIN = late_pattern(
+    rf"(?:{_ROLL} (?:(?:again )?{_TIMES}|again)(?: again| more)?|re-?roll)"
+    rf"(?:\W+(?:and |but )?(?:combin|{_IGNORING}|(?:use|take|keep|apply) (?:both|all)).*|\W*)",
+    re.I,
+)
+_IGNORES = late_pattern(rf".\b{_IGNORING}", re.I)
 _HOW_OFTEN = late_pattern(_TIMES, re.I)
 _ONCE_OR_MORE = {"once": 1, "twice": 2, "thrice": 3}
 
@@ -33,6 +39,11 @@ def _times(words: str) -> int:
         return 1
     word = found["times"].split()[0].lower()
     return _ONCE_OR_MORE.get(word) or NUMBERS.get(word) or int(word)
+
+
+def ignores_itself(text: str) -> bool:
+    """Whether a row that says to roll again also says to pass over such rows, as in "ignoring 6s"."""
+    return bool(_IGNORES.search(text))
 
 
 def onward_in(text: str) -> list[Onward]:

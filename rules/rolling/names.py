@@ -45,6 +45,11 @@ def table_meant(names: Sequence[str], typed: str, column: str = "") -> tuple[str
     return names[index], column
 
 
+def names_meetings(table: RollTable) -> bool:
+    """Whether its name says that its rows are met, as "Forest encounters" does."""
+    return "encounter" in table.name.lower()
+
+
 def headings_of(columns: Sequence[RollTable]) -> list[str]:
     """For a list of choices, in which a heading with a comma needs quotes."""
     return [in_quotes(one.column) if "," in one.column else one.column for one in columns]

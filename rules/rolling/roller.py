@@ -9,10 +9,11 @@ from affray.rules.combat.scene import Scene
 from affray.rules.dice.table_dice import parse_table_dice
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
-from affray.rules.model.dungeon.roll_tables import RollTable, TableRow
+from affray.rules.model.dungeon.roll_tables import THIS_TABLE, RollTable, TableRow
 from affray.rules.model.events import Term, total
 from affray.rules.rolling.checking import check_table, too_deep
 from affray.rules.rolling.finding import Tables
+from affray.rules.rolling.links import ignores_itself
 from affray.rules.rolling.throwing import throw
 from affray.rules.text import in_quotes
 
@@ -85,18 +86,28 @@ class Roller:
         return len(typed) == count > 1 and not any(row.links for row in table.rows)
 
     def _roll(
-        self, path: list[RollTable], name: str, each: bool, mod: int = 0, is_last: bool = True
+        self,
+        path: list[RollTable],
+        name: str,
+        each: bool,
+        mod: int = 0,
+        is_last: bool = True,
+        is_ignoring: bool = False,
     ) -> list[Result]:
         if len(path) > 2 * limits.TABLE_DEPTH:  # which only "roll again" can reach
             raise AffrayError(too_deep(path[0]))
         table = path[-1]
-        row = filled = self._row(table, name, each, mod)
+        row = self._row(table, name, each, mod)
+        while is_ignoring and any(link.to == THIS_TABLE for link in row.links):
+            row = self._row(table, name, each, mod)
+        filled = row
         below: list[Result] = []
         for number, link in enumerate(row.links, 1):
             other = self.tables.led_to(table, link)
             is_very_last = is_last and number == len(row.links) and name != self._onward_name
             one_each = not (is_very_last and self._takes_every_face(other))
-            results = self._roll([*path, other], self._onward_name, one_each, is_last=is_very_last)
+            ignores = link.to == THIS_TABLE and ignores_itself(row.text)
+            results = self._roll([*path, other], self._onward_name, one_each, 0, is_very_last, ignores)
             if link.words:
                 whole = (one.row for one in results if not one.fills_a_blank)
                 ends = [row.text for row in whole if all(link.words for link in row.links)]

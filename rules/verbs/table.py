@@ -10,6 +10,7 @@ from affray.rules.model.command import Command
 from affray.rules.model.fields import Field
 from affray.rules.party.finds import things_of
 from affray.rules.party.spoils import FIND_ROLLS, take_and_award
+from affray.rules.rolling.names import names_meetings
 from affray.rules.rolling.roller import Roller
 from affray.rules.verbs.delve import MEETING_ROLLS
 
@@ -23,7 +24,14 @@ def _table(scene: Scene, command: Command) -> None:
     table = roller.tables.typed(command.text, command.args.get(COLUMN.name, ""))
     results = roller.roll(table, "roll", command.args.get(MOD.name))
     # A rumour may tell of monsters too, but not as `2d4 orcs` or `Orc (2d4)` does.
-    met = [one for one in results if table.wandering or one.table.wandering or _A_NUMBER.match(one.row.text)]
+    met = [
+        one
+        for one in results
+        if table.wandering
+        or one.table.wandering
+        or _A_NUMBER.match(one.row.text)
+        or (one.row.monsters and names_meetings(table))
+    ]
     groups = monsters_of(met)
     if groups:
         meetings.meet_wanderers(scene, groups)

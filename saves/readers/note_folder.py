@@ -14,8 +14,8 @@ from affray.saves.disk import atomic, folders
 from affray.saves.disk.read import decode, read_bytes
 
 NOTE_SUFFIXES = (".md", ".markdown", ".txt")
-_READER = 1  # raise it whenever a note may give other tables than it did
-_MAY_HOLD_A_TABLE = re.compile(r"(?m)\||^[ >]*(?:[-*+•(]|[0-9])")
+_READER = 2  # raise it whenever a note may give other tables than it did
+_MAY_HOLD_A_TABLE = re.compile(r"(?m)\||^[ >]*(?:[-*+•(]|[0-9])|\b[0-9]?d[0-9]|\A(?:.{1,80}\n){2}")
 
 _Listed = dict[str, tuple[int, int, list[str]]]
 """By note: when it was changed, its size, and the names of its tables."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from affray.rules.dice.notation import DIE
@@ -17,7 +18,10 @@ WANDERING = re.compile(
     re.I,
 )
 _CELL_EDGE = re.compile(r"(?<!\\)\|(?![^\[\]|]{0,100}\]\])")
-_ROLL_WORD = re.compile(r"(?i)roll\b.*|die|dice\b.*")
+_ROLL_WORD = re.compile(r"(?i)roll\b.*|die|dice\b.*|%|percentile")
+_CALLOUT = re.compile(r"^[ >]*\[![\w-]{1,30}\][+-]?")
+_ONLY_AN_ORDER = re.compile(r"(?i)(?:(?:roll|an?|and|or|on|this|the|table|below|once)\b *)*")
+_DITTO = re.compile(r'(?i)["”〃]|ditto')
 COUNT_COLUMN = re.compile(r"(?i)#|no\.?|na|qty|count|how many|(?:number|no\.?|#)(?: ?(?:app|enc)\w*\.?)?")
 _BLANK = " -—–:"
 
@@ -43,7 +47,8 @@ def name_in(caption: str) -> str:
     """Less its dice."""
     dice = rf"(?:{DIE}|[0-9]+dF)(?:[+-][0-9]+)?"
     bare = re.sub(rf"(?i)\((?:[^()]*\W)?{dice}[^()]*\)|(?:\b(?:roll|dice:) )?\b{dice}", "", caption)
-    return titled(bare.strip(" :,.-—="))
+    name = _CALLOUT.sub("", bare).strip(" :,.-—=")
+    return "" if _ONLY_AN_ORDER.fullmatch(name) and bare != caption else titled(name)
 
 
 def cells_of(line: str) -> list[str]:
@@ -161,6 +166,10 @@ def _named_or(heading: str, otherwise: NamedDice) -> NamedDice:
 def tables_in(table: WrittenTable, header: list[str], body: list[list[str]]) -> Iterator[WrittenTable]:
     """Fill in a table from its cells. It is several if it has a column for each dungeon level."""
     header, body = _side_by_side(header, body)
+    for above, cells in pairwise(body):
+        cells[:] = [
+            before if _DITTO.fullmatch(cell) else cell for before, cell in zip(above, cells, strict=True)
+        ]
     rolls = _roll_columns(header, body)
     roll = rolls[0] if rolls else None
     shown = [

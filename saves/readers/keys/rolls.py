@@ -27,8 +27,9 @@ _DICE = re.compile(
     rf"(?: ?\+ ?{DIE}| ?[+-] ?[0-9]{{1,3}}(?![\w]))*(?!\w)",
     re.I,
 )
-_LIKE_DICE = re.compile(r"(?i)(?:[0-9]+d(?![a-z]{3})|d[0-9%])[^\s:]*")
+_LIKE_DICE = re.compile(r"(?i)(?:[0-9]+d(?![a-z]{3})|d[0-9%]|[0-9]?w(?:4|6|8|10|12|20|100)\b)[^\s:]*")
 _ADDS = re.compile(r" ?\+ ?([^\W\d][^()|:]{0,30})")
+_MODIFIED = re.compile(r"(?i)\b(?:add(?:ing)?|subtract(?:ing)?|plus|minus|modifi\w+)\b")
 _ONE_MORE_SIGN = re.compile(r"[!x*/]|\s*[x*/] ?[0-9]")
 
 
@@ -130,6 +131,11 @@ def dice_for(rolls: Sequence[RowRoll], stated: str, prose: str) -> str:
         return (*fitting, stated)[0]
     if mentioned and any(None in roll for roll in rolls):
         return mentioned[-1]
+    for dice in mentioned:
+        lowest, highest = covers_to(dice)
+        is_modified = bool(_MODIFIED.search(prose)) and low <= lowest and highest <= high
+        if highest == high or lowest == low > 1 or is_modified:
+            return dice
     if (low, high) == (11, 66) and all(1 <= face % 10 <= 6 for face in faces):
         return "d66"
     if low > 1 and high % low == 0 and high // low in (4, 6, 8, 10, 12):

@@ -16,6 +16,7 @@ _LINK = re.compile(
 )
 _INLINE_DICE = re.compile(r"`?dice(?:-mod)?: ?([0-9]*d[0-9%F]+(?:[-+*][0-9]+)?)(?:\|\w+)?`?")
 _MARKS = re.compile(r"\*\*|__|`|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)(?![0-9])")
+_NO_WORDS = re.compile(r"(?i)^\[[ x]\] |<br ?/?>")  # a box to tick, or a break in a cell
 _SAYS_ROLL = re.compile(r"(?i)\broll\b(?: \w+){0,4}? (?:on|from) (?:the )?$")
 _BLANK = re.compile(r"\{[^{}]*\}")
 _ONLY_JOINERS = re.compile(r"(?i)(?:\W|and\b|then\b)*")
@@ -104,6 +105,7 @@ class RowLinks:
             links.extend(Link(to, "" if says_roll else blank) for blank in blanks)
             return ", ".join(blanks)
 
+        written = _NO_WORDS.sub(" ", written)
         text = " ".join(_MARKS.sub("", _LINK.sub(as_words, _INLINE_DICE.sub(r"\1", written))).split())
         if links and _ONLY_JOINERS.fullmatch(_BLANK.sub("", text)):
             return re.sub(r"\{([^{}]*)\}", r"roll on \1", text), tuple(Link(link.to) for link in links)

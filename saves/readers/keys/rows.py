@@ -14,7 +14,7 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.treasure import Part, parse_treasure, price_in
 from affray.rules.rolling.checking import problems_of, span_text
 from affray.rules.rolling.finding import Tables
-from affray.rules.rolling.names import headings_of
+from affray.rules.rolling.names import headings_of, names_meetings
 from affray.rules.text import in_quotes, listed, plural
 from affray.saves.readers.keys import words
 from affray.saves.readers.keys.columns import WANDERING, WrittenRow, WrittenTable
@@ -29,7 +29,9 @@ from affray.saves.readers.keys.tables import names_for
 _NO_MEETING = re.compile(
     r"(?i)^(?:no|none|nothing|reroll|roll)\b|ing\b|\b(?:sound|noise|wind|draught|draft|track|smell)s?\b"
 )
-_NOT_FOUND = re.compile(r"(?i)\b(?:price|cost|fee|wage|toll|bribe|reward|ransom|sale|shop|stock|rumou?r)s?\b")
+_NOT_FOUND = re.compile(
+    r"(?i)\b(?:price|cost|fee|wage|toll|bribe|reward|ransom|sale|shop|stock|rumou?r|gossip|hook)s?\b"
+)
 _NO_DICE = "it names no dice, and its rolls fit none. Put its dice in its heading."
 
 
@@ -139,6 +141,8 @@ class RowReader:
     def _row(self, row: TableRow, table: RollTable) -> TableRow:
         text, links = self._links.read(row.text)
         if links and re.match(r"(?i)(?:re-?)?roll\b|\w{1,3} [-–—] ", text):
+            return replace(row, text=text, links=links)
+        if _NOT_FOUND.search(table.name) and not (table.wandering or names_meetings(table)):
             return replace(row, text=text, links=links)
         passage = self._contents.define(Passage(re.sub(r"\{[^{}]*\}", " ", text) if links else text))
         held = self._contents.read(passage)

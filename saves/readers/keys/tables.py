@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from affray.rules import limits
 from affray.rules.dice.notation import DIE
+from affray.rules.dice.table_dice import parse_table_dice
+from affray.rules.english import singular
 from affray.rules.text import fold
 from affray.saves.readers.keys.columns import (
     COUNT_COLUMN,
@@ -33,6 +36,9 @@ from affray.saves.readers.keys.words import PLACES
 
 _CAPTION = re.compile(r"\brumou?rs\b|\btable\b ?(?:$|[(:])|^table\b|^random\b", re.I)
 _ROW = re.compile(rf" *+\(?(?P<roll>{RANGE})(?:[.):]++(?![0-9])|(?= |$))(?: *+[—=|-](?= ))? *+", re.I)
+_ITEM_ONE = re.compile(r"[ >]*+1[.)] ")  # Markdown lets every item of a list have this number
+_NUMBERED = re.compile(r"[ >]*+[0-9]{1,3}[.)] ")
+_COUNTED = re.compile(r"([0-9]{1,3}) ([^\W\d].*)")
 _DELIMITER = re.compile(r"[ >]*+\|? *+:?-++:? *+(?>(?:\| *+:?-++:? *+)*)\|?")
 _ROOM_COLUMN = re.compile(rf"(?i)(?:{PLACES}|key)s?(?: ?(?:#|no\.?|number))?")
 _NUMBER_COLUMN = re.compile(r"(?i)#|no\.?|number|")
@@ -43,6 +49,7 @@ _NO_TABLE = re.compile(
     r"(?i)\b(?:appendi|bestiary|contents|credits|background|introduction|overview|notes|features|see also)"
 )
 _PROSE_LINES = 14  # between a caption and its table
+_BARE_ROW = 60  # characters. A longer line is prose
 _BELOW_ANY_HEADING = 7
 
 
@@ -85,6 +92,25 @@ def _counts_creatures(header: Sequence[str], rows: Sequence[Sequence[str]]) -> b
     if len(header) < 2 or not (COUNT_COLUMN.fullmatch(header[0]) and _CREATURE_COLUMN.fullmatch(header[1])):
         return False
     return all(re.fullmatch(r"(?i)(?!an? |none)[^\W\d]\D*", heading_of(row[1])) for row in rows)
+
+
+def _indent(line: Line) -> int:
+    text = line.text.expandtabs(4)
+    return len(text) - len(text.lstrip(" >"))
+
+
+def _open_with_counts(rows: Sequence[WrittenRow]) -> bool:
+    """Whether their numbers say how many, as in `1 ogre` and `3 orcs`, and so are no rolls."""
+    counted = [found for _, text in rows if (found := _COUNTED.fullmatch(text))]
+    if not counted or len(counted) < sum(bool(_ROW.match(heading_of(text))) for _, text in rows):
+        return False
+    for found in counted:
+        is_several = any(singular(word) != word for word in re.findall(r"\w+", found[2])[:3])
+        if is_several != (found[1] != "1"):
+            return False
+    numbers = [int(found[1]) for found in counted]
+    run_on = len(counted) == len(rows) and all(after == before + 1 for before, after in pairwise(numbers))
+    return not run_on or all(found[2][0].islower() for found in counted)
 
 
 class TableFinder:
@@ -181,6 +207,10 @@ class TableFinder:
                 break
             if rows and not rows[-1][1]:
                 rows[-1] = (rows[-1][0], line.text.strip())
+            elif rows and self._note and line.is_nested and not self._lines[first].is_nested:
+                rows[-1] = (rows[-1][0], f"{rows[-1][1]} {line.text.strip()}")
+            elif row and self._note and _NUMBERED.match(line.text) and not line.after_gap:
+                rows.append(row)  # whatever its number, so that one that is repeated is an overlap
             elif (row and not rows) or (
                 row
                 and _goes_on(
@@ -218,21 +248,68 @@ class TableFinder:
         room = next((one for one in above if one and one.style == start.style), None)
         return room is not None and room.order[1] + 1 == start.order[1]
 
-    def _bullets_from(self, first: int) -> tuple[list[WrittenRow], int]:
+    def _items_from(self, first: int) -> tuple[list[WrittenRow], int]:
+        """Bullets, or items that are each numbered 1. A list inside an item is part of its row."""
         rows: list[WrittenRow] = []
-        end = first
+        end, head = first, self._lines[first]
         for place in range(first, len(self._lines)):
             line = self._lines[place]
-            if line.is_bullet:
-                rows.append(((), line.text.strip()[1:].strip()))
+            is_an_item = line.is_bullet if head.is_bullet else _ITEM_ONE.match(line.text)
+            text = re.sub(r"^[ >]*\S+", "", line.text.strip()).strip()
+            if (is_an_item or line.is_bullet) and _indent(line) > _indent(head) + 1:
+                rows[-1] = ((), f"{rows[-1][1]}{' ' if rows[-1][1].endswith(':') else '; '}{text}")
+            elif is_an_item and _indent(line) >= _indent(head) - 1:
+                rows.append(((), text))
             elif line.is_blank:
                 continue
-            elif line.text[:1] in " \t" and not line.after_gap:
+            elif line.text[:1] in " \t" and not (line.after_gap or is_an_item):
                 rows[-1] = ((), f"{rows[-1][1]} {line.text.strip()}")
             else:
                 break
             end = place + 1
         return rows, end
+
+    def _list_from(self, first: int, highest: int | None) -> tuple[list[WrittenRow], int]:
+        """The rows of a list that opens with a number, which may or may not be a roll."""
+        head = self._lines[first]
+        items, after = (
+            self._items_from(first) if head.is_bullet or _ITEM_ONE.match(head.text) else ([], first)
+        )
+        if head.is_bullet and _open_with_counts(items):
+            return items, after
+        goes_on = after < len(self._lines) and _NUMBERED.match(self._lines[after].text)
+        if not head.is_bullet and len(items) > 1 and not goes_on:
+            return items, after
+        rows, end = self._rows_from(first, highest)
+        return (items, after) if len(rows) < 2 and head.is_bullet else (rows, end)
+
+    def _bare_lines_from(self, first: int) -> tuple[list[WrittenRow], int]:
+        """Short lines with no marks, up to the next gap."""
+        end = first
+        while end < len(self._lines) and not (self._lines[end].is_blank or self._lines[end].heading):
+            line = self._lines[end]
+            if line.is_bullet or "|" in line.text or self._row_at(end) or len(line.words) > _BARE_ROW:
+                return [], first
+            end += 1
+        return [((), line.text.strip()) for line in self._lines[first:end]], end
+
+    def _bare_list(self, place: int) -> WrittenTable | None:
+        """Bare lines are a table if they are a whole note, or are as many as their caption's dice need."""
+        line = self._lines[place]
+        if not _is_caption_line(line):
+            rows, end = self._bare_lines_from(0) if place == 0 else ([], 0)
+            if len(rows) < 3 or any(re.search("[.,:]$|: ", text) for _, text in rows):
+                return None
+            if not all(one.is_blank for one in self._lines[end:]):
+                return None
+            return WrittenTable(0, end, self._note, NamedDice(), rows, is_a_list=True, is_unnumbered=True)
+        named = dice_of_caption(line.text)
+        has_a_gap = place + 1 < len(self._lines) and self._lines[place + 1].is_blank
+        rows, end = self._bare_lines_from(place + 1 + has_a_gap)
+        if not named.dice or len(rows) < 2 or len(rows) != len(parse_table_dice(named.dice).totals()):
+            return None
+        name = name_in(line.words) or self._note
+        return WrittenTable(place, end, name, named, rows, "", depths_in(line.words), True, True)
 
     def _is_above_rolls(self, end: int) -> bool:
         """Whether a table with rolls follows these bullets, which then only introduce it."""
@@ -260,17 +337,17 @@ class TableFinder:
             if row and (row[0][0].low or 0) <= covers_to(dice or dice_in(prose) or "2d6")[0]:
                 if re.match(r"(?i)in [0-9]", row[1]):  # "1 in 6" says when to roll
                     continue
-                rows, end = self._rows_from(first, covers_to(dice)[1] if dice else None)
-                if len(rows) < 2 and below.is_bullet:
-                    rows, end = self._bullets_from(first)
+                rows, end = self._list_from(first, covers_to(dice)[1] if dice else None)
             elif below.is_bullet and (dice or _is_caption(caption)):
-                rows, end = self._bullets_from(first)
+                rows, end = self._items_from(first)
                 if self._is_above_rolls(end):
                     continue
                 if (
                     dice
                     and len(rows) != covers_to(dice)[1]
-                    and not (line.is_title or WANDERING.search(caption))
+                    and not (
+                        (line.is_title and name_in(caption)) or line.heading or WANDERING.search(caption)
+                    )
                 ):
                     return None
             elif (start := start_of(first, below)) and start.strength:
@@ -307,11 +384,11 @@ class TableFinder:
             (one for one in range(place - 1, self._free_from - 1, -1) if not self._lines[one].is_blank), None
         )
         if self._row_at(place) and (self._note or line.is_bullet):
-            rows, end = self._rows_from(place, None)
+            rows, end = self._list_from(place, None)
         else:
             rows, end = [], place
         if len(rows) < 2 and line.is_bullet:
-            rows, end = self._bullets_from(place)
+            rows, end = self._items_from(place)
         self._listed_to = end
         heading = self._lines[above] if above is not None and self._lines[above].heading else None
         if heading and not self._note:
@@ -335,6 +412,8 @@ class TableFinder:
         if block and rows:
             rows = [*rows[:-1], (rows[-1][0], rows[-1][1].removesuffix(block).rstrip())]
         name = table.name or block[1:].replace("-", " ").capitalize()
+        if self._note and not name:  # its caption is only such as "Roll a d6:"
+            name = name_in(heading) or self._note
         anchors = tuple(filter(None, (block, heading)))
         return table._replace(name=name, rows=rows, end=max(table.end, last + 1), anchors=anchors)
 
@@ -358,6 +437,8 @@ class TableFinder:
                 table = self._list_under(place) if _is_caption_line(line) else None
                 if not table and place >= self._listed_to and (line.is_bullet or self._note):
                     table = self._plain_list(place)
+                if not table and self._note:
+                    table = self._bare_list(place)
                 parts = [table] if table else []
             parts = [self._anchored(one, heading) if isinstance(one, WrittenTable) else one for one in parts]
             if parts:

@@ -63,6 +63,8 @@ def results(told):
         (TWO_DICE, "column=x roll=100", "bat"),
         (TWO_RESULTS, "column=night roll=2", "bat"),
         (grid("d6 + level | Omen", "1-6 | crow", "7+ | owl"), "roll=5 mod=2", "owl"),
+        (grid("% | Omen", "01-50 | crow", "51-00 | owl"), "roll=00", "owl"),
+        (grid("d2 | Omen", "1 | a<br>crow", '2 | "'), "roll=2", "a crow"),
     ],
 )
 def test_a_roll_gives_its_row(trip_with, table, typed, result):
@@ -92,6 +94,26 @@ def test_a_row_leads_to_each_table_that_it_names(trip_with, row, rolls, ends):
     assert results(trip.do(f"table omens roll=1 next={rolls}"))[1:] == ends
 
 
+@pytest.mark.parametrize(
+    "row, rolls, ends",
+    [
+        ("Roll again twice", "1,2", ["crow", "owl"]),
+        ("Roll twice and combine", "1,2", ["crow", "owl"]),
+        ("Roll twice, ignoring 3s", "3,1,2", ["Roll twice, ignoring 3s", "crow", "owl"]),
+        (
+            "Roll twice on this table (reroll 3s)",
+            "1,3,2",
+            ["crow", "Roll twice on this table (reroll 3s)", "owl"],
+        ),
+        ("Reroll", "3,1", ["Reroll", "crow"]),
+        ("Roll twice and take the higher", "", []),
+    ],
+)
+def test_a_row_that_says_to_roll_again(trip_with, row, rolls, ends):
+    trip = trip_with(grid("d3 | Omen", "1 | crow", "2 | owl", f"3 | {row}"))
+    assert results(trip.do("table omens roll=3" + (f" next={rolls}" if rolls else "")))[1:] == ends
+
+
 def test_a_link_amid_words_is_filled(trip_with):
     trip = trip_with(
         grid("d2 | Omen", "1 | A whiff of `dice: [[key#^smell]]` here", "2 | crow") + NAMED_SMELL
@@ -119,6 +141,7 @@ def test_tables_lead_as_deep_as_the_limit(trip_with):
         (grid("d6 | Omen", "1-3 | crow", "3-6 | owl"), "omens roll=1", "overlap at 3"),
         (grid("d66 | Omen", "11-36 | crow", "42-66 | owl"), "omens roll=11", "no row is for 41"),
         (grid("2d6! | Omen", "2-7 | crow", "8-12 | owl"), "omens", "can't be read"),
+        (grid("2W6 | Omen", "2-7 | crow", "8-12 | owl"), "omens", "can't be read"),
         (grid("d2 | Omen", "1 | crow", "2 | Roll on the Omens table"), "omens roll=1", "refers to itself"),
         (grid("d2 | Omen", "1 | crow", "2 | `dice: [[Lost#^gone]]`"), "omens roll=1", "broken link"),
         (grid("d2 | Omen", "1 | crow", "2 | Roll on the Lost table"), "omens roll=1", "broken link"),
@@ -146,6 +169,10 @@ def test_a_table_that_cannot_be_rolled_is_refused_whatever_the_roll(trip_with, t
         ("Omens", "The mayor owes 30 gp", 0, {}, {}),
         ("Omens", "They say that 3 orcs guard it", 0, {}, {}),
         ("Prices", "30 gp", 0, {}, {}),
+        ("Rumours", "3 orcs guard the mill", 0, {}, {}),
+        ("Omens", "Ogre", 0, {}, {}),
+        ("Forest encounters", "An ogre", 0, {}, {"Ogre": 1}),
+        ("Forest encounters", "A hermit", 0, {}, {}),
     ],
 )
 def test_what_a_row_gives(trip_with, name, row, treasure, things, monsters):
