@@ -21,7 +21,7 @@ from affray.rules.things.thing import (
     things_called,
 )
 
-WHAT_IT_DOES = "what it does."
+WHAT_IT_DOES = "No rule says what it does."
 _USED_UP = ("elixir", "philtre", "potion", "scroll")
 
 
@@ -33,7 +33,8 @@ def power_to_rule_on(rules: Rulebook, thing: Thing) -> Power | None:
     ):
         return None
     is_used_up = any(word in _USED_UP for word in words)
-    return Power(name=thing.name, kind="item", note=WHAT_IT_DOES, charges="1" if is_used_up else "0")
+    charges, is_drunk = "1" if is_used_up else "0", is_used_up and "scroll" not in words
+    return Power(name=thing.name, kind="item", note=WHAT_IT_DOES, charges=charges, for_holder=is_drunk)
 
 
 def flames_of(one: Combatant, power: Power) -> list[Effect]:

@@ -190,7 +190,8 @@ def cast_power(view: Controller) -> None:
     def hint(option: Option | None) -> str:
         if not option:
             return ""
-        return f"{option.detail.rstrip('.')}. {_about(option.value[1])}"
+        about = _about(option.value[1]).removeprefix(option.detail)  # both may be its note
+        return f"{option.detail.rstrip('.')}. {about.strip()}".strip()
 
     label = "Use" if peace else f"{users[0].name} uses"
     view.ask(Question(label, lambda choice: _ask_targets(view, *choice), narrowing(usable_first), hint=hint))
