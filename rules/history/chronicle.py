@@ -75,8 +75,11 @@ def _fight_lines(events: Sequence[Event], players: bool) -> list[str]:
 
 
 def _news(events: Sequence[Event], state: State, players: bool, of_a_settlement: bool) -> list[str]:
-    comings = (one for one in events if one.kind in _NEWS)
-    lines = [f"{public_name(state.anyone(one.target))} {_NEWS[one.kind]}." for one in comings]
+    lines, deaths = list[str](), list[str]()
+    for event in events:
+        if event.kind in _NEWS:
+            line = f"{public_name(state.anyone(event.target))} {_NEWS[event.kind]}."
+            (deaths if event.is_a(kinds.DEAD) else lines).append(line)
     wanted = [kinds.CHRONICLED, kinds.TRAVELLED, kinds.TRAP_SPRINGS, *_MONEY]
     if players:  # they know nothing of monsters that they avoided, nor the key's names for rooms and things
         lines += [kinds.TALKED_PAST.public for event in events if event.is_a(kinds.TALKED_PAST)]
@@ -89,7 +92,7 @@ def _news(events: Sequence[Event], state: State, players: bool, of_a_settlement:
     lines += [plain(line) for line in narrate((one for one in events if one.is_a(*wanted)), state)]
     if players:
         lines += [kinds.FINDS.public.format(w=one.words) for one in events if one.is_a(kinds.FINDS)]
-    return lines
+    return lines + deaths  # which follow their cause
 
 
 def _by_day(events: Sequence[Event], day: int) -> tuple[dict[int, list[Event]], int]:

@@ -177,3 +177,9 @@ def test_a_trap_may_leave_an_effect(expedition, ruleset):
     trip = expedition(ruleset=ruleset)
     trip.do('trap always 0 then="asleep for 3 turns"')
     assert trip["Ana"].effects == {"asleep": 30}
+
+
+def test_the_chronicle_tells_of_a_trap_before_the_death(expedition):
+    trip = expedition("Ana")
+    trip.do("trap always 999")
+    assert trip.chronicle().index("A trap springs") < trip.chronicle().index("Ana dies")
