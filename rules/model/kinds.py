@@ -172,7 +172,7 @@ MORALE_BREAKS_UNDER = EventKind(
 SURPRISE = EventKind("surprise", "Surprise: {w[0]} {n[0]}.")
 SURPRISE_MORE = EventKind("surprise_more", "{w[0]} {n[0]}.", joins=",")
 SURPRISED = EventKind("surprised", "Surprised, with no attack this round: {w[0]}.", tone="notice", joins=".")
-SURPRISE_ON = EventKind("surprise_on", "The side {w[0]} surprises on 1 to {n[0]}.", tone="quiet")
+SURPRISE_ON = EventKind("surprise_on", "Surprise by {w[0]} is on 1 to {n[0]}.", tone="quiet")
 SEEN_COMING = EventKind("seen_coming", "The party's light gives it away.", tone="quiet")
 NO_SURPRISE = EventKind("no_surprise", "Nobody is surprised.", joins=".")
 

@@ -143,6 +143,11 @@ def _part(rules: Rulebook, text: str) -> tuple[Part | Hoard, int]:
         raise AffrayError(
             f"{in_quotes(word)} is no coin ({known}). For gems, give their worth, as in 3 gems at 50."
         )
+    types = rules.tables.get("treasure_types")
+    if types and types.label(text):
+        raise AffrayError(
+            f"{in_quotes(text)} is not treasure. For that type, write: type {types.label(text)}"
+        )
     raise AffrayError(f"{in_quotes(text)} is not treasure. {_EXAMPLES}")
 
 

@@ -101,10 +101,12 @@ class _Reader:
         if re.fullmatch(r"[0-9]+(/[0-9]+)?", word) and self.game.level_field not in self.values:
             self._levels(word)
             return 1
-        raise AffrayError(f"{in_quotes(' '.join(words))} is not understood. {self._advice(words[0])}")
+        raise AffrayError(f"{in_quotes(' '.join(words))} is not understood. {self._advice(words)}")
 
-    def _advice(self, word: str) -> str:
-        advice = suggestion(word, [*(field.title.lower() for field in self.fields.values()), *self.choices])
+    def _advice(self, words: list[str]) -> str:
+        # A field's name would have a value after it, unless it is a flag's.
+        fields = (field for field in self.fields.values() if len(words) > 1 or field.kind == "flag")
+        advice = suggestion(words[0], [*(field.title.lower() for field in fields), *self.choices])
         if advice.startswith("Did"):
             return advice
         if (profession := self.fields.get("profession")) and profession.name not in self.values:

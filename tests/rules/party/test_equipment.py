@@ -232,3 +232,7 @@ def test_a_light_is_not_given_from_nowhere_nor_called_empty_while_it_burns(exped
     trip = expedition(f"{FIGHTER}; gear lantern", "Bor: fighter 1; hp 5", ruleset="basic")
     trip.refuse("give ana lit torch", "give an unlit one and use it")
     assert "Ana hands Lantern to Bor." in trip.do("use ana lantern", "give bor lantern from=ana")
+
+
+def test_an_unknown_profession_is_not_taken_for_a_misspelt_field(expedition):
+    expedition(ruleset="wizards-realm").refuse("add Tom: warrior; Str 15; Con 14", "after the word class")

@@ -152,6 +152,10 @@ def test_a_thing_that_is_held_comes_before_a_power_that_is_not(expedition):
     assert "uses Potion of Poison" in trip.do("use ana poison")
 
 
+def test_a_bare_letter_is_refused_with_the_way_to_write_a_type(expedition):
+    expedition().refuse("loot h", "type H")
+
+
 def test_a_game_with_no_such_table_names_its_own(expedition):
     expedition(ruleset="ept").refuse("loot 2 magic items", "eyes, magic arms")
 
