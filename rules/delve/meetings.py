@@ -1,20 +1,17 @@
-"""Meetings: who and how many, how far, surprise, reaction and pursuit, and how each one ends."""
+"""Meetings: who and how many, how far, surprise and reaction, and how each one ends."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from msgspec.structs import asdict, replace
 
 from affray.rules import limits
-from affray.rules.campaign.beginning import survivors_now
 from affray.rules.campaign.clock import pass_seconds
-from affray.rules.campaign.outcome import FightOutcome
 from affray.rules.combat.scene import Scene
 from affray.rules.combat.surprise import roll_surprise, stealth_of
 from affray.rules.combat.traits import is_absent
 from affray.rules.delve.tables import games_wanderers, own_wanderers, roll_for_monsters
 from affray.rules.delve.terrain import is_for_outdoors, terrains_of
-from affray.rules.dice.notation import DiceSum, parse_dice, parse_multiplied, span
+from affray.rules.dice.notation import parse_dice, parse_multiplied, span
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.combatant import LIGHTS, Combatant
@@ -25,13 +22,12 @@ from affray.rules.model.durations import TURN
 from affray.rules.model.events import Term, total
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.hooks import campaign_of, campaign_rules
-from affray.rules.party.load import on_their_feet, slowest
+from affray.rules.party.load import on_their_feet
 from affray.rules.text import fold, listed, names_meant
 
 REACTION = "reaction"  # a roll that a meeting makes only if its dice are typed
 _FEET = 10  # to each point of the roll for distance
 _FEET_OUTDOORS = 30
-_RESTS_AFTER_FLIGHT = 2
 
 
 def meeting_text(meeting: Meeting) -> str:
@@ -236,75 +232,3 @@ def let_go(scene: Scene, ending: Ending = "") -> None:
         scene.emit(kinds.TALK_TAKES_A_TURN)
         pass_seconds(scene, TURN)
         scene.campaign = replace(campaign_of(scene), turns_active=campaign_of(scene).turns_active + 1)
-
-
-def _printed_move(rules: Rulebook, one: Combatant) -> int | None:
-    """In feet a turn, on foot."""
-    printed = re.match("[0-9]{1,4}", one.sheet.get("move", ""))
-    return int(printed[0]) * rules.game.feet_a_move if printed else None
-
-
-def _paces(scene: Scene) -> tuple[int, int] | None:
-    """The feet a turn of the party and of its fastest pursuer, if every pursuer's move is known."""
-    campaign = campaign_of(scene)
-    bands = campaign.meeting.monsters if campaign.meeting else ()
-    chasing = [one for band in bands for one in survivors_now(band, campaign.clock, scene.rules)]
-    moves = [_printed_move(scene.rules, one) for one in chasing if not one.helpless()]
-    pace, setting_it = slowest(scene.state())
-    if not (moves and setting_it) or None in moves:
-        return None
-    return pace, max(move or 0 for move in moves)
-
-
-def roll_pursuit(scene: Scene, obstacle: str) -> None:
-    """Roll whether pursuers follow past an obstacle, unless they are too slow. If not, the meeting ends."""
-    rules = scene.rules
-    table = rules.tables["pursuit"]
-    sides, follows_on = table.named(obstacle)
-    paces, lead = _paces(scene), 100 + rules.options["outrun_by"]
-    (option,) = (one for one in rules.game.options if one.name == "outrun_by")
-    lead_stands_in = rules.option_origin(option) == "stand-in"
-    if paces and paces[0] and 100 * paces[0] >= lead * paces[1]:
-        scene.emit(kinds.OUTRUN, numbers=paces, stand_in=lead_stands_in)
-        let_go(scene, "avoided")
-        return
-    terms = scene.gm_throws("roll", DiceSum((sides,)), f"up to {follows_on} follows")
-    follows = total(terms) <= follows_on
-    words = (table.label(obstacle) or obstacle, "keep coming" if follows else "give up")
-    scene.emit(kinds.PURSUIT, numbers=(follows_on,), sums=(terms,), words=words, stand_in=table.stand_in)
-    if not follows:
-        let_go(scene, "avoided")
-    elif paces and paces[1] and 100 * paces[1] >= lead * paces[0]:
-        scene.emit(kinds.OVERTAKEN, numbers=paces, stand_in=lead_stands_in)
-
-
-def after_the_fight(scene: Scene, outcome: FightOutcome) -> None:
-    """Note a fight's survivors in their room. Those that the party fled from may pursue it."""
-    if outcome.result == "not fought":
-        return
-    campaign = campaign_of(scene)
-    room = outcome.fight.room
-    survivors = outcome.survivors()
-    if campaign.depth and scene.rules.options["rest_every"]:
-        if outcome.result == "fled":
-            owed = _RESTS_AFTER_FLIGHT
-        else:
-            owed = campaign.rests_owed
-        campaign = replace(campaign, turns_active=campaign.turns_active + outcome.turns, rests_owed=owed)
-    if outcome.fight.of_the_meeting:
-        campaign = replace(campaign, meeting=None)
-    scene.campaign = campaign
-    if room:
-        if outcome.result == "broken off":
-            ending = "broken off"
-        else:
-            ending = "fled from"
-        remember(scene, room, ending=ending if survivors else "cleared", survivors=survivors)
-    able = []
-    for band in survivors:
-        count = sum(not one.helpless() for one in survivors_now(band, campaign.clock, scene.rules))
-        if count:
-            able.append(Band(band.name, count))
-    if outcome.result == "fled" and able and not campaign.meeting:
-        scene.campaign = replace(campaign_of(scene), meeting=Meeting(survivors, room=room, pursuing=True))
-        scene.emit(kinds.PURSUED, words=(str(Meeting(tuple(able))),))

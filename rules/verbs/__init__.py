@@ -10,6 +10,7 @@ from affray.rules.verbs import (
     health,
     identify,
     money,
+    rooms,
     roster,
     table,
     turns,
@@ -26,6 +27,7 @@ COMMON_ACTIONS = (
     *identify.ACTIONS,
     *campaign.ACTIONS,
     *delve.ACTIONS,
+    *rooms.ACTIONS,
     *exploring.ACTIONS,
     table.TABLE,
 )

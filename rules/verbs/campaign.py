@@ -7,7 +7,7 @@ from affray.rules.campaign.rest import rest
 from affray.rules.campaign.settling import Terms, room_to_loot, settle
 from affray.rules.combat.action import FORCE, Action, NamedRoll, Slot
 from affray.rules.combat.scene import Scene
-from affray.rules.delve import meetings, rooms, turns
+from affray.rules.delve import meetings, pursuit, rooms, turns
 from affray.rules.delve.lengths import read_length, rolled_length
 from affray.rules.dice.notation import DiceSum
 from affray.rules.errors import AffrayError
@@ -160,7 +160,7 @@ def _settle(scene: Scene, command: Command) -> None:
     gear += _left_on_the_fallen(scene, outcome)
     settle(scene, outcome, Terms(treasure, gear, typed_awards, points))
     turns.tell_of_the_light(scene, outcome.fight.light)
-    meetings.after_the_fight(scene, outcome)
+    pursuit.after_the_fight(scene, outcome)
 
 
 REST = Action(

@@ -242,6 +242,6 @@ def test_reading_a_step_does_not_look_through_every_correction(camp, monkeypatch
 def test_the_audit_passes_a_room_that_was_entered_at_no_depth(cli, camp, monkeypatch):
     camp.begin("odnd", warrior())("adventure", write("key.md", DEN))
     with monkeypatch.context() as earlier_release:
-        earlier_release.setattr("affray.rules.verbs.delve._go_down", lambda scene, depth: None)
+        earlier_release.setattr("affray.rules.verbs.rooms.go_to_level", lambda scene, depth: None)
         camp.do("go 2", "go 1")
     assert camp["depth"] == 0 and "OK" in cli("check", camp.file).out
