@@ -190,7 +190,7 @@ def cast_power(view: Controller) -> None:
     def hint(option: Option | None) -> str:
         if not option:
             return ""
-        about = _about(option.value[1]).removeprefix(option.detail)  # both may be its note
+        about = _about(option.value[1]).replace(option.detail, "")  # both may be its note
         return f"{option.detail.rstrip('.')}. {about.strip()}".strip()
 
     label = "Use" if peace else f"{users[0].name} uses"
