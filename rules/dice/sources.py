@@ -176,6 +176,6 @@ class RecordedDice:
             return roll
         if self._otherwise is None:
             raise AffrayError(
-                f"it needs a {request.name} roll ({notation(request.pool)}) that was not recorded."
+                f"it needs a roll ({request.name}, {notation(request.pool)}) that was not recorded."
             )
         return self._otherwise.roll(request)

@@ -76,8 +76,8 @@ def _try(scene: Scene, command: Command) -> None:
 def _saving_throw(scene: Scene, text: str) -> tuple[str, str]:
     """The kind of save and its die, from such as `poison`, `12` or `poison,12`."""
     parts = [part.strip() for part in text.split(",") if part.strip()]
-    faces = [part for part in parts if part.isdigit()]
-    words = [part for part in parts if not part.isdigit()]
+    faces = [part for part in parts if re.fullmatch("[0-9]{1,7}", part)]
+    words = [part for part in parts if part not in faces]
     saves = scene.game.saves
     if not parts:
         return "", ""

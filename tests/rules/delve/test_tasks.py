@@ -93,6 +93,7 @@ def test_wanderers_stop_the_party_before_it_arrives(expedition, first, check, ro
         ("meeting an ogre | fight", "try ana search", "longer than a round"),
         ("", "trap often d6", "no chance and damage"),
         ("", "trap always d6 save=luck", "luck"),
+        ("", "trap always d6 save=²", "²"),
         ("damage ana,wat 99", "trap always d6", "Nobody is on their feet"),
     ],
 )
