@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from affray.rules import limits
 from affray.rules.combat.scene import Scene
+from affray.rules.english import NUMBERS
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.campaign import Campaign, KeyMemory
@@ -16,12 +16,13 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.hooks import campaign_of
 from affray.rules.text import in_quotes, late_pattern
 
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_DIGITS = {word: str(n) for words in (_NUMBERS, _ORDINALS) for n, word in enumerate(words, 1)} | {
-    "other": "2"
-}
+_FIGURES = NUMBERS | {word: number for number, word in enumerate(_ORDINALS, 1)} | {"other": 2}
 _THE_GAMES = "as the game has them"
+_ADVICE = (
+    "Write such as: every 2 turns, 1 in 6; level 2: every turn. "
+    "Or write no checks, or game for the game's own."
+)
 _MINUTES = {"turn": 10, "hour": 60, "minute": 1, "min": 1}
 _EVERY = late_pattern(
     r"\b(?:every|each|per|once an?) (?:(?P<count>[0-9]{1,4})(?:st|nd|rd|th)? )?"
@@ -29,24 +30,31 @@ _EVERY = late_pattern(
 )
 _NO_CHECKS = late_pattern(r"\bno (?:checks|wandering (?:monsters|encounters)|random encounters)\b")
 _LEVELS = late_pattern(
-    r"\blevels? (?P<low>[0-9]{1,2})\b(?: ?(?P<joint>[-–]|to|and) ?(?P<high>[0-9]{1,2})\b(?![ -]?in\b))?"
+    r"\blevels? (?P<listed>[0-9]{1,2}(?:, ?[0-9]{1,2}){0,20},? and [0-9]{1,2})\b(?![ -]?in\b)"
+    r"|\blevels? (?P<low>[0-9]{1,2})\b(?: ?(?:[-–]|to) ?(?P<high>[0-9]{1,2})\b(?![ -]?in\b))?"
     r"|\b(?P<ordinal>[0-9]{1,2})(?:st|nd|rd|th)? level\b"
 )
 _CHANCE = late_pattern(rf"(?<![0-9d]){CHANCE}")
-_DIE_THEN_FACES = late_pattern(
-    r"\b1?d(?P<die>[0-9]{1,3})\b[^0-9]{0,60}?\b(?:on|of) (?:an? )?"
-    r"(?P<low>[0-9]{1,3})(?: ?(?:[-–]|or|to) ?(?P<high>[0-9]{1,3}))?\b"
+_FACES = (
+    r"(?P<face>[0-9]{1,3})(?![0-9])"
+    r"(?: ?(?P<joint>[-–]|or|to) ?(?P<other>[0-9]{1,3})\b"
+    r"|(?P<or_more> ?\+| or (?:more|higher|better|above|over)\b)"
+    r"|(?P<or_less> or (?:less|lower|below|under)\b))?"
 )
-_FACES_THEN_DIE = late_pattern(
-    r"\b(?P<low>[0-9]{1,3})(?: ?(?:[-–]|or|to) ?(?P<high>[0-9]{1,3}))? on (?:an? )?1?d(?P<die>[0-9]{1,3})\b"
-)
+_DIE_THEN_FACES = late_pattern(rf"\b1?d(?P<die>[0-9]{{1,3}})\b[^0-9]{{0,60}}?\b(?:on|of) (?:an? )?{_FACES}")
+_FACES_THEN_DIE = late_pattern(rf"\b{_FACES} on (?:an? )?1?d(?P<die>[0-9]{{1,3}})\b")
+_ONE_CHECK = late_pattern(r"\b1 (?:check|roll|die)\b")
+_MATTERS = late_pattern(r"\S*[0-9]\S*|\b(?:twice|thrice|half|daily|day|night|round|below|deeper)s?\b")
 
 
 def _in_digits(text: str) -> str:
-    return re.sub("[a-z]+", lambda word: _DIGITS.get(word[0], word[0]), " ".join(text.lower().split()))
+    """In small letters, with each number as a figure."""
+    text = re.sub(r"\bhalf[ -](?:an )?hour\b", "30 minutes", " ".join(text.lower().split()))
+    return re.sub("[a-z]+", lambda word: str(_FIGURES.get(word[0], word[0])), text)
 
 
 def _every(text: str) -> int | None:
+    """The turns between checks: 0 for no checks, or None if the text doesn't say."""
     if _NO_CHECKS.search(text):
         return 0
     found = _EVERY.search(text)
@@ -58,6 +66,18 @@ def _every(text: str) -> int | None:
     return turns
 
 
+def _count_of_faces(found: re.Match[str]) -> int:
+    """How many faces are meant by such as `5-6`, `1 or 6`, `5+` or `3 or less`."""
+    face, other = int(found["face"]), int(found["other"] or found["face"])
+    if found["or_more"]:
+        return int(found["die"]) - face + 1
+    if found["or_less"]:
+        return face
+    if found["joint"] == "or":
+        return len({face, other})
+    return abs(other - face) + 1
+
+
 def _chance(text: str) -> tuple[int, int] | tuple[None, None]:
     """The faces and the sides, from `2 in 6`, `5-6 on d6` or `roll d6, and they come on a 1`."""
     found = _CHANCE.search(text)
@@ -67,19 +87,31 @@ def _chance(text: str) -> tuple[int, int] | tuple[None, None]:
         found = _FACES_THEN_DIE.search(text) or _DIE_THEN_FACES.search(text)
         if found is None:
             return None, None
-        low, high = sorted((int(found["low"]), int(found["high"] or found["low"])))
-        written = f"{high - low + 1} in {found['die']}"
+        written = f"{_count_of_faces(found)} in {found['die']}"
     chance = parse_chance(written)
     return min(chance.faces, chance.sides), chance.sides
 
 
 def _depths(text: str) -> list[int]:
+    """The dungeon levels that the text names."""
     found = _LEVELS.search(text)
     if found is None:
         return []
+    if found["listed"]:
+        return list(map(int, re.findall("[0-9]+", found["listed"])))
     first = int(found["low"] or found["ordinal"])
     low, high = sorted((first, int(found["high"] or first)))
-    return [low, high] if found["joint"] == "and" else list(range(low, high + 1))
+    return list(range(low, high + 1))
+
+
+def _left_unread(clause: str) -> str:
+    """The first figure, or word of time or place, that no part of the clause's rule came from."""
+    text = _in_digits(clause)
+    chance = next((one for one in (_CHANCE, _FACES_THEN_DIE) if one.search(text)), _DIE_THEN_FACES)
+    for pattern in (_LEVELS, _EVERY, chance, _ONE_CHECK):
+        text = pattern.sub(" ", text, count=1)
+    found = _MATTERS.search(text) or re.search(r"\+", text)
+    return found[0].strip(",:.()") if found else ""
 
 
 def rules_in(clause: str, depth: int = 0) -> list[CheckRule]:
@@ -106,13 +138,13 @@ def parse_check_rules(text: str) -> tuple[CheckRule, ...]:
         return ()
     by_depth: dict[int, CheckRule] = {}
     depth = 0
-    for clause in text.split(";")[: limits.DEPTH]:
+    for clause in text.split(";"):
         rules = rules_in(clause, depth)
         if not rules:
-            raise AffrayError(
-                f"{in_quotes(clause.strip())} is no rule for checks. Write such as: every 2 turns, 1 in 6; "
-                "level 2: every turn. Or write no checks, or game for the game's own."
-            )
+            raise AffrayError(f"{in_quotes(clause.strip())} is no rule for checks. {_ADVICE}")
+        unread = _left_unread(clause)
+        if unread:
+            raise AffrayError(f"In {in_quotes(clause.strip())}, {in_quotes(unread)} can't be used. {_ADVICE}")
         for rule in rules:
             by_depth[rule.depth] = laid_over(rule, by_depth.get(rule.depth, rule))
         depth = rules[-1].depth

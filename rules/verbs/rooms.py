@@ -1,6 +1,5 @@
 """The commands for a key and its rooms: opening it, entering one, and correcting what it holds."""
 
-
 from msgspec.structs import replace
 
 from affray.rules.combat.action import NamedRoll, Slot

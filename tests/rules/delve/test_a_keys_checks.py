@@ -65,6 +65,13 @@ def test_it_is_used_level_by_level_until_the_gm_changes_it(expedition, script, m
         ("often", "no rule for checks"),
         ("every 15 minutes", "no whole number of turns"),
         ("7 in 6", "no chance"),
+        ("every 2 turns, 1-2 on 2d6", "can't be used"),
+        ("levels 2+: every turn", "can't be used"),
+        ("level 2 and below: every turn", '"below" can\'t be used'),
+        ("twice a turn, 1 in 6", '"twice" can\'t be used'),
+        ("every 2 days, 1 in 6", "can't be used"),
+        ("every d4 turns, 1 in 6", '"d4" can\'t be used'),
+        ("every 2 turns, and on level 2 every 3 turns", '"3" can\'t be used'),
     ],
 )
 def test_a_rule_that_is_refused(expedition, rule, reason):
@@ -111,10 +118,21 @@ def test_a_correction_keeps_each_step_under_the_rule_that_it_had(expedition):
     assert (trip.minutes, trip["Ana"].hp, trip.coming("check")) == (6060, 20, "......")
 
 
-def test_levels_may_be_named_deepest_first(expedition):
+@pytest.mark.parametrize(
+    "typed, rule",
+    [
+        ("levels 3-2: no checks", "level 2: no checks; level 3: no checks"),
+        ("levels 1, 2 and 4: 1 in 8", "level 1: 1 in 8; level 2: 1 in 8; level 4: 1 in 8"),
+        ("level 2, 1 in 8", "level 2: 1 in 8"),
+        ("one check every twenty minutes", "every 2 turns"),
+        ("every half hour, 1 in 6", "every 3 turns, 1 in 6"),
+        ("roll d6, on a 1 or 6", "2 in 6"),
+        ("5+ on d6", "2 in 6"),
+        ("roll d6: on 4 or more", "3 in 6"),
+        ("roll d20, on 3 or less", "3 in 20"),
+    ],
+)
+def test_ways_to_write_a_rule(expedition, typed, rule):
     trip = expedition()
     trip.open_key(ROOMS)
-    trip.do("go 1 | checks levels 3-2: no checks")
-    assert trip.coming("check") == "xxxxxx"
-    trip.do("depth 2")
-    assert trip.coming("check") == "......"
+    assert trip.do(f"checks {typed}").endswith(f"wanderers: {rule}.")
