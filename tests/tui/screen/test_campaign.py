@@ -188,7 +188,7 @@ async def test_a_blow_of_two_fights_ago_is_put_right_in_twenty_keys_and_taken_ba
 
 async def test_a_campaign_that_is_opened_again_offers_what_happened_last_time(cli):
     async with playing(two_fights_after_a_wrong_death(cli), size=(80, 40)) as screen:
-        assert ", h tells what happened last time" in screen.pane("controller")
+        assert ", h to see what happened last time" in screen.pane("controller")
         await screen.press(",h")
         assert all(
             text in screen.text for text in ("Day 1: Orc ×2", "a trapdoor", "Died: Bor", "Treasure: 300")

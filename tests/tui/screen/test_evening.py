@@ -12,8 +12,9 @@ PLAYERS = ("Ana", "Bor", "Cai", "Dun", "Eli")
 # Each: the game, what follows the name in the form, the monster, a blow that lands, and a save.
 EVENINGS = {
     "ept": ("petal", "⇥w⇥4⇥90⇥chain⇥yes", "Ssú", "19⏎1⏎", "spells"),
-    "wizards-realm": ("wiz", "⇥90⇥30", "Sample Bandit", "20⏎", "luck"),
+    "wizards-realm": ("wiz", "⇥⇥⇥30" + "⇥" * 8 + "90", "Sample Bandit", "20⏎", "luck"),
 }
+AWARDS = {"ept": "", "wizards-realm": "⏎50"}  # where the settlement asks for one
 
 
 async def let_affray_roll_the_rest(screen):
@@ -72,7 +73,7 @@ async def test_an_evening(ruleset, monkeypatch):
         assert "Won by party" in Path(first.path.with_name("the-crypt.md")).read_text("utf-8")
         assert list(differences(first.history)) == []
 
-        await screen.press(f"JOurs⏎⏎⏎⏎⏎The stair⏎n{monster}⏎2⏎ ")
+        await screen.press(f"JOurs⏎⏎{AWARDS[ruleset]}⏎⏎⏎The stair⏎n{monster}⏎2⏎ ")
         await let_affray_roll_the_rest(screen)
         assert screen.view.session.path != first.path and screen.on_disk == screen.state
         assert [(one.hp, one.status) for one in screen.state.party()] == party

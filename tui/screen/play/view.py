@@ -36,6 +36,8 @@ _ROWS_WITH_A_GUIDE = 5
 
 
 class PlayView(Controller):
+    """The GM's screen. `then` is called once it has opened."""
+
     def __init__(
         self, host: Host, session: Session, then: Callable[["PlayView"], object] | None = None
     ) -> None:
@@ -80,7 +82,7 @@ class PlayView(Controller):
         """A campaign that has been played before offers what happened last time."""
         told = [self.message.text if self.message else "", self.session.dungeon.missing_key(self.state)]
         if self.opened_at and self.keys["last_time"]:
-            told.append(f"{self.keys['last_time']} tells what happened last time.")
+            told.append(f"Press {self.keys['last_time']} to see what happened last time.")
         self.say(" ".join(filter(None, told)))
 
     def quit(self) -> None:
