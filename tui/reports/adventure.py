@@ -95,6 +95,7 @@ def _table_json(table: RollTable) -> dict[str, Any]:
 def adventure_json(
     rules: Rulebook, adventure: Adventure, forecasts: Mapping[str, Forecast]
 ) -> dict[str, Any]:
+    """Give a dungeon key as JSON, with any forecasts of its rooms."""
     return {
         "title": adventure.title,
         "rooms": [_room_json(rules, room, forecasts.get(room.number)) for room in adventure.rooms],
@@ -111,6 +112,7 @@ def adventure_json(
 def route_json(
     rooms: Sequence[Room], forecasts: Sequence[Forecast], unsure: Collection[str]
 ) -> dict[str, Any]:
+    """Give the forecast of a whole route as JSON."""
     steps = [
         {"number": room.number, "unsure": room.number in unsure, **one._asdict()}
         for room, one in zip(rooms, forecasts, strict=True)

@@ -48,6 +48,7 @@ def rank_of(rules: Rulebook, member: Combatant) -> str:
 
 
 def party_lines(title: str, state: State) -> list[str]:
+    """Describe a campaign's party, for the shell and for a page."""
     rules = state.rules
     rows = [("Name", "", rules.game.hp_word, "Experience", "")]
     for one in state.party():
@@ -119,6 +120,7 @@ def _meeting_json(state: State, meeting: Meeting, dungeon: Dungeon) -> dict[str,
 
 
 def campaign_json(saved: Saved, dungeon: Dungeon) -> dict[str, object]:
+    """Give a campaign as JSON."""
     state = dungeon.followed(saved.history.state)
     campaign = state.campaign
     assert campaign

@@ -48,6 +48,7 @@ def damage_chart(odds: Odds) -> list[str]:
 
 
 def odds_json(odds: Odds) -> dict[str, object]:
+    """Give the odds of one blow or power as JSON."""
     return {
         "hit": float(odds.hit),
         "mean_damage": float(odds.mean_damage),

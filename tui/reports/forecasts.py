@@ -97,6 +97,7 @@ def sim_lines(plan: Plan, results: Results, chart_rows: int = 12) -> list[str]:
 
 
 def sim_json(plan: Plan, results: Results) -> dict[str, object]:
+    """Give a simulation's results as JSON."""
     everyone = plan.state.combatants
     caveats = caveats_of(plan.state)
     return {

@@ -19,6 +19,7 @@ def _bands(bands: str | Bands, link: str = "of") -> str:
 
 
 def power_summary(game: GameData, power: Power) -> str:
+    """Say in a line what a power does."""
     fixed = isinstance(power.save, tuple) or power.save.isdigit()
     save = f"save {'on' if fixed else 'against'} {_bands(power.save, 'for')}"
     save = re.sub(r", (?=[0-9]+ for)", ", on ", save.replace("save on none", "no save"))

@@ -81,6 +81,7 @@ def power_json(rules: Rulebook, combatant: Combatant) -> dict[str, int]:
 
 
 def gear_texts(state: State, combatant: Combatant, things: Iterable[Thing]) -> list[str]:
+    """Describe what someone holds."""
     texts = []
     for thing in things:
         power = state.rules.find_thing(thing.name)
@@ -117,6 +118,7 @@ def equipped_json(rules: Rulebook, combatant: Combatant) -> list[str]:
 
 
 def gear_json(rules: Rulebook, combatant: Combatant) -> dict[str, dict[str, int]]:
+    """Give someone's gear as JSON."""
     numbers, charges = Counter[str](), Counter[str]()
     for thing in traits_of(rules, combatant.sheet).gear:
         numbers[thing.name] += thing.number
@@ -126,6 +128,7 @@ def gear_json(rules: Rulebook, combatant: Combatant) -> dict[str, dict[str, int]
 
 
 def roster_lines(title: str, state: State, steps: int) -> list[str]:
+    """Tabulate the roster, for the shell."""
     game = game_of(state.rules)
     rows = [("", "Name", "Side", game.hp_word, *(column.heading for column in game.columns), "")]
     for one in map(state.combatants.__getitem__, state.order):
@@ -144,6 +147,7 @@ def roster_lines(title: str, state: State, steps: int) -> list[str]:
 
 
 def roster_json(state: State, steps: int) -> dict[str, object]:
+    """Give a fight as JSON."""
     return {
         "round": state.round,
         "active": state.combatants[state.turn].name if state.turn else None,
@@ -184,6 +188,7 @@ def treasure_text(state: State) -> str:
 
 
 def standing(state: State) -> str:
+    """Say in a line how a campaign stands: its time, its place and its treasure."""
     campaign = state.campaign
     assert campaign
     place = f"dungeon level {campaign.depth}" if campaign.depth else campaign.outdoors

@@ -47,6 +47,7 @@ REPLACED = {
 
 
 def every_binding() -> list[Binding]:
+    """List the actions of every screen, in every game."""
     fighting = (
         binding
         for name in GAMES

@@ -28,6 +28,8 @@ SPEEDS = (0.5, 1, 2, 4, 8, 16)  # steps a second
 
 
 class ReplayView(View):
+    """A saved game played back, in which nothing can be changed."""
+
     def __init__(
         self, host: Host, path: Path, heading: Heading, playback: Playback, behind: View | None = None
     ) -> None:

@@ -56,6 +56,7 @@ _ROWS = (
 
 
 def start_bindings() -> list[Binding]:
+    """List the start screen's actions."""
     demos = [
         Binding(
             f"demo_{name}",

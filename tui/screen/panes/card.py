@@ -31,6 +31,7 @@ def _with_arms_in_use(state: State, sheet: Sheet) -> Sheet:
 
 
 def card_rows(state: State, combatant: Combatant, width: int) -> list[Row]:
+    """Draw one combatant's details."""
     game = game_of(state.rules)
     now = ", ".join([f"{combatant.hp} of {combatant.max_hp}", *conditions(state, combatant)])
     block = "; ".join(

@@ -73,6 +73,7 @@ def heading_row(
 
 
 def health_bar(hp: int, max_hp: int, width: int) -> Row:
+    """Draw hit points as a bar."""
     full = min(width - (hp < max_hp), -(-hp * width // max_hp))
     if hp * 2 > max_hp:
         style = "good"

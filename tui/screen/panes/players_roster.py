@@ -52,6 +52,7 @@ def _row(group: list[Seen], turn: str | None, selected: str, widths: Widths) -> 
 
 
 def players_roster_rows(view: PlayerView, width: int, height: int, selected: str = "") -> list[Row]:
+    """Draw the roster as the players know it."""
     waiting = set(view.next)
     turn = view.turn or ""
     groups = folded(view.combatants, (selected, turn), lambda one: one.name in waiting, height - 1)

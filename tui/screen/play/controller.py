@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
 
 class Controller(View):
+    """A session on screen, with the GM's selection."""
+
     def __init__(self, host: Host, session: Session) -> None:
         self.session = session
         super().__init__(host)

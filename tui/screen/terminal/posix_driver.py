@@ -40,6 +40,8 @@ class _Screen(io.TextIOBase):
 
 
 class PosixDriver(LinuxDriver):
+    """Textual's driver, with Affray's own reading of keys."""
+
     def start_application_mode(self) -> None:
         self._file = cast(io.TextIOWrapper, _Screen())
         super().start_application_mode()  # type: ignore[no-untyped-call]

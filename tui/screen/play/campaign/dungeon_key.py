@@ -60,6 +60,7 @@ def open_key(view: Controller, path: Path) -> None:
 
 
 def ask_for_a_key(view: Controller) -> None:
+    """Ask for the GM's own key, or offer the one that comes with the game."""
     game, folder = view.state.rules.game, view.session.path.parent
     choices = {"my own key": lambda: ask_for_a_keys_file(view, lambda path: open_key(view, path))}
     if sample_path(game, "adventure.md").exists():

@@ -30,6 +30,7 @@ def _as_typed(one: Combatant) -> str:
 
 
 def march(view: Controller) -> None:
+    """Ask for the marching order."""
     those_present(view)
     now = " ".join(",".join(map(_as_typed, rank)) for rank in marching_order(view.state))
 
@@ -87,6 +88,7 @@ def travel_on(view: Controller) -> None:
 
 
 def travel(view: Controller) -> None:
+    """Ask for a terrain, and then for the days."""
     state = view.state
     last = fold(view.session.campaign.terrain)
     options = [

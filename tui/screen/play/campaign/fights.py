@@ -65,6 +65,7 @@ def _prepare(view: Controller) -> None:
 
 
 def settle(view: Controller) -> None:
+    """Show the settlement of a campaign's fight, and then offer what was found."""
     if not view.state.campaign:
         raise AffrayError(f"This fight is in no campaign. {view.keys['campaign'] or 'The help'} begins one.")
 

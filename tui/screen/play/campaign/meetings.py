@@ -20,6 +20,7 @@ def _monsters_line(meeting: Meeting | None) -> str:
 
 
 def depth(view: Controller) -> None:
+    """Ask for the dungeon level."""
     now = view.session.campaign.depth
     hint = f"It is {now} now, and Enter alone is {now + 1}. At 0 there are no wandering monsters."
     view.ask(
@@ -32,6 +33,7 @@ def depth(view: Controller) -> None:
 
 
 def change(view: Controller) -> None:
+    """Open a form for the present meeting, or for a new one."""
     campaign = view.session.campaign
     meeting = campaign.meeting
     monsters = Input(

@@ -51,6 +51,7 @@ def _choose_spells(view: Controller, one: Combatant) -> None:
 
 
 def choose_spells(view: Controller) -> None:
+    """Ask for a caster, if there are several, and show their spells to choose from."""
     rules, chosen = view.state.rules, view.chosen()
     members = sorted(view.state.combatants.values(), key=lambda one: one is not chosen)
     casters = [one for one in members if campaign_rules(rules).casts_spells(rules, one.sheet)] or members
@@ -62,6 +63,7 @@ def choose_spells(view: Controller) -> None:
 
 
 def advance(view: Controller) -> None:
+    """Ask for the hit die of whoever has a level due, and then for any new spells."""
     rules, chosen = view.state.rules, view.chosen()
     one = next((one for one in (chosen, *view.state.combatants.values()) if is_due(rules, one)), chosen)
     view.selected, game, wanted = one.id, campaign_rules(rules), list[DiceSum]()

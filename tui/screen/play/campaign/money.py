@@ -74,6 +74,8 @@ def _with_a_sum(view: Controller, text: str) -> list[Option]:
 
 
 def change_treasure(view: Controller) -> None:
+    """Offer the room's treasure, or ask for a sum and what became of it."""
+
     def offer(typed: str) -> list[Option]:
         if typed.strip():
             return _with_a_sum(view, typed.strip())

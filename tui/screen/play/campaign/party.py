@@ -39,6 +39,7 @@ def rest(view: Controller) -> None:
 
 
 def award(view: Controller) -> None:
+    """Ask for experience to share out, or to give to each of the marked."""
     marked = view.subjects() if view.marked else []
 
     def accept(text: str) -> None:
@@ -72,6 +73,7 @@ def _replay(view: Controller, position: int) -> None:
 
 
 def export_chronicle(view: Controller) -> None:
+    """Ask how and where to write the chronicle."""
     title = view.session.heading.title
 
     def lines(markdown: bool, players: bool) -> list[str]:

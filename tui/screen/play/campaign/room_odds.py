@@ -27,6 +27,8 @@ _ROWS = 4
 
 
 class RoomPicker(Question):
+    """The list of rooms to go to, with the party's chance in each."""
+
     def __init__(
         self, view: Controller, campaign: Session, accept: Callable[[Room], object], time: Input
     ) -> None:
@@ -150,6 +152,8 @@ class RoomPicker(Question):
 
 
 class RoutePage(Reader):
+    """The page that shows how the party wears down along a route."""
+
     def __init__(self, view: Controller, campaign: Session, rooms: Sequence[Room]) -> None:
         super().__init__("How the party wears down", self._content, "Starting…")
         state, known = campaign.dungeon.followed(view.state), campaign.followed_campaign

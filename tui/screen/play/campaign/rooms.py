@@ -19,6 +19,7 @@ from affray.tui.screen.prompts.question import Question
 
 
 def go(view: Controller) -> None:
+    """Ask which room to go to, or for a key if none is open."""
     from affray.tui.screen.play.campaign.room_odds import RoomPicker  # slow to import
 
     campaign = view.session
@@ -75,6 +76,7 @@ def read(view: Controller) -> None:
 
 
 def forecast_route(view: Controller) -> None:
+    """Ask for some rooms, and show how the party would wear down through them."""
     from affray.tui.screen.play.campaign.room_odds import RoutePage  # slow to import
 
     campaign = view.session
