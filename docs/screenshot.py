@@ -38,7 +38,8 @@ DELVE = (
     "damage durumu 3",
     "loot",
     "wait 2 check=2,4",
-    "go 5",
+    "go 8",
+    "confirm",
     "react roll=35",
 )
 REINFORCEMENTS = ("add Ssú count=10", "damage ssu5,ssu6,ssu9 4", "attack arjai ssu7 hit=18 damage=6,6 force")
@@ -56,6 +57,7 @@ async def photograph_page(session: Session) -> None:
         tab = await browser.new_page(viewport={"width": 1280, "height": 720}, color_scheme="dark")
         await tab.goto(page.address)
         await tab.wait_for_selector("#party button")
+        await tab.click("#party button")  # to show a card
         await tab.screenshot(path=Path(__file__).with_name("players-page.png"))
     page.stop()
 
