@@ -65,9 +65,10 @@ def _sorts_of(rules: Rulebook, foe: Combatant) -> list[str]:
 def against_this_foe(rules: Rulebook, attacker: Combatant, target: Combatant, shot: bool) -> tuple[Sum, Sum]:
     """What a weapon such as a Sword +1, +3 vs undead adds to hit and to damage, beyond its usual plus."""
     equipment = traits_of(rules, attacker.sheet).equipment
-    if not any(arm.banes for arm in equipment.in_use):
-        return (), ()
-    return bane_terms(rules, equipment, shot, _sorts_of(rules, target))
+    for arm in equipment.in_use:
+        if arm.banes:
+            return bane_terms(rules, equipment, shot, _sorts_of(rules, target))
+    return (), ()
 
 
 def _weapon_types(rules: Rulebook, attacker: Combatant, shot: bool) -> frozenset[str]:

@@ -1,7 +1,6 @@
 """Saving throws, and the roll against a number that morale shares with them."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from affray.rules.combat.action import MOD, SUBJECTS, Action, NamedRoll, Slot
 from affray.rules.combat.readiness import effect_terms, living
@@ -9,9 +8,11 @@ from affray.rules.combat.scene import Scene, referee_of
 from affray.rules.combat.traits import traits_of
 from affray.rules.dice.notation import D20, Pool, notation
 from affray.rules.model import kinds
+from affray.rules.model.combatant import Sheet
 from affray.rules.model.command import Command
 from affray.rules.model.events import Check, Event, Sum, Term, could_differ, total
 from affray.rules.model.fields import Field
+from affray.rules.model.rulebook import Rulebook, per_sheet
 from affray.rules.model.state import State
 
 _KINDS = {
@@ -20,12 +21,6 @@ _KINDS = {
     (True, True): kinds.SAVE_MADE_UNDER,
     (False, True): kinds.SAVE_FAILED_UNDER,
 }
-
-
-class Attempt(NamedTuple):
-    made: bool
-    roll: Sum
-    needed: Sum
 
 
 def face_needed(check: Check, modifiers: Sum = ()) -> int:
@@ -46,7 +41,8 @@ def attempt(
     pool: Pool = D20,
     each: bool = False,
     against: str = "",
-) -> Attempt:
+) -> tuple[bool, Sum, Sum]:
+    """Roll against a check. Return whether it was made, the roll's terms, and what they had to reach."""
     face, need = face_needed(check, modifiers), ""
     if scene.narrated:
         need = need_text(check, modifiers) + (f" against {against}" if against else "")
@@ -54,8 +50,13 @@ def attempt(
     last = scene.rolls[-1]
     dice = Term(rolled, notation(pool)) if len(pool) == 1 else Term(rolled, "", last.dice, last.faces)
     if check.under:
-        return Attempt(rolled <= face, (dice,), check.needed + modifiers)
-    return Attempt(rolled >= face, (dice, *modifiers), check.needed)
+        return rolled <= face, (dice,), check.needed + modifiers
+    return rolled >= face, (dice, *modifiers), check.needed
+
+
+@per_sheet
+def _ring_terms(rules: Rulebook, sheet: Sheet) -> Sum:
+    return traits_of(rules, sheet).equipment.ring_terms()
 
 
 def roll_save(
@@ -67,8 +68,8 @@ def roll_save(
     each: bool = False,
     against: str = "",
 ) -> bool:
-    modifiers += effect_terms(scene.roster[who], "saves")
-    modifiers += traits_of(scene.rules, scene.roster[who].sheet).equipment.ring_terms()
+    one = scene.roster[who]
+    modifiers += effect_terms(one, "saves") + _ring_terms(scene.rules, one.sheet)
     made, roll, needed = attempt(
         scene, who, check, name, modifiers, each=each, against=against or check.label
     )

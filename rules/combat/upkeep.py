@@ -1,5 +1,7 @@
 """What effects and regeneration do as time passes."""
 
+from operator import attrgetter
+
 from msgspec.structs import replace
 
 from affray.rules.combat.action import NamedRoll
@@ -13,6 +15,7 @@ from affray.rules.model.combatant import Combatant, Effect
 from affray.rules.model.effects import in_force
 from affray.rules.model.events import total
 
+_BLOWS = attrgetter("blows")
 ROUND_ROLLS = (NamedRoll("each_round", each=True), NamedRoll("escape", 100, each=True))
 
 
@@ -84,17 +87,21 @@ def _has_begun_to_mend(scene: Scene, one: Combatant) -> bool:
     return bool(waited >= delay)
 
 
+def _carry_blows_over(scene: Scene, one: Combatant) -> None:
+    """Under haste or slow, note how far their blows have run ahead of their rate."""
+    rate = blow_rate(one, scene.game.usual_blows(scene.rules, one))
+    ahead = one.counters.get(OWED, 0) + 100 * one.tally.get(scene.game.blows_tally, 0) - rate
+    scene.count_for_fight(one.id, OWED, min(99, max(0, ahead)) if rate % 100 else 0)
+
+
 def end_of_round(scene: Scene) -> None:
     for one in list(scene.roster.values()):
-        if one.effects or OWED in one.counters:
-            who = one.id
-            rate = blow_rate(one, scene.game.usual_blows(scene.rules, one))
-            ahead = one.counters.get(OWED, 0) + 100 * one.tally.get(scene.game.blows_tally, 0) - rate
-            scene.count_for_fight(who, OWED, min(99, max(0, ahead)) if rate % 100 else 0)
+        if OWED in one.counters or (one.effects and any(map(_BLOWS, one.effects))):
+            _carry_blows_over(scene, one)
+        if one.effects:
             for effect in in_force(one.effects):
-                if (effect.each_round or effect.escape or effect.drain) and scene.roster[who].has(
-                    effect.name
-                ):
-                    _linger(scene, who, effect)
+                lingers = effect.each_round or effect.escape or effect.drain
+                if lingers and scene.roster[one.id].has(effect.name):
+                    _linger(scene, one.id, effect)
         if "regenerate" in one.sheet and _has_begun_to_mend(scene, scene.roster[one.id]):
             regenerate(scene, scene.roster[one.id])

@@ -47,7 +47,7 @@ class Playable(Struct):
         """Return the ids of those whom the power can affect."""
         found = []
         for one in among:
-            if one.effects or one.counters or one.status != "active":
+            if one.effects or one.status != "active" or (self.power.one_save and one.counters):
                 is_open = not why_unaffected(rules, one, self.power)
             elif id(one.sheet) in self._affects:
                 _, is_open = self._affects[id(one.sheet)]

@@ -1,7 +1,6 @@
 """What a simulated combatant may do with its turn, and the policy that picks. docs/odds.md states it."""
 
 from collections.abc import Iterator, Sequence
-from operator import attrgetter
 
 from affray.rules.combat.action import Action
 from affray.rules.combat.casting.habits import is_chosen
@@ -20,7 +19,6 @@ from affray.rules.verbs.cast import CAST, why_not
 from affray.rules.verbs.declare import DECLARE
 
 POLICIES = ("random", "focused", "thrifty")
-_ID = attrgetter("id")
 
 
 class Moves:
@@ -71,11 +69,17 @@ class Tactics:
 
     def note_standing(self, fight: Scene) -> None:
         """Take note of who is standing."""
-        standing = [one for one in fight.roster.values() if one.status == "active"]
-        self._standing = list(map(_ID, standing))
+        standing = []
+        self._standing = []
+        self.foes = {}
+        for who, one in fight.roster.items():
+            if one.status == "active":
+                standing.append(one)
+                self._standing.append(who)
+                if one.side not in self.foes:
+                    self.foes[one.side] = []
         if self.rear_rank:
             self.behind = behind_a_front_rank(standing, self.rear_rank)
-        self.foes = {one.side: [] for one in standing}
         for side, foes in self.foes.items():
             for one in standing:
                 if one.side != side and one.id not in self.behind:
@@ -110,7 +114,8 @@ class Tactics:
                 for one in fight.roster.values()
                 if one.side == side and 2 * one.hp <= one.max_hp and one.status in ("active", "down")
             ]
-            worth.sort(key=lambda one: one.hp / one.max_hp)
+            if len(worth) > 1:
+                worth.sort(key=lambda one: one.hp / one.max_hp)
         else:
             if power.effect and not power.damage:
                 lasting = power.effect.name

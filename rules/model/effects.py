@@ -174,6 +174,8 @@ def in_the_open(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
 
 def with_placed(effects: tuple[Effect, ...], new: Effect) -> tuple[Effect, ...]:
     """Add an effect. The open ones come out just as they would if there were no secret ones."""
+    if not effects:
+        return (new,)
     namesakes = [held for held in effects if held.is_a(keyword(new.name))]
     if new.secret:
         spelling = next((held.name for held in namesakes), new.name)

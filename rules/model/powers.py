@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Any, Literal, get_args
 
 from msgspec import Struct, structs
@@ -52,7 +53,7 @@ class Amount(Struct, frozen=True):
         return ", ".join([str(self.dice), *(f"{dice} from level {level}" for level, dice in self.higher)])
 
 
-class Power(Struct, frozen=True, omit_defaults=True):
+class Power(Struct, frozen=True, omit_defaults=True, dict=True):
     name: str
     kind: PowerKind = "ability"
     about: str = ""
@@ -110,12 +111,12 @@ class Power(Struct, frozen=True, omit_defaults=True):
         results = (self.damage, self.heal, self.effect, self.status, self.ends, self.cancels, self.drain)
         return any((*results, self.revives, self.summons, self.note, self.spell))
 
-    @property
+    @cached_property
     def is_a_spell(self) -> bool:
         """Whether it is a spell, cast from memory or read from a scroll."""
         return self.kind == "spell" or bool(self.spell)
 
-    @property
+    @cached_property
     def can_raise(self) -> bool:
         """Whether it may be used on the dead."""
         return self.status == "active" or bool(self.revives)
@@ -133,15 +134,15 @@ class Power(Struct, frozen=True, omit_defaults=True):
         """Whether it only gives an ordinary thing its price or its weight."""
         return bool(self.price or self.weight) and not (self.does_something or self.counts_as)
 
-    @property
+    @cached_property
     def stand_in(self) -> bool:
         return bool(self.ruling) or self.origin == "stand-in"
 
-    @property
+    @cached_property
     def secret(self) -> bool:
         return bool((self.effect and self.effect.secret) or (self.foe_effect and self.foe_effect.secret))
 
-    @property
+    @cached_property
     def hostile(self) -> bool:
         """Whether it is more likely meant for foes."""
         if self.damage or self.drain or self.status not in ("", "active") or self.save or self.aimed:

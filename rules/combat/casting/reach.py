@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from affray.rules import limits
 from affray.rules.combat.scene import JUST_DEAD, Scene
-from affray.rules.combat.traits import OTHER_HARM, immunity_among, keywords, traits_of
+from affray.rules.combat.traits import OTHER_HARM, Traits, immunity_among, keywords, traits_of
 from affray.rules.dice.notation import HitDice, parse_dice
 from affray.rules.model import kinds
 from affray.rules.model.combatant import Combatant
@@ -26,8 +26,6 @@ _WEAPON_TYPES = {"weapon": ("weapons",), "missile": ("weapons", "missiles")}
 
 def immunity_to(rules: Rulebook, one: Combatant, power: Power) -> str:
     """What they are immune to that stops the whole power."""
-    if not (one.effects or traits_of(rules, one.sheet).immune):
-        return ""
     names = [
         power.name,
         power.spell,
@@ -48,8 +46,10 @@ def immunity_to(rules: Rulebook, one: Combatant, power: Power) -> str:
 
 def _is_one_of(rules: Rulebook, one: Combatant, sorts: Sequence[str]) -> bool:
     """Whether the name of their kind says so, as a Red Dragon's does."""
+    if one.sheet.get("level"):
+        return False
     named = {sort_called(rules, sort) for sort in sorts_in_a_name(rules, one.kind)}
-    return not one.sheet.get("level") and any(sort_called(rules, sort) in named for sort in sorts)
+    return any(sort_called(rules, sort) in named for sort in sorts)
 
 
 def saved_counter(power: Power) -> str:
@@ -59,15 +59,14 @@ def saved_counter(power: Power) -> str:
 
 def can_be_revived(one: Combatant, power: Power) -> bool:
     """Whether they have only just died, and of something that the power undoes."""
-    causes = (keyword(effect.type) for effect in one.effects if effect.name == JUST_DEAD)
-    return one.status == "dead" and not keywords(power.revives).isdisjoint(causes)
-
-
-def _is_the_wrong_harm(rules: Rulebook, one: Combatant, power: Power) -> bool:
-    """Whether only certain weapons harm them, and the power is no better than the rest."""
-    traits = traits_of(rules, one.sheet)
-    if not traits.harmed_only_by:
+    if one.status != "dead":
         return False
+    causes = (keyword(effect.type) for effect in one.effects if effect.name == JUST_DEAD)
+    return not keywords(power.revives).isdisjoint(causes)
+
+
+def _is_the_wrong_harm(rules: Rulebook, traits: Traits, power: Power) -> bool:
+    """Whether the power is no better than a plain weapon, against one whom only certain weapons harm."""
     if keyword(power.type) in _WEAPON_TYPES:
         return True
     # A power that is made for their sort, as holy water is for the undead, always harms them.
@@ -80,12 +79,12 @@ def _is_the_wrong_harm(rules: Rulebook, one: Combatant, power: Power) -> bool:
 
 def why_unaffected(rules: Rulebook, one: Combatant, power: Power) -> str:
     traits = traits_of(rules, one.sheet)
-    tags = traits.tags | {"helpless"} if one.helpless() else traits.tags
+    tags = traits.tags | {"helpless"} if one.effects and one.helpless() else traits.tags
     if power.cancels and any(effect.is_ended_by(power.cancels) for effect in one.effects):
         return ""
     if power.status == one.status == "active" and not (power.heal or power.ends or power.effect):
         return "being up already"
-    if power.only and not tags & keywords(power.only) and not _is_one_of(rules, one, power.only):
+    if power.only and tags.isdisjoint(map(keyword, power.only)) and not _is_one_of(rules, one, power.only):
         return f"being no {' or '.join(power.only)}"
     for tag in power.spares:
         if keyword(tag) in tags:
@@ -94,14 +93,15 @@ def why_unaffected(rules: Rulebook, one: Combatant, power: Power) -> str:
         return f"not being just dead of {' or '.join(power.revives)}"
     if power.one_save and saved_counter(power) in one.counters:
         return "having saved against it already"
-    if _is_the_wrong_harm(rules, one, power):
+    if traits.harmed_only_by and _is_the_wrong_harm(rules, traits, power):
         return f"being harmed only by {' or '.join(traits.harmed_only_by)}"
     is_monster = power.monster_hd and rules.game.is_creature(one.sheet) and "human" not in tags
     monster_hd = power.monster_hd if is_monster else None
     for top in (power.max_hd, monster_hd, power.targets[-1][0] if isinstance(power.targets, tuple) else None):
         if top and traits.hit_dice > top:
             return f"having over {top} hit dice"
-    return f"being immune to {immunity}" if (immunity := immunity_to(rules, one, power)) else ""
+    immunity = (one.effects or traits.immune) and immunity_to(rules, one, power)
+    return f"being immune to {immunity}" if immunity else ""
 
 
 def tell_unaffected(scene: Scene, reasons: Mapping[int, str]) -> None:

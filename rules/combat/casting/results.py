@@ -28,9 +28,10 @@ def _kind_of_save(rules: Rulebook, one: Combatant, power: Power) -> str:
 
 def _resistance(one: Combatant, power: Power) -> str:
     """Name the effect by which they resist the power's type of harm, if there is one."""
-    return next(
-        (effect.name for effect in one.effects if keyword(power.type) in keywords(effect.resists)), ""
-    )
+    for effect in one.effects:
+        if keyword(power.type) in keywords(effect.resists):
+            return effect.name
+    return ""
 
 
 def save_against(rules: Rulebook, one: Combatant, power: Power) -> Check | None:
@@ -48,14 +49,12 @@ class Results:
         self.user = user
         self.power = power
         self._dice_of_damage = 0
-        self.damage = self._amount(damage_roll, "Damage", power.damage)
-        self.healing = self._amount("heal", "Healing", power.heal)
+        self.damage = self._amount(damage_roll, "Damage", power.damage) if power.damage else 0
+        self.healing = self._amount("heal", "Healing", power.heal) if power.heal else 0
         self._rolled_if_saved: int | None = None
         self._rolled_rounds: int | None = None
 
-    def _amount(self, name: str, label: str, amount: Amount | None) -> int:
-        if not amount:
-            return 0
+    def _amount(self, name: str, label: str, amount: Amount) -> int:
         scene, user = self.fight, self.fight.roster[self.user]
         if amount.own_hp:
             terms: Sum = (Term(user.hp, "own hit points"),)
@@ -118,7 +117,7 @@ class Results:
 
     def _saves(self, who: int, check: Check, modifiers: Sum) -> bool:
         scene, power, one = self.fight, self.power, self.fight.roster[who]
-        if keyword(power.type) in keywords(one.sheet.get("always_saves", ())):
+        if "always_saves" in one.sheet and keyword(power.type) in keywords(one.sheet["always_saves"]):
             scene.emit(kinds.ALWAYS_SAVES, 0, who, words=(power.type,))
             return True
         modifiers = (Term(power.save_mod, power.name), *modifiers)
@@ -136,10 +135,12 @@ class Results:
             return
         check = save_against(scene.rules, scene.roster[who], power)
         saved = check is not None and self._saves(who, check, save_modifiers)
-        if (damage := self._damage_to(who, saved)) or (power.damage and not saved):
+        damage = self._damage_to(who, saved) if power.damage or power.saved != "none" else 0
+        if damage or (power.damage and not saved):
             scene.emit(kinds.TAKES if check else kinds.DAMAGED, 0, who, (damage,))
             scene.harm(who, damage, self.user, types=keywords([power.type] if power.type else []))
-        self._mend(who, saved)
+        if power.heal or power.ends or power.can_raise:
+            self._mend(who, saved)
         if not saved and scene.roster[who].status != "dead":
             self._afflict(who)
 
