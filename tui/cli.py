@@ -1,5 +1,6 @@
 """The command line: its grammar, and one place where errors become exit codes."""
 
+import atexit
 import errno
 import gc
 import io
@@ -265,6 +266,7 @@ def _run(arguments: list[str]) -> int:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command that the arguments name, and return its exit code."""
+    atexit.register(gc.freeze)  # or Python spends a tenth of a short command looking for garbage as it ends
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # closed by the shell
             setattr(sys, name, io.StringIO())

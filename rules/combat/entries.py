@@ -101,7 +101,11 @@ def template_of(combatant: Combatant, name: str) -> dict[str, Any]:
 
 
 def known_spelling(text: str, known: Iterable[str]) -> str:
-    return next((one for one in known if fold(one) == fold(text)), text)
+    folded = fold(text)
+    for one in known:
+        if fold(one) == folded:
+            return one
+    return text
 
 
 def named_effect(game: GameData, effect: Effect) -> Effect:

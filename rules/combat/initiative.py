@@ -2,15 +2,12 @@
 
 from functools import lru_cache
 from itertools import groupby
-from operator import attrgetter
 
 from affray.rules.combat.scene import TIED, Scene
 from affray.rules.dice.notation import D6
 from affray.rules.model import kinds
 from affray.rules.model.events import Term, total
 from affray.rules.text import listed
-
-_SIDE = attrgetter("side")
 
 
 def side_rollers(scene: Scene) -> dict[str, int]:
@@ -89,7 +86,8 @@ def _individual_scores(scene: Scene, order: tuple[int, ...]) -> dict[int, int]:
 def rolled_order(scene: Scene, order: tuple[int, ...]) -> tuple[int, ...]:
     method = scene.rules.options["initiative"]
     if method == "side":
-        side_of_each = tuple(map(_SIDE, map(scene.roster.__getitem__, order)))
+        roster = scene.roster
+        side_of_each = tuple([roster[who].side for who in order])
         return _by_side(order, side_of_each, tuple(_ranked_sides(scene, side_rollers(scene))))
     if method == "individual":
         scores = _individual_scores(scene, order)

@@ -8,7 +8,7 @@ from affray.rules.combat.action import NamedRoll
 from affray.rules.combat.casting.drain import drain
 from affray.rules.combat.readiness import OWED, blow_rate
 from affray.rules.combat.scene import WOUNDED, Scene, lasting_damage
-from affray.rules.combat.traits import immunity_among, keywords, traits_of
+from affray.rules.combat.traits import immunity_among, keywords
 from affray.rules.dice.notation import D100, parse_dice
 from affray.rules.model import kinds
 from affray.rules.model.combatant import Combatant, Effect
@@ -28,14 +28,15 @@ def count_turn(scene: Scene, who: int, rounds: int = 1) -> None:
             scene.emit(kinds.RUNS_OUT, 0, who, words=(effect.name,))
             scene.befall(who, effect.then, effect.source, effect.type)
     held = scene.roster[who].effects
-    left = tuple(
-        replace(effect, mid_turn=False)
-        if effect.mid_turn or not effect.rounds
-        else replace(effect, rounds=effect.rounds - rounds)
-        for effect in held
-        if effect not in over
-    )
-    scene.set_effects(who, left)
+    left = []
+    for effect in held:
+        if effect in over:
+            continue
+        if effect.mid_turn or not effect.rounds:
+            left.append(replace(effect, mid_turn=False))
+        else:
+            left.append(replace(effect, rounds=effect.rounds - rounds))
+    scene.set_effects(who, tuple(left))
     if over:
         scene.tell_of_ends(who, [effect for effect in over if effect in held])
 
@@ -69,9 +70,7 @@ def _linger(scene: Scene, who: int, effect: Effect) -> None:
 def regenerate(scene: Scene, one: Combatant, rounds: int = 1) -> None:
     if one.status != "active" or one.hp == one.max_hp:
         return
-    gain = min(
-        traits_of(scene.rules, one.sheet).regenerate * rounds, one.max_hp - lasting_damage(one) - one.hp
-    )
+    gain = min(one.sheet.get("regenerate", 0) * rounds, one.max_hp - lasting_damage(one) - one.hp)
     if gain > 0:
         scene.emit(kinds.REGENERATES, 0, one.id, (gain, one.hp + gain, one.max_hp))
         scene.set_hp(one.id, one.hp + gain)

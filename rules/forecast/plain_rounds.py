@@ -214,7 +214,7 @@ class PlainRounds:
         """Play from a round's start while rounds are plain. Return the last that had a turn, or 0."""
         last = 0
         standing = self._standing(fight)
-        if not standing or fight.turn != next(who for who in fight.order if who in standing):
+        if not standing or fight.turn != next(filter(standing.__contains__, fight.order)):
             return 0  # someone's place has gone by, as they rose or woke
         while standing and fight.round < cap:
             last = fight.round

@@ -16,8 +16,9 @@ class QuickDice:
 
     def total(self, pool: Pool) -> int:
         result = 0
+        random = self.random
         for sides in pool:
-            result += trunc(self.random() * sides) + (1 if sides > 0 else -1)
+            result += trunc(random() * sides) + (1 if sides > 0 else -1)
         return result
 
     def roll(self, request: Request) -> Roll:

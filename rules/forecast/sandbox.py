@@ -5,7 +5,10 @@ it was shown, and a simulation may reuse its result. No game has to promise that
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from operator import is_
 from typing import Any, NamedTuple, NoReturn
+
+from msgspec import Struct
 
 from affray.rules.combat.scene import Referee, Scene
 from affray.rules.combat.turns import close_round
@@ -61,7 +64,7 @@ _HIDDEN_IN_A_BLOW: dict[str, Any] = {
 }
 
 
-class Harm(NamedTuple):
+class Harm(Struct, frozen=True, cache_hash=True):
     damage: int
     slay: bool
     types: frozenset[str]
@@ -94,7 +97,7 @@ class _Sandbox(Scene):
             step()
         except _SIGNS_OF_THE_UNSEEN:
             return False  # the engine takes the step instead, so a true fault still shows
-        return all(old is new for old, new in zip(before, self._shared(), strict=True))
+        return all(map(is_, before, self._shared()))
 
 
 class _BlowSandbox(_Sandbox):

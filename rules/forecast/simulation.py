@@ -1,6 +1,6 @@
 """Fighting an encounter out many times, by giving the engine the commands that tactics.py picks."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from math import sqrt
 from random import Random
@@ -122,7 +122,13 @@ class Simulator:
         ]
         self._morale = game.morale if plan.morale else None
         self._checked: dict[str, int] = {}
+        self._begin_counting()
+
+    def _begin_counting(self) -> None:
         self._results = Results()
+        # These are added to for everyone in every fight, which costs three times as much in a Counter.
+        self._hp_lost = defaultdict[str, int](int)
+        self._falls = {status: defaultdict[int, int](int) for status in FELLED}
 
     @property
     def refusals(self) -> Iterable[str]:
@@ -283,15 +289,13 @@ class Simulator:
         else:
             results.draws += 1
             results.stalemates += bool(sides)
-        hp_lost = results.hp_lost
-        largest = results.largest_blow
         for who, one in fight.roster.items():
             lost = before[who].hp - one.hp
             if lost > 0:
-                hp_lost[one.true_side] += lost
+                self._hp_lost[one.true_side] += lost
             if one.status in FELLED:
-                results.felled[who] += 1
-                results.deaths[who] += one.status == "dead"
+                self._falls[one.status][who] += 1
+        largest = results.largest_blow
         for who, damage in fight.wounds:
             if damage > largest.get(who, 0):
                 largest[who] = damage
@@ -309,10 +313,12 @@ class Simulator:
 
     def run(self, numbers: range) -> Results:
         """Return the results of the fights with these numbers."""
-        self._results = Results()
+        self._begin_counting()
         for number in numbers:
             self.fight(number)
-        return self._results
+        deaths = Counter(self._falls["dead"])
+        felled = deaths + Counter(self._falls["down"])
+        return replace(self._results, deaths=deaths, felled=felled, hp_lost=Counter(self._hp_lost))
 
 
 def simulate(plan: Plan, numbers: range) -> Results:

@@ -69,20 +69,15 @@ class Tactics:
 
     def note_standing(self, fight: Scene) -> None:
         """Take note of who is standing."""
-        standing = []
-        self._standing = []
-        self.foes = {}
-        for who, one in fight.roster.items():
-            if one.status == "active":
-                standing.append(one)
-                self._standing.append(who)
-                if one.side not in self.foes:
-                    self.foes[one.side] = []
+        standing = [one for one in fight.roster.values() if one.status == "active"]
+        self._standing = [one.id for one in standing]
         if self.rear_rank:
             self.behind = behind_a_front_rank(standing, self.rear_rank)
+        self.foes = {one.side: [] for one in standing}
+        behind = self.behind
         for side, foes in self.foes.items():
             for one in standing:
-                if one.side != side and one.id not in self.behind:
+                if one.side != side and one.id not in behind:
                     foes.append(one.id)
 
     def note_fall(self, fight: Scene, fallen: Combatant) -> None:
@@ -106,30 +101,23 @@ class Tactics:
     def _subjects(self, fight: Scene, user: Combatant, playable: Playable) -> list[int]:
         """List those that the power is worth using on, the likeliest first."""
         power = playable.power
-        purpose = playable.purpose
+        roster = fight.roster
         side = user.side
-        if purpose == "heal":
-            worth = [
-                one
-                for one in fight.roster.values()
-                if one.side == side and 2 * one.hp <= one.max_hp and one.status in ("active", "down")
-            ]
+        worth = []
+        if playable.purpose == "heal":
+            for one in [user] if power.for_holder else roster.values():
+                if one.side == side and 2 * one.hp <= one.max_hp and one.status in ("active", "down"):
+                    worth.append(one)
             if len(worth) > 1:
                 worth.sort(key=lambda one: one.hp / one.max_hp)
         else:
-            if power.effect and not power.damage:
-                lasting = power.effect.name
-            else:
-                lasting = ""
-            for_allies = purpose == "help"
-            worth = [
-                one
-                for one in map(fight.roster.__getitem__, self._standing)
-                if (one.side == side) == for_allies
-                and not (one.effects and (one.helpless() or one.has(lasting)))
-            ]
-        if power.for_holder:
-            worth = [one for one in worth if one.id == user.id]
+            lasting = power.effect.name if power.effect and not power.damage else ""
+            for_allies = playable.purpose == "help"
+            for who in [user.id] if power.for_holder else self._standing:
+                one = roster[who]
+                if (one.side == side) != for_allies or (one.effects and (one.helpless() or one.has(lasting))):
+                    continue
+                worth.append(one)
         return playable.open_to_it(fight.rules, worth) if worth else []
 
     def _caught(self, fight: Scene, playable: Playable, subjects: list[int]) -> list[int]:
@@ -145,8 +133,10 @@ class Tactics:
         rules = fight.rules
         for action in self._untried[one.id]:
             if action.suits and action.barred and not action.barred(rules, one):
-                foes = [other for other in fight.active() if other.side != one.side]
-                suited = [other.id for other in foes if action.suits(rules, other)]
+                standing = map(fight.roster.__getitem__, self._standing)
+                suited = [
+                    other.id for other in standing if other.side != one.side and action.suits(rules, other)
+                ]
                 if suited:
                     self._untried[one.id].remove(action)
                     return Command(action.verb, (one.id,), tuple(suited), several=True)

@@ -1,7 +1,6 @@
 """A game together with the options and tables in force."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -235,7 +234,7 @@ class Rulebook:
         self.options = {option.name: option.default for option in game.options} | dict(options)
         self.tables = game.tables | dict(tables)
         self.powers = powers  # by keyword: the GM's own, and a copy of each other one that is in use
-        self.worked_out: defaultdict[object, dict[int, tuple[Sheet, Any]]] = defaultdict(dict)
+        self.worked_out: dict[object, dict[int, tuple[Sheet, Any]]] = {}
         self._shared_sheets: dict[str, Sheet] = {}
 
     def shared(self, sheet: Sheet) -> Sheet:
@@ -393,7 +392,8 @@ def per_sheet(work_out: Callable[[Rulebook, Sheet], Worked]) -> Callable[[Rulebo
         except KeyError:
             pass
         result = work_out(rules, sheet)
-        rules.worked_out[work_out][id(sheet)] = (sheet, result)  # holding the sheet keeps its id unique
+        # Holding the sheet keeps its id unique.
+        rules.worked_out.setdefault(work_out, {})[id(sheet)] = (sheet, result)
         return result
 
     return remembered

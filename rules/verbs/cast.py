@@ -93,8 +93,9 @@ def why_not(rules: Rulebook, user: Combatant, power: Power) -> str | None:
         return f"has no {'charge' if power.kind == 'item' else 'use'} of {power.name} left"
     if power.cost and (points := power_left(rules, user)) < power.cost:
         return f"has {plural(points, 'Power Point')}, and {power.name} costs {power.cost:,}"
-    if power.is_a_spell and (bound := [effect.name for effect in user.effects if effect.is_a(*SPELLBOUND)]):
-        return f"is {bound[0]}"
+    for effect in user.effects:
+        if power.is_a_spell and effect.is_a(*SPELLBOUND):
+            return f"is {effect.name}"
     if power.free:
         return unable(user) or (
             f"has used {power.name} this round" if f"used {power.name}" in user.tally else None
@@ -108,8 +109,8 @@ def why_not_now(state: State | Scene, user: Combatant, power: Power) -> str | No
     """Once the foes are beaten, someone who has struck this round may still drink a potion."""
     everyone = (state.combatants if isinstance(state, State) else state.roster).values()
     if not power.hostile:
-        foes = [one for one in everyone if one.side != user.side]
-        if foes and not any(one.status == "active" for one in foes):
+        foes = {one.status for one in everyone if one.side != user.side}
+        if foes and "active" not in foes:
             user = changed(user, tally={})
     return why_not(state.rules, user, power)
 

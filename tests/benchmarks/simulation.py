@@ -2,7 +2,6 @@
 
 import subprocess
 from functools import partial
-from pathlib import Path
 from random import randint, random
 
 from tests.benchmarks.timing import compare, scratch_home
@@ -11,7 +10,7 @@ from tests.terminal import AFFRAY
 
 FIGHTS = 10_000
 TWINS, ORCS = (ROOT / "examples" / name for name in ("twins.toml", "fighters-and-orcs.toml"))
-GUARDROOM = Path(__file__).with_name("guardroom.toml")  # spells, riders, turning undead and a troll
+DEMO = ROOT / "rules/games/odnd/demo.toml"  # spells, riders, turning undead and a troll
 
 
 def bare_duels():
@@ -53,7 +52,7 @@ def main():
             ORCS.read_text().replace("count = 4", "count = 40").replace("count = 8", "count = 80")
         )
         compare("fighters and orcs, one core / bare loop", sim(ORCS), bare_fights, 10)
-        compare("the guardroom, with powers, one core / bare loop", sim(GUARDROOM), bare_fights, 50)
+        compare("the D&D demo, one core / bare loop", sim(DEMO), bare_fights, 40)
         compare("twins, one core / bare loop", sim(TWINS), bare_duels, 10)
         compare("ten times the fighters and orcs", sim(crowd, fights=3000), sim(ORCS, fights=3000), 12)
 

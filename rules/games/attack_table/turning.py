@@ -1,7 +1,8 @@
 """A cleric against the undead."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
 
 from affray.rules.combat.action import ACTOR, FORCE, Action, NamedRoll, Slot
 from affray.rules.combat.casting.reach import tell_unaffected, weakest_first
@@ -28,7 +29,7 @@ TURNING_TAKES_DICE = EventKind("turning_takes_dice", "It can take {sum[0]} hit d
 KINDS = declared_in(globals())
 
 
-class _Entry(NamedTuple):
+class _Entry(Struct):
     row: str
     cell: str  # a number to reach on 2d6, T to turn, D to destroy, or no
     stand_in: bool
@@ -43,9 +44,9 @@ def _entry(rules: Rulebook, cleric: Combatant, target: Combatant) -> _Entry | No
     return _Entry(place[0], cells[level - 1], place[1])
 
 
-def _entries(state: State, command: Command) -> dict[int, _Entry | None]:
-    cleric, named = state.combatants[command.who[0]], map(state.combatants.__getitem__, command.targets)
-    return {one.id: _entry(state.rules, cleric, one) for one in named if one.status == "active"}
+def _entries(rules: Rulebook, roster: Mapping[int, Combatant], command: Command) -> dict[int, _Entry | None]:
+    cleric, named = roster[command.who[0]], map(roster.__getitem__, command.targets)
+    return {one.id: _entry(rules, cleric, one) for one in named if one.status == "active"}
 
 
 def _needs(entries: Iterable[_Entry | None]) -> str:
@@ -69,7 +70,7 @@ def _taken(scene: Scene, cleric: int, cowed: list[int]) -> list[int]:
 
 
 def _turn(scene: Scene, command: Command) -> None:
-    (who,), entries = command.who, _entries(scene.state(), command)
+    (who,), entries = command.who, _entries(scene.rules, scene.roster, command)
     undead = {target: entry for target, entry in entries.items() if entry}
     if not undead:
         raise AffrayError("None of those is undead and still standing. The tag undead makes them so.")
@@ -79,12 +80,14 @@ def _turn(scene: Scene, command: Command) -> None:
     scene.emit(TURNING, who, stand_in=any(entry.stand_in for entry in undead.values()))
     roll = 0
     if rolled_for := [entry for entry in undead.values() if entry.cell.isdigit()]:
-        needs = _needs(rolled_for)
+        needs = _needs(rolled_for) if scene.narrated else ""
         term = scene.throw("roll", D6 * 2, who, f"needs {needs}")
         scene.emit(TURNING_ROLL, sums=((term,),), words=(needs,))
         roll = term.value
     cowed = [
-        one for one, (_, cell, _) in undead.items() if (int(cell) <= roll if cell.isdigit() else cell != "no")
+        one
+        for one, entry in undead.items()
+        if (int(entry.cell) <= roll if entry.cell.isdigit() else entry.cell != "no")
     ]
     reasons = {one: "not being undead" for one in entries if one not in undead}
     reasons |= {one: "being too strong" for one, entry in undead.items() if entry.cell == "no"}
@@ -105,7 +108,7 @@ def _turn(scene: Scene, command: Command) -> None:
 
 
 def _preview(state: State, command: Command) -> str:
-    needs = _needs(_entries(state, command).values())
+    needs = _needs(_entries(state.rules, state.combatants, command).values())
     counted = "hit dice of them" if state.rules.options["turning_counts"] == "hit dice" else "of them"
     return f"On 2d6: {needs}. It turns 2d6 {counted}." if needs else "They are not undead."
 
