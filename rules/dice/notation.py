@@ -64,7 +64,10 @@ class DiceSum(Struct, frozen=True):
         """Return the sum taken `count` times over."""
         if len(self.pool) * count > limits.DICE:
             raise AffrayError(f"{count} times {self} is over the limit of {limits.DICE:,} dice.")
-        return DiceSum(tuple(die for die in self.pool for _ in range(count)), self.plus * count)
+        pool: Pool = ()
+        for die in self.pool:
+            pool += (die,) * count
+        return DiceSum(pool, self.plus * count)
 
 
 def _dice_for_range(low: int, high: int) -> str:

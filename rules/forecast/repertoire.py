@@ -41,7 +41,8 @@ class Playable(Struct):
     power: Power
     purpose: Purpose
     catches: DiceSum | None
-    _affects: dict[int, tuple[Sheet, bool]] = {}  # those who stand and bear no effect, by their sheet's id
+    # For those who stand and bear no effect, by their sheet's id and their kind.
+    _affects: dict[tuple[int, str], tuple[Sheet, bool]] = {}
 
     def open_to_it(self, rules: Rulebook, among: Iterable[Combatant]) -> list[int]:
         """Return the ids of those whom the power can affect."""
@@ -49,11 +50,11 @@ class Playable(Struct):
         for one in among:
             if one.effects or one.status != "active" or (self.power.one_save and one.counters):
                 is_open = not why_unaffected(rules, one, self.power)
-            elif id(one.sheet) in self._affects:
-                _, is_open = self._affects[id(one.sheet)]
+            elif known := self._affects.get((id(one.sheet), one.kind)):
+                _, is_open = known
             else:
                 is_open = not why_unaffected(rules, one, self.power)
-                self._affects[id(one.sheet)] = (one.sheet, is_open)
+                self._affects[id(one.sheet), one.kind] = (one.sheet, is_open)
             if is_open:
                 found.append(one.id)
         return found

@@ -41,7 +41,10 @@ class Amount(Struct, frozen=True):
         """Return the dice for a caster of that level."""
         if self.per_level:
             return self.dice.times(max(1, level))
-        return next((dice for lowest, dice in reversed(self.higher) if level >= lowest), self.dice)
+        for lowest, dice in reversed(self.higher):
+            if level >= lowest:
+                return dice
+        return self.dice
 
     def __str__(self) -> str:
         if self.own_hp:
@@ -197,7 +200,10 @@ def _read_bands(raw: object, figure: Callable[[object], object]) -> str | Bands:
 
 
 def band_of(bands: Bands, hit_dice: HitDice) -> int | None:
-    return next((index for index, (top, _) in enumerate(bands) if hit_dice <= top), None)
+    for index, (top, _) in enumerate(bands):
+        if hit_dice <= top:
+            return index
+    return None
 
 
 def _read_saved(raw: object) -> str:

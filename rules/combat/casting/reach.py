@@ -5,14 +5,13 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from affray.rules import limits
 from affray.rules.combat.scene import JUST_DEAD, Scene
 from affray.rules.combat.traits import OTHER_HARM, Traits, immunity_among, keywords, traits_of
-from affray.rules.dice.notation import HitDice, parse_dice
+from affray.rules.dice.notation import parse_dice
 from affray.rules.model import kinds
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.events import total
-from affray.rules.model.powers import Power, band_of
+from affray.rules.model.powers import Bands, Power, band_of
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import keyword
 from affray.rules.things.foes import sort_called, sorts_in_a_name
@@ -136,30 +135,39 @@ def _is_taken_alone(scene: Scene, power: Power, named: Sequence[int]) -> bool:
     return too_big and not why_unaffected(scene.rules, one, replace(power, max_hd=power.alone_hd))
 
 
+def _in_bands(scene: Scene, targets: str | Bands, named: list[int]) -> list[tuple[str, str, list[int]]]:
+    """Divide them by hit dice, if the power does. Each band has its words, its figure and its members."""
+    if isinstance(targets, str):
+        return [("", targets, named)]
+    members: dict[int, list[int]] = {}
+    for who in named:
+        band = band_of(targets, traits_of(scene.rules, scene.roster[who].sheet).hit_dice) or 0
+        members.setdefault(band, []).append(who)
+    return [(f" of up to {targets[n][0]} hit dice", targets[n][1], members[n]) for n in sorted(members)]
+
+
 def reached(scene: Scene, user: int, power: Power, named: Sequence[int]) -> tuple[list[int], dict[int, str]]:
     """Those that it takes, in the order named, and why it passes over each of the rest."""
     if _is_taken_alone(scene, power, named):
         return list(named), {}
-    reasons = {
-        who: reason for who in named if (reason := why_unaffected(scene.rules, scene.roster[who], power))
-    }
-    open_to_it = [who for who in named if who not in reasons]
-    if power.targets:
-        banded = isinstance(power.targets, tuple)
-        bands = (
-            power.targets if isinstance(power.targets, tuple) else ((HitDice(limits.DICE), power.targets),)
-        )
-        members = defaultdict(list)
-        for who in open_to_it:
-            members[band_of(bands, traits_of(scene.rules, scene.roster[who].sheet).hit_dice) or 0].append(who)
-        for index, group in sorted(members.items()):
-            top, dice = bands[index][0], parse_dice(bands[index][1])
-            sort = f" of up to {top} hit dice" if banded else ""
-            sort = f" hit dice{sort}" if power.by_hit_dice else sort
-            terms = scene.throw_sum("targets", dice, user, f"how many it takes{sort}", each=banded)
-            if dice.pool:
-                scene.emit(kinds.POWER_TAKES, sums=(terms,), words=(sort,))
-            number = max(0, total(terms))
-            taken = set(weakest_first(scene, group, number) if power.by_hit_dice else group[:number])
-            reasons |= {who: "being past its number" for who in group if who not in taken}
+    open_to_it, reasons = [], {}
+    for who in named:
+        reason = why_unaffected(scene.rules, scene.roster[who], power)
+        if reason:
+            reasons[who] = reason
+        else:
+            open_to_it.append(who)
+    if not (power.targets and open_to_it):
+        return open_to_it, reasons
+    for sort, how_many, group in _in_bands(scene, power.targets, open_to_it):
+        dice, is_banded = parse_dice(how_many), bool(sort)
+        sort = f" hit dice{sort}" if power.by_hit_dice else sort
+        terms = scene.throw_sum("targets", dice, user, f"how many it takes{sort}", each=is_banded)
+        if dice.pool:
+            scene.emit(kinds.POWER_TAKES, sums=(terms,), words=(sort,))
+        number = max(0, total(terms))
+        taken = set(weakest_first(scene, group, number) if power.by_hit_dice else group[:number])
+        for who in group:
+            if who not in taken:
+                reasons[who] = "being past its number"
     return [who for who in open_to_it if who not in reasons], reasons

@@ -74,3 +74,10 @@ def test_what_is_left_out_is_marked_beside_the_number(fight, ruleset, member, fo
     marked = [line for line in lines if line.startswith("*")]
     assert ("%*" in lines[3], "%*" in gauge_text(plan.state, results)) == (bool(left_out),) * 2
     assert [left_out in line for line in marked] == [True] * bool(left_out), caveats_of(plan.state)
+
+
+def test_a_power_for_one_sort_tells_apart_kinds_with_the_same_figures(fight):
+    bane = {"name": "Bane", "only": ["dragon"], "status": "dead"}
+    foes = (HARMLESS | {"name": name} for name in ("Lizard", "Dragon"))
+    table = fight("odnd", warrior(powers=["Bane"]), *foes, powers=[bane])
+    assert [one.status for one in after_a_round(table).values()] == ["active", "active", "dead"]
