@@ -6,8 +6,7 @@ from pathlib import Path
 from statistics import median
 
 from affray.saves.sessions.opening import open_campaign
-from tests.benchmarks.evening import affray, key_time
-from tests.benchmarks.screen import BASELINE, SIZE, launch, peak_memory, press, start_time
+from tests.benchmarks.screen import BASELINE, SIZE, affray, key_time, launch, peak_memory, press, start_time
 from tests.benchmarks.timing import RUNS, row, scratch_home, seconds
 from tests.fights import warrior, write, write_encounter
 from tests.terminal import AFFRAY, Terminal

@@ -3,8 +3,7 @@
 from statistics import median
 
 from affray.saves.sessions.opening import open_campaign
-from tests.benchmarks.evening import affray, key_time
-from tests.benchmarks.screen import SIZE, launch, press
+from tests.benchmarks.screen import SIZE, affray, key_time, launch, press
 from tests.benchmarks.timing import RUNS, row, scratch_home
 from tests.fights import write
 from tests.terminal import AFFRAY, Terminal

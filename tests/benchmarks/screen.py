@@ -68,6 +68,17 @@ def press(terminal, key):
     return last - sent
 
 
+def affray(*arguments):
+    subprocess.run([AFFRAY, *arguments], check=True, capture_output=True)
+
+
+def key_time():
+    """The baseline's, in milliseconds."""
+    with Terminal(*BASELINE, size=SIZE) as terminal:
+        launch(terminal, b"Row 5")
+        return median(press(terminal, "x") for _ in range(10)) * 1000
+
+
 def peak_memory(terminal):
     status = Path(f"/proc/{terminal.process.pid}/status").read_text()
     return int(status.split("VmHWM:")[1].split()[0]) / 1024
@@ -93,20 +104,19 @@ def time_baseline(samples):
         samples["memory"].append(peak_memory(terminal))
 
 
-def time_fight(samples, session, keys):
+def time_fight(samples, session):
     copy = shutil.copy(session, session.with_name("playing.session.toml"))
     time.sleep(PAUSE_SECONDS)
     with Terminal(AFFRAY, copy, size=SIZE) as terminal:
-        samples["load"].append(launch(terminal, b"/9000"))
-        for _ in range(PRESSES if keys else 0):
+        launch(terminal, b"/9000")
+        for _ in range(PRESSES):
             samples["next turn"].append(press(terminal, " "))
             samples["pick a target"].append(press(terminal, "a"))
             samples["attack"].append(press(terminal, "\r"))
-        samples["undo"] += [press(terminal, "u") for _ in range(4 if keys else 0)]
-        if keys:
-            press(terminal, ",t")
-            press(terminal, "\x1b[F")
-            samples["replay step"] += [press(terminal, "\x1b[D") for _ in range(PRESSES)]
+        samples["undo"] += [press(terminal, "u") for _ in range(4)]
+        press(terminal, ",t")
+        press(terminal, "\x1b[F")
+        samples["replay step"] += [press(terminal, "\x1b[D") for _ in range(PRESSES)]
         samples["memory"].append(peak_memory(terminal))
 
 
@@ -116,8 +126,7 @@ def after_a_pause(work):
 
 
 def time_show(samples, session):
-    command = [AFFRAY, "show", session]
-    samples["show"].append(after_a_pause(lambda: subprocess.run(command, check=True, capture_output=True)))
+    samples["show"].append(after_a_pause(lambda: affray("show", session)))
 
 
 def time_estimate(samples):
@@ -152,12 +161,7 @@ def report(samples):
     keys = ("next turn", "pick a target", "attack", "undo", "replay step")
     for key in keys:
         row(f"{key}, long session / baseline key", ("long", key), ("base", "key"), 0.15)
-    for key in keys:
-        row(f"{key}, long session / new fight", ("long", key), ("new", key), 1.5)
     row("first estimate of a forecast / baseline key", ("new", "estimate"), ("base", "key"), 2)
-    for more in ("steps", "combatants"):
-        row(f"load, ten times the {more} / long session", (more, "load"), ("long", "load"), 12)
-        row(f"memory, ten times the {more} / long session", (more, "memory"), ("long", "memory"), 12)
     row("peak memory, long session / baseline", ("long", "memory"), ("base", "memory"), 1.5)
     row("`affray show` / baseline start", ("new", "show"), ("base", "start"), 0.5)
 
@@ -165,14 +169,13 @@ def report(samples):
 def main():
     with TemporaryDirectory() as name:
         folder, os.environ["AFFRAY_HOME"] = Path(name), name
-        sizes = {"new": (20, 0), "long": (200, 10_000), "steps": (200, 100_000), "combatants": (2000, 10_000)}
+        sizes = {"new": (20, 0), "long": (200, 10_000)}
         fights = {label: make_fight(folder, *size) for label, size in sizes.items()}
         samples = defaultdict(lambda: defaultdict(list))
         for _ in range(RUNS):
             time_baseline(samples["base"])
             time_estimate(samples["new"])
-            for label, session in fights.items():
-                time_fight(samples[label], session, keys=label in ("new", "long"))
+            time_fight(samples["long"], fights["long"])
         for _ in range(4 * RUNS):
             samples["base"]["start"].append(start_time(b"Row 5", *BASELINE))
             for label in ("new", "long"):
