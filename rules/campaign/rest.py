@@ -1,6 +1,7 @@
 """Days of rest."""
 
 from fractions import Fraction
+from math import ceil
 
 from msgspec.structs import replace
 
@@ -36,9 +37,12 @@ def _days_that_count(scene: Scene, one: Combatant, rested: int, days: int) -> in
     lost = 0
     for effect in one.effects:
         if effect.rest_heals:
-            left = -(-seconds_in(effect.rounds, "round", scene.rules.rounds_per_turn) // DAY)
-            slowed, rate = min(days, left or days), Fraction(effect.rest_heals)
-            lost = max(lost, slowed - int((rested + slowed) * rate) + int(rested * rate))
+            days_left = ceil(seconds_in(effect.rounds, "round", scene.rules.rounds_per_turn) / DAY)
+            slowed = min(days, days_left or days)  # an effect with no end slows them all
+            rate = Fraction(effect.rest_heals)
+            # Parts of a day add up with those of the days already `rested`.
+            counting = int((rested + slowed) * rate) - int(rested * rate)
+            lost = max(lost, slowed - counting)
     return days - lost
 
 

@@ -36,7 +36,7 @@ class Length(NamedTuple):
 
 
 def _time_of_day(text: str) -> int:
-    """In seconds since midnight."""
+    """Read such as `dusk`, `14:30` or `9 pm` as seconds since midnight."""
     if text in _HOURS:
         return _HOURS[text] * HOUR
     found = _ON_THE_CLOCK.fullmatch(text)
@@ -53,7 +53,7 @@ def _time_of_day(text: str) -> int:
 
 def _parts(text: str, usual_unit: Unit) -> list[Duration]:
     parts = _BETWEEN_LENGTHS.split(text)
-    return [parse_duration(part, None if parts[1:] else usual_unit) for part in parts]
+    return [parse_duration(part, usual_unit if len(parts) == 1 else None) for part in parts]
 
 
 def read_length(raw: object, usual_unit: Unit = "turn") -> str:

@@ -21,7 +21,7 @@ _RESTS_AFTER_FLIGHT = 2
 
 
 def _printed_move(rules: Rulebook, one: Combatant) -> int | None:
-    """In feet a turn, on foot."""
+    """The first figure of their move, in feet a turn, or None if they have none."""
     printed = re.match("[0-9]{1,4}", one.sheet.get("move", ""))
     return int(printed[0]) * rules.game.feet_a_move if printed else None
 

@@ -43,6 +43,7 @@ def parse_clauses(text: str) -> tuple[Clause, ...]:
     for part in text.split(";"):
         who, _, figures = part.rpartition(":")
         earlier, _, last = figures.rpartition(",")
+        # In `15, 20, 25%` only the last figure names the die, which the bare ones share.
         of_the_die = last.strip().lstrip("0123456789")
         written = [one + of_the_die if one.strip().isdigit() else one for one in earlier.split(",") if one]
         words = filter(None, map(str.strip, re.split(r",| or ", who)))
@@ -75,6 +76,7 @@ def task_called(rules: Rulebook, text: str) -> Task:
 
 
 def _fits(rules: Rulebook, one: Combatant, word: str) -> bool:
+    """Whether a clause's word, such as `dwarf` or `strength 16+`, is true of them."""
     scores = _SCORES.fullmatch(word)
     field = by_keyword(rules.game.fields).get(keyword(scores[1])) if scores else None
     if scores and field:
@@ -130,14 +132,12 @@ def attempt_task(scene: Scene, who: int, task: Task, mod: int) -> None:
     if task.secret:
         asked = scene.rules.options["own_dice"]
         roll = scene.roll("roll", (chance.sides,), need=f"{one.name} {need}", each=True, asked=asked)
+        scene.emit(kinds.TRIES, who, words=(task.doing,))
+        success, failure = kinds.SUCCEEDS_SECRETLY, kinds.FAILS_SECRETLY
     else:
         roll = scene.roll("roll", (chance.sides,), who, need, each=True)
-    if task.secret:
-        scene.emit(kinds.TRIES, who, words=(task.doing,))
-    if roll <= chance.faces + mod:
-        kind = kinds.SUCCEEDS_SECRETLY if task.secret else kinds.SUCCEEDS
-    else:
-        kind = kinds.FAILS_SECRETLY if task.secret else kinds.FAILS
+        success, failure = kinds.SUCCEEDS, kinds.FAILS
+    kind = success if roll <= chance.faces + mod else failure
     scene.emit(kind, who, 0, (roll, chance.sides), (needed,), (task.doing,), chance.stand_in)
 
 

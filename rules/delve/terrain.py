@@ -13,7 +13,7 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import in_quotes, keyword
 
 # A table is a terrain's only if its name says no more than this, so "Forest rumours" is not.
-_OF_ANY_TABLE = re.compile(
+_COMMON_WORD = re.compile(
     r"(?:wander(?:ing|er)|monster|encounter|meeting|random|table|wilderness|outdoor|overland|daily"
     r"|terrain|by|in|on|of|for|the|an?|and|or|[0-9]*d[0-9]+)s?"
 )
@@ -73,7 +73,8 @@ def terrain_called(rules: Rulebook, text: str) -> Terrain:
 
 
 def _telling_words(name: str) -> list[str]:
-    return [word for word in re.findall(r"\w+", name.lower()) if not _OF_ANY_TABLE.fullmatch(word)]
+    """The words of a table's name, less those that any table of meetings might have."""
+    return [word for word in re.findall(r"\w+", name.lower()) if not _COMMON_WORD.fullmatch(word)]
 
 
 def terrains_named_by(name: str, terrains: Sequence[Terrain]) -> list[Terrain]:

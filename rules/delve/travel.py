@@ -12,7 +12,7 @@ from affray.rules.delve.check_rules import Checking
 from affray.rules.delve.meetings import let_go, meet_wanderers
 from affray.rules.delve.tables import roll_for_monsters
 from affray.rules.delve.terrain import Terrain, own_table_for, terrains_of
-from affray.rules.delve.turns import who_stands
+from affray.rules.delve.turns import told_before, who_stands
 from affray.rules.dice.notation import DiceSum
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
@@ -74,6 +74,9 @@ class _Day(NamedTuple):
     check: int
     lost: int
 
+    def is_astray(self, terrain: Terrain) -> bool:
+        return 0 < self.lost <= terrain.lost.faces
+
 
 def _check_for(terrain: Terrain) -> Checking:
     return Checking(1, terrain.meeting.faces, terrain.meeting.sides)
@@ -100,7 +103,7 @@ def _walk(scene: Scene, days: int, terrain: Terrain) -> list[_Day]:
 
 
 def _tell_of_the_journey(scene: Scene, walked: list[_Day], terrain: Terrain, pace: Fraction) -> None:
-    """The players are told the same whether or not they were lost."""
+    """Log the days, the miles and the dice. The players are told the same whether or not they were lost."""
     campaign = campaign_of(scene)
     words = (plural(len(walked), "day"), terrain.name, miles_text(pace * len(walked)))
     scene.emit(kinds.TRAVELLED, numbers=(campaign.day,), words=words, stand_in=terrain.stand_in)
@@ -112,9 +115,9 @@ def _tell_of_the_journey(scene: Scene, walked: list[_Day], terrain: Terrain, pac
         rolls = f"1-{terrain.lost.faces}" if terrain.lost.faces > 1 else "1"
         faces = ", ".join(str(day.lost) for day in walked)
         scene.emit(kinds.WAY_CHECKS, words=(rolls, faces), stand_in=terrain.lost.stand_in)
-    astray = [str(day.number) for day in walked if 0 < day.lost <= terrain.lost.faces]
+    astray = [str(day.number) for day in walked if day.is_astray(terrain)]
     if astray:
-        when = f"{'days' if astray[1:] else 'day'} {listed(astray)}"
+        when = f"{'days' if len(astray) > 1 else 'day'} {listed(astray)}"
         scene.emit(kinds.ASTRAY, words=(when, miles_text(pace * len(astray))))
 
 
@@ -140,16 +143,12 @@ def travel(scene: Scene, command: Command, days: int, terrain: Terrain) -> None:
         return
     first_event = len(scene.events)
     walked = _walk(scene, days, terrain)
-    # How far they went is known only now, but is told first.
-    on_the_way, scene.events[first_event:] = scene.events[first_event:], []
-    _tell_of_the_journey(scene, walked, terrain, pace)
-    scene.events += on_the_way
+    with told_before(scene, first_event):  # how far they went is known only now
+        _tell_of_the_journey(scene, walked, terrain, pace)
     pass_nights(scene, len(walked))
     last, left = walked[-1], days - len(walked)
     miles = round(before.miles + float(pace * len(walked)), 2)
-    scene.campaign = replace(
-        campaign_of(scene), miles=miles, days_to_go=left, lost=0 < last.lost <= terrain.lost.faces
-    )
+    scene.campaign = replace(campaign_of(scene), miles=miles, days_to_go=left, lost=last.is_astray(terrain))
     if left:
         scene.emit(kinds.DAYS_TO_GO, words=(plural(left, "day"),))
     if last.check >= _check_for(terrain).lowest and not meet_outdoors(scene, terrain):

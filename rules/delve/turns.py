@@ -1,6 +1,7 @@
 """Turns of exploring: lights burn down, checks are made and rests fall due."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -110,7 +111,17 @@ def _active_after(rules: Rulebook, campaign: Campaign, turns: int, manner: Manne
     return (min(campaign.turns_active, every - 1) + turns) % every
 
 
+@contextmanager
+def told_before(scene: Scene, first_event: int) -> Iterator[None]:
+    """Put what is logged within this ahead of the events from that index on."""
+    on_the_way = scene.events[first_event:]
+    del scene.events[first_event:]
+    yield
+    scene.events += on_the_way
+
+
 def who_stands(scene: Scene) -> set[int]:
+    """The ids of those who are on their feet."""
     return {one.id for one in on_their_feet(scene.roster.values())}
 
 
@@ -121,7 +132,7 @@ class _Passed(NamedTuple):
 
 
 def _pass_time(scene: Scene, seconds: int, manner: Manner) -> _Passed:
-    """Stop early at a check that brings monsters, when the last light goes out, or when a member falls."""
+    """Pass the time, until a check brings monsters, the last light goes out or a member falls."""
     rules = scene.rules
     start = campaign_of(scene).clock
     faces: list[int] = []
@@ -139,7 +150,8 @@ def _pass_time(scene: Scene, seconds: int, manner: Manner) -> _Passed:
         for rounds in filter(None, (light, rounds_until_danger(scene))):
             left = min(left, seconds_in(rounds, "round", rules.rounds_per_turn))
         turn_left = TURN - campaign.clock % TURN
-        if left >= turn_left + TURN and not (checks.every or (campaign.rests_owed and manner != "working")):
+        each_turn_counts = checks.every or (campaign.rests_owed and manner != "working")
+        if left >= turn_left + TURN and not each_turn_counts:
             turns = (left - turn_left) // TURN  # all but the last, in one leap
             scene.campaign = replace(campaign, turns_active=_active_after(rules, campaign, turns, manner))
             pass_seconds(scene, turn_left + (turns - 1) * TURN)
@@ -152,7 +164,9 @@ def _pass_time(scene: Scene, seconds: int, manner: Manner) -> _Passed:
         if turn.check:
             need = f"{checks.lowest} or more brings monsters"
             faces.append(total(scene.gm_throws("check", DiceSum((checks.sides,)), need, each=True)))
-        if (turn.check and faces[-1] >= checks.lowest) or (light and not light_left(scene.roster.values())):
+            if faces[-1] >= checks.lowest:
+                break
+        if light and not light_left(scene.roster.values()):
             break
     return _Passed(campaign_of(scene).clock - start, faces, rested)
 
@@ -176,10 +190,8 @@ def spend(scene: Scene, length: Length, manner: Manner) -> bool:
     let_go(scene)
     light, first_event = light_left(scene.roster.values()), len(scene.events)
     passed = _pass_time(scene, length.seconds, manner)
-    # How long it took is known only now, but is told first.
-    on_the_way, scene.events[first_event:] = scene.events[first_event:], []
-    _tell_of_the_time(scene, length, passed)
-    scene.events += on_the_way
+    with told_before(scene, first_event):  # how long it took is known only now
+        _tell_of_the_time(scene, length, passed)
     tell_of_the_light(scene, light)
     something_comes = passed.checks and passed.checks[-1] >= checking(scene.rules, campaign_of(scene)).lowest
     if something_comes and not wander(scene):

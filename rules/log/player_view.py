@@ -222,19 +222,15 @@ def party_view(state: State, cards: bool = False) -> PlayerView:
         state = State(state.rules, members, order=tuple(members), campaign=campaign)
     view = player_view(state, cards=cards)
     party = tuple(one for one in view.combatants if one.own)
-    return PlayerView(
-        0,
-        "Between fights",
-        "",
-        view.hp_word,
-        None,
-        (),
-        party,
-        "",
-        view.time,
-        view.lights,
-        view.terrain,
-        view.food,
+    return replace(
+        view,
+        round=0,
+        round_title="Between fights",
+        round_word="",
+        turn=None,
+        next=(),
+        combatants=party,
+        outcome="",
     )
 
 

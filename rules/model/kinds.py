@@ -44,6 +44,7 @@ OPTION = EventKind("option", "House rule, {w[0]}: now {w[1]}.", tone="notice")
 NEXT_ROUND = EventKind("next_round", "It applies from the next round.", tone="notice", joins=".")
 NOTE = EventKind("note", "Note: {w[0]}", tone="notice")
 ROLL = EventKind("roll", "Rolled {sum[0]}.")
+# These two are found by the name of their verb.
 UNDO = EventKind("undo", "Undone: {w[0]}", tone="notice")
 REDO = EventKind("redo", "Redone: {w[0]}", tone="notice")
 REROLLED = EventKind("rerolled", "Rerolled by the GM:", tone="notice")
@@ -121,6 +122,7 @@ RESISTED = EventKind("resisted", "{target} resists {w[0]}: {n[0]} less.", joins=
 HELPLESS_HIT = EventKind(
     "helpless_hit", "{who} hits {target}, who is {w[0]} (die {n[0]}).", "{who} hits {target}.", tone="hit"
 )
+# These are found by the name of their status.
 ACTIVE = _turning_point("active", "{target} is back in the fight.", "good")
 DOWN = _turning_point("down", "{target} is down.", "grave")
 DEAD = _turning_point("dead", "{target} dies.", "grave")
@@ -247,6 +249,7 @@ TREASURE_FOUND = open_to_all("treasure_found", "Treasure: {money[0]}.")
 TREASURE_SUM = EventKind("treasure_sum", "That is {w[0]}.", tone="quiet", joins=".")
 GEAR_FOUND = EventKind("gear_found", "To be shared out: {w[0]}.", tone="notice")
 FINDS = EventKind("finds", "", "The party finds {w[0]}.")
+# This one is met only in the files of earlier releases.
 GEAR_LEFT = EventKind("gear_left", "Left behind, since nobody took it: {w[0]}.", tone="notice")
 AWARD_SUM = EventKind("award_sum", "{w[0]}: {w[1]}.", tone="quiet")
 NO_AWARD = EventKind(

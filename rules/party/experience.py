@@ -40,7 +40,7 @@ def shares_experience(rules: Rulebook, one: Combatant) -> bool:
 
 def shares_in_all(rules: Rulebook, sharing: Iterable[Combatant]) -> Fraction:
     """The number of shares into which their experience is divided."""
-    least = Fraction(campaign_rules(rules).part_shares_count_whole)
+    least = Fraction(1 if campaign_rules(rules).part_shares_count_whole else 0)
     return sum((max(least, share_of(rules, one)) for one in sharing), Fraction())
 
 

@@ -45,7 +45,7 @@ def _eat(scene: Scene, who: int, days: int) -> int:
 
 
 def _tell_of_the_meals(scene: Scene, left: dict[int, int], days: int) -> None:
-    """In one line for the party, which would otherwise fill the log."""
+    """Log the rations that are left. The party has one line, since one each would fill the log."""
     eaten = (plural(days, "ration"),)
     together = [who for who in left if scene.rules.is_players(scene.roster[who].side)]
     if len(together) > 1:
@@ -73,6 +73,7 @@ def pay_wage(scene: Scene, who: int, days: int = 0) -> None:
 
 
 def pass_days(scene: Scene, days: int) -> None:
+    """Eat the days' rations and pay their wages."""
     if not days:
         return
     present = [

@@ -41,7 +41,7 @@ _NEW_MAXIMUM = Field(
 
 
 def _rest(scene: Scene, command: Command) -> None:
-    """Only whole days heal. Anything shorter is a rest from exploring, with its checks."""
+    """Rest for whole days, which heal, or for less, which is a rest from exploring and has its checks."""
     length = rolled_length(scene, command.text)
     days, odd_seconds = divmod(length.seconds, DAY)
     if days and odd_seconds:

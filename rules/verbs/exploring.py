@@ -44,6 +44,7 @@ _FATES: dict[str, Status] = {
 }
 _TRAP = late_pattern(rf"(?P<chance>{CHANCE}|always),? (?P<damage>.+)", re.I)
 _JOURNEY = late_pattern(r"(?P<length>[-0-9d+.]*[0-9] ?(?:days?|weeks?)?)(?: (?P<terrain>.+))?", re.I)
+_BEFORE_A_TERRAIN = late_pattern(r"^(?:(?:in|on|by|through|over|across|of|the) )+", re.I)
 
 
 def _march(scene: Scene, command: Command) -> None:
@@ -83,7 +84,7 @@ def _saving_throw(scene: Scene, text: str) -> tuple[str, str]:
         return "", ""
     if saves is None:
         raise AffrayError(f"{scene.game.title} has no saving throws.")
-    if faces[1:] or words[1:]:
+    if len(faces) > 1 or len(words) > 1:
         raise AffrayError("save: give its kind, its die or both, as in save=poison,12.")
     return saves.read(words[0]) if words else saves.choices[0], "".join(faces)
 
@@ -124,11 +125,10 @@ def _travel(scene: Scene, command: Command) -> None:
         raise AffrayError(
             f"{in_quotes(command.text)} must begin with a number of days, as in: travel 3 forest"
         )
-    known = (
-        campaign_of(scene).terrain if scene.rules.tables["terrain"].label(campaign_of(scene).terrain) else ""
-    )
-    name = re.sub(r"(?i)^(?:(?:in|on|by|through|over|across|of|the) )+", "", found["terrain"] or known)
-    terrain = terrain_called(scene.rules, name)
+    name, last = found["terrain"] or "", campaign_of(scene).terrain
+    if not name and scene.rules.tables["terrain"].label(last):
+        name = last
+    terrain = terrain_called(scene.rules, _BEFORE_A_TERRAIN.sub("", name))
     days = 0
     if not re.fullmatch("0+[ a-z]*", found["length"].lower()):
         days = rolled_length(scene, read_length(found["length"], "day")).seconds // DAY

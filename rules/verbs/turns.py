@@ -51,11 +51,8 @@ def _option(scene: Scene, command: Command) -> None:
         if name == "initiative" and scene.round and value != before[name]:
             scene.counters = {**scene.counters, turns.NEW_INITIATIVE: 1}
             scene.emit(kinds.NEXT_ROUND)
-    if (
-        values.keys() & {"check_every", "check_chance", "check_die"}
-        and scene.campaign
-        and scene.campaign.check_rules
-    ):
+    changes_the_checks = values.keys() & {"check_every", "check_chance", "check_die"}
+    if changes_the_checks and scene.campaign and scene.campaign.check_rules:
         give_check_rules(scene, ())  # or the key's rule would hide the change
 
 

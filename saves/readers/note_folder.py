@@ -22,7 +22,7 @@ _Listed = dict[str, tuple[int, int, list[str]]]
 
 
 def text_of_note(path: Path) -> str:
-    """Raises AffrayError, with the path, if it can't be read."""
+    """Read a note. Raises AffrayError, with the path, if it can't be read."""
     data = read_bytes(path, limits.KEY_BYTES)
     try:
         return decode(data).text
@@ -40,7 +40,7 @@ def _table_names(path: Path) -> list[str]:
 
 
 class NoteFolder:
-    """Each note is called by its path in the folder, without its suffix."""
+    """Lists a folder's notes and their tables. A note is called by its path there, less its suffix."""
 
     def __init__(self, path: Path) -> None:
         self.path = path

@@ -67,6 +67,7 @@ def fingerprint_of(text: str) -> int:
 
 
 def fingerprint_of_key(adventure: "Adventure") -> int:
+    """A number that changes when the key's title or any of its rooms does."""
     rooms = (f"{room.number} {room.title} {room.fingerprint}" for room in adventure.rooms)
     return fingerprint_of(" ".join((adventure.title, *rooms)))
 
@@ -202,7 +203,7 @@ class Dungeon:
         return [key, *notes] if key else notes
 
     def _tables_of_the_key(self, state: State, problems: list[str]) -> tuple[RollTable, ...]:
-        """While the key can't be read, the campaign's copy of them serves."""
+        """The key's tables or, while it can't be read, the campaign's copy of them."""
         key = self._key_if_readable(state, problems)
         if key:
             return key.tables
@@ -231,11 +232,8 @@ class Dungeon:
         tables = tuple(map(_with_names_only, (*held, *more)))
         # A table that was rolled on last may stay, so that the step needn't record them all again.
         spare = [table for table in before if table not in tables]
-        if (
-            not names
-            and len(before) - len(spare) == len(tables)
-            and all(one.depths == NO_LEVEL for one in spare)
-        ):
+        has_them_all = len(before) - len(spare) == len(tables)
+        if not names and has_them_all and all(one.depths == NO_LEVEL for one in spare):
             return before
         return tables
 
@@ -265,6 +263,7 @@ class Dungeon:
         return self._sighted[2]
 
     def _group_for(self, band: Band, nth: int, here: tuple[Group, ...], sources: list["Adventure"]) -> Group:
+        """The figures for the `nth` band of its name: from the room, or the `sources`, or the library."""
         names = names_meant(band.name)
         alike = [group for group in here if fold(group.name) in names]
         if alike:

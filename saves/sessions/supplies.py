@@ -140,7 +140,7 @@ class Supplies:
         return self._tables(command, state) if state.between_fights and _campaign(state).depth else command
 
     def _key(self, command: Command, state: State) -> Command:
-        """A key takes the present one's memory only if the GM says so, or if it is that very key."""
+        """Read the key. It takes the present one's memory if the GM says so, or if it has only moved."""
         campaign, path = _campaign(state), with_home(command.text)
         if path.name in ("", ".."):  # a folder of notes
             path = atomic.real_path(path)
