@@ -111,7 +111,12 @@ def own_game(id: str, folder: Path, files: Files) -> AnyGame:
     game.tables = _tables(game, base)
     with _problems_in(folder / "tables.toml"):
         given = read_all([Field("tables", "section")], tomli.loads(texts.get("tables.toml", "")))
-        game.tables = Rulebook(game).amended({}, _section(given, "tables")).tables
+        own_tables = _section(given, "tables")
+        game.tables = Rulebook(game).amended({}, own_tables).tables
+    has_its_own_lists = keyword("outdoor_lists") in map(keyword, own_tables)
+    if not has_its_own_lists and base.creatures.keys() - game.creatures.keys():
+        # Its base's lists would bring monsters that it lacks, and so refuse the journey.
+        game.tables["outdoor_lists"] = Table(base.tables["outdoor_lists"].shape, "house", {})
     powers = {
         keyword(name): base.power_tables[keyword(name)]
         for table in game.common_gear["gear"]

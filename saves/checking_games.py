@@ -10,7 +10,7 @@ from affray.rules.model.rulebook import GameData, Rulebook
 from affray.rules.own_games import GAME_FILE
 from affray.rules.party.hooks import campaign_rules
 from affray.rules.party.treasure import for_a_band, parse_treasure
-from affray.rules.rolling.of_the_game import game_table
+from affray.rules.rolling.of_the_game import game_table, outdoor_list
 from affray.rules.text import in_quotes, keyword, listed, suggestion
 from affray.saves.content.encounter import parse_encounter
 from affray.saves.content.games.finding import RULE_FILES, SAMPLE_FILES, sample_text
@@ -39,16 +39,21 @@ def _in_the_bestiary(rules: Rulebook, library: Library) -> Iterator[str]:
 
 def _unknown_monsters(rules: Rulebook, likenesses: Likenesses) -> Iterator[str]:
     folder, named = rules.game.folder, []
-    for name in (name for name, table in rules.tables.items() if name.startswith("monsters_") and table.rows):
+    lists = [name for name, table in rules.tables.items() if name.startswith("monsters_") and table.rows]
+    for name in (*lists, "outdoor_lists"):
         try:
-            groups = (group for row in game_table(rules, name).rows for group in row.monsters)
+            if name == "outdoor_lists":
+                tables = [outdoor_list(rules, row) for row in rules.tables[name].rows]
+            else:
+                tables = [game_table(rules, name)]
+            groups = (group for table in tables for row in table.rows for group in row.monsters)
             named += [(f"{folder / 'tables.toml'}: table {name}", group.name) for group in groups]
         except AffrayError as error:
             yield from error.at(str(folder / "tables.toml"))
     for power in map(rules.power, rules.power_names()):
         if power.summons:
             named.append((f"{folder / 'powers.toml'}: {in_quotes(power.name)}", summoned_by(power)[1]))
-    for place, name in named:
+    for place, name in dict.fromkeys(named):
         if not likenesses.like(name):
             advice = suggestion(name, (source.name for source in likenesses.library.sources()))
             advice = advice if advice.startswith("Did") else "Add it to library.toml."

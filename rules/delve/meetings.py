@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from affray.rules import limits
 from affray.rules.campaign.clock import pass_seconds
@@ -14,8 +14,8 @@ from affray.rules.delve.terrain import is_for_outdoors, terrains_of
 from affray.rules.dice.notation import parse_dice, parse_multiplied, span
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
+from affray.rules.model.campaign import FirstSight
 from affray.rules.model.combatant import LIGHTS, Combatant
-from affray.rules.model.command import Entry
 from affray.rules.model.dungeon.meetings import FOES, Band, Ending, Meeting, RoomMemory
 from affray.rules.model.dungeon.places import Group
 from affray.rules.model.durations import TURN
@@ -51,15 +51,15 @@ def present_meeting(scene: Scene) -> Meeting:
     return meeting
 
 
-def _figures_of(scene: Scene, band: Band) -> Entry:
-    """Return the figures that a meeting uses: the band's own, the GM's for its name, or the bestiary's."""
+def _first_sight(scene: Scene, band: Band) -> FirstSight:
+    """Take it from the band's own figures, or the GM's monster of its name, or else the bestiary's."""
     if band.figures:
-        return band.figures.entry
+        return FirstSight.of(band.figures.entry)
     own = campaign_of(scene).first_sights
     for name in (fold(band.name), *sorted(names_meant(band.name))):
         if name in own:
-            return {field: value for field, value in asdict(own[name]).items() if value is not None}
-    return scene.game.built_in_creature(band.name)
+            return own[name]
+    return FirstSight.of(scene.game.built_in_creature(band.name))
 
 
 def set_meeting(scene: Scene, meeting: Meeting) -> None:
@@ -72,7 +72,7 @@ def set_meeting(scene: Scene, meeting: Meeting) -> None:
     scene.emit(kinds.MEETING, words=(meeting_text(meeting),))
     told = {band.name for band in before.monsters} if before else set()
     for band in meeting.monsters:
-        notes = _figures_of(scene, band).get("notes")
+        notes = _first_sight(scene, band).notes
         if notes and band.name not in told:
             told.add(band.name)
             scene.emit(kinds.MONSTER_NOTE, words=(band.name, notes))
@@ -125,9 +125,10 @@ def surprised_sides(scene: Scene, bands: Sequence[Band]) -> tuple[str, ...]:
         return ()
     campaign = campaign_of(scene)
     present = [one for one in scene.roster.values() if not is_absent(one)]
+    theirs = (_first_sight(scene, band).surprises for band in bands)
     stealth = {
         campaign.side: stealth_of(one.sheet for one in present if one.status == "active"),
-        FOES: stealth_of(_figures_of(scene, band) for band in bands),
+        FOES: stealth_of({} if highest is None else {"surprises": highest} for highest in theirs),
     }
     has_a_light = any(effect.is_a(*LIGHTS) and not effect.secret for one in present for effect in one.effects)
     if has_a_light and campaign.depth and scene.game.light_spoils_surprise:

@@ -41,6 +41,12 @@ class FirstSight(Struct, frozen=True, omit_defaults=True):
     surprises: int | None = None  # as the field of that name
     notes: str = ""
 
+    @classmethod
+    def of(cls, entry: Mapping[str, object]) -> "FirstSight":
+        """Take it from an entry, which may be unread. A value of the wrong sort is passed over."""
+        surprises, notes = entry.get("surprises"), entry.get("notes")
+        return cls(surprises if isinstance(surprises, int) else None, notes if isinstance(notes, str) else "")
+
 
 class Campaign(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     side: str

@@ -112,18 +112,20 @@ class GameData:
         return tomli.loads(_text(_COMMON / "foes.toml"))
 
     @cached_property
-    def _creatures(self) -> dict[str, dict[str, Any]]:
+    def creatures(self) -> dict[str, dict[str, Any]]:
+        """The bestiary's entries by folded name, unread. In a GM's game they may hold mistakes."""
         files = ("extras.toml", "stand_ins.toml", "library.toml")
-        entries = (entry for name in files for entry in self.data(name).get("combatant", []))
-        return {fold(entry.get("name", "")): entry for entry in entries}
+        sections = (self.data(name).get("combatant") for name in files)
+        entries = (entry for section in sections if isinstance(section, list) for entry in section)
+        return {fold(str(entry.get("name", ""))): entry for entry in entries if isinstance(entry, dict)}
 
     def built_in_creature(self, name: str) -> Entry:
         """Return a bestiary's entry as its file has it, or nothing. It is for those not yet on the roster."""
         known = (
-            self._creatures[one] for one in (fold(name), *sorted(names_meant(name))) if one in self._creatures
+            self.creatures[one] for one in (fold(name), *sorted(names_meant(name))) if one in self.creatures
         )
         entry: dict[str, Any] = next(known, {})
-        return self._creatures.get(fold(entry.get("from", "")), {}) | entry
+        return self.creatures.get(fold(str(entry.get("from", ""))), {}) | entry
 
     @cached_property
     def power_tables(self) -> dict[str, dict[str, Any]]:

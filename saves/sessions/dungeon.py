@@ -16,7 +16,6 @@ from affray.rules.delve.memory import moves_for, renumbered
 from affray.rules.english import singular
 from affray.rules.errors import AffrayError
 from affray.rules.model.campaign import Campaign, FirstSight
-from affray.rules.model.command import Entry
 from affray.rules.model.dungeon.checks import CheckRule
 from affray.rules.model.dungeon.meetings import Band, Meeting, Move
 from affray.rules.model.dungeon.places import Group, Proposal, Room, RoomsAre
@@ -88,10 +87,6 @@ def _groups_of(sources: Sequence["Adventure"]) -> Iterator[Group]:
     rooms = (room for source in sources for room in source.rooms)
     described = (source.monsters for source in sources)
     return chain(*(row.monsters for row in rows), *map(_all_groups, rooms), *described)
-
-
-def _first_sight(entry: Entry) -> FirstSight:
-    return FirstSight(entry.get("surprises"), entry.get("notes", ""))
 
 
 def _campaign(state: State) -> Campaign:
@@ -255,9 +250,9 @@ class Dungeon:
                     with suppress(AffrayError):  # meeting it says why
                         entries[fold(source.name)] = self.library.resolved(source.entries[0])
             sights = {
-                name: _first_sight(entry)
+                name: FirstSight.of(entry)
                 for name, entry in entries.items()
-                if _first_sight(entry) != _first_sight(state.rules.game.built_in_creature(name))
+                if FirstSight.of(entry) != FirstSight.of(state.rules.game.built_in_creature(name))
             }
             self._sighted = sources, shelved, sights
         return self._sighted[2]

@@ -115,6 +115,22 @@ def test_a_session_and_a_campaign_stand_alone(cli, folder):
     assert (ana["xp"], ana["level"]) == (100, 2)
 
 
+def test_a_game_with_its_own_bestiary_meets_none_of_its_bases_outdoors(cli, folder):
+    cli("campaign", "new", "c.toml", "--ruleset", "lanterns")
+    told = cli("campaign", "do", "c.toml", "add Ana: warden 1; AC 12; hp 9", "travel 1 forest check=6").out
+    assert "this terrain has no table" in told
+    tables = (folder / "tables.toml").read_text("utf-8")
+    write(folder / "tables.toml", tables + '[tables.outdoor_lists]\nreplace = true\nforest = "Moth; Mothh"\n')
+    assert 'outdoor_lists: "Mothh" is not in the bestiary' in cli("games").err
+
+
+@pytest.mark.parametrize("mistake", ['surprises = "often"', "from = 3"])
+def test_a_meeting_with_a_monster_whose_entry_has_a_mistake_is_refused(cli, folder, mistake):
+    edit(folder / "library.toml", 'name = "Moth"', f'name = "Moth", {mistake}')
+    cli("campaign", "new", "c.toml", "--ruleset", "lanterns")
+    assert "Moth" in cli("campaign", "do", "c.toml", "wander table=1 row=1", expect=1).err
+
+
 def test_a_session_takes_what_its_game_gains_and_keeps_what_it_loses(cli, folder):
     cli("do", "fight.toml", "start")
     new = '[[class]]\nname = "tinker"\nhit_die = 4\nlevels = { "1" = [0, 19] }\nsaves = { "1" = [9] }\n\n'
