@@ -37,7 +37,7 @@ class Tables:
         return spell_tables(self._rules)
 
     def names(self, own_names: Sequence[str] | None = None) -> list[str]:
-        """The GM's first, and then those of the game's that they don't replace."""
+        """List the tables: the GM's first, and then those of the game's that they don't replace."""
         names = [table.name for table in self._own] if own_names is None else list(own_names)
         replaced = set(map(name_key, names))
         others = [*map(title_of, self._of_the_game.values()), *map(outdoor_title, self._outdoors.values())]
@@ -105,6 +105,7 @@ class Tables:
         return column_of(table, column) if column else table
 
     def _thing_row(self, table: RollTable, row: TableRow) -> TableRow:
+        """Make a row that is only text give the thing, or lead to the table, that it names."""
         is_onward = any(not link.words for link in row.links)
         if row.things or row.treasure or is_onward or _NOTHING.fullmatch(row.text):
             return row

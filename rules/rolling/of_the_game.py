@@ -37,7 +37,7 @@ def title_of(name: str) -> str:
 
 
 def _row(low: int, high: int, text: str, gives: str) -> TableRow:
-    """Semicolons part what a row gives. A table's name in braces is a blank, which a roll on it fills."""
+    """Read a row. Semicolons part what it gives, and a table's name in braces is a blank to fill."""
     links = [Link(found[1], found[0]) for found in _BLANK.finditer(text)]
     rest = []
     for part in filter(None, map(str.strip, text.split(";"))):

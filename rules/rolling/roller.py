@@ -94,6 +94,10 @@ class Roller:
         is_last: bool = True,
         is_ignoring: bool = False,
     ) -> list[Result]:
+        """Roll on the last table of the path, and on those that its row leads to.
+
+        With `is_last`, no other roll follows these. With `is_ignoring`, a "roll again" is passed over.
+        """
         if len(path) > 2 * limits.TABLE_DEPTH:  # which only "roll again" can reach
             raise AffrayError(too_deep(path[0]))
         table = path[-1]
@@ -109,9 +113,7 @@ class Roller:
             ignores = link.to == THIS_TABLE and ignores_itself(row.text)
             results = self._roll([*path, other], self._onward_name, one_each, 0, is_very_last, ignores)
             if link.words:
-                whole = (one.row for one in results if not one.fills_a_blank)
-                ends = [row.text for row in whole if all(link.words for link in row.links)]
-                filled = _with_blank_filled(filled, link.words, ", ".join(ends))
+                filled = _with_blank_filled(filled, link.words, _words_for_a_blank(results))
                 results = [
                     Result(one.table, replace(one.row, things=(), treasure=""), True) for one in results
                 ]
@@ -119,6 +121,12 @@ class Roller:
         if filled.text != row.text and not table.of_things:
             self._scene.emit(kinds.TABLE_FILLED, words=(filled.text,))
         return [Result(table, filled), *below]
+
+
+def _words_for_a_blank(results: list[Result]) -> str:
+    """The text of the rows at the end of the way down, whose own blanks are filled already."""
+    rows = (one.row for one in results if not one.fills_a_blank)
+    return ", ".join(row.text for row in rows if all(link.words for link in row.links))
 
 
 def _with_blank_filled(row: TableRow, blank: str, words: str) -> TableRow:

@@ -44,7 +44,7 @@ class WrittenTable(NamedTuple):
 
 
 def name_in(caption: str) -> str:
-    """Less its dice."""
+    """The name that a caption gives its table, less any dice."""
     dice = rf"(?:{DIE}|[0-9]+dF)(?:[+-][0-9]+)?"
     bare = re.sub(rf"(?i)\((?:[^()]*\W)?{dice}[^()]*\)|(?:\b(?:roll|dice:) )?\b{dice}", "", caption)
     name = _CALLOUT.sub("", bare).strip(" :,.-—=")
@@ -52,7 +52,7 @@ def name_in(caption: str) -> str:
 
 
 def cells_of(line: str) -> list[str]:
-    """A bar inside one of Obsidian's links ends no cell."""
+    """Cut a table's line into its cells. A bar inside one of Obsidian's links ends none."""
     inner = re.sub(r"^\||(?<!\\)\|$", "", line.lstrip(" >").rstrip())
     return [cell.strip().replace("\\|", "|") for cell in _CELL_EDGE.split(inner)]
 
@@ -136,8 +136,8 @@ def _rows(
     return rows
 
 
-def _side_by_side(header: list[str], body: list[list[str]]) -> tuple[list[str], list[list[str]]]:
-    """A wide table may go on below under a second header, and a long one beside itself."""
+def _in_one_piece(header: list[str], body: list[list[str]]) -> tuple[list[str], list[list[str]]]:
+    """Join the parts of a table that goes on under a second header, or beside itself."""
     breaks = [index for index, cells in enumerate(body) if header[0] and heading_of(cells[0]) == header[0]]
     if breaks:
         parts = [
@@ -165,7 +165,7 @@ def _named_or(heading: str, otherwise: NamedDice) -> NamedDice:
 
 def tables_in(table: WrittenTable, header: list[str], body: list[list[str]]) -> Iterator[WrittenTable]:
     """Fill in a table from its cells. It is several if it has a column for each dungeon level."""
-    header, body = _side_by_side(header, body)
+    header, body = _in_one_piece(header, body)
     for above, cells in pairwise(body):
         cells[:] = [
             before if _DITTO.fullmatch(cell) else cell for before, cell in zip(above, cells, strict=True)
@@ -204,7 +204,7 @@ def tables_in(table: WrittenTable, header: list[str], body: list[list[str]]) -> 
     elif len(rolls) > 1:
         yield table._replace(columns=tuple(columns))
     elif len(columns) > 1:
-        is_labelled = not WANDERING.search(table.name) and columns and len(columns) == len(shown)
-        yield table._replace(rows=_rows(header, body, roll, shown, bool(is_labelled)), columns=tuple(columns))
+        is_labelled = not WANDERING.search(table.name) and len(columns) == len(shown)
+        yield table._replace(rows=_rows(header, body, roll, shown, is_labelled), columns=tuple(columns))
     else:
         yield table._replace(rows=_rows(header, body, roll, shown))

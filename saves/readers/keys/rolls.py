@@ -62,7 +62,7 @@ def _stretch(words: str) -> RowRoll | None:
 
 
 def rolls_of(text: str) -> tuple[RowRoll, ...]:
-    """Each stretch of rolls in such as `3`, `-2 to 0`, `12+` or `1, 4-6`. None if it is anything else."""
+    """Each stretch of rolls in such as `3`, `-2 to 0`, `12+` or `1, 4-6`. Anything else gives none."""
     if text.isascii() and text.isdigit() and 0 < len(text) < 5 and text != "00":
         return (RowRoll(int(text), int(text)),)
     found = _RANGE.fullmatch(" ".join(plain(" " + text.replace(">=", "≥")).split()))
@@ -107,12 +107,12 @@ def dice_named(heading: str) -> NamedDice:
 
 
 def dice_of_caption(caption: str) -> NamedDice:
-    """A caption may hold other figures besides its dice, so only those in brackets can be unreadable."""
+    """Read a caption's dice. It may hold other figures too, so only those in brackets can be unreadable."""
     bracketed = re.search(r"(?i)\((?:roll )?((?:[0-9]+d|d[0-9%])[^(),;]{0,30})\)", caption)
     return dice_named(bracketed[1]) if bracketed else NamedDice(dice_in(caption))
 
 
-def covers_to(dice: str) -> tuple[int, int]:
+def lowest_and_highest(dice: str) -> tuple[int, int]:
     """The lowest and highest totals."""
     totals = parse_table_dice(dice).totals()
     return totals[0], totals[-1]
@@ -126,13 +126,13 @@ def dice_for(rolls: Sequence[RowRoll], stated: str, prose: str) -> str:
     faces = [face for roll in rolls for face in roll if face is not None] or [1]
     low, high = min(faces), max(faces)
     mentioned = list(every_dice_in(prose))
-    fitting = [dice for dice in (stated, *mentioned) if dice and covers_to(dice) == (low, high)]
+    fitting = [dice for dice in (stated, *mentioned) if dice and lowest_and_highest(dice) == (low, high)]
     if fitting or stated:
         return (*fitting, stated)[0]
     if mentioned and any(None in roll for roll in rolls):
         return mentioned[-1]
     for dice in mentioned:
-        lowest, highest = covers_to(dice)
+        lowest, highest = lowest_and_highest(dice)
         is_modified = bool(_MODIFIED.search(prose)) and low <= lowest and highest <= high
         if highest == high or lowest == low > 1 or is_modified:
             return dice
@@ -146,7 +146,7 @@ def dice_for(rolls: Sequence[RowRoll], stated: str, prose: str) -> str:
 
 
 def closed(roll: RowRoll, dice: str) -> tuple[int, int]:
-    """An open end reaches as far as the dice do."""
-    lowest, highest = covers_to(dice)
+    """The lowest and highest roll of a stretch. An open end reaches as far as the dice do."""
+    lowest, highest = lowest_and_highest(dice)
     low = min(lowest, roll.high or 0) if roll.low is None else roll.low
     return low, max(highest, low) if roll.high is None else roll.high

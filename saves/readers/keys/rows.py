@@ -22,7 +22,7 @@ from affray.saves.readers.keys.contents import ContentsReader
 from affray.saves.readers.keys.monsters import NO_FIGURES
 from affray.saves.readers.keys.objections import MENTION
 from affray.saves.readers.keys.passage import Passage
-from affray.saves.readers.keys.rolls import NamedDice, RowRoll, closed, covers_to, dice_for
+from affray.saves.readers.keys.rolls import NamedDice, RowRoll, closed, dice_for, lowest_and_highest
 from affray.saves.readers.keys.row_links import RowLinks
 from affray.saves.readers.keys.tables import names_for
 
@@ -63,7 +63,7 @@ def _with_its_rolls(
     if not dice.dice:
         return replace(table, problem=dice.problem or _NO_DICE)
     spans = [(*closed(roll, dice.dice), text) for rolls, text in rows for roll in rolls]
-    top = covers_to(dice.dice)[1]
+    top = lowest_and_highest(dice.dice)[1]
     if dice.dice in ("d10", "d100") and all(high < top for _, high, _ in spans):
         # Such a die shows its highest face as 0.
         spans += [(top, top, text) for low, _, text in spans if low == 0]
@@ -99,7 +99,7 @@ def _are_alternatives(columns: Sequence[RollTable]) -> bool:
 
 
 class RowReader:
-    """`own_names` are those by which a link may call the file. `note` is its name, unless it is the key."""
+    """Reads a file's rows. Links may call it by its `own_names`. `note` is its name, or empty for a key."""
 
     def __init__(
         self,

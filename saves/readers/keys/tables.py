@@ -1,19 +1,16 @@
-"""Where a key's tables are, and their rows: Markdown tables, and numbered lists under a caption."""
+"""Where a key's or a note's tables are: Markdown tables, and lists that are rolled on."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from affray.rules import limits
-from affray.rules.dice.notation import DIE
 from affray.rules.dice.table_dice import parse_table_dice
-from affray.rules.english import singular
 from affray.rules.text import fold
+from affray.saves.readers.keys.captions import is_caption, is_caption_line
 from affray.saves.readers.keys.columns import (
     COUNT_COLUMN,
     WANDERING,
-    WrittenRow,
     WrittenTable,
     cells_of,
     has_rolls,
@@ -23,22 +20,15 @@ from affray.saves.readers.keys.columns import (
     tables_in,
 )
 from affray.saves.readers.keys.lines import Line, depths_in, level_begun_by, start_of
+from affray.saves.readers.keys.list_rows import ListRows
 from affray.saves.readers.keys.rolls import (
-    RANGE,
     NamedDice,
-    RowRoll,
-    covers_to,
     dice_in,
     dice_of_caption,
-    rolls_of,
+    lowest_and_highest,
 )
 from affray.saves.readers.keys.words import PLACES
 
-_CAPTION = re.compile(r"\brumou?rs\b|\btable\b ?(?:$|[(:])|^table\b|^random\b", re.I)
-_ROW = re.compile(rf" *+\(?(?P<roll>{RANGE})(?:[.):]++(?![0-9])|(?= |$))(?: *+[—=|-](?= ))? *+", re.I)
-_ITEM_ONE = re.compile(r"[ >]*+1[.)] ")  # Markdown lets every item of a list have this number
-_NUMBERED = re.compile(r"[ >]*+[0-9]{1,3}[.)] ")
-_COUNTED = re.compile(r"([0-9]{1,3}) ([^\W\d].*)")
 _DELIMITER = re.compile(r"[ >]*+\|? *+:?-++:? *+(?>(?:\| *+:?-++:? *+)*)\|?")
 _ROOM_COLUMN = re.compile(rf"(?i)(?:{PLACES}|key)s?(?: ?(?:#|no\.?|number))?")
 _NUMBER_COLUMN = re.compile(r"(?i)#|no\.?|number|")
@@ -49,7 +39,6 @@ _NO_TABLE = re.compile(
     r"(?i)\b(?:appendi|bestiary|contents|credits|background|introduction|overview|notes|features|see also)"
 )
 _PROSE_LINES = 14  # between a caption and its table
-_BARE_ROW = 60  # characters. A longer line is prose
 _BELOW_ANY_HEADING = 7
 
 
@@ -94,37 +83,19 @@ def _counts_creatures(header: Sequence[str], rows: Sequence[Sequence[str]]) -> b
     return all(re.fullmatch(r"(?i)(?!an? |none)[^\W\d]\D*", heading_of(row[1])) for row in rows)
 
 
-def _indent(line: Line) -> int:
-    text = line.text.expandtabs(4)
-    return len(text) - len(text.lstrip(" >"))
-
-
-def _open_with_counts(rows: Sequence[WrittenRow]) -> bool:
-    """Whether their numbers say how many, as in `1 ogre` and `3 orcs`, and so are no rolls."""
-    counted = [found for _, text in rows if (found := _COUNTED.fullmatch(text))]
-    if not counted or len(counted) < sum(bool(_ROW.match(heading_of(text))) for _, text in rows):
-        return False
-    for found in counted:
-        is_several = any(singular(word) != word for word in re.findall(r"\w+", found[2])[:3])
-        if is_several != (found[1] != "1"):
-            return False
-    numbers = [int(found[1]) for found in counted]
-    run_on = len(counted) == len(rows) and all(after == before + 1 for before, after in pairwise(numbers))
-    return not run_on or all(found[2][0].islower() for found in counted)
-
-
 class TableFinder:
-    """A `note` has no rooms, so its lists are likelier to be tables. It names one with no caption."""
+    """Finds a file's tables. In a `note`, which has no rooms, more lists count, and may take its name."""
 
     def __init__(self, lines: Sequence[Line], note: str = "") -> None:
         self._lines = lines
         self._note = note
+        self._lists = ListRows(lines, bool(note))
         self._free_from = 0  # the end of the last table
         self._listed_to = 0  # the end of the last list that might have been one
         self._room_level = 0  # of the heading of the room that the line in hand is in, if any
 
     def _caption_above(self, place: int) -> int | None:
-        """A title of the table's own, which a room's or a level's is not."""
+        """The place of the table's own title, if it has one. A room's or a level's is not its own."""
         for above in range(place - 1, max(self._free_from, place - _PROSE_LINES) - 1, -1):
             line = self._lines[above]
             if WANDERING.search(line.words) and (line.is_title or line.words.endswith(":")):
@@ -152,6 +123,7 @@ class TableFinder:
         return " ".join(line.words for line in self._lines[first:end])
 
     def _markdown(self, first: int) -> Iterator[WrittenTable | Grid]:
+        """Read the Markdown table that opens here: as tables to roll on, or else as a grid."""
         end = first + 2
         while end < len(self._lines) and "|" in self._lines[end].text:
             end += 1
@@ -164,9 +136,9 @@ class TableFinder:
         above = self._caption_above(first)
         caption = self._lines[above].words if above is not None else ""
         columns = zip(header, zip(*rows, strict=True), strict=False)
-        is_rolled = is_for_rolls(header[0]) or _is_caption(caption) or bool(self._block_name(end)[0])
+        is_rolled = is_for_rolls(header[0]) or is_caption(caption) or bool(self._block_name(end)[0])
         is_rolled = is_rolled or any(is_for_rolls(heading) and has_rolls(cells) for heading, cells in columns)
-        is_rolled = is_rolled or (len(header) == 1 and (not self._room_level or _is_caption(header[0])))
+        is_rolled = is_rolled or (len(header) == 1 and (not self._room_level or is_caption(header[0])))
         is_numbered = bool(_NUMBER_COLUMN.fullmatch(header[0]))
         if self._note and is_numbered and "AC" not in header and has_rolls([cells[0] for cells in rows]):
             is_rolled = True
@@ -185,119 +157,11 @@ class TableFinder:
         else:
             yield Grid(first, end, [])
 
-    def _row_at(self, place: int) -> WrittenRow | None:
-        line = self._lines[place]
-        found = None if line.heading else _ROW.match(line.plain)
-        if not found or not rolls_of(found["roll"]):
-            return None
-        column = (
-            len(line.text[: found.end()].rstrip("*_[`")) if found.end() < len(line.plain) else found.end()
-        )
-        return rolls_of(found["roll"]), line.text[column:].strip()
-
-    def _rows_from(self, first: int, highest: int | None) -> tuple[list[WrittenRow], int]:
-        """They end where the numbers stop rising, or with the die's last face."""
-        rows: list[WrittenRow] = []
-        end = first
-        for place in range(first, len(self._lines)):
-            line, row = self._lines[place], self._row_at(place)
-            if line.is_blank:
-                continue
-            if line.heading or (rows and level_begun_by(line) is not None):
-                break
-            if rows and not rows[-1][1]:
-                rows[-1] = (rows[-1][0], line.text.strip())
-            elif rows and self._note and line.is_nested and not self._lines[first].is_nested:
-                rows[-1] = (rows[-1][0], f"{rows[-1][1]} {line.text.strip()}")
-            elif row and self._note and _NUMBERED.match(line.text) and not line.after_gap:
-                rows.append(row)  # whatever its number, so that one that is repeated is an overlap
-            elif (row and not rows) or (
-                row
-                and _goes_on(
-                    rows[-1][0][0], row[0][0], highest, line.after_gap or self._is_room(place, first)
-                )
-            ):
-                rows.append(row)
-            elif (
-                line.after_gap
-                or _is_caption_line(line)
-                or ((start := start_of(place, line)) and start.strength)
-            ):
-                break
-            else:
-                rows[-1] = (rows[-1][0], f"{rows[-1][1]} {line.text.strip()}")
-            end = place + 1
-        return rows, end
-
-    def _is_room(self, place: int, first: int) -> bool:
-        """Whether it is set out otherwise than the first row, or is the next of the rooms above."""
-        if self._note:
-            return False
-        start, head = start_of(place, self._lines[place]), start_of(first, self._lines[first])
-        row, first_row = self._row_at(place), self._row_at(first)
-        if (
-            row
-            and first_row
-            and not (start and head)
-            and (len(row[0] + first_row[0]) > 2 or (first_row[0][0].low or 0) < 0)
-        ):
-            return False  # no room has scattered or negative numbers
-        if not start or not head or start.style != head.style or start.indent < head.indent - 1:
-            return True
-        above = (start_of(one, self._lines[one]) for one in range(first - 1, max(-1, first - 30), -1))
-        room = next((one for one in above if one and one.style == start.style), None)
-        return room is not None and room.order[1] + 1 == start.order[1]
-
-    def _items_from(self, first: int) -> tuple[list[WrittenRow], int]:
-        """Bullets, or items that are each numbered 1. A list inside an item is part of its row."""
-        rows: list[WrittenRow] = []
-        end, head = first, self._lines[first]
-        for place in range(first, len(self._lines)):
-            line = self._lines[place]
-            is_an_item = line.is_bullet if head.is_bullet else _ITEM_ONE.match(line.text)
-            text = re.sub(r"^[ >]*\S+", "", line.text.strip()).strip()
-            if (is_an_item or line.is_bullet) and _indent(line) > _indent(head) + 1:
-                rows[-1] = ((), f"{rows[-1][1]}{' ' if rows[-1][1].endswith(':') else '; '}{text}")
-            elif is_an_item and _indent(line) >= _indent(head) - 1:
-                rows.append(((), text))
-            elif line.is_blank:
-                continue
-            elif line.text[:1] in " \t" and not (line.after_gap or is_an_item):
-                rows[-1] = ((), f"{rows[-1][1]} {line.text.strip()}")
-            else:
-                break
-            end = place + 1
-        return rows, end
-
-    def _list_from(self, first: int, highest: int | None) -> tuple[list[WrittenRow], int]:
-        """The rows of a list that opens with a number, which may or may not be a roll."""
-        head = self._lines[first]
-        items, after = (
-            self._items_from(first) if head.is_bullet or _ITEM_ONE.match(head.text) else ([], first)
-        )
-        if head.is_bullet and _open_with_counts(items):
-            return items, after
-        goes_on = after < len(self._lines) and _NUMBERED.match(self._lines[after].text)
-        if not head.is_bullet and len(items) > 1 and not goes_on:
-            return items, after
-        rows, end = self._rows_from(first, highest)
-        return (items, after) if len(rows) < 2 and head.is_bullet else (rows, end)
-
-    def _bare_lines_from(self, first: int) -> tuple[list[WrittenRow], int]:
-        """Short lines with no marks, up to the next gap."""
-        end = first
-        while end < len(self._lines) and not (self._lines[end].is_blank or self._lines[end].heading):
-            line = self._lines[end]
-            if line.is_bullet or "|" in line.text or self._row_at(end) or len(line.words) > _BARE_ROW:
-                return [], first
-            end += 1
-        return [((), line.text.strip()) for line in self._lines[first:end]], end
-
     def _bare_list(self, place: int) -> WrittenTable | None:
         """Bare lines are a table if they are a whole note, or are as many as their caption's dice need."""
         line = self._lines[place]
-        if not _is_caption_line(line):
-            rows, end = self._bare_lines_from(0) if place == 0 else ([], 0)
+        if not is_caption_line(line):
+            rows, end = self._lists.bare_lines_from(0) if place == 0 else ([], 0)
             if len(rows) < 3 or any(re.search("[.,:]$|: ", text) for _, text in rows):
                 return None
             if not all(one.is_blank for one in self._lines[end:]):
@@ -305,16 +169,18 @@ class TableFinder:
             return WrittenTable(0, end, self._note, NamedDice(), rows, is_a_list=True, is_unnumbered=True)
         named = dice_of_caption(line.text)
         has_a_gap = place + 1 < len(self._lines) and self._lines[place + 1].is_blank
-        rows, end = self._bare_lines_from(place + 1 + has_a_gap)
+        rows, end = self._lists.bare_lines_from(place + 1 + has_a_gap)
         if not named.dice or len(rows) < 2 or len(rows) != len(parse_table_dice(named.dice).totals()):
             return None
         name = name_in(line.words) or self._note
-        return WrittenTable(place, end, name, named, rows, "", depths_in(line.words), True, True)
+        return WrittenTable(
+            place, end, name, named, rows, "", depths_in(line.words), is_a_list=True, is_unnumbered=True
+        )
 
     def _is_above_rolls(self, end: int) -> bool:
         """Whether a table with rolls follows these bullets, which then only introduce it."""
         for place in range(end, min(len(self._lines), end + _PROSE_LINES)):
-            line, row = self._lines[place], self._row_at(place)
+            line, row = self._lines[place], self._lists.row_at(place)
             if self._opens_a_grid(place):
                 return is_for_rolls(heading_of(cells_of(line.text)[0]))
             if row:
@@ -324,31 +190,27 @@ class TableFinder:
         return False
 
     def _list_under(self, place: int) -> WrittenTable | None:
+        """The table that is written as a list under the caption on this line, if there is one."""
         line = self._lines[place]
         caption, is_room = line.words, start_of(place, line) is not None and not self._note
         named = dice_of_caption(line.text[-60:] if is_room else line.text)
         dice = named.dice
-        reach = _PROSE_LINES if line.is_title and _is_caption(name_in(caption)) else 2
+        reach = _PROSE_LINES if line.is_title and is_caption(name_in(caption)) else 2
         for first in range(place + 1, min(len(self._lines), place + reach + 1)):
-            below, row = self._lines[first], self._row_at(first)
+            below, row = self._lines[first], self._lists.row_at(first)
             if below.heading or self._opens_a_grid(first) or level_begun_by(below) is not None:
                 return None
             prose = self._prose(place, first)
-            if row and (row[0][0].low or 0) <= covers_to(dice or dice_in(prose) or "2d6")[0]:
+            if row and (row[0][0].low or 0) <= lowest_and_highest(dice or dice_in(prose) or "2d6")[0]:
                 if re.match(r"(?i)in [0-9]", row[1]):  # "1 in 6" says when to roll
                     continue
-                rows, end = self._list_from(first, covers_to(dice)[1] if dice else None)
-            elif below.is_bullet and (dice or _is_caption(caption)):
-                rows, end = self._items_from(first)
+                rows, end = self._lists.list_from(first, lowest_and_highest(dice)[1] if dice else None)
+            elif below.is_bullet and (dice or is_caption(caption)):
+                rows, end = self._lists.items_from(first)
                 if self._is_above_rolls(end):
                     continue
-                if (
-                    dice
-                    and len(rows) != covers_to(dice)[1]
-                    and not (
-                        (line.is_title and name_in(caption)) or line.heading or WANDERING.search(caption)
-                    )
-                ):
+                is_named = (line.is_title and name_in(caption)) or line.heading or WANDERING.search(caption)
+                if dice and len(rows) != lowest_and_highest(dice)[1] and not is_named:
                     return None
             elif (start := start_of(first, below)) and start.strength:
                 return None
@@ -357,19 +219,12 @@ class TableFinder:
             if len(rows) < 2:
                 return None
             name = name_in(caption) if line.is_title and not is_room else ""
-            if not name and (wandering := WANDERING.search(caption)):
-                name = "Wandering monsters" if wandering else ""
+            if not name and WANDERING.search(caption):
+                name = "Wandering monsters"
             begins = first if is_room or not name else place
+            depths = depths_in(caption) if name else ()
             return WrittenTable(
-                begins,
-                end,
-                name,
-                named,
-                rows,
-                prose,
-                depths_in(caption) if name else (),
-                True,
-                not rows[0][0],
+                begins, end, name, named, rows, prose, depths, is_a_list=True, is_unnumbered=not rows[0][0]
             )
         return None
 
@@ -383,12 +238,12 @@ class TableFinder:
         above = next(
             (one for one in range(place - 1, self._free_from - 1, -1) if not self._lines[one].is_blank), None
         )
-        if self._row_at(place) and (self._note or line.is_bullet):
-            rows, end = self._list_from(place, None)
+        if self._lists.row_at(place) and (self._note or line.is_bullet):
+            rows, end = self._lists.list_from(place, None)
         else:
             rows, end = [], place
         if len(rows) < 2 and line.is_bullet:
-            rows, end = self._items_from(place)
+            rows, end = self._lists.items_from(place)
         self._listed_to = end
         heading = self._lines[above] if above is not None and self._lines[above].heading else None
         if heading and not self._note:
@@ -425,6 +280,7 @@ class TableFinder:
             self._room_level = 0
 
     def found(self) -> Iterator[WrittenTable | Grid]:
+        """Each table and grid, in the order of the file."""
         heading = ""
         for place, line in enumerate(self._lines):
             if place < self._free_from or line.is_blank:
@@ -434,7 +290,7 @@ class TableFinder:
             if self._opens_a_grid(place):
                 parts = list(self._markdown(place))
             else:
-                table = self._list_under(place) if _is_caption_line(line) else None
+                table = self._list_under(place) if is_caption_line(line) else None
                 if not table and place >= self._listed_to and (line.is_bullet or self._note):
                     table = self._plain_list(place)
                 if not table and self._note:
@@ -445,27 +301,3 @@ class TableFinder:
                 yield from parts
                 self._free_from = parts[-1].end
             self._follow_rooms(place, line)
-
-
-def _is_caption(words: str) -> bool:
-    return bool(WANDERING.search(words) or _CAPTION.search(words) or dice_in(words))
-
-
-def _is_caption_line(line: Line) -> bool:
-    if line.text.rstrip("*_").endswith(":") and (dice_in(line.text[-60:]) or WANDERING.search(line.words)):
-        return True
-    if not line.is_title or start_of(0, line):
-        return False
-    words = line.words
-    names_its_dice = re.search(
-        rf"(?i)\((?:roll )?(?:{DIE}|[0-9]+dF)[^()]{{0,20}}\)$|^[0-9]?d[0-9%]+\b|\broll {DIE}|dice:", words
-    )
-    return bool(names_its_dice or WANDERING.search(words) or _CAPTION.search(words))
-
-
-def _goes_on(last: RowRoll, roll: RowRoll, highest: int | None, may_be_a_room: bool) -> bool:
-    if last.high is None or roll.low is None or roll.low <= (last.low or 0):
-        return roll.low is not None and roll.low == last.low != roll.high and not may_be_a_room
-    if highest is None:
-        return roll.low <= last.high + 1 or not may_be_a_room
-    return roll.low <= highest or (roll.low == last.high + 1 and not may_be_a_room)
