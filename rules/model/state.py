@@ -68,6 +68,11 @@ class State(Struct, frozen=True):
         able = (one for one in self.combatants.values() if one.status == "active" and not one.helpless())
         return list(dict.fromkeys(one.side for one in able))
 
+    def is_fight_over(self) -> bool:
+        """Whether only one side can fight, or none. A campaign's fight may be over before it starts."""
+        had_foes = len({one.true_side for one in self.combatants.values()}) > 1
+        return bool(self.round or (self.campaign and had_foes)) and len(self.sides_fighting()) < 2
+
     def progress(self) -> Literal["prepared", "under way", "won", "lost"]:
         sides = self.sides_standing()
         if not self.round:

@@ -5,6 +5,9 @@ from pathlib import Path
 
 from textual import events
 
+from affray.rules.registry import game_named
+from affray.saves.sessions.campaigns import new_campaign
+from affray.saves.sessions.first_delve import copy_of_adventure, ready_made_party
 from affray.saves.sessions.opening import open_session
 from affray.saves.sessions.reading import read_any
 from affray.tui.screen.app import AffrayApp
@@ -22,6 +25,17 @@ NAMED_KEYS = {
     "←": "left",
     "→": "right",
 }
+
+
+def a_delve(ruleset):
+    game, path = game_named(ruleset), Path("ours.campaign.toml")
+    new_campaign(path, "Ours", ready_made_party(game), "party")
+    session = open_session(path)
+    for line in (f"adventure {copy_of_adventure(game, Path())}", "depth 1", "go 1"):
+        session.run(line)
+    session.save()
+    session.close()
+    return path
 
 
 def app_for(path=None):

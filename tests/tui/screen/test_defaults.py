@@ -3,7 +3,7 @@
 import pytest
 
 from tests.fights import creature, warrior, write_encounter
-from tests.tui.screen.playing import playing
+from tests.tui.screen.playing import a_delve, playing
 
 
 def skirmish(**orcs):
@@ -45,3 +45,22 @@ async def test_a_line_that_names_its_side_asks_nothing():
     async with playing(skirmish()) as screen:
         await screen.press(" nHrugash: fighter 3; hp 14; side party⏎")
         assert screen["Hrugash"].side == "party"
+
+
+async def test_enter_settles_a_fight_that_is_over_before_it_starts():
+    async with playing(a_delve("odnd")) as screen:
+        await screen.press(":meeting 2 orcs⏎⏎")
+        for line, is_over in [
+            ("damage orc1 99", False),
+            ("damage orc* 99", True),
+            ("effect orc* asleep", True),
+            ("effect orc* controlled", True),
+            ("set @party status=fled", True),
+        ]:
+            await screen.press(f":{line}⏎")
+            assert ("Next: enter" in screen.text, "enter " in screen.pane("controller")) == (is_over,) * 2
+            await screen.press("⏎")
+            assert ("After Orc ×2" in screen.text) == is_over, line
+            await screen.press("⎋u")
+        await screen.press(":damage orc* 99⏎⏎⏎")
+        assert screen.state.between_fights and screen["Borin"].sheet["xp"] == 40

@@ -2,13 +2,11 @@
 
 import re
 from collections import defaultdict
-from pathlib import Path
 
 import pytest
 
 from affray.rules.registry import game_named
-from affray.saves.sessions.campaigns import new_campaign
-from affray.saves.sessions.first_delve import copy_of_adventure, premise_of_first_delve, ready_made_party
+from affray.saves.sessions.first_delve import premise_of_first_delve
 from affray.saves.sessions.opening import open_session
 from affray.tui.screen.app import AffrayApp
 from affray.tui.screen.keymap import REPLACED, every_binding
@@ -21,7 +19,7 @@ from affray.tui.screen.start import start_bindings
 from affray.tui.screen.view import APP_BINDINGS
 from tests.fights import RULESETS, creature, seeded_demo, warrior, write, write_encounter
 from tests.pace import first_quick
-from tests.tui.screen.playing import playing
+from tests.tui.screen.playing import a_delve, playing
 
 NOT_THE_GMS_WORDS = re.compile(
     r"[a-z]_[a-z]|[a-z]=|--[a-z]|\[\[|affray [a-z]+|\b(mod|nospill|false)\b|: true|(?<![\w)])/\w+/"
@@ -31,17 +29,6 @@ LEAVE_THE_VIEW = ("quit", "fights", "replay", "share", "command", "theme")
 
 def fighter(name="Ana", **fields):
     return warrior(name, profession="fighter", **fields)
-
-
-def a_delve(ruleset):
-    game, path = game_named(ruleset), Path("ours.campaign.toml")
-    new_campaign(path, "Ours", ready_made_party(game), "party")
-    session = open_session(path)
-    for line in (f"adventure {copy_of_adventure(game, Path())}", "depth 1", "go 1"):
-        session.run(line)
-    session.save()
-    session.close()
-    return path
 
 
 def test_a_letter_means_the_same_on_every_screen_and_in_every_game():

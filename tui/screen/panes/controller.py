@@ -26,6 +26,8 @@ def _whose_turn(who: Row | None, waiting: Sequence[str], started: bool, round_wo
 
 def turn_row(state: State, width: int, out_of_turn: Combatant | None = None, selected: str = "") -> Row:
     """Say whose turn it is. `selected` names whom damage and healing go to, if that is someone else."""
+    if not state.round and state.is_fight_over():
+        return [Span("The fight is over before it has started.", "bold")]
     game = state.rules.game
     who = None
     one = out_of_turn or state.combatants.get(state.turn)
@@ -74,10 +76,11 @@ def action_rows(
     if not state.combatants:
         return packed([chip(keys["add"], "Add combatants, or import a list")], width)
     chips = [] if state.round else [chip(keys["next"], "Start")]
-    if not state.round and len(state.sides()) < 2:
+    is_over = state.is_fight_over()
+    if not (state.round or is_over) and len(state.sides()) < 2:
         lone = [Span("There is nobody to fight yet.", "notice")]
         return packed([lone, chip(keys["add"], "Add foes, or paste stat lines"), *chips], width)
-    if state.round:
+    if is_over:
         sides = state.sides_standing()
         if len(sides) < 2:
             verdict = [Span(f"One side is left: {sides[0]}." if sides else "Nobody is left.", "good")]
@@ -122,7 +125,7 @@ def action_rows(
     chips += [chip(keys["group"], "Group"), chip(keys["actor"], "Out of turn")]
     if not state.round and not any(one.real_dice for one in state.combatants.values()):
         chips.append(chip(keys["dice"], "Use real dice"))
-    if state.round and len(state.sides_fighting()) < 2 and state.campaign:
+    if is_over and state.campaign:
         chips.insert(0, chip(keys["settle"], "The rest are helpless: settle"))
     chips += _suggested(state, actor) if actor else []
     if actor and reasons and reasons[0]:

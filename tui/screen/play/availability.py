@@ -49,6 +49,6 @@ def why_not(view: Controller, id: str) -> str:
         return f"{view.actor().name} has no powers."
     if id == "declare" and not rules.options["declared_spells"]:
         return "Spells are not declared under these rules."
-    if id == "settle" and not (state.round and len(state.sides_fighting()) < 2):
+    if id == "settle" and not state.is_fight_over():
         return "The fight is not over."
     return ""

@@ -10,10 +10,10 @@ from affray.tui.screen.play.controller import Controller
 
 def _in_a_fight(view: Controller) -> str:
     state, keys = view.state, view.keys
+    if state.is_fight_over():
+        return f"{keys['settle']} gives out experience and treasure."
     if not state.round:
         return f"{keys['next']} rolls for who goes first."
-    if len(state.sides_fighting()) < 2:
-        return f"{keys['settle']} gives out experience and treasure."
     actor, game = view.actor(), game_of(state.rules)
     if game.attack_spent(state.rules, actor):
         return f"{keys['skip']} passes to the next who can act."

@@ -203,9 +203,10 @@ class PlayView(Controller):
         state, past = self.state, bool(self.playback.end)
         everyone, one = state.combatants.values(), state.combatants.get(self.selected)
         fighting = bool(state.round) and len(state.sides_standing()) > 1
+        can_start = one and not (state.round or state.is_fight_over())
         allies = [other for other in everyone if one and other.side == one.side]
         wanted = {
-            ("next", "Next" if state.round else "Start"): fighting or (one and not state.round),
+            ("next", "Next" if state.round else "Start"): fighting or can_start,
             ("add", "Add"): not (fighting or (one and state.between_fights)),
             ("set", "Edit"): one and not (state.round or state.between_fights),
             ("damage", "Damage"): fighting or (one and state.between_fights),

@@ -85,12 +85,12 @@ def settle(view: Controller) -> None:
 
 def settle_if_over(view: Controller) -> None:
     """A stray Enter in the middle of a fight opens no prompt."""
+    if view.state.is_fight_over():
+        return settle(view)
+    anyway = f" {view.keys['campaign']} s settles it as it stands." if view.state.campaign else ""
     if not view.state.round:
-        raise AffrayError(f"The fight has not started. {view.keys['next']} starts it.")
-    if len(view.state.sides_fighting()) > 1:
-        anyway = f" {view.keys['campaign']} can settle it as it stands." if view.state.campaign else ""
-        raise AffrayError(f"The fight is not over. {view.keys['next']} goes on.{anyway}")
-    settle(view)
+        raise AffrayError(f"The fight has not started. {view.keys['next']} starts it.{anyway}")
+    raise AffrayError(f"The fight is not over. {view.keys['next']} goes on.{anyway}")
 
 
 def _begin_a_campaign(view: Controller) -> None:
