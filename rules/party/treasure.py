@@ -33,7 +33,7 @@ _HOARD = late_pattern(
     r"(?![a-z0-9])(?: (?P<chance>[0-9]{1,2})%)?",
     re.I,
 )
-_MAGIC = late_pattern(rf"({AMOUNT}) ((?:[^\W\d]+ ?){{1,6}}?)(?= ?[;+&,.]| and |$)", re.I)
+_MAGIC = late_pattern(rf"({AMOUNT}) ([^\W\d]+(?: [^\W\d]+){{0,5}}?)(?= ?[;+&,.]| and |$)", re.I)
 _TIMES = late_pattern(r" [x×] ?([1-9][0-9]{0,3})(?![0-9a-z,])", re.I)  # a part is rolled so many times over
 _BETWEEN = late_pattern(r" ?[;+&] ?|, (?:and )?|(?<![0-9]),| and |\.?$")
 _SEVERAL = rf"(?!one (?!dozen|score|hundred)|(?:a )?pair )(?:{IN_WORDS}|dozen|no|several|some|many|a few) "

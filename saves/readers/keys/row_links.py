@@ -77,7 +77,9 @@ class RowLinks:
             is_a_name = name[:1].isupper() and len(name.split()) <= _LONGEST_NAME and not depths_in(name)
             if here:
                 yield f"#{here}"
-            elif phrase.says_roll and (says_table or is_a_name or name_key(name) in self._game_names):
+            elif (
+                name and phrase.says_roll and (says_table or is_a_name or name_key(name) in self._game_names)
+            ):
                 yield name
 
     def _sub_table(self, text: str) -> list[Link]:

@@ -56,6 +56,7 @@ def test_treasure_as_gms_write_it(expedition, ruleset, typed, worth):
         ("20gp, twenty-five pearls worth 10", "in figures"),
         ("gems worth 50 each", "in figures"),
         ("type Z", "no treasure type"),
+        pytest.param(f"3 {'x' * 200}!", "is no coin", id="a long word"),
     ],
 )
 def test_anything_else_is_refused(expedition, typed, reason):

@@ -202,3 +202,9 @@ def test_a_column_for_each_terrain_serves_on_the_road(trip_with):
     trip = trip_with(columns)
     trip.do("travel 1 mountains check=6 row=1")
     assert trip.monsters == {"Goblin": 3}
+
+
+def test_a_row_that_names_no_table_to_roll_on_is_only_text(expedition):
+    trip = expedition()
+    trip.open_key("## Omens (d2)\n\n1. Roll on (table 3)\n2. A crow\n")
+    assert "Roll on (table 3)" in trip.do("table omens roll=1")
