@@ -64,3 +64,35 @@ async def test_enter_settles_a_fight_that_is_over_before_it_starts():
             await screen.press("⎋u")
         await screen.press(":damage orc* 99⏎⏎⏎")
         assert screen.state.between_fights and screen["Borin"].sheet["xp"] == 40
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "lines", "advice"),
+    [
+        ("odnd", "effect aldith asleep", "z and then enter lights a lantern"),
+        ("odnd", "go 9 | effect @party paralysed", "space passes a turn"),
+        ("odnd", "lose aldith 6 torches | lose zadkiel lantern", "enter lists the rooms"),
+        ("odnd", "go 9 | fight | start | set @party status=fled", "enter ends the fight"),
+        ("odnd", "go 9 | fight | start | set @party status=fled | settle", "# a rolls whether they follow"),
+        ("odnd", "cast aldith torch | go 9 | leave avoided", "enter lists the rooms"),
+        ("wizards-realm", "go 2 | fight | start | effect @party disarmed | effect @foes disarmed", "P (Pick"),
+    ],
+)
+async def test_the_guide_names_a_key_that_will_work(ruleset, lines, advice):
+    async with playing(a_delve(ruleset)) as screen:
+        for line in lines.split(" | "):
+            screen.view.session.do(line)
+        await screen.press("⎋")
+        assert f"Next: {advice}" in screen.text
+
+
+async def test_a_light_is_offered_first_in_the_dark_and_a_bare_room_splits_nothing():
+    async with playing(a_delve("odnd")) as screen:
+        await screen.press("/osric⏎z⏎")
+        assert screen["Aldith"].has("torch")
+        await screen.press("z")
+        assert "[Potion of Healing" in screen.text
+        await screen.press("⎋:go 9⏎⏎$")
+        assert "Still here: Ghoul ×5." in screen.text
+        await screen.press("⏎$⏎")
+        assert screen.state.campaign.treasure == 600 and not screen.view.prompt

@@ -12,6 +12,7 @@ from affray.rules.text import fold
 from affray.rules.things.thing import parse_thing, read_gear, things_text
 from affray.rules.verbs.campaign import COINS
 from affray.rules.verbs.money import ALL, WAGES, priced
+from affray.tui.reports.adventure import monsters_text
 from affray.tui.reports.roster import treasure_text
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.flows.gear import offering_new_finds
@@ -20,15 +21,19 @@ from affray.tui.screen.prompts.question import Option, Question, narrowing
 
 
 def _of_the_room(view: Controller) -> list[Option]:
-    """Taking what the present room holds, unless that has been taken."""
+    """Taking what the present room holds. In a bare room, the same keys must not split the treasure."""
     session = view.session
     room, campaign = session.dungeon.present_room(view.state), session.followed_campaign
-    if room is None or campaign.is_looted(room.number):
+    if room is None:
         return []
-    room = campaign.corrected(room)
-    held = [session.treasure_text(room.treasure)] if room.treasure else []
-    held += [f"Gear: {', '.join(room.gear)}."] if room.gear else []
-    return [Option(f"take room {room.number}'s", "loot", " ".join(held))] if held else []
+    held = campaign.corrected(room)
+    if campaign.is_looted(room.number) or not (held.treasure or held.gear):
+        return [Option("nothing to take here", "")]
+    told = [session.treasure_text(held.treasure)] if held.treasure else []
+    told += [f"Gear: {', '.join(held.gear)}."] if held.gear else []
+    guards = session.dungeon.still_in(view.state, room)
+    told += [f"Still here: {monsters_text(guards)}."] if guards else []
+    return [Option(f"take room {room.number}'s", "loot", " ".join(told))]
 
 
 def _with_all_of_it(view: Controller) -> list[Option]:
@@ -82,7 +87,8 @@ def change_treasure(view: Controller) -> None:
         return [*_of_the_room(view), *_with_all_of_it(view)]
 
     def accept(line: str) -> None:
-        view.submit(line, then=offering_new_finds(view))
+        if line:
+            view.submit(line, then=offering_new_finds(view))
 
     def hint(option: Option | None) -> str:
         typed = question.editor.text.strip()

@@ -13,10 +13,11 @@ from affray.rules.combat.holdings import gear_of
 from affray.rules.combat.power_points import full_power, power_left
 from affray.rules.combat.scene import declared_spell
 from affray.rules.combat.traits import is_absent, parse_holding, traits_of, uses_left
+from affray.rules.delve.turns import light_left
 from affray.rules.errors import AffrayError
 from affray.rules.game import game_of
 from affray.rules.log.narration import STAND_IN_MARK
-from affray.rules.model.combatant import Combatant
+from affray.rules.model.combatant import LIGHTS, Combatant
 from affray.rules.model.events import total
 from affray.rules.model.fields import Field
 from affray.rules.model.powers import POWER_NAME, Power, power_fields, power_table
@@ -167,12 +168,24 @@ def declare_spell(view: Controller) -> None:
     view.ask(Question("Declare", view.submit, narrowing(options), hint=hint))
 
 
+def light_for_the_dark(view: Controller) -> tuple[Combatant, Power] | None:
+    """The first light that a member could kindle, if the party is underground without one."""
+    state, rules = view.state, view.state.rules
+    if not (state.between_fights and view.session.campaign.depth) or light_left(state.combatants.values()):
+        return None
+    for user in _users(view):
+        for power in usable_things(rules, user):
+            if power.effect and power.effect.is_a(*LIGHTS) and not why_not(rules, user, power):
+                return user, power
+    return None
+
+
 def cast_power(view: Controller) -> None:
     """Ask which power or thing to use, and then on whom."""
     state = view.state
     users = _users(view)
     options = []
-    peace = _is_peace(state)
+    peace, light = _is_peace(state), light_for_the_dark(view)
     for user in users:
         for power, label in _usable(state, user):
             label = f"{label} ({user.name})" if peace else label
@@ -180,12 +193,14 @@ def cast_power(view: Controller) -> None:
             spent = uses_left(state.rules, user).get(power.name) == 0
             spent = spent or power_left(state.rules, user) < power.cost
             spent = spent or declared_spell(user) not in ("", power.name)
-            options.append((spent, not is_chosen(user, power), peace and power.hostile, option))
+            spent = spent or bool(user.helpless())
+            rank = spent, option.value != light, not is_chosen(user, power), peace and power.hostile
+            options.append((rank, option))
     if not options:
         who = "Nobody has any" if peace else f"{users[0].name} has no"
         ways = f"{view.keys['power']} gives a power, and {view.keys['give']} a thing."
         raise AffrayError(f"{who} powers or things to use. {ways}")
-    usable_first = [option for *_, option in sorted(options, key=lambda one: one[:3])]
+    usable_first = [option for _, option in sorted(options, key=lambda one: one[0])]
 
     def hint(option: Option | None) -> str:
         if not option:
