@@ -182,7 +182,7 @@ def _tell_of_the_time(scene: Scene, length: Length, passed: _Passed) -> None:
     if passed.rested:
         scene.emit(kinds.REST_TAKEN)
     if rest_is_due(scene.rules, campaign):
-        scene.emit(kinds.REST_DUE)
+        scene.emit(kinds.MORE_REST_DUE if passed.rested else kinds.REST_DUE)
 
 
 def spend(scene: Scene, length: Length, manner: Manner) -> bool:

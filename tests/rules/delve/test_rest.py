@@ -128,3 +128,10 @@ def test_a_night_restores_daily_uses_but_never_charges(expedition, time, zaps):
     trip.do("cast ana zap ana | use ana rod ana | use ana wand ana save=20", time)
     assert (trip["Ana"].powers["Zap"], trip["Ana"].powers["Rod"]) == (zaps, 4)
     assert trip["Ana"].charges == {"Wand of Fear": 11}
+
+
+def test_the_first_rest_after_a_flight_says_that_another_is_due(expedition):
+    trip = expedition(check_chance=0)
+    trip.do("depth 1", FLIGHT)
+    assert "Another turn of rest is due" in trip.do("wait")
+    assert "rest is due" not in trip.do("wait")
