@@ -18,12 +18,13 @@ _WORDS = {
     "search_here": "secret door look examine",
     "listen": "hear noise",
     "door": "open stuck bash",
-    "task": "trap pit thief skill climb hide sneak locks pick pockets disarm chance",
+    "task": "trap pit thief skill climb hide sneak locks pick pockets disarm chance search",
     "march": "rear rank front formation",
-    "travel": "journey road wilderness outdoors terrain lost",
+    "travel": "journey road wilderness outdoors terrain lost go town home leave dungeon",
     "attack": "hit strike melee blow sword fight",
     "shoot": "missile bow arrow throw sling ranged",
     "cast": "torch spell magic power scroll wand eye breath potion lantern light oil item drink",
+    "power": "learn new spell ability",
     "save": "poison trap saving throw breath paralysis",
     "effect": "condition poison asleep prone stunned blessed disease",
     "clear": "cure wake condition poison",
@@ -59,12 +60,13 @@ _WORDS = {
     "export": "recap chronicle log print",
     "last_time": "summary recap history",
     "replay": "history",
-    "keep": "library encounter elsewhere",
+    "keep": "library encounter elsewhere game",
     "read_room": "cleared looted",
     "theme": "theme colours",
     "signs": "symbols legend dagger workings arithmetic",
     "quit": "exit close",
 }
+_FILLERS = ("a", "an", "the", "my", "to", "for", "of", "from", "with")
 _HINT = "Type what you want to do, such as torch, poison, loot, time or flee."
 
 
@@ -75,11 +77,15 @@ class Entry(NamedTuple):
     why_not: str  # empty if it can be done now
 
 
+def _without_fillers(typed: str) -> str:
+    return " ".join(word for word in typed.split() if word.lower() not in _FILLERS) or typed
+
+
 def _rank(binding: Binding, typed: str) -> int | None:
     """Rank an action for a search, lower being better. Each typed word must match one of its words."""
     title = binding.title.lower().replace(",", " ").replace(":", " ").split()
     others = _WORDS.get(binding.id, "").split()
-    wanted = [fold(word) for word in typed.split()]
+    wanted = [fold(word) for word in _without_fillers(typed).split()]
     if fold(typed) == fold(binding.title):
         return 0
     if others and others[0] in singulars(typed.strip().lower()):
@@ -100,12 +106,19 @@ def help_page(entries: Iterable[Entry], keys: Mapping[str, str], run: Callable[[
     ]
     possible = [option for option in options if not option.value.why_not]
 
-    def offer(typed: str) -> list[Option]:
-        if not fold(typed):
-            return possible
+    def matching(typed: str) -> list[Option]:
         ranked = ((_rank(option.value.binding, typed), option) for option in options)
         found = [(bool(option.value.why_not), rank, option) for rank, option in ranked if rank is not None]
         return [option for *_, option in sorted(found, key=lambda one: one[:2])]
+
+    def offer(typed: str) -> list[Option]:
+        if not fold(typed):
+            return possible
+        found = matching(typed)
+        if found:
+            return found
+        by_any_word = (option for word in _without_fillers(typed).split() for option in matching(word))
+        return sorted(dict.fromkeys(by_any_word), key=lambda option: bool(option.value.why_not))
 
     def hint(option: Option | None) -> str:
         if option and option.value.why_not:

@@ -99,6 +99,11 @@ FOUND_BY_A_WORD = [  # in a fight, and between fights
     ("marching order", None, "march"),
     ("rear", "set", "march"),
     ("next turn", "next", None),
+    ("define a spell", "power", "power"),
+    ("save game", "keep", "keep"),
+    ("go to town", None, "travel"),
+    ("search for traps", None, "task"),
+    ("heal everybody", "heal", "heal"),
 ]
 
 
