@@ -180,6 +180,19 @@ class FightOutcome:
                 earned[who] = earned.get(who, Fraction()) + points / len(sharing)
         return earned
 
+    def unclaimed(self) -> list[Combatant]:
+        """The foes who fell to nobody's blow, in a game that gives a foe's experience to its victor."""
+        rules, everyone = self.state.rules, [*self.fighters, *self.foes]
+        game, kills = campaign_rules(rules), [kill for kill in kills_among(self.foes) if not kill.victor]
+
+        def earns(victor: int) -> bool:
+            credited = [kill._replace(victor=victor) for kill in kills]
+            return any(game.experience(rules, everyone, credited).values())
+
+        if earns(0) or not any(earns(one.id) for one in self.fighters):
+            return []
+        return [kill.victim for kill in kills]
+
     def on_the_beaten(self, field: str = "gear") -> tuple[str, ...]:
         """The `gear` or the `purse` of the fallen, and of those who were overcome and didn't get away."""
         standing = self._standing()

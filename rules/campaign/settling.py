@@ -195,8 +195,11 @@ class Settlement:
         return [*grave, f"Running out before the turn ends: {listed(slight)}."] if slight else grave
 
     def notes(self) -> list[str]:
-        """Tells of any foes who will rise again, and of any allies who will stay behind."""
+        """Tells of foes who will rise again or who earn nothing, and of allies who will stay behind."""
         notes = self.outcome.those_who_will_rise()
+        unclaimed = listed((one.name for one in self.outcome.unclaimed()), 3)
+        if unclaimed:
+            notes.append(f"Only the victor earns for a foe, and no member's blow felled {unclaimed}.")
         strangers = [one.name for one in self.outcome.strangers()]
         if strangers:
             notes.append(f"Not members, so they stay behind: {listed(strangers)}.")

@@ -93,7 +93,7 @@ def _buy(scene: Scene, command: Command) -> None:
             raise AffrayError(f"{buyer.name} is dead.")
         if at_hand < worth_of(cost):
             has = f"{buyer.name} and the party have only {figure(at_hand)}"
-            scene.forbid(command, f"that costs {money_text(rules, cost)}, and {has}")
+            scene.forbid(command, f"That costs {money_text(rules, cost)}, and {has}")
         own = take_money(scene, who, cost)
         common = take_money(scene, THE_PARTY, still_owed(rules, cost, own))
         paid = money_text(rules, in_coins(rules, worth_of((*own, *common)), cost))

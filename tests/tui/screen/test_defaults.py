@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.fights import creature, warrior, write_encounter
+from tests.fights import creature, warrior, write, write_encounter
 from tests.tui.screen.playing import a_delve, playing
 
 
@@ -96,3 +96,39 @@ async def test_a_light_is_offered_first_in_the_dark_and_a_bare_room_splits_nothi
         assert "Still here: Ghoul ×5." in screen.text
         await screen.press("⏎$⏎")
         assert screen.state.campaign.treasure == 600 and not screen.view.prompt
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "line", "is_told"),
+    [
+        ("ept", "damage tomb* 99", True),
+        ("ept", "damage tomb* 99 by=arjai", False),
+        ("odnd", "damage kob* 99", False),
+    ],
+)
+async def test_a_settlement_says_why_a_foe_earns_nothing(ruleset, line, is_told):
+    async with playing(a_delve(ruleset)) as screen:
+        await screen.press(f":go 2⏎⏎⏎:{line}⏎⏎")
+        assert "Earns" in screen.text and ("no member's blow felled" in screen.text) == is_told
+
+
+async def test_a_key_opens_by_the_start_of_its_name_and_a_level_that_is_not_due_says_so():
+    write("crypt.md", "# The Crypt\n\n1. Stair. Dust.\n2. Hall. Bones.\n")
+    async with playing(a_delve("odnd")) as screen:
+        await screen.press("#oocry⏎⏎")
+        assert screen.state.campaign.adventure == "crypt.md"
+        await screen.press("Jl")
+        assert "Nobody has a level due." in screen.text
+
+
+async def test_bringing_several_back_leaves_the_hit_points_of_those_who_have_some():
+    async with playing(skirmish(hp=6)) as screen:
+        await screen.press(":damage orc1 99⏎:set orc2 status=fled⏎/orc1⏎x/orc2⏎x.F⏎⏎")
+        orcs = screen["Orc 1"], screen["Orc 2"]
+        assert [(one.status, one.hp) for one in orcs] == [("active", 1), ("active", 6)]
+
+
+async def test_a_list_gives_its_names_the_room_that_their_details_leave():
+    async with playing(a_delve("odnd")) as screen:
+        await screen.press(":note The shepherd waits at the top of the rope until dusk⏎:go 2⏎⏎⏎.<")
+        assert "of the rope until dusk" in screen.pane("page")

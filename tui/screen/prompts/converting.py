@@ -91,7 +91,7 @@ class _Converting(Prompt):
         self._timer.stop()
 
 
-def ask_for_a_keys_file(view: _View, then: Callable[[Path], object]) -> None:
+def ask_for_a_keys_file(view: _View, then: Callable[[Path], object], typed: str = "") -> None:
     """Ask for a key's file or folder, and give it to `then` once it is quick to read."""
     from affray.saves.readers.documents.opening import KEY_SUFFIXES  # not needed at launch
 
@@ -101,4 +101,4 @@ def ask_for_a_keys_file(view: _View, then: Callable[[Path], object]) -> None:
         else:
             then(path)
 
-    view.ask(file_line("Dungeon key", accept, KEY_SUFFIXES))
+    view.ask(file_line("Dungeon key", accept, KEY_SUFFIXES, typed))

@@ -125,7 +125,10 @@ def file_line(
     text: str = "",
     usual_name: str = "",
 ) -> Prompt:
-    """Make a prompt for a path. Given only a folder, it takes `usual_name` inside it."""
+    """Make a prompt for a path. A file to write has a `usual_name`, which a folder alone is given.
+
+    For a file to read, the start of a name is enough if only one file fits it.
+    """
 
     def complete(typed: str) -> tuple[int, list[str]]:
         start = max(typed.rfind("/"), typed.rfind(os.sep)) + 1
@@ -149,6 +152,9 @@ def file_line(
         if not typed:
             raise AffrayError("Type a file's name. Tab completes it.")
         path = _path_of(_undragged(typed))
+        start, fitting = complete(typed)
+        if not (usual_name or atomic.exists(path)) and len(fitting) == 1 and not fitting[0].endswith("/"):
+            path = _path_of(typed[:start] + fitting[0])
         accept(path / usual_name if typed.endswith(("/", os.sep)) or path.is_dir() else path)
 
     return CompletingLine(f"{label} ›", accept_path, complete, text=text)

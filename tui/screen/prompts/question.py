@@ -188,10 +188,8 @@ class Question(Prompt):
     def page(self, width: int, height: int) -> list[Row]:
         visible = window(len(self.options), self.index, height)
         details = {index: self._detail_of(self.options[index]) for index in visible}
-        if any(details.values()) or any(option.detail for option in self.options):
-            room = width // 2
-        else:
-            room = width - 4
+        longest_detail = max(map(len, (*details.values(), *(one.detail for one in self.options))), default=0)
+        room = max(width // 2, width - 4 - longest_detail)
         label_width = min(room, max((cell_len(option.label) for option in self.options), default=0))
         rows = []
         for index in visible:

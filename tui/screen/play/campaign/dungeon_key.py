@@ -1,6 +1,6 @@
 """Opening a dungeon key, and the page of its outline."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from affray.tui.screen.play.campaign.exploring import checks, propose_checks
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.prompts.converting import ask_for_a_keys_file
 from affray.tui.screen.prompts.pages import Reader
+from affray.tui.screen.prompts.question import Option, Question, narrowing
 
 
 def _open(view: Controller, path: Path, args: dict[str, bool | str]) -> None:
@@ -62,12 +63,22 @@ def open_key(view: Controller, path: Path) -> None:
 def ask_for_a_key(view: Controller) -> None:
     """Ask for the GM's own key, or offer the one that comes with the game."""
     game, folder = view.state.rules.game, view.session.path.parent
-    choices = {"my own key": lambda: ask_for_a_keys_file(view, lambda path: open_key(view, path))}
+
+    def own(typed: str) -> Option:
+        return Option("my own key", partial(ask_for_a_keys_file, view, partial(open_key, view), typed))
+
+    options = [own("")]
     if sample_path(game, "adventure.md").exists():
-        choices["the one that comes with Affray"] = lambda: open_key(view, copy_of_adventure(game, folder))
+        options.append(
+            Option("the one that comes with Affray", lambda: open_key(view, copy_of_adventure(game, folder)))
+        )
+
+    def offer(typed: str) -> Sequence[Option]:
+        return narrowing(options)(typed) or [own(typed)]
+
     missing = view.session.dungeon.missing_key(view.state)
     hint = "A key has numbered rooms, in Markdown, text, Word, HTML, a PDF or a folder of notes."
-    view.choose("Open", missing or hint, choices)
+    view.ask(Question("Open", lambda act: act(), offer, hint=missing or hint))
 
 
 def show_or_open(view: Controller) -> None:

@@ -6,7 +6,7 @@ from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Combatant
 from affray.rules.model.fields import Field
 from affray.rules.model.powers import Power
-from affray.rules.party.experience import is_due
+from affray.rules.party.experience import is_due, next_level_at
 from affray.rules.party.hooks import campaign_rules
 from affray.rules.syntax.builder import Value, line_of
 from affray.tui.screen.play.controller import Controller
@@ -86,10 +86,12 @@ def advance(view: Controller) -> None:
         view.submit(line_of("advance", one, args=typed | filled([maximum])), [None], then=offer_spells)
 
     label = f"{one.name} reaches level {game.level(sheet)}"
+    is_early = next_level_at(rules, one) is not None and not is_due(rules, one)
+    early = "Nobody has a level due. " if is_early else ""
     if pool:
         asked = f"{label}. {one.sheet.get('player', one.name)} rolls {notation(pool)} for hit points"
-        hint = f"They have {one.max_hp} now. Type the roll, or Enter alone rolls it for them."
+        hint = f"{early}They have {one.max_hp} now. Type the roll, or Enter alone rolls it for them."
         view.ask(Question(asked, accept, choices=[maximum], hint=hint))
     else:
-        hint = f"They have {one.max_hp} now. Enter alone goes by the game's rule, with no die."
+        hint = f"{early}They have {one.max_hp} now. Enter alone goes by the game's rule, with no die."
         view.ask(Question(f"{label}. New maximum {game.hp_word}", accept, hint=hint))

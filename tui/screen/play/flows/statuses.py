@@ -19,11 +19,14 @@ def _bring_back(view: Controller, subjects: list[Combatant]) -> None:
     """Those who have no hit points need some."""
     if all(one.hp for one in subjects):
         return _set(view, subjects, status="active")
+    fallen, others = [one for one in subjects if not one.hp], [one for one in subjects if one.hp]
 
     def accept(text: str) -> None:
-        _set(view, subjects, hp=text or 1, status="active")
+        _set(view, fallen, hp=text or 1, status="active")
+        if others:
+            _set(view, others, status="active")
 
-    label = f"{names_label(subjects)} back, with {view.state.rules.game.hp_word}"
+    label = f"{names_label(fallen)} back, with {view.state.rules.game.hp_word}"
     return view.ask(Question(label, accept, hint="Enter alone gives them 1."))
 
 
