@@ -132,3 +132,9 @@ async def test_a_list_gives_its_names_the_room_that_their_details_leave():
     async with playing(a_delve("odnd")) as screen:
         await screen.press(":note The shepherd waits at the top of the rope until dusk⏎:go 2⏎⏎⏎.<")
         assert "of the rope until dusk" in screen.pane("page")
+
+
+async def test_a_modifier_for_wanderers_is_refused_and_not_dropped():
+    async with playing(a_delve("odnd")) as screen:
+        await screen.press("#t⇥⇥⇥2⏎")
+        assert "takes no modifier" in screen.text and not screen.state.campaign.meeting

@@ -111,7 +111,7 @@ class RoomPicker(Question):
             Span("▸ " if index == self.index else "  ", "key"),
             Span(fit(option.label, third - 4), "bold" if room.number == self._campaign.room else ""),
             Span(
-                " " + fit("; ".join(filter(None, ("unsure" if is_unsure else "", *told))), third + 6),
+                " " + fit("; ".join(filter(None, ("unsure" if is_unsure else "", *told))), third + 5) + " ",
                 "quiet",
             ),
         ]

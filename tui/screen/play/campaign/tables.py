@@ -40,7 +40,9 @@ def roll_on_a_table(view: Controller) -> None:
             roll(table)
 
     def wander() -> None:
-        typed = {"row" if name == _ROLL.name else name: value for name, value in filled(inputs[:2]).items()}
+        typed = {"row" if name == _ROLL.name else name: value for name, value in filled(inputs).items()}
+        if MOD.name in typed:
+            raise AffrayError("A roll for wanderers takes no modifier. Pick their table by its name.")
         view.submit(line_of("wander", args=typed))
 
     places = dungeon.table_names(state, problems)
