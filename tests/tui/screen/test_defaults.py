@@ -66,6 +66,7 @@ async def test_enter_settles_a_fight_that_is_over_before_it_starts():
         assert screen.state.between_fights and screen["Borin"].sheet["xp"] == 40
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ruleset", "lines", "advice"),
     [
@@ -130,7 +131,7 @@ async def test_bringing_several_back_leaves_the_hit_points_of_those_who_have_som
 
 async def test_a_list_gives_its_names_the_room_that_their_details_leave():
     async with playing(a_delve("odnd")) as screen:
-        await screen.press(":note The shepherd waits at the top of the rope until dusk⏎:go 2⏎⏎⏎.<")
+        await screen.press(":note The shepherd waits at the top of the rope until dusk⏎:go 2⏎⏎⏎ .<")
         assert "of the rope until dusk" in screen.pane("page")
 
 
