@@ -1,8 +1,8 @@
 """A folder of notes, such as an Obsidian vault, and the names of the tables in it. It is only ever read."""
 
-import hashlib
 import os
 import re
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -64,7 +64,7 @@ class NoteFolder:
         return found
 
     def _kept_in(self) -> Path:
-        name = hashlib.sha256(bytes(atomic.real_path(self.path))).hexdigest()[:32]
+        name = zlib.crc32(bytes(atomic.real_path(self.path)))
         return folders.conversions_folder() / f"tables-{_READER}-{name}.json"
 
     def table_names(self, problems: list[str]) -> dict[str, list[str]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from affray.rules.forecast.caveats import REFUSED, Caveats, caveats_of
 from affray.rules.forecast.route import Forecast, Route, RouteResults
@@ -13,9 +13,11 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.treasure import Part, mean_worth, parse_treasure
 from affray.rules.rolling.checking import span_text
 from affray.rules.text import plural
-from affray.saves.readers.keys.adventure import Adventure
 from affray.tui.reports.forecasts import POLICY_TITLES, mark_for
 from affray.tui.reports.layout import aligned, bar, percent
+
+if TYPE_CHECKING:
+    from affray.saves.readers.keys.adventure import Adventure
 
 _BAR = 20
 _LABEL = 24
@@ -93,7 +95,7 @@ def _table_json(table: RollTable) -> dict[str, Any]:
 
 
 def adventure_json(
-    rules: Rulebook, adventure: Adventure, forecasts: Mapping[str, Forecast]
+    rules: Rulebook, adventure: "Adventure", forecasts: Mapping[str, Forecast]
 ) -> dict[str, Any]:
     """Give a dungeon key as JSON, with any forecasts of its rooms."""
     return {
@@ -137,7 +139,7 @@ def _guess_line(proposal: Proposal) -> str:
     return f'    Guess: {tick} {proposal.line}, from "{proposal.text}". {proposal.reason}'.rstrip()
 
 
-def _outline_lines(adventure: Adventure) -> list[str]:
+def _outline_lines(adventure: "Adventure") -> list[str]:
     used = [choice for choice in adventure.outlines if choice.is_used]
     return [
         f"Its rooms are taken to be its {used[0]}. For its {other}, add --outline {other.rooms_are}."
@@ -146,7 +148,7 @@ def _outline_lines(adventure: Adventure) -> list[str]:
     ]
 
 
-def _checks_lines(adventure: Adventure) -> list[str]:
+def _checks_lines(adventure: "Adventure") -> list[str]:
     rules, sentences = adventure.checks
     return [f'Its checks, a guess: {rules_text(rules)}, from "{" ".join(sentences)}"'] if rules else []
 
@@ -168,7 +170,7 @@ def _table_lines(table: RollTable) -> list[str]:
     return ["", f"{table.title} ({table.dice or 'no dice'}{levels})", *aligned(rows, left=(0, 1))]
 
 
-def adventure_lines(adventure: Adventure) -> list[str]:
+def adventure_lines(adventure: "Adventure") -> list[str]:
     """Describe each room and table of a dungeon key."""
     counts = f"{plural(len(adventure.rooms), 'room')} and {plural(len(adventure.tables), 'table')}"
     lines = [f"{adventure.title}: {counts}", *_outline_lines(adventure), *_checks_lines(adventure), ""]

@@ -1,4 +1,7 @@
+import re
 import string
+import subprocess
+import sys
 from random import Random
 
 import pytest
@@ -200,3 +203,10 @@ async def test_no_run_of_keys_breaks_the_screen(ruleset, size):
         for _ in range(30):
             await screen.press(random.choices([*keys, *"⏎" * 25, *"⎋" * 10, *"⇥⌫↑↓←→ 1237"], k=20))
         assert not screen.app.crash and screen.text.strip()
+
+
+def test_the_launch_imports_nothing_that_is_slow_and_may_never_be_used():
+    code = "import sys, affray.tui.screen.launch, affray.tui.screen.app; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert "affray.tui.screen.play.keys" in loaded
+    assert re.findall(r"\S*(?:readers\.keys|stat_lines|forecast|\.web|flows\.powers)\S*", loaded) == []

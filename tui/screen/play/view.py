@@ -27,7 +27,6 @@ from affray.tui.screen.play.campaign import confirming
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.files import sessions
 from affray.tui.screen.play.flows.targets import names_label
-from affray.tui.screen.play.guide import next_step
 from affray.tui.screen.play.keys import play_bindings
 from affray.tui.screen.prompts.dice import DiceQuestion
 from affray.tui.screen.view import Content
@@ -179,6 +178,8 @@ class PlayView(Controller):
     def idle_rows(self, width: int) -> list[Row]:
         rows = self._state_and_offers(width)
         if self._premise() and self.selected:
+            from affray.tui.screen.play.guide import next_step  # only a first delve pays for it
+
             rows.insert(0, [Span("Next: ", "good bold"), Span(next_step(self), "good")])
         return rows
 

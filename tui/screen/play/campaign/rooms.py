@@ -75,7 +75,7 @@ def read(view: Controller) -> None:
     view.ask(Reader(heading, lambda width: room_rows(room, width), extra=extra))
 
 
-def forecast_route(view: Controller) -> None:
+def _forecast_route(view: Controller) -> None:
     """Ask for some rooms, and show how the party would wear down through them."""
     from affray.tui.screen.play.campaign.room_odds import RoutePage  # slow to import
 
@@ -95,3 +95,15 @@ def forecast_route(view: Controller) -> None:
 
     hint = "Their numbers in order, such as 1, 2, 5. Enter alone takes every room that may have monsters."
     view.ask(Question("Forecast a route through the rooms", accept, hint=hint))
+
+
+def forecast(view: Controller) -> None:
+    """Forecast the present fight, or one with the meeting, or else a route."""
+    from affray.tui.screen.play.flows.forecast import Forecast  # slow to import
+
+    if not view.state.between_fights:
+        view.ask(Forecast(view, view.state))
+    elif view.session.campaign.meeting:
+        view.ask(Forecast(view, view.session.meeting_as_a_fight()))
+    else:
+        _forecast_route(view)

@@ -60,10 +60,3 @@ def rules(view: Controller) -> None:
     note = "Enter changes an option. To change a table, see House rules in the manual."
     change = ("Change options", lambda: overrules.options(view))
     view.ask(Reader(f"Rules in force: {book.game.title}", content, note, {"enter": change}))
-
-
-def forecast(view: Controller) -> None:
-    """Show the simulation of the present fight, or of one with the meeting."""
-    from affray.tui.screen.play.flows.forecast import Forecast  # most evenings never pay for this import
-
-    view.ask(Forecast(view, view.session.meeting_as_a_fight() if view.state.between_fights else view.state))
