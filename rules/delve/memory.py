@@ -47,6 +47,21 @@ def _matches(
     return found
 
 
+def are_of_the_same_rooms(before: Mapping[str, RoomMemory], now: Mapping[str, RoomMemory]) -> bool:
+    """Whether each number's memory is of the room that it was before, whatever has happened there since."""
+    if before is now:
+        return True
+    if len(before) != len(now):
+        return False
+    for number, memory in now.items():
+        was = before.get(number)
+        if was is not memory and not (
+            was and (was.title, was.fingerprint) == (memory.title, memory.fingerprint)
+        ):
+            return False
+    return True
+
+
 def moves_for(campaign: Campaign, rooms: Sequence[Room], by_number: bool = False) -> tuple[Move, ...]:
     """How the memories must move to fit the key's rooms as they are now.
 

@@ -38,7 +38,7 @@ def _kinds_answered(answer: Answer | None, room: Room) -> list[str]:
 def tell_guesses(scene: Scene, room: Room) -> None:
     """Log what is only guessed of the room, unless the GM has settled it."""
     campaign = campaign_of(scene)
-    memory = campaign.rooms[room.number]
+    memory = campaign.known_rooms[room.number]
     is_spent = memory.ending == "cleared" and memory.looted
     guesses = [one for one in room.proposals if one.kind not in _kinds_answered(memory.answer, room)]
     if not guesses or is_spent or campaign.is_settled(room):

@@ -72,9 +72,10 @@ def _campaign_changes(before: Campaign, after: Campaign) -> list[Change]:
     for key in {**before.memories, **after.memories}:
         was, now = before.memories.get(key, {}), after.memories.get(key, {})
         if was is not now:
-            for number in {**was, **now}:
-                if was.get(number) is not now.get(number) and was.get(number) != now.get(number):
-                    changes.append((0, "memory", (key, number, now.get(number))))
+            changes += [(0, "memory", (key, number, None)) for number in was if number not in now]
+            for number, memory in now.items():
+                if was.get(number) is not memory and was.get(number) != memory:
+                    changes.append((0, "memory", (key, number, memory)))
     return changes
 
 

@@ -90,7 +90,7 @@ def _go(scene: Scene, command: Command) -> None:
         go_to_level(scene, depth)
     scene.emit(kinds.ENTERS, words=(", ".join(filter(None, (f"room {room.number}", room.title))),))
     rooms.tell_guesses(scene, room)
-    memory = campaign.rooms[room.number]
+    memory = campaign.known_rooms[room.number]
     if memory.survivors:
         meetings.set_meeting(scene, Meeting(memory.survivors, room=room.number))
     elif room.monsters and memory.ending != "cleared":

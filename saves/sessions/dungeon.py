@@ -12,12 +12,12 @@ from msgspec.structs import replace
 
 from affray.rules.combat.entries import starting_hp, template_of
 from affray.rules.combat.traits import names_to_stock
-from affray.rules.delve.memory import moves_for, renumbered
+from affray.rules.delve.memory import are_of_the_same_rooms, moves_for, renumbered
 from affray.rules.english import singular
 from affray.rules.errors import AffrayError
 from affray.rules.model.campaign import Campaign, FirstSight
 from affray.rules.model.dungeon.checks import CheckRule
-from affray.rules.model.dungeon.meetings import Band, Meeting, Move
+from affray.rules.model.dungeon.meetings import Band, Meeting, Move, RoomMemory
 from affray.rules.model.dungeon.places import Group, Proposal, Room, RoomsAre
 from affray.rules.model.dungeon.roll_tables import NO_LEVEL, RollTable
 from affray.rules.model.powers import Power
@@ -102,6 +102,7 @@ class Dungeon:
         self.library = library
         self.library_tables = LibraryTables(library)
         self.progress: Progress | None = None  # told of a long conversion
+        self._in_place: tuple[Adventure | None, Mapping[str, RoomMemory]] = None, {}  # when last matched
         self._read: dict[Path, tuple[object, Adventure]] = {}
         # The last answer of `first_sights`, after the sources that it came from.
         self._sighted: tuple[list[Adventure], list[Source], dict[str, FirstSight]] | None = None
@@ -161,9 +162,15 @@ class Dungeon:
         if not campaign.known_rooms:
             return ()
         try:
-            return moves_for(campaign, self.adventure(state).rooms)
+            adventure = self.adventure(state)
         except AffrayError:
             return ()
+        last_key, in_place = self._in_place
+        are_as_before = last_key is adventure and are_of_the_same_rooms(in_place, campaign.known_rooms)
+        moves = () if are_as_before else moves_for(campaign, adventure.rooms)
+        if not moves:
+            self._in_place = adventure, campaign.known_rooms
+        return moves
 
     def followed(self, state: State) -> State:
         """The state with its rooms under the numbers that the key has now, as the next step will."""
