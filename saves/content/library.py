@@ -1,7 +1,7 @@
 """Entries to start a combatant from: each game's built-in ones, and the GM's own entries and parties."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -63,6 +63,18 @@ class _ShippedEntry(Mapping[str, Any]):
         return len(self._raw)
 
 
+@cache
+def _shipped_sources(game: GameData, name: str) -> list[Source] | None:
+    """Read a file that comes with Affray, or return None if it holds more than entries."""
+    data = game.data(name)
+    if data.keys() != {"title", "ruleset", "combatant"}:
+        return None
+    return [
+        Source(raw["name"], data["title"], (_ShippedEntry(game, raw),), path=game.folder / name)
+        for raw in data["combatant"]
+    ]
+
+
 class Library:
     """The built-in entries of one game and the GM's own, read when they are first wanted."""
 
@@ -95,17 +107,13 @@ class Library:
     def _built_in(self, name: str) -> list[Source]:
         """Read one of the game's own files. Its title is the origin of its entries."""
         text = self.game.text(name)
-        path = self.game.folder / name
         if not text:
             return []
         # The GM may have edited their own game's file, or the classes that it needs, so it is checked whole.
-        data = {} if self.game.based_on else self.game.data(name)
-        if data.keys() != {"title", "ruleset", "combatant"}:
-            return self._read(path, text)
-        return [
-            Source(raw["name"], data["title"], (_ShippedEntry(self.game, raw),), path=path)
-            for raw in data["combatant"]
-        ]
+        shipped = None if self.game.based_on else _shipped_sources(self.game, name)
+        if shipped is None:
+            return self._read(self.game.folder / name, text)
+        return shipped
 
     def _extras(self) -> list[Source]:
         """A GM's game takes only those of its base's extras that its own classes can make."""

@@ -4,7 +4,7 @@ from statistics import median
 
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.registry import game_named
-from affray.saves.content.library import Library
+from affray.saves.content.library import Library, _shipped_sources
 from affray.saves.readers.keys.adventure import read_adventure
 from tests.benchmarks.screen import BASELINE, after_a_pause, start_time
 from tests.benchmarks.timing import RUNS, compare, row, scratch_home
@@ -36,6 +36,7 @@ def reading(folder, rooms):
     path, game = write_key(folder, rooms), game_named("odnd")
 
     def read():
+        _shipped_sources.cache_clear()
         assert len(read_adventure(path, Rulebook(game), Library(game)).rooms) == rooms
 
     return read
