@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from affray.rules import limits
@@ -103,6 +103,7 @@ class Notes:
     def __init__(self, folder: Path) -> None:
         self._folder = atomic.real_path(folder)
         self._texts: dict[Path, str] = {}
+        self._find = cache(self._look_for)  # one note may be embedded thousands of times
         self._embedded: dict[Path, set[Path]] = {}  # by the outermost note
         self._tried: list[Path] = []  # each note that was read and each folder that was searched
         self._warnings: list[str] = []
@@ -147,7 +148,7 @@ class Notes:
             raise _BadEmbed("it is outside the key's folder")
         return real
 
-    def _find(self, name: str, holder: Path) -> Path:
+    def _look_for(self, name: str, holder: Path) -> Path:
         if "\0" in name:
             raise _BadEmbed("no note has such a name")
         file_name = name if name.lower().endswith(_NOTE_SUFFIXES) else f"{name}.md"
