@@ -20,6 +20,7 @@ def test_everyone_in_an_encounter_can_act(cli, path):
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.slow
 def test_a_first_delve_can_be_played_and_has_one_room_to_avoid(cli, ruleset):
     party = "band.toml"
     cli("campaign", "new", party, "--from", game_named(ruleset).folder / "party.toml")

@@ -113,7 +113,8 @@ def test_the_demos(ruleset):
     assert share < 0.4 or ruleset == WR
 
 
-@pytest.mark.parametrize("ruleset", first_quick([*RULESETS, "pillows"]))
+@pytest.mark.parametrize("ruleset", [*RULESETS, "pillows"])
+@pytest.mark.slow
 def test_random_encounters(fight, no_turn_hooks, ruleset):
     shares = [both_ways(random_plan(fight, ruleset, seed), 6)[1] for seed in range(40)]
     assert sum(share < 0.5 for share in shares) >= 8, "the shortcut was hardly used"

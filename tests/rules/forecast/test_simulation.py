@@ -73,6 +73,7 @@ def test_focused_fire_takes_the_weakest_first(fight):
     assert (set(focused.largest_blow) - {1}, set(spread.largest_blow) - {1}) == ({3}, {2, 3})
 
 
+@pytest.mark.slow
 def test_vary_sizes_an_encounter(cli):
     path = write_encounter("ept", warrior(level=4), creature("Ssú", hp=4))
     rows = sim(cli, path, "--vary", "ssu.count=1..9:4", "--fights=200")["results"]
@@ -150,6 +151,7 @@ def test_morale_lets_foes_live(cli):
     assert (stern, shaky < 90) == (120, True)
 
 
+@pytest.mark.slow
 def test_aim_finds_the_nearest_value(cli):
     path = ROOT / "examples" / "fighters-and-orcs.toml"
     assert sim(cli, path, "--vary=orc.count=4..12:4", "--aim=70", "--fights=200", "--seed=1")["nearest"] == 8

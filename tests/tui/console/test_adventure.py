@@ -69,6 +69,7 @@ def test_the_sample_keys(cli, name):
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.slow
 def test_each_games_adventure_is_understood_and_survivable(cli, ruleset):
     party(cli, *PARTIES[ruleset], ruleset=ruleset)
     found = forecast(cli, fights=40)
@@ -79,6 +80,7 @@ def test_each_games_adventure_is_understood_and_survivable(cli, ruleset):
     assert min(others) >= 0.75
 
 
+@pytest.mark.slow
 def test_a_room_agrees_with_the_simulator(cli):
     party(cli, "fighter 1; AC 4; hp 8", "fighter 1; AC 4; hp 8")
     key = write("key.txt", "1. Den. 3 orcs.\n2. Hall. Bare.")
@@ -96,6 +98,7 @@ def test_a_room_agrees_with_the_simulator(cli):
     assert (hall["wins"], hall["deaths"]) == (1, 0)
 
 
+@pytest.mark.slow
 def test_a_route_wears_the_party_down(cli):
     party(cli, *PARTIES["odnd"][:2], WIZARD)
     key = write("key.txt", "1. A. 4 orcs.\n2. B. Bare.\n3. C. 4 orcs.\n4. D. 1d4 orcs.")
