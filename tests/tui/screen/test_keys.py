@@ -1,3 +1,5 @@
+import inspect
+import pkgutil
 import re
 import string
 import subprocess
@@ -7,6 +9,7 @@ from random import Random
 import pytest
 from rich.cells import cell_len
 
+from affray.tui.screen.play import keys as key_table
 from tests.fights import RULESETS, WR, creature, hero, orc, seeded_demo, warrior, write, write_encounter
 from tests.pace import first_quick
 from tests.tui.screen.playing import playing
@@ -203,6 +206,13 @@ async def test_no_run_of_keys_breaks_the_screen(ruleset, size):
         for _ in range(30):
             await screen.press(random.choices([*keys, *"⏎" * 25, *"⎋" * 10, *"⇥⌫↑↓←→ 1237"], k=20))
         assert not screen.app.crash and screen.text.strip()
+
+
+def test_every_flow_that_a_key_names_exists():
+    places = re.findall(r'_flow\(\s*"([\w.]+:\w+)"', inspect.getsource(key_table))
+    assert len(places) > 50
+    for place in places:
+        assert callable(pkgutil.resolve_name(f"{key_table.__package__}.{place}"))
 
 
 def test_the_launch_imports_nothing_that_is_slow_and_may_never_be_used():
