@@ -318,13 +318,13 @@ class Rulebook:
         if not lacking:
             return self
         shelved = {keyword(power.name): power for power in shelf}
-        found = (
-            shelved.get(keyword(name))
-            or self._scroll(shelved.get(keyword(spell_on_scroll(name))))
-            or self.find_power(name)
-            for name in lacking
-        )
-        return self.with_powers(filter(None, found))
+
+        def find(name: str) -> Power | None:
+            spell = spell_on_scroll(name)
+            scroll = self._scroll(shelved.get(keyword(spell))) if spell else None
+            return shelved.get(keyword(name)) or scroll or self.find_power(name)
+
+        return self.with_powers(filter(None, map(find, lacking)))
 
     def suggestions(self, field: Field) -> tuple[str, ...]:
         """Return the values to offer for a field."""

@@ -170,9 +170,10 @@ def recognised(rules: Rulebook, thing: Thing) -> Thing:
 
 def _with_its_remarks_in_brackets(rules: Rulebook, thing: Thing) -> Thing:
     """`Hat, which talks` becomes `Hat (which talks)`, or a list that held it would be read as two things."""
-    name, *remarks = split_things(thing.name)
-    if not remarks:
+    parts = split_things(thing.name)
+    if len(parts) < 2:
         return thing
+    name, *remarks = parts
     name = name.replace("(", "") if name.count("(") > name.count(")") else name
     remark = re.sub(r"[()]", "", ", ".join(remarks))
     whole = f"{name} ({remark})"
@@ -242,10 +243,12 @@ def like_name(rules: Rulebook, thing: Thing) -> str:
 
 def things_called(rules: Rulebook, gear: Sequence[Thing], name: str, whole_name: bool = False) -> list[Thing]:
     """Those of that name, or else of the one name that begins with it or holds it."""
+    typed = keyword(name)
+    if not typed:
+        return []
     wanted = recognised(rules, Thing(name))
     if (found := [thing for thing in gear if thing.key == wanted.key]) or whole_name:
         return found
-    typed = keyword(name)
     found = [thing for thing in gear if keyword(thing.name).startswith(typed)]
     found = found or [thing for thing in gear if typed in keyword(thing.name)]
     if len(names := dict.fromkeys(thing.name for thing in found)) > 1:

@@ -71,7 +71,7 @@ def power_called(rules: Rulebook, user: Combatant, typed: str, shelf: Iterable[P
         if (index := index_named(names, typed)) is not None:
             return things.get(names[index]) or rules.power(names[index])
     # A power that they lack gives way to one that they hold: "light" is still Cure Light Wounds.
-    inside = [name for name in held if keyword(typed) in keyword(name)]
+    inside = [name for name in held if keyword(typed) and keyword(typed) in keyword(name)]
     if len(inside) == 1 and (not known or known.kind != "item"):
         return things.get(inside[0]) or rules.power(inside[0])
     if known is None and (carried := things_called(rules, gear_of(rules, user), typed)):

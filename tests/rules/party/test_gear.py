@@ -2,6 +2,9 @@
 
 import pytest
 
+from affray.rules.model.powers import Power
+from affray.rules.model.rulebook import Rulebook
+from affray.rules.registry import game_named
 from tests.fights import WR
 
 WAND = "Wand of Fear"
@@ -40,6 +43,13 @@ def test_how_a_thing_is_written(expedition, typed, gear):
     trip = expedition()
     trip.do(f"give ana {typed}")
     assert trip["Ana"].gear == gear
+
+
+@pytest.mark.parametrize("typed", [",", ";", ", ;", "-", "."])
+def test_punctuation_alone_names_nothing_that_is_carried(expedition, typed):
+    trip = expedition()
+    trip.do("give ana torch")
+    trip.refuse(f'cast ana "{typed}"', f'"{typed}"')
 
 
 @pytest.mark.parametrize("when", ["", "meeting an orc | fight | start"])
@@ -96,6 +106,12 @@ def test_a_scroll_is_cast_at_the_games_level_and_is_gone(expedition, ruleset, di
     trip = expedition("Ana: MU 1; hp 90", ruleset=ruleset)
     assert dice in trip.do("give ana Scroll of Fire Ball | use ana scroll ana")
     assert trip["Ana"].gear == {}
+
+
+def test_only_a_scrolls_name_brings_in_a_scroll():
+    rules, shelf = Rulebook(game_named("odnd")), [Power(","), Power("Zap")]
+    assert rules.stocked(["rope"], shelf).powers == {}
+    assert rules.stocked(["Scroll of Zap"], shelf).power("Scroll of Zap").spell == "Zap"
 
 
 @pytest.mark.parametrize("thing, hp", [("Scroll of Zap", 17), ("Fire Seed", 15)])
