@@ -44,7 +44,9 @@ def relative_to(folder: Path, path: Path) -> str:
 
 
 def with_home(text: str) -> Path:
-    """Expand `~` in a typed path. `~old.md` is only a name, unless there is such a user."""
+    """Expand `~` in a typed path. `~old.md` is only a name, which Windows would take for a user's."""
+    if text != "~" and Path(text).name == text:
+        return Path(text)
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
 
 

@@ -167,13 +167,13 @@ def test_other_workbooks(cli, name):
     )
 
 
-@opens_workbooks
 @pytest.mark.parametrize(("damage", "status"), [("1/6/26", 1), ("2.8.26", 1), ("1/1/2", 0), ("2/2/12", 0)])
 def test_damage_that_a_spreadsheet_made_a_date_is_refused(cli, damage, status):
     path = write("list.csv", f"Name,HD,AC,Damage\nEel,2,7,{damage}")
     assert ("is a date" in cli("import", path, "--ruleset=odnd", expect=status).err) == bool(status)
 
 
+@opens_workbooks
 def test_a_cell_that_became_a_date_is_named(cli):
     path = workbook(A=[["name", "hd", "damage"], ["Orc", 1, datetime.date(2026, 1, 6)]])
     assert "damage: cell C2 is a date" in cli("import", path, "--ruleset=odnd", expect=1).err
