@@ -268,12 +268,13 @@ def test_there_are_few_actions_and_each_has_a_key_or_a_place_in_a_menu():
     assert [one.id for one in bindings if bool(one.key) == bool(one.menu)] == []
 
 
-async def test_an_action_that_has_gone_is_reported_with_what_replaced_it(home):
+@pytest.mark.parametrize(("old", "new"), [("rest_longer", "rest"), ("unidentified", "identify")])
+async def test_an_action_that_has_gone_is_reported_with_what_replaced_it(home, old, new):
     known = {one.id for one in every_binding()}
     assert not known & REPLACED.keys() and known >= set(REPLACED.values())
-    write(home / "settings.toml", '[keys]\nrest_longer = "f2"')
+    write(home / "settings.toml", f'[keys]\n{old} = "f2"')
     async with playing() as screen:
-        assert '"rest_longer" is now part of "rest"' in screen.text
+        assert f'"{old}" is now part of "{new}"' in screen.text
 
 
 @pytest.mark.parametrize("ruleset", first_quick(RULESETS))
