@@ -139,3 +139,13 @@ async def test_a_modifier_for_wanderers_is_refused_and_not_dropped():
     async with playing(a_delve("odnd")) as screen:
         await screen.press("#t⇥⇥⇥2⏎")
         assert "takes no modifier" in screen.text and not screen.state.campaign.meeting
+
+
+async def test_another_key_can_be_opened_while_the_present_one_cannot_be_read():
+    write("crypt.md", "# The Crypt\n\n1. Stair. Dust.\n2. Hall. Bones.\n")
+    async with playing(a_delve("odnd")) as screen:
+        write(screen.state.campaign.adventure, "Only a few words.")
+        await screen.press("#o")
+        assert "no rooms or tables were found" in screen.text
+        await screen.press("cry⏎⏎⏎")
+        assert screen.state.campaign.adventure == "crypt.md"

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 
+from affray.rules.errors import AffrayError
 from affray.rules.syntax.builder import line_of
 from affray.saves.content.games.finding import sample_path
 from affray.saves.disk.paths import relative_to
@@ -82,11 +83,15 @@ def ask_for_a_key(view: Controller) -> None:
 
 
 def show_or_open(view: Controller) -> None:
-    """Show the outline of the key that is open, or else ask for a key."""
+    """Show the outline of the key that is open. If there is none that can be read, ask for a key."""
     dungeon, campaign = view.session.dungeon, view.session.campaign
     if not campaign.adventure or dungeon.missing_key(view.state):
         return ask_for_a_key(view)
-    adventure = dungeon.adventure(view.state)
+    try:
+        adventure = dungeon.adventure(view.state)
+    except AffrayError as error:
+        view.say(error.problems[0], "error")
+        return ask_for_a_key(view)
     extra: dict[str, tuple[str, Callable[[], object]]] = {
         "c": ("Confirm rooms", lambda: confirm_every_room(view)),
         "k": ("Checks", lambda: checks(view)),
