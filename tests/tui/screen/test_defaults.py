@@ -149,3 +149,12 @@ async def test_another_key_can_be_opened_while_the_present_one_cannot_be_read():
         assert "no rooms or tables were found" in screen.text
         await screen.press("cry⏎⏎⏎")
         assert screen.state.campaign.adventure == "crypt.md"
+
+
+async def test_the_fallen_are_brought_back_though_the_first_who_is_marked_is_active():
+    async with playing(skirmish(hp=6)) as screen:
+        await screen.press(":damage orc2 99⏎/orc1⏎x/orc2⏎x.Factive⏎3⏎")
+        orcs = screen["Orc 1"], screen["Orc 2"]
+        assert [(one.status, one.hp) for one in orcs] == [("active", 6), ("active", 3)]
+        await screen.press("u")
+        assert screen["Orc 2"].status == "dead"

@@ -19,7 +19,8 @@ def _bring_back(view: Controller, subjects: list[Combatant]) -> None:
     """Those who have no hit points need some."""
     if all(one.hp for one in subjects):
         return _set(view, subjects, status="active")
-    fallen, others = [one for one in subjects if not one.hp], [one for one in subjects if one.hp]
+    fallen = [one for one in subjects if not one.hp]
+    others = [one for one in subjects if one.hp and one.status != "active"]
 
     def accept(text: str) -> None:
         _set(view, fallen, hp=text or 1, status="active")
@@ -43,15 +44,16 @@ def _flight_of_the_party(view: Controller) -> list[Option]:
 def status(view: Controller) -> None:
     """Ask what has become of the selected or marked combatants. The likeliest answer comes first."""
     subjects = view.subjects()
+    bring_back = partial(_bring_back, view, subjects)
     answers: dict[str, Callable[[], object]] = {}
     if is_absent(subjects[0]):
         answers["back at the table"] = partial(_set, view, subjects, absent=False)
     if subjects[0].status != "active":
-        answers["active"] = partial(_bring_back, view, subjects)
+        answers["active"] = bring_back
     if view.state.between_fights and not is_absent(subjects[0]):
         answers["away"] = partial(_set, view, subjects, absent=True)
     for word in ("fled", "surrendered", "captured", *STATUSES):
-        answers.setdefault(word, partial(_set, view, subjects, status=word))
+        answers[word] = bring_back if word == "active" else partial(_set, view, subjects, status=word)
     options = [Option(word, answer) for word, answer in answers.items()]
     options[1:1] = _flight_of_the_party(view)
     view.ask(Question(f"Mark {names_label(subjects)} as", lambda answer: answer(), narrowing(options)))
