@@ -158,3 +158,11 @@ async def test_the_fallen_are_brought_back_though_the_first_who_is_marked_is_act
         assert [(one.status, one.hp) for one in orcs] == [("active", 6), ("active", 3)]
         await screen.press("u")
         assert screen["Orc 2"].status == "dead"
+
+
+async def test_the_guide_names_a_potion_only_if_there_is_one():
+    async with playing(a_delve("odnd")) as screen:
+        await screen.press("z⏎:damage borin 6⏎")
+        assert "Next: enter goes on, z uses a potion, and J t heads home." in screen.text
+        await screen.press(":lose osric potion⏎")
+        assert "Next: enter goes on, and J t heads home." in screen.text

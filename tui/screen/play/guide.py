@@ -4,6 +4,7 @@ from affray.rules.combat.traits import traits_of
 from affray.rules.game import game_of
 from affray.rules.party.experience import is_due
 from affray.rules.party.spoils import lying_here
+from affray.rules.verbs.cast import usable_things
 from affray.tui.screen.play.availability import why_not
 from affray.tui.screen.play.controller import Controller
 from affray.tui.screen.play.flows.powers import light_for_the_dark
@@ -37,7 +38,8 @@ def _between_fights(view: Controller) -> str:
     state, keys, campaign = view.state, view.keys, view.session.followed_campaign
     room = view.session.dungeon.present_room(state)
     members = state.combatants.values()
-    if not any(one.status == "active" for one in members):
+    active = [one for one in members if one.status == "active"]
+    if not active:
         return f"{keys['undo']} undoes a step, and {keys['fights']} goes back to the start screen."
     if not state.sides_fighting():
         return f"{keys['wait']} passes a turn, as nobody can act. {keys['undo']} undoes a step."
@@ -58,8 +60,10 @@ def _between_fights(view: Controller) -> str:
         return f"{keys['advance']} gives the new level."
     if campaign.outdoors:
         return f"{keys['rest']} rests, and {keys['fights']} goes back to the start screen."
-    if any(2 * one.hp < one.max_hp for one in members if one.status == "active"):
-        return f"{keys['choose']} goes on, {keys['cast']} uses a potion, and {keys['travel']} heads home."
+    if any(2 * one.hp < one.max_hp for one in active):
+        can_heal = any(thing.heal for one in active for thing in usable_things(state.rules, one))
+        potion = f" {keys['cast']} uses a potion," if can_heal else ""
+        return f"{keys['choose']} goes on,{potion} and {keys['travel']} heads home."
     return f"{keys['choose']} lists the rooms, and enter again goes to one."
 
 
