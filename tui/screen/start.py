@@ -131,6 +131,8 @@ class StartView(View):
         self.index = (self.index + step) % len(self.rows)
 
     def select(self, who: int) -> None:
+        if who >= len(self.rows):  # a late click in the roster of the game that was left
+            return
         self.index = who
         if who:
             next(one for one in self.bindings if one.id == self.rows[who].action).run(self)

@@ -187,3 +187,10 @@ async def test_a_click_on_an_action_in_a_menu_does_it(cli, caster):
         await click_on(screen, "controller", "avoid")
         await screen.press("⏎")
         assert screen.state.campaign.meeting is None
+
+
+async def test_a_click_in_the_roster_may_arrive_after_the_start_screen_has_opened():
+    async with playing() as screen:
+        screen.view.click("select 9")
+        await screen.press("⏎")
+        assert "A first delve" in screen.view.prompt.page_title
