@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from affray.rules.errors import AffrayError
 from affray.rules.model.rulebook import GameData
 from affray.rules.model.state import State
 from affray.saves.content.encounter import parse_encounter
@@ -16,9 +17,10 @@ def adventure_title(game: GameData) -> str:
 
 def premise_of_first_delve(game: GameData, key: str) -> str:
     """What the party is there for, if this key is the copy of the game's own adventure."""
-    if not sample_path(game, "adventure.md").exists():
-        return ""
-    if Path(key).stem != folders.file_stem(adventure_title(game)):
+    try:
+        if Path(key).stem != folders.file_stem(adventure_title(game)):
+            return ""
+    except AffrayError:  # the game has no adventure, or the GM's edit has spoilt it
         return ""
     _, first_paragraph, *_ = (*sample_text(game, "adventure.md").split("\n\n"), "")
     return " ".join(first_paragraph.split())

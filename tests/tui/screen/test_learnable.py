@@ -294,3 +294,12 @@ async def test_a_first_delve_can_be_played_by_its_guide_alone(ruleset, monkeypat
             for key in keys if keys[0] in "#GJ" else keys[:1]:
                 view.press(" " if key == "space" else key)
         pytest.fail(f"It led to no treasure, and says: {next_step(view)}")
+
+
+async def test_a_game_whose_own_first_delve_cannot_be_read_plays_another_key(cli, home):
+    cli("games", "--copy", "odnd", "mine")
+    (home / "games" / "mine" / "adventure.md").write_bytes(b"\0\0\0 broken")
+    cli("campaign", "new", "band.toml", "--ruleset", "mine")
+    cli("do", "band.toml", "add Ana: fighter 1; hp 6", f"adventure {write('crypt.md', '1. Stair. Dust.')}")
+    async with playing("band.toml") as screen:
+        assert "Stair" in screen.text
