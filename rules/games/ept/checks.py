@@ -49,7 +49,7 @@ def _feat(scene: Scene, command: Command) -> None:
     if victim:
         check_target(scene, command, who, victim)
     check_actor(scene, command, _barred, who)
-    scene.involved = (who, victim)
+    scene.involved = (who, victim) if victim else (who,)
     roll, limit = _physical_action(scene, scene.roster[who], command)
     done = 3 * roll < limit
     failure, success = (

@@ -166,3 +166,11 @@ async def test_the_guide_names_a_potion_only_if_there_is_one():
         assert "Next: enter goes on, z uses a potion, and J t heads home." in screen.text
         await screen.press(":lose osric potion⏎")
         assert "Next: enter goes on, and J t heads home." in screen.text
+
+
+async def test_a_feat_with_no_victim_asks_for_real_dice():
+    async with playing(write_encounter("ept", warrior(real_dice=True), creature("Ssú"))) as screen:
+        await screen.press(" :feat ana leap⏎")
+        assert screen.steps == 1 and screen.view.prompt
+        await screen.press("50⏎")
+        assert screen.steps == 2
