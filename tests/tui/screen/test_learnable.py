@@ -104,6 +104,10 @@ FOUND_BY_A_WORD = [  # in a fight, and between fights
     ("go to town", None, "travel"),
     ("search for traps", None, "task"),
     ("heal everybody", "heal", "heal"),
+    ("wanderers", None, "table"),
+    ("unidentified", "identify", "identify"),
+    ("stop sharing", "share", "share"),
+    ("bring back", "status", "status"),
 ]
 
 
