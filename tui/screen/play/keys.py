@@ -54,7 +54,7 @@ _COMMON_KEYS = [
         ),
         _command("set", "edits the selected", _flow("flows.overrules:edit")),
         Binding("undo", "Undo", "u", _submit("undo"), "undoes the last step"),
-        Binding("redo", "Redo", "U", _submit("redo"), "redoes it"),
+        Binding("redo", "Redo", "U", _submit("redo"), "redoes what was undone"),
         Binding(
             "command", "Command line", ":", _flow("flows.commands:command_line"), "opens the command line"
         ),
@@ -308,14 +308,14 @@ _DUNGEON = [
         "Read the room",
         "k",
         _flow("campaign.rooms:read"),
-        "shows its whole text, and can mark it as cleared or looted",
+        "shows the room's whole text, and can mark it as cleared or looted",
     ),
     Binding(
         "confirm",
         "Correct the room",
         "c",
         _flow("campaign.rooms:confirm"),
-        "confirms or corrects what it holds",
+        "confirms or corrects what the room holds",
     ),
     _REACT,
     Binding(
