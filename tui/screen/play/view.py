@@ -121,9 +121,10 @@ class PlayView(Controller):
             return {}
 
         def draw(width: int, height: int) -> list[Row]:
-            rows = outline_rows(adventure, width, most_rooms=width * height)
             if self._premise():
                 rows = wrapped([Span(self._premise())], width)
+            else:
+                rows = outline_rows(adventure, width, most_rooms=width * height)
             return as_much_as_fits(rows, height, self.keys["adventure"])
 
         return {"room": Content(f"{adventure.title} · {plural(len(adventure.rooms), 'room')}", draw)}

@@ -101,10 +101,6 @@ class CompletingLine(Prompt):
         ]
 
 
-def _path_of(text: str) -> Path:
-    return with_home(text)
-
-
 def _undragged(typed: str) -> str:
     """Remove the quotes or backslashes that a terminal adds to a file that is dragged in."""
     if typed[0] == typed[-1] and typed[0] in "\"'" and len(typed) > 1:
@@ -113,7 +109,7 @@ def _undragged(typed: str) -> str:
         from urllib.request import url2pathname
 
         return url2pathname(typed.removeprefix("file://"))
-    if os.name == "nt" or atomic.exists(_path_of(typed)):
+    if os.name == "nt" or atomic.exists(with_home(typed)):
         return typed
     return re.sub(r"\\(\W)", r"\1", typed)
 
@@ -133,7 +129,7 @@ def file_line(
     def complete(typed: str) -> tuple[int, list[str]]:
         start = max(typed.rfind("/"), typed.rfind(os.sep)) + 1
         try:
-            with os.scandir(_path_of(typed[:start])) as folder:
+            with os.scandir(with_home(typed[:start])) as folder:
                 names = [
                     one.name + ("/" if one.is_dir() else "") for one in folder if not one.name.startswith(".")
                 ]
@@ -151,10 +147,10 @@ def file_line(
     def accept_path(typed: str) -> None:
         if not typed:
             raise AffrayError("Type a file's name. Tab completes it.")
-        path = _path_of(_undragged(typed))
+        path = with_home(_undragged(typed))
         start, fitting = complete(typed)
         if not (usual_name or atomic.exists(path)) and len(fitting) == 1 and not fitting[0].endswith("/"):
-            path = _path_of(typed[:start] + fitting[0])
+            path = with_home(typed[:start] + fitting[0])
         accept(path / usual_name if typed.endswith(("/", os.sep)) or path.is_dir() else path)
 
     return CompletingLine(f"{label} ›", accept_path, complete, text=text)

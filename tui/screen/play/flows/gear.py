@@ -1,4 +1,4 @@
-"""Gear: giving it, handing it over and losing it."""
+"""Gear: giving it, handing it over, identifying it, sharing it out and taking it up."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""Pages that only show things: details, rules, the simulation and the replay."""
+"""Pages that only show things: details, the signs and the rules."""
 
 from collections.abc import Callable
 
