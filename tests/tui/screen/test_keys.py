@@ -1,3 +1,4 @@
+import ast
 import inspect
 import pkgutil
 import re
@@ -208,11 +209,13 @@ async def test_no_run_of_keys_breaks_the_screen(ruleset, size):
         assert not screen.app.crash and screen.text.strip()
 
 
-def test_every_flow_that_a_key_names_exists():
-    places = re.findall(r'_flow\(\s*"([\w.]+:\w+)"', inspect.getsource(key_table))
-    assert len(places) > 50
-    for place in places:
-        assert callable(pkgutil.resolve_name(f"{key_table.__package__}.{place}"))
+def test_every_flow_that_a_key_names_exists_and_takes_its_arguments():
+    nodes = ast.walk(ast.parse(inspect.getsource(key_table)))
+    calls = [one for one in nodes if isinstance(one, ast.Call) and ast.unparse(one.func) == "_flow"]
+    assert len(calls) > 50
+    for call in calls:
+        flow = pkgutil.resolve_name(f"{key_table.__package__}.{call.args[0].value}")
+        inspect.signature(flow).bind("view", **{one.arg: one.value for one in call.keywords})
 
 
 def test_the_launch_imports_nothing_that_is_slow_and_may_never_be_used():
