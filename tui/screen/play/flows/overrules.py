@@ -259,7 +259,7 @@ def edit(view: Controller) -> None:
     def accept() -> None:
         changes = edited(inputs)
         if changes:
-            _set(view, subjects, **changes)
+            set_fields(view, subjects, **changes)
 
     rules = view.state.rules
     one = subjects[0]
@@ -284,7 +284,7 @@ def options(view: Controller) -> None:
     view.ask(Form("Options", first, accept, more))
 
 
-def _set(view: Controller, subjects: list[Combatant], /, **changes: Value) -> None:
+def set_fields(view: Controller, subjects: list[Combatant], /, **changes: Value) -> None:
     view.submit(line_of("set", subjects, args=changes), then=view.unmark)
 
 
@@ -293,7 +293,7 @@ def hide(view: Controller) -> None:
     subjects = view.subjects()
     # In a mixed group, the one that the GM is looking at decides.
     deciding = [one for one in subjects if one.id == view.selected] or subjects
-    _set(view, subjects, hidden=not all(one.hidden for one in deciding))
+    set_fields(view, subjects, hidden=not all(one.hidden for one in deciding))
 
 
 def real_dice(view: Controller) -> None:
@@ -312,4 +312,6 @@ def real_dice(view: Controller) -> None:
         False: "Affray rolls now. Enter asks for real dice.",
     }
     offer = narrowing([Option(name, group, notes[real(group)]) for name, group in groups if group])
-    view.ask(Question("Switch dice for", lambda group: _set(view, group, real_dice=not real(group)), offer))
+    view.ask(
+        Question("Switch dice for", lambda group: set_fields(view, group, real_dice=not real(group)), offer)
+    )

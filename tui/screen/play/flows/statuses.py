@@ -5,27 +5,23 @@ from functools import partial
 
 from affray.rules.combat.traits import is_absent
 from affray.rules.model.combatant import STATUSES, Combatant
-from affray.rules.syntax.builder import Value, line_of
 from affray.tui.screen.play.controller import Controller
+from affray.tui.screen.play.flows.overrules import set_fields
 from affray.tui.screen.play.flows.targets import names_label
 from affray.tui.screen.prompts.question import Option, Question, narrowing
-
-
-def _set(view: Controller, subjects: list[Combatant], /, **changes: Value) -> None:
-    view.submit(line_of("set", subjects, args=changes), then=view.unmark)
 
 
 def _bring_back(view: Controller, subjects: list[Combatant]) -> None:
     """Those who have no hit points need some."""
     if all(one.hp for one in subjects):
-        return _set(view, subjects, status="active")
+        return set_fields(view, subjects, status="active")
     fallen = [one for one in subjects if not one.hp]
     others = [one for one in subjects if one.hp and one.status != "active"]
 
     def accept(text: str) -> None:
-        _set(view, fallen, hp=text or 1, status="active")
+        set_fields(view, fallen, hp=text or 1, status="active")
         if others:
-            _set(view, others, status="active")
+            set_fields(view, others, status="active")
 
     label = f"{names_label(fallen)} back, with {view.state.rules.game.hp_word}"
     return view.ask(Question(label, accept, hint="Enter alone gives them 1."))
@@ -38,7 +34,7 @@ def _flight_of_the_party(view: Controller) -> list[Option]:
         return []
     left = [one for one in party if one not in able and one.status in ("active", "down")]
     detail = f"That leaves {names_label(left)} behind." if left else ""
-    return [Option("the party flees", partial(_set, view, able, status="fled"), detail)]
+    return [Option("the party flees", partial(set_fields, view, able, status="fled"), detail)]
 
 
 def status(view: Controller) -> None:
@@ -47,13 +43,13 @@ def status(view: Controller) -> None:
     bring_back = partial(_bring_back, view, subjects)
     answers: dict[str, Callable[[], object]] = {}
     if is_absent(subjects[0]):
-        answers["back at the table"] = partial(_set, view, subjects, absent=False)
+        answers["back at the table"] = partial(set_fields, view, subjects, absent=False)
     if subjects[0].status != "active":
         answers["active"] = bring_back
     if view.state.between_fights and not is_absent(subjects[0]):
-        answers["away"] = partial(_set, view, subjects, absent=True)
+        answers["away"] = partial(set_fields, view, subjects, absent=True)
     for word in ("fled", "surrendered", "captured", *STATUSES):
-        answers[word] = bring_back if word == "active" else partial(_set, view, subjects, status=word)
+        answers[word] = bring_back if word == "active" else partial(set_fields, view, subjects, status=word)
     options = [Option(word, answer) for word, answer in answers.items()]
     options[1:1] = _flight_of_the_party(view)
     view.ask(Question(f"Mark {names_label(subjects)} as", lambda answer: answer(), narrowing(options)))
