@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from affray.saves import open_session
+from affray.saves.journal import header
 from affray.tui import cli as command_line
 from affray.tui.cli import main
 from tests.fights import Fight, write_encounter
@@ -21,8 +22,21 @@ settings.load_profile("seeded")
 _folder_numbers = itertools.count()
 
 
+def _once_for_each_header(write):
+    texts = {}
+
+    def written(values):
+        key = repr(values)
+        if key not in texts:
+            texts[key] = write(values)
+        return texts[key]
+
+    return written
+
+
 def pytest_configure():
-    """At its usual pace, the garbage collector takes a seventh of the tests' time. So does the parser."""
+    """The garbage collector, the parser and writing like headers would each take a tenth of the time."""
+    header.toml_text = _once_for_each_header(header.toml_text)
     gc.set_threshold(50_000)
     command_line._parser = cache(command_line._parser)
 

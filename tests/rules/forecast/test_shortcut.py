@@ -15,7 +15,6 @@ from affray.rules.registry import GAMES, game_named
 from affray.saves.content.encounter import load_encounter
 from tests import fourth_game
 from tests.fights import RULESETS, WR, creature, hero, orc, warrior
-from tests.pace import first_quick
 
 POWERS = [
     {"name": "Sting", "damage": "d3"},
@@ -96,8 +95,9 @@ def random_plan(fight, ruleset, seed):
     return Plan(state, seed, random.choice(POLICIES), 8, hp_unrolled=True, morale=random.random() < 0.5)
 
 
-@pytest.mark.parametrize("seeds", first_quick([range(8), range(8, 25)]), ids=str)
+@pytest.mark.parametrize("seeds", [range(8), range(8, 25)], ids=str)
 @pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.slow
 def test_random_encounters_full_of_powers(fight, monkeypatch, ruleset, seeds):
     held = (["Puff"], ["2 Lull"], ["Hex", "1 Mend"], ["1 Lure", "Puff"])
     traits = [{"powers": powers, "rear": rear} for powers in held for rear in (False, True)]

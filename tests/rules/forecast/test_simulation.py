@@ -10,7 +10,6 @@ from affray.rules.forecast.simulation import Plan, Simulator, interval, simulate
 from affray.rules.registry import game_named
 from affray.saves.content.library import Library
 from tests.fights import ROOT, WR, creature, hero, orc, seeded_demo, warrior, write, write_encounter
-from tests.pace import first_quick
 
 MARTIN = (ROOT / "examples" / "martin-duel.toml").read_text("utf-8")
 TWINS = (ROOT / "examples" / "twins.toml").read_text("utf-8")
@@ -159,7 +158,8 @@ def test_aim_finds_the_nearest_value(cli):
     assert [fair_count(lambda count: 1 - count / 50, aim) for aim in (0.99, 0.745, -9)] == [1, 13, 200]
 
 
-@pytest.mark.parametrize("ruleset", first_quick(["ept", "odnd", "basic"]))
+@pytest.mark.parametrize("ruleset", ["ept", "odnd", "basic"])
+@pytest.mark.slow
 def test_every_built_in_creature_and_power_can_be_simulated(fight, ruleset):
     library = Library(game_named(ruleset))
     names = [source.name for source in library.sources() if not source.party]

@@ -8,6 +8,7 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.registry import game_named
 from affray.rules.rolling.checking import check_table
 from affray.rules.rolling.finding import Tables
+from tests.pace import first_quick
 
 GAMES = ("ept", "odnd", "basic")
 VETERAN = "Ana: warrior 5; AC 9; hp 40"
@@ -30,7 +31,7 @@ def rows_of_things(ruleset):
             yield from ((table.name, row.low) for row in table.rows if row.things)
 
 
-@pytest.mark.parametrize("ruleset", GAMES)
+@pytest.mark.parametrize("ruleset", first_quick(GAMES))
 def test_every_magic_item_has_a_plain_name_and_works_or_says_what_to_rule(expedition, ruleset):
     trip = expedition(VETERAN, ruleset=ruleset)
     rules = Rulebook(game_named(ruleset))

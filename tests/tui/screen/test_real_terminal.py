@@ -36,6 +36,7 @@ def test_a_burst_of_keys_is_never_lost_or_misrouted(path):
     assert commands(path) == ['damage "Ana" "7"', 'heal "Ana" "1"', "note quad é", 'damage "Thug" "2"'] * 10
 
 
+@pytest.mark.slow
 def test_keys_typed_before_the_screen_is_up_count_too(path):
     with Terminal(AFFRAY, path) as terminal:
         terminal.send("d7\r")
@@ -76,6 +77,7 @@ def test_closing_the_terminal_ends_the_app(path, drawn):
         assert session.do("next")
 
 
+@pytest.mark.slow
 def test_option_keys_edit_the_line(path):
     with Terminal(AFFRAY, path) as terminal:
         terminal.wait_for("Combat log")
@@ -84,6 +86,7 @@ def test_option_keys_edit_the_line(path):
     assert commands(path) == ["note one more two"]
 
 
+@pytest.mark.slow
 def test_odd_terminals(path):
     with Terminal(AFFRAY, path, env={"TERM": "dumb"}) as terminal:
         assert terminal.finish() == 1 and b"TERM=dumb" in terminal.output
@@ -136,6 +139,7 @@ def test_on_a_full_disk_play_goes_on_under_a_banner(path):
     assert len(commands(path)) == 3
 
 
+@pytest.mark.slow
 def test_a_simulation_shows_progress_and_can_be_cancelled(path):
     with Terminal(AFFRAY, "sim", path, "--fights=100000000") as terminal:
         terminal.wait_for("of 100,000,000 fights")
@@ -152,6 +156,7 @@ def _without_roots_right_to_write_anywhere():
         assert ctypes.CDLL(None).prctl(drop_from_bounding_set, dac_override, 0, 0, 0) == 0
 
 
+@pytest.mark.slow
 def test_from_a_folder_that_cannot_be_written_the_gm_saves_elsewhere(path, home):
     Path().chmod(0o555)
     try:
