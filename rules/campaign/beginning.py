@@ -11,7 +11,7 @@ from affray.rules.campaign.marching import in_formation, in_their_rank
 from affray.rules.combat import entries
 from affray.rules.combat.scene import Scene
 from affray.rules.combat.surprise import catch_unready
-from affray.rules.combat.traits import check_sheet, is_absent, names_to_stock, traits_of
+from affray.rules.combat.traits import check_sheet, is_alive_and_present, names_to_stock, traits_of
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.aliases import introduced
@@ -27,11 +27,6 @@ from affray.rules.party.hooks import campaign_of
 from affray.rules.text import fold
 
 NO_MEETING = "There is no meeting to fight. Name an encounter, or roll for wanderers."
-
-
-def can_fight(member: Combatant) -> bool:
-    """Whether the member is alive and at the table."""
-    return member.status != "dead" and not is_absent(member)
 
 
 def present_fight(rules: Rulebook, title: str, began: int, party: Sequence[Combatant]) -> PresentFight:
@@ -120,7 +115,7 @@ def begin_fight(scene: Scene, command: Command, light: int) -> None:
     campaign = campaign_of(scene)
     scene.roster = in_formation(scene.state())
     party = [scene.roster[who] for who in scene.order]
-    fighters = {one.id: one for one in party if can_fight(one)}
+    fighters = {one.id: one for one in party if is_alive_and_present(one)}
     if not fighters:
         raise AffrayError("No member of the party is alive and present.")
     present = replace(present_fight(scene.rules, "", command.step, party), light=light)

@@ -257,6 +257,10 @@ def is_absent(combatant: Combatant) -> bool:
     return bool(combatant.sheet.get("absent"))
 
 
+def is_alive_and_present(combatant: Combatant) -> bool:
+    return combatant.status != "dead" and not is_absent(combatant)
+
+
 def _power(rules: Rulebook, name: str, field: str) -> Power:
     try:
         return rules.power(name)

@@ -8,7 +8,7 @@ from affray.rules import limits
 from affray.rules.campaign.clock import pass_seconds
 from affray.rules.combat.scene import Scene
 from affray.rules.combat.surprise import roll_surprise, stealth_of
-from affray.rules.combat.traits import is_absent
+from affray.rules.combat.traits import is_absent, is_alive_and_present
 from affray.rules.delve.tables import games_wanderers, own_wanderers, roll_for_monsters
 from affray.rules.delve.terrain import is_for_outdoors, terrains_of
 from affray.rules.dice.notation import parse_dice, parse_multiplied, span
@@ -204,7 +204,7 @@ def wander(scene: Scene) -> bool:
         return False
     groups = roll_for_monsters(scene, table)
     if groups:
-        members = sum(one.status != "dead" and not is_absent(one) for one in scene.roster.values())
+        members = sum(map(is_alive_and_present, scene.roster.values()))
         meet_wanderers(scene, groups, doubled=not own and 0 < scene.rules.options["large_party"] < members)
     return True
 

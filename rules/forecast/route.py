@@ -9,10 +9,9 @@ from msgspec.structs import replace
 
 from affray.rules import limits
 from affray.rules.campaign.aftermath import back_with_the_party, out_of_the_fight, renumbered, rounds_later
-from affray.rules.campaign.beginning import can_fight
 from affray.rules.campaign.marching import in_formation, in_their_rank
 from affray.rules.combat.entries import how_many
-from affray.rules.combat.traits import names_to_stock, spells_left
+from affray.rules.combat.traits import is_alive_and_present, names_to_stock, spells_left
 from affray.rules.dice.sources import SeededDice
 from affray.rules.engine import resolve, scene_from
 from affray.rules.errors import AffrayError
@@ -130,7 +129,7 @@ def route_for(
     """Plan a route for the members who are alive and present. `powers` are the monsters'."""
     if campaign.between_fights:
         campaign = replace(campaign, combatants=in_formation(campaign))
-    present = [one for one in campaign.party() if can_fight(one)]
+    present = [one for one in campaign.party() if is_alive_and_present(one)]
     if not any(one.status == "active" for one in present):
         raise AffrayError("No member of the party is present and on their feet.")
     ids = {one.id: number for number, one in enumerate(present, 1)}

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from affray.rules import limits
-from affray.rules.campaign.beginning import can_fight
+from affray.rules.combat.traits import is_alive_and_present
 from affray.rules.errors import AffrayError
 from affray.rules.history.changes import after_changes
 from affray.rules.history.history import History
@@ -232,5 +232,5 @@ def _settles(step: OldStep) -> bool:
 
 def _party_alone(party: State) -> State:
     """Stands for the start of an unsettled fight whose file is missing."""
-    fighters = {one.id: one for one in party.party() if can_fight(one)}
+    fighters = {one.id: one for one in party.party() if is_alive_and_present(one)}
     return State(party.rules, fighters, order=tuple(fighters))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from affray.rules import limits
-from affray.rules.combat.traits import is_absent, traits_of
+from affray.rules.combat.traits import is_alive_and_present, traits_of
 from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import LIGHTS, Combatant
 from affray.rules.model.fields import Field
@@ -70,10 +70,6 @@ def _how_many(view: Controller, thing: Thing, usual: int, then: Callable[[Thing]
         view.ask(Question(f"How many {thing.name}", accept, hint=hint))
 
 
-def _can_take(one: Combatant) -> bool:
-    return one.status != "dead" and not is_absent(one)
-
-
 def _ask_plain_name(view: Controller, thing: Thing, then: Callable[[str], object]) -> None:
     usual = thing.known_as or plain_name_for(view.state.rules, thing)
     hint = f"Enter alone is “{usual}”."
@@ -122,7 +118,7 @@ def give(view: Controller, unidentified: bool = False) -> None:
 
 def _ask_where_it_goes(view: Controller, giver: Combatant, thing: Thing) -> None:
     rules = view.state.rules
-    others = (one for one in view.state.combatants.values() if one is not giver and _can_take(one))
+    others = (one for one in view.state.combatants.values() if one is not giver and is_alive_and_present(one))
     options = [
         option_for(one, line_of("give", one, str(thing), args={"from": giver}))
         for one in sorted(others, key=lambda one: not rules.is_players(one.side))
@@ -209,7 +205,7 @@ def share_out(view: Controller) -> None:
         view.submit(line_of("identify", name, args=_where(None)))
 
     things.sort(key=lambda thing: bool(thing.room))
-    members = list(filter(_can_take, view.state.combatants.values()))
+    members = list(filter(is_alive_and_present, view.state.combatants.values()))
     if not members:
         raise AffrayError("There is nobody to take it.")
     view.ask(SharingOut(view.state.rules, things, members, accept, identify_found))
