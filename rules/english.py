@@ -89,6 +89,7 @@ def singulars(word: str) -> tuple[str, ...]:
 _UNITS = "one|two|three|four|five|six|seven|eight|nine"
 _TEENS = "ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|eighteen|nineteen"
 _TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 NUMBERS = {
     **{word: number for number, word in enumerate(f"{_UNITS}|{_TEENS}".split("|"), 1)},
     **{word: 10 * tens for tens, word in enumerate(_TENS.split("|"), 2)},

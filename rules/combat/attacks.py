@@ -13,7 +13,7 @@ from affray.rules.combat.wards import break_wards, has_a_blade, takes_an_image, 
 from affray.rules.dice.notation import parse_dice
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
-from affray.rules.model.combatant import FELLED, Combatant
+from affray.rules.model.combatant import FELLED, Combatant, is_animal
 from affray.rules.model.command import Command
 from affray.rules.model.effects import in_force
 from affray.rules.model.events import Sum
@@ -173,12 +173,7 @@ def strike_once(scene: Scene, command: Command, blow: Strike, barred: Bar, who: 
 def _hangs_back(rules: Rulebook, one: Combatant) -> bool:
     """Whether it is a beast of burden, or an animal of the party's, with no attack of its own."""
     sheet = one.sheet
-    if "animal" not in sheet.get("tags", ()) or sheet.keys() & {
-        "damage",
-        "routine",
-        "weapon",
-        "damage_rating",
-    }:
+    if not is_animal(sheet) or sheet.keys() & {"damage", "routine", "weapon", "damage_rating"}:
         return False
     return "pack" in sheet or (rules.is_players(one.true_side) and SUMMONED not in one.counters)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from affray.rules.combat.scene import Scene
-from affray.rules.english import NUMBERS
+from affray.rules.english import NUMBERS, ORDINALS
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.campaign import Campaign, KeyMemory
@@ -16,8 +16,7 @@ from affray.rules.model.rulebook import Rulebook
 from affray.rules.party.hooks import campaign_of
 from affray.rules.text import in_quotes, late_pattern
 
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_FIGURES = NUMBERS | {word: number for number, word in enumerate(_ORDINALS, 1)} | {"other": 2}
+_FIGURES = NUMBERS | {word: number for number, word in enumerate(ORDINALS, 1)} | {"other": 2}
 _THE_GAMES = "as the game has them"
 _ADVICE = (
     "Write such as: every 2 turns, 1 in 6; level 2: every turn. "

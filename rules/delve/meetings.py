@@ -15,7 +15,7 @@ from affray.rules.dice.notation import parse_dice, parse_multiplied, span
 from affray.rules.errors import AffrayError
 from affray.rules.model import kinds
 from affray.rules.model.campaign import FirstSight
-from affray.rules.model.combatant import LIGHTS, Combatant
+from affray.rules.model.combatant import LIGHTS, Combatant, is_animal
 from affray.rules.model.dungeon.meetings import FOES, Band, Ending, Meeting, RoomMemory
 from affray.rules.model.dungeon.places import Group
 from affray.rules.model.durations import TURN
@@ -164,7 +164,7 @@ def charisma_bonus(rules: Rulebook, one: Combatant) -> int:
 def speakers(rules: Rulebook, everyone: Iterable[Combatant]) -> list[Combatant]:
     """Those who could speak for the party, the most winning first."""
     able = (one for one in on_their_feet(everyone) if rules.is_players(one.side) and not one.helpless())
-    people = (one for one in able if "animal" not in one.sheet.get("tags", ()))
+    people = (one for one in able if not is_animal(one.sheet))
     return sorted(people, key=lambda one: -charisma_bonus(rules, one))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from affray.rules.combat.traits import traits_of, uses_left
 from affray.rules.forecast.repertoire import purpose_of, things_played
 from affray.rules.game import game_of
-from affray.rules.model.combatant import LIGHTS, Combatant, changed
+from affray.rules.model.combatant import LIGHTS, Combatant, changed, is_animal
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.text import keyword
@@ -28,7 +28,7 @@ def _why_idle(rules: Rulebook, one: Combatant) -> str | None:
     """Why they would strike no blow even at the start of a round."""
     game = game_of(rules)
     bars = [game.verbs[verb].barred for verb in game.melee_verbs[:1]]
-    if "animal" in one.sheet.get("tags", ()) and rules.is_players(one.side):
+    if is_animal(one.sheet) and rules.is_players(one.side):
         return None
     return next((barred(rules, changed(one, tally={}, effects=())) for barred in bars if barred), None)
 

@@ -186,3 +186,7 @@ class _Changer(Protocol):
 
 changed: _Changer = replace
 """A copy with some fields changed. Unlike a bare `replace`, mypy checks them."""
+
+
+def is_animal(sheet: Sheet) -> bool:
+    return "animal" in sheet.get("tags", ())

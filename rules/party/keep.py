@@ -4,6 +4,7 @@ from affray.rules.combat.holdings import exchange, gear_of
 from affray.rules.combat.scene import Scene
 from affray.rules.combat.traits import is_absent
 from affray.rules.model import kinds
+from affray.rules.model.combatant import is_animal
 from affray.rules.model.money import pooled, worth_of
 from affray.rules.model.state import State
 from affray.rules.party.hooks import campaign_of
@@ -21,7 +22,7 @@ from affray.rules.things.supplies import rations_in
 
 def days_of_food(state: State) -> dict[str, int]:
     """How many rations each member who eats them has, by name."""
-    eaters = (one for one in on_their_feet(state.party()) if "animal" not in one.sheet.get("tags", ()))
+    eaters = (one for one in on_their_feet(state.party()) if not is_animal(one.sheet))
     return {
         one.name: sum(thing.number for thing in rations_in(state.rules, gear_of(state.rules, one)))
         for one in eaters
@@ -80,7 +81,7 @@ def pass_days(scene: Scene, days: int) -> None:
         one for one in scene.roster.values() if one.status not in ("dead", "captured") and not is_absent(one)
     ]
     # The rations on a mule are not the mule's.
-    eaters = [one.id for one in present if "animal" not in one.sheet.get("tags", ())]
+    eaters = [one.id for one in present if not is_animal(one.sheet)]
     left = {who: _eat(scene, who, days) for who in eaters}
     _tell_of_the_meals(scene, {who: rations for who, rations in left.items() if rations}, days)
     for one in present:

@@ -7,7 +7,7 @@ fills an empty place or is a better one of the same sort.
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from affray.rules.model.combatant import Sheet
+from affray.rules.model.combatant import Sheet, is_animal
 from affray.rules.model.events import Sum, Term
 from affray.rules.model.rulebook import Rulebook
 from affray.rules.text import keyword
@@ -63,7 +63,7 @@ def on_the_sheet(sheet: Sheet) -> dict[Place, Thing]:
 
 def why_not_use(rules: Rulebook, sheet: Sheet, arm: Arm) -> str | None:
     """Worded to follow their name."""
-    if "animal" in sheet.get("tags", ()):
+    if is_animal(sheet):
         return "is an animal"
     table, profession = rules.tables["arms_allowed"], sheet.get("profession", "")
     is_exempt = sheet.get("race") in rules.game.races_with_any_arms

@@ -219,10 +219,15 @@ def things_text(rules: Rulebook, things: Iterable[Thing]) -> str:
     return listed(thing_text(rules, thing) for thing in things)
 
 
+def words_of(name: str) -> tuple[str, ...]:
+    """A name's words, each as a keyword in the singular."""
+    return tuple(keyword(singular(word)) for word in re.findall(r"[^\W\d]+", name))
+
+
 def sort_words(name: str) -> tuple[str, ...]:
     """Those before any `of`, so that an Amulet of the Sword is no sword."""
     head = re.split(r"(?i) of | vs\.? | versus | against |[(,]", name)[0]
-    return tuple(keyword(singular(word)) for word in re.findall(r"[^\W\d]+", head))
+    return words_of(head)
 
 
 def place_by_words(rules: Rulebook, words: Iterable[str]) -> Place | None:

@@ -138,6 +138,10 @@ class Library:
         names = names_to_stock(entry)
         return rules.stocked(names, self.powers()) if names else rules
 
+    def with_its_powers(self, rules: Rulebook) -> Rulebook:
+        """Return the rules with a copy of each of the GM's powers that they lack."""
+        return rules.stocked((power.name for power in self.powers()), self.powers())
+
     def _read(self, path: Path, text: str = "") -> list[Source]:
         problems: list[str] = []
         try:

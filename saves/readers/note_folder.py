@@ -12,8 +12,8 @@ from affray.rules import limits
 from affray.rules.errors import AffrayError
 from affray.saves.disk import atomic, folders
 from affray.saves.disk.read import decode, read_bytes
+from affray.saves.readers.documents.document import NOTE_SUFFIXES
 
-NOTE_SUFFIXES = (".md", ".markdown", ".txt")
 _READER = 2  # raise it whenever a note may give other tables than it did
 _MAY_HOLD_A_TABLE = re.compile(r"(?m)\||^[ >]*(?:[-*+•(]|[0-9])|\b[0-9]?d[0-9]|\A(?:.{1,80}\n){2}")
 

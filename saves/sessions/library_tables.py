@@ -17,7 +17,8 @@ from affray.rules.rolling.names import anchored, is_note_called, name_key
 from affray.saves.content.library import Library
 from affray.saves.disk import atomic, folders
 from affray.saves.disk.paths import files_in
-from affray.saves.readers.note_folder import NOTE_SUFFIXES, NoteFolder, text_of_note
+from affray.saves.readers.documents.document import NOTE_SUFFIXES
+from affray.saves.readers.note_folder import NoteFolder, text_of_note
 
 if TYPE_CHECKING:
     from affray.saves.readers.keys.adventure import Adventure

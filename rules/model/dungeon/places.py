@@ -10,6 +10,8 @@ from affray.rules.model.combatant import Effect
 from affray.rules.model.powers import Power
 
 ContentKind = Literal["monsters", "treasure", "thing"]
+Meaning = Literal["monster", "treasure", "gear"]
+MEANINGS: dict[ContentKind, Meaning] = {"monsters": "monster", "treasure": "treasure", "thing": "gear"}
 RoomsAre = Literal["headings", "paragraphs"]
 BETWEEN_ROWS = "|"  # in a command, since a stat line has commas and semicolons of its own
 
@@ -50,7 +52,7 @@ class Mark(Struct, frozen=True, order=True):
 
     start: int
     end: int
-    meaning: Literal["monster", "treasure", "gear"]
+    meaning: Meaning
 
 
 class Exact(Struct, frozen=True, omit_defaults=True):

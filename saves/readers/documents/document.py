@@ -8,6 +8,7 @@ from affray.rules import limits
 from affray.rules.errors import AffrayError
 from affray.saves.disk.read import Decoded
 
+NOTE_SUFFIXES = (".md", ".markdown", ".txt")
 Progress = Callable[[int, int], object]
 """Told how many pages are done, and how many there are."""
 

@@ -11,9 +11,8 @@ from affray.rules.errors import AffrayError
 from affray.rules.text import fold, in_quotes, listed
 from affray.saves.disk import atomic
 from affray.saves.disk.read import Decoded, decode, read_bytes
-from affray.saves.readers.documents.document import Document, check_length
+from affray.saves.readers.documents.document import NOTE_SUFFIXES, Document, check_length
 
-_NOTE_SUFFIXES = (".md", ".markdown", ".txt")
 _DOCUMENT_SUFFIXES = (".docx", ".doc", ".odt", ".rtf", ".pdf", ".html", ".htm")
 _PICTURE = re.compile(r"(?i).*\.(?:png|jpe?g|gif|webp|svg|bmp|avif|mp3|wav|ogg|mp4|webm)")
 _EMBED = re.compile(r"(`[^`\n]*`)|!\[\[([^\[\]|#\n]*)(?:#([^\[\]|\n]*))?(?:\|[^\[\]\n]*)?\]\]")
@@ -126,7 +125,7 @@ class Notes:
             self._tried.append(Path(place))
             folders[:] = sorted((name for name in folders if not name.startswith(".")), key=_in_order)
             shown = sorted((name for name in names if not name.startswith((".", "~$"))), key=_in_order)
-            found += [Path(place, name) for name in shown if name.lower().endswith(_NOTE_SUFFIXES)]
+            found += [Path(place, name) for name in shown if name.lower().endswith(NOTE_SUFFIXES)]
             self._documents += [name for name in shown if name.lower().endswith(_DOCUMENT_SUFFIXES)]
         return found
 
@@ -151,7 +150,7 @@ class Notes:
     def _look_for(self, name: str, holder: Path) -> Path:
         if "\0" in name:
             raise _BadEmbed("no note has such a name")
-        file_name = name if name.lower().endswith(_NOTE_SUFFIXES) else f"{name}.md"
+        file_name = name if name.lower().endswith(NOTE_SUFFIXES) else f"{name}.md"
         beside = self._inside(holder.parent / file_name)
         if atomic.exists(beside):
             return beside

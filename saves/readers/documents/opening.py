@@ -7,11 +7,11 @@ from pathlib import Path
 from affray.rules import limits
 from affray.rules.errors import AffrayError
 from affray.saves.disk.read import Decoded, decode, read_bytes
-from affray.saves.readers.documents.document import Document, Progress, check_length
+from affray.saves.readers.documents.document import NOTE_SUFFIXES, Document, Progress, check_length
 from affray.saves.readers.documents.notes import Notes
 
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
-KEY_SUFFIXES = (".md", ".markdown", ".txt", ".docx", ".pdf", *_HTML_SUFFIXES)
+KEY_SUFFIXES = (*NOTE_SUFFIXES, ".docx", ".pdf", *_HTML_SUFFIXES)
 _HTML = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 

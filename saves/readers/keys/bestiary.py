@@ -51,7 +51,7 @@ def _spellings(name: str) -> Iterator[str]:
 
 class Bestiary:
     def __init__(self, rules: Rulebook, library: Library) -> None:
-        self.rules = rules.stocked((power.name for power in library.powers()), library.powers())
+        self.rules = library.with_its_powers(rules)
         self._library = library
         self._kinds: dict[str, tuple[Kind, bool]] = {}
         self._openings: set[str] = set()  # the names' first words, first two, and so on

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from affray.rules import limits
-from affray.rules.english import NUMBERS
+from affray.rules.english import NUMBERS, ORDINALS
 from affray.saves.readers.keys.markdown import marked_lines
 from affray.saves.readers.keys.words import PLACES
 from affray.saves.readers.stat_lines.markup import plain
@@ -17,13 +17,12 @@ _BULLET = re.compile(r"\s*[-*+•]\s")
 _LONGEST_TITLE = 10  # words
 _LONGEST_LEVEL = 100  # characters in its title
 _OPENING = 200  # characters, enough to tell what a line is
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _DEPTH = rf"[0-9]{{1,2}}|{'|'.join((*NUMBERS, *_ROMAN))}"
 _LEVEL = re.compile(
     rf"\b(?:dungeon )?(?:(?:level|floor|lvl|depth)s? ?#?(?P<low>{_DEPTH})\b"
     rf"(?: ?(?:-|to|and|&) ?(?P<high>{_DEPTH})\b)?"
-    rf"|(?P<ordinal>{'|'.join(_ORDINALS)}|[0-9]{{1,2}}(?=st|nd|rd|th))(?:st|nd|rd|th)? (?:level|floor)\b)",
+    rf"|(?P<ordinal>{'|'.join(ORDINALS)}|[0-9]{{1,2}}(?=st|nd|rd|th))(?:st|nd|rd|th)? (?:level|floor)\b)",
     re.I,
 )
 _NOT_A_LEVEL = re.compile(r"\b(?:for|to|from|characters?|party|pcs?|spells?|ac|hd|hp)\b", re.I)
@@ -95,7 +94,7 @@ def lines_of(text: str) -> list[Line]:
 
 def _depth(word: str) -> int:
     word = word.lower()
-    for series in (_ORDINALS, _ROMAN):
+    for series in (ORDINALS, _ROMAN):
         if word in series:
             return series.index(word) + 1
     return NUMBERS.get(word) or int(word)

@@ -4,11 +4,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from itertools import compress, count
-from typing import Literal
 
 from msgspec import Struct
 
-from affray.rules.model.dungeon.places import ContentKind, Group, Mark, Unread
+from affray.rules.model.dungeon.places import MEANINGS, ContentKind, Group, Mark, Meaning, Unread
 from affray.saves.readers.keys.lines import unmarked
 from affray.saves.readers.keys.words import DICE, PLACES
 
@@ -24,8 +23,6 @@ _SHORTEST_WRAPPED = 40  # characters in a line that goes on below
 _REACH = 40  # words
 _LONGEST_QUOTE = 120
 STOPS = frozenset(".!?")
-Meaning = Literal["monster", "treasure", "gear"]
-_MEANINGS: dict[ContentKind, Meaning] = {"monsters": "monster", "treasure": "treasure", "thing": "gear"}
 
 
 class Word(Struct, gc=False):
@@ -181,7 +178,7 @@ class Passage:
         if finding.objection:
             self.claim(finding.start, finding.end)
         else:
-            self.mark(finding.start, finding.end, _MEANINGS[finding.kind])
+            self.mark(finding.start, finding.end, MEANINGS[finding.kind])
 
     def quote(self, start: int, end: int) -> str:
         """These characters on one line, with no markup."""

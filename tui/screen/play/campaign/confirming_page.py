@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from string import ascii_uppercase
-from typing import Literal
 
 from msgspec.structs import replace
 
 from affray.rules.delve.rooms import group_lines
 from affray.rules.errors import AffrayError
 from affray.rules.model.dungeon.meetings import Answer
-from affray.rules.model.dungeon.places import BETWEEN_ROWS, ContentKind, Exact, Mark, Proposal, Room
+from affray.rules.model.dungeon.places import BETWEEN_ROWS, MEANINGS, ContentKind, Exact, Mark, Proposal, Room
 from affray.rules.text import printable
 from affray.tui.screen.drawing.rows import Row, Span, clipped, fit, highlighted, window, wrapped
 from affray.tui.screen.panes.room import MARK_STYLES, room_rows
@@ -21,11 +20,6 @@ from affray.tui.screen.prompts.question import Question
 _ROW_KEYS = "123456789" + ascii_uppercase
 _ADDING_KEYS: dict[str, ContentKind] = {"m": "monsters", "$": "treasure", "t": "thing"}
 _ARGUMENTS: dict[ContentKind, str] = {"monsters": "monsters", "treasure": "treasure", "thing": "things"}
-_MEANINGS: dict[ContentKind, Literal["monster", "treasure", "gear"]] = {
-    "monsters": "monster",
-    "treasure": "treasure",
-    "thing": "gear",
-}
 _HINTS: dict[ContentKind, str] = {
     "monsters": "Such as 4 orcs, or 2 guards (AC 4, HD 1), or Hrugash: fighter 3; hp 14.",
     "treasure": "Such as 200 gp, 3 gems at 50, or 2d6x100 sp.",
@@ -195,7 +189,7 @@ class ConfirmingPage(Prompt):
     def _text_rows(self, width: int, height: int) -> list[Row]:
         """As much of the text as fits, with the words of the present row marked."""
         read = self._items[self._index].read if self._items else None
-        marks = (Mark(read.start, read.end, _MEANINGS[read.kind]),) if read else ()
+        marks = (Mark(read.start, read.end, MEANINGS[read.kind]),) if read else ()
         rows = room_rows(replace(self._room, marks=marks), width)
         if len(rows) <= height:
             return rows

@@ -17,8 +17,7 @@ from affray.tui.screen.prompts.spells import SpellPage
 
 def _spell_list(view: Controller, one: Combatant) -> tuple[list[tuple[int, Power]], tuple[int, ...]]:
     """The spells that they hold or could hold, by level, and their slots."""
-    shelf = view.library.powers()
-    rules = view.state.rules.stocked((power.name for power in shelf), shelf)
+    rules = view.library.with_its_powers(view.state.rules)
     profession, slots = campaign_rules(rules).spell_slots(rules, one.sheet)
     held, spells = traits_of(rules, one.sheet).powers, []
     for spell in (power for power in map(rules.power, rules.power_names()) if power.kind == "spell"):

@@ -107,8 +107,8 @@ def change_treasure(view: Controller) -> None:
 
 def buy(view: Controller) -> None:
     """Offer the game's list, and ask for the price of anything else."""
-    buyers, shelf = view.subjects(), view.library.powers()
-    rules = view.state.rules.stocked((power.name for power in shelf), shelf)
+    buyers = view.subjects()
+    rules = view.library.with_its_powers(view.state.rules)
 
     def cost_of(text: str) -> str:
         try:

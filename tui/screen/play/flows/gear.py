@@ -78,8 +78,8 @@ def _ask_plain_name(view: Controller, thing: Thing, then: Callable[[str], object
 
 def give(view: Controller, unidentified: bool = False) -> None:
     """Ask for something new for the selected, and if it is `unidentified`, for its plain name."""
-    subjects, shelf = view.subjects(), view.library.powers()
-    rules = view.state.rules.stocked((power.name for power in shelf), shelf)
+    subjects = view.subjects()
+    rules = view.library.with_its_powers(view.state.rules)
     powers = list(map(rules.power, rules.power_names()))
     known = [
         Option(one.name, one.name, power_summary(rules.game, one)) for one in powers if one.kind == "item"

@@ -340,7 +340,7 @@ def manage_powers(view: Controller) -> None:
     """Ask for a power to give, change or define."""
     state = view.state
     library = view.library
-    rules = state.rules.stocked((power.name for power in library.powers()), library.powers())
+    rules = library.with_its_powers(state.rules)
     one, casters = view.subjects()[0], _casters(view)
     held = dict(zip(uses_left(state.rules, one), powers_left(state, one), strict=True))
     names = sorted(
