@@ -1,6 +1,6 @@
 """A whole game. Each is a package whose `GAME` is an instance of a subclass."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import ClassVar, Generic, TypeVar
 
@@ -11,16 +11,18 @@ from affray.rules.combat.action import Action, NamedRoll
 from affray.rules.combat.readiness import blows_allowed, unable
 from affray.rules.combat.scene import FALLING, SPOILED, declared_spell
 from affray.rules.combat.traits import TRAIT_FIELDS
-from affray.rules.delve.tasks import task_problems
-from affray.rules.delve.terrain import terrain_problems
-from affray.rules.delve.travel import outdoor_list_problems
+from affray.rules.delve.tasks import parse_clauses
+from affray.rules.delve.terrain import read_terrain
+from affray.rules.errors import AffrayError
 from affray.rules.model.combatant import Combatant, Sheet
 from affray.rules.model.events import Sum
 from affray.rules.model.fields import Field, Origin
 from affray.rules.model.rulebook import Rulebook
+from affray.rules.model.tables import Row
 from affray.rules.party.hooks import CampaignRules
 from affray.rules.party.purses import funds_of, wage_of
-from affray.rules.text import as_typed
+from affray.rules.rolling.of_the_game import outdoor_list
+from affray.rules.text import as_typed, in_quotes
 from affray.rules.verbs import COMMON_ACTIONS
 from affray.rules.verbs.cast import CAST
 
@@ -133,9 +135,21 @@ class Game(CampaignRules, Generic[GameProfile]):
             wage_of(rules, sheet)
 
     def exploring_problems(self, rules: Rulebook) -> list[str]:
-        checks = {"tasks": task_problems, "terrain": terrain_problems, "outdoor_lists": outdoor_list_problems}
-        changed = (check for name, check in checks.items() if rules.tables[name].origin == "house")
-        return [problem for check in changed for problem in check(rules)]
+        readers: dict[str, Callable[[str, Row], object]] = {
+            "tasks": lambda _, row: parse_clauses(row[1]),
+            "terrain": lambda name, row: read_terrain(name, tuple(row), stand_in=False),
+            "outdoor_lists": lambda name, _: outdoor_list(rules, name),
+        }
+        problems: list[str] = []
+        for table, read in readers.items():
+            if rules.tables[table].origin != "house":
+                continue
+            for name, row in rules.tables[table].rows.items():
+                try:
+                    read(name, row)
+                except AffrayError as error:
+                    problems += error.at(f"table {table}: row {in_quotes(name)}")
+        return problems
 
     def form_fields(self, rules: Rulebook, character: bool) -> tuple[str, ...]:
         return self.character_form if character else self.monster_form

@@ -139,14 +139,3 @@ def attempt_task(scene: Scene, who: int, task: Task, mod: int) -> None:
         success, failure = kinds.SUCCEEDS, kinds.FAILS
     kind = success if roll <= chance.faces + mod else failure
     scene.emit(kind, who, 0, (roll, chance.sides), (needed,), (task.doing,), chance.stand_in)
-
-
-def task_problems(rules: Rulebook) -> list[str]:
-    """List the rows of the table of tasks whose chances can't be read."""
-    problems: list[str] = []
-    for name, (_, chance, _, _) in rules.tables["tasks"].rows.items():
-        try:
-            parse_clauses(chance)
-        except AffrayError as error:
-            problems += error.at(f"table tasks: row {in_quotes(name)}")
-    return problems

@@ -35,7 +35,7 @@ def _word(text: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _terrain(name: str, row: tuple[str, bool, str, str, str], stand_in: bool) -> Terrain:
+def read_terrain(name: str, row: tuple[str, bool, str, str, str], stand_in: bool) -> Terrain:
     miles, slowed, meeting, lost, other_names = row
     figure = miles.replace(STAND_IN, "")
     if not re.fullmatch(r"[0-9]{1,4}(?:\.[0-9]{1,2})?", figure):
@@ -54,7 +54,7 @@ def _terrain(name: str, row: tuple[str, bool, str, str, str], stand_in: bool) ->
 
 def terrains_of(rules: Rulebook) -> list[Terrain]:
     table = rules.tables["terrain"]
-    return [_terrain(name, tuple(row), table.stand_in) for name, row in table.rows.items()]
+    return [read_terrain(name, tuple(row), table.stand_in) for name, row in table.rows.items()]
 
 
 def terrain_called(rules: Rulebook, text: str) -> Terrain:
@@ -109,14 +109,3 @@ def own_table_for(
         if _OUTDOORS.search(table.name) and not (_telling_words(table.name) or table.columns):
             found.append(table)
     return found[0] if found else None
-
-
-def terrain_problems(rules: Rulebook) -> list[str]:
-    """List the rows of the table of terrain that can't be read."""
-    problems: list[str] = []
-    for name, row in rules.tables["terrain"].rows.items():
-        try:
-            _terrain(name, tuple(row), stand_in=False)
-        except AffrayError as error:
-            problems += error.at(f"table terrain: row {in_quotes(name)}")
-    return problems

@@ -20,12 +20,11 @@ from affray.rules.model.chances import Chance
 from affray.rules.model.command import Command
 from affray.rules.model.durations import DAY
 from affray.rules.model.events import total
-from affray.rules.model.rulebook import Rulebook
 from affray.rules.model.state import State
 from affray.rules.party.hooks import campaign_of
 from affray.rules.party.load import excess_load, slowest
 from affray.rules.rolling.of_the_game import outdoor_list
-from affray.rules.text import in_quotes, listed, plural
+from affray.rules.text import listed, plural
 
 
 def miles_a_day(state: State, terrain: Terrain) -> Fraction:
@@ -40,17 +39,6 @@ def miles_a_day(state: State, terrain: Terrain) -> Fraction:
 def miles_text(miles: Fraction | float) -> str:
     figure = f"{float(miles):,.1f}".removesuffix(".0")
     return f"{figure} {'mile' if figure == '1' else 'miles'}"
-
-
-def outdoor_list_problems(rules: Rulebook) -> list[str]:
-    """List the outdoor lists that can't be read."""
-    problems: list[str] = []
-    for name in rules.tables["outdoor_lists"].rows:
-        try:
-            outdoor_list(rules, name)
-        except AffrayError as error:
-            problems += error.at(f"table outdoor_lists: row {in_quotes(name)}")
-    return problems
 
 
 def meet_outdoors(scene: Scene, terrain: Terrain) -> bool:
