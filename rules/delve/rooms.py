@@ -19,7 +19,7 @@ def note_as_read(scene: Scene, room: Room) -> None:
         meetings.remember(
             scene,
             room.number,
-            entered=room.number in campaign_of(scene).rooms,
+            entered=campaign_of(scene).entered_room(room.number) is not None,
             title=room.title,
             fingerprint=room.fingerprint,
             treasure=room.treasure,
@@ -39,9 +39,8 @@ def tell_guesses(scene: Scene, room: Room) -> None:
     """Log what is only guessed of the room, unless the GM has settled it."""
     campaign = campaign_of(scene)
     memory = campaign.known_rooms[room.number]
-    is_spent = memory.ending == "cleared" and memory.looted
     guesses = [one for one in room.proposals if one.kind not in _kinds_answered(memory.answer, room)]
-    if not guesses or is_spent or campaign.is_settled(room):
+    if not guesses or memory.is_spent or campaign.is_settled(room):
         return
     told = []
     for label, ticked in (("Counted", True), ("Not counted", False)):

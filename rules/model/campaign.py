@@ -116,6 +116,11 @@ class Campaign(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
         """The rooms of the present adventure that the party has entered."""
         return {number: memory for number, memory in self.known_rooms.items() if memory.entered}
 
+    def entered_room(self, number: str) -> RoomMemory | None:
+        """What is remembered of that room, if the party has entered it."""
+        memory = self.known_rooms.get(number)
+        return memory if memory and memory.entered else None
+
     def outline_of(self, key: str) -> RoomsAre | None:
         """The outline that the GM has picked for the key at that path, if any."""
         return self.keys[key].outline if key in self.keys else None

@@ -75,8 +75,6 @@ def pay_wage(scene: Scene, who: int, days: int = 0) -> None:
 
 def pass_days(scene: Scene, days: int) -> None:
     """Eat the days' rations and pay their wages."""
-    if not days:
-        return
     present = [
         one for one in scene.roster.values() if one.status not in ("dead", "captured") and not is_absent(one)
     ]

@@ -49,10 +49,9 @@ def _adventure(scene: Scene, command: Command) -> None:
         scene.campaign = replace(campaign_of(scene), room="", bound_for="")
     campaign = replace(campaign_of(scene), adventure=key.path)
     if key.fingerprint:
-        outline = command.args.get("outline") or before.outline_of(
-            before.adventure if key.is_same else key.path
-        )
-        earlier = before.keys.get(before.adventure if key.is_same else key.path)
+        known_as = before.adventure if key.is_same else key.path
+        outline = command.args.get("outline") or before.outline_of(known_as)
+        earlier = before.keys.get(known_as)
         given = earlier.checks_given if earlier and earlier.checks == key.checks else None
         memory = KeyMemory(key.fingerprint, outline, key.checks, given)
         campaign = replace(campaign, keys={**campaign.keys, key.path: memory})

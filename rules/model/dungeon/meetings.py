@@ -84,3 +84,8 @@ class RoomMemory(Struct, frozen=True, omit_defaults=True):
     fingerprint: int = 0
     treasure: str = ""
     gear: tuple[str, ...] = ()
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether it has been both cleared and looted."""
+        return self.ending == "cleared" and self.looted

@@ -145,7 +145,7 @@ class TableFinder:
         if not self._note and (_ROOM_COLUMN.fullmatch(header[0]) or (is_numbered and not is_rolled)):
             rooms = [_room_row(place, header, cells) for place, cells in body]
             are_numbered = all(re.search("[0-9]", room[1]) for room in rooms)
-            are_rooms = are_numbered and not _counts_creatures(header, [cells for _, cells in body])
+            are_rooms = are_numbered and not _counts_creatures(header, rows)
             yield Grid(first, end, rooms if are_rooms else [])
         elif is_rolled and rows:
             begins = first if above is None else above

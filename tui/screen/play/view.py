@@ -145,7 +145,7 @@ class PlayView(Controller):
             return as_much_as_fits(room_rows(room, width), height, self.keys["read_room"])
 
         campaign = self.session.followed_campaign
-        heading = room_heading(room, campaign.rooms.get(room.number))
+        heading = room_heading(room, campaign.entered_room(room.number))
         if not campaign.is_settled(room):
             heading += f" · unsure, {self.keys['confirm']} confirms"
         return {"room": Content(heading, draw)}

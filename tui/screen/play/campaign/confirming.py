@@ -12,8 +12,8 @@ from affray.tui.screen.play.controller import Controller
 
 
 def _is_spent(campaign: Campaign, room: Room) -> bool:
-    memory = campaign.rooms.get(room.number)
-    return bool(memory and memory.ending == "cleared" and memory.looted)
+    memory = campaign.entered_room(room.number)
+    return bool(memory and memory.is_spent)
 
 
 def ask_about(

@@ -64,7 +64,7 @@ def confirm(view: Controller) -> None:
 def read(view: Controller) -> None:
     """Show the room's whole text."""
     room = _present_room(view)
-    heading = room_heading(room, view.session.followed_campaign.rooms.get(room.number))
+    heading = room_heading(room, view.session.followed_campaign.entered_room(room.number))
     states = {
         state: partial(view.submit, line_of("room", state)) for state in ("cleared", "looted", "untouched")
     }
